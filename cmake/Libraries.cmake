@@ -1,0 +1,41 @@
+# The engine library, and the file formats that are kept out of it.
+find_package(Boost 1.81 CONFIG QUIET)
+if(NOT TARGET Boost::headers)
+  find_path(CAIRN_BOOST_INCLUDE_DIR boost/graph/adjacency_list.hpp REQUIRED)
+  add_library(Boost::headers INTERFACE IMPORTED)
+  target_include_directories(Boost::headers INTERFACE ${CAIRN_BOOST_INCLUDE_DIR})
+endif()
+
+include(${PROJECT_SOURCE_DIR}/plugins/builtins.cmake)
+
+# Adds the plugins' folders to a library, with a generated function that registers them.
+function(cairn_add_plugins target module signature first_line)
+  set(declarations "")
+  set(registrations "${first_line}")
+  foreach(plugin IN LISTS ARGN)
+    cairn_add_folders(${target} PRIVATE ${PROJECT_SOURCE_DIR}/plugins/${plugin})
+    string(MAKE_C_IDENTIFIER "${plugin}_plugin" function)
+    string(APPEND declarations "Plugin ${function}();\n")
+    string(APPEND registrations "  (void)registry.add(${function}());\n")
+  endforeach()
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/builtins.cpp.in ${PROJECT_BINARY_DIR}/generated/${target}_builtins.cpp @ONLY)
+  target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated/${target}_builtins.cpp)
+endfunction()
+
+file(GLOB engine_modules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/modules/*)
+list(REMOVE_ITEM engine_modules ${PROJECT_SOURCE_DIR}/modules/formats)
+set(engine_plugins ${CAIRN_PLUGINS})
+list(FILTER engine_plugins EXCLUDE REGEX "^formats/")
+
+add_library(cairn_engine STATIC plugins/boost_failure.cpp)
+add_library(Cairn::engine ALIAS cairn_engine)
+cairn_add_folders(cairn_engine PUBLIC ${engine_modules})
+cairn_add_folders(cairn_engine PRIVATE plugins/search/kernel)
+target_sources(cairn_engine PUBLIC FILE_SET public_modules TYPE CXX_MODULES FILES plugins/cairn.cppm)
+target_sources(cairn_engine PRIVATE FILE_SET private_modules TYPE CXX_MODULES FILES plugins/smoothing/curves.cppm)
+cairn_add_plugins(cairn_engine cairn "Registry builtin_registry(Memory memory)" "  Registry registry(memory);\n"
+                  ${engine_plugins})
+target_compile_features(cairn_engine PUBLIC cxx_std_20)
+target_compile_options(cairn_engine INTERFACE -ffp-contract=off)
+target_link_libraries(cairn_engine PRIVATE $<BUILD_LOCAL_INTERFACE:Boost::headers>)
+cairn_embeddable(cairn_engine)

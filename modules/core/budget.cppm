@@ -1,0 +1,25 @@
+module;
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+export module cairn.core:budget;
+
+export namespace cairn {
+
+/// An allowance of work, counted in expanded nodes rather than time, so that runs repeat exactly.
+class Budget {
+public:
+  /// No limit.
+  constexpr Budget() = default;
+  constexpr explicit Budget(std::uint64_t work) : left_(work) {}
+
+  [[nodiscard]] constexpr std::uint64_t left() const { return left_; }
+  [[nodiscard]] constexpr bool spent() const { return left_ == 0; }
+  constexpr void spend(std::uint64_t work) { left_ -= std::min(work, left_); }
+
+private:
+  std::uint64_t left_ = std::numeric_limits<std::uint64_t>::max();
+};
+
+} // namespace cairn

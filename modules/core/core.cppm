@@ -1,0 +1,13 @@
+/// The plain types that every other module speaks in.
+export module cairn.core;
+
+export import :budget;
+export import :components;
+export import :geometry;
+export import :host;
+export import :memory;
+export import :path;
+export import :pooled_lists;
+export import :status;
+export import :trigonometry;
+export import :world;

@@ -1,0 +1,67 @@
+/// How a path gets between a point on an edge and the graph's nodes, without altering the graph.
+module;
+#include <array>
+#include <cstddef>
+#include <span>
+
+export module cairn.graph:edge_ends;
+
+import cairn.core;
+import :storage;
+
+export namespace cairn {
+
+/// A node next to an end, and the cost of the stretch between them. Infinite where one-way arcs forbid it.
+struct Gate {
+  NodeId node = no_node;
+  double cost = infinity;
+};
+
+/// Where a search starts and where it may finish. Part of an edge costs its share of the cheapest arc.
+struct EdgeEnds {
+  std::array<Gate, 2> entries;
+  std::array<Gate, 2> exits;
+  /// The cost of staying on one edge from start to goal; infinite if that is not possible.
+  double direct = infinity;
+
+  EdgeEnds() = default;
+
+  EdgeEnds(const Graph& graph, const Anchor& start, const Anchor& goal, Vector<Arc>& scratch) {
+    const auto share = [&](NodeId from, NodeId to, double part) {
+      const double whole = cheapest_cost(graph.arcs_from(from, scratch), to);
+      return whole == infinity ? infinity : whole * part;
+    };
+    entries[0] = {start.node, start.on_edge() ? share(start.other, start.node, start.fraction) : 0};
+    if (start.on_edge()) entries[1] = {start.other, share(start.node, start.other, 1 - start.fraction)};
+    exits[0] = {goal.node, goal.on_edge() ? share(goal.node, goal.other, goal.fraction) : 0};
+    if (goal.on_edge()) exits[1] = {goal.other, share(goal.other, goal.node, 1 - goal.fraction)};
+
+    if (!start.on_edge() || start.node != goal.node || start.other != goal.other) return;
+    const double ahead = goal.fraction - start.fraction;
+    if (ahead == 0)
+      direct = 0;
+    else
+      direct = ahead > 0 ? share(start.node, start.other, ahead) : share(start.other, start.node, -ahead);
+  }
+
+  [[nodiscard]] constexpr double cost_to(NodeId first) const { return cost_at(entries, first); }
+  [[nodiscard]] constexpr double cost_from(NodeId last) const { return cost_at(exits, last); }
+
+  /// What it costs at present to go by these nodes; infinite if an arc is missing.
+  [[nodiscard]] double cost_via(const Graph& graph, std::span<const NodeId> nodes,
+                                Vector<Arc>& scratch) const {
+    if (nodes.empty()) return direct;
+    double cost = cost_to(nodes.front());
+    for (std::size_t index = 1; index < nodes.size() && cost < infinity; ++index)
+      cost += cheapest_cost(graph.arcs_from(nodes[index - 1], scratch), nodes[index]);
+    return cost + cost_from(nodes.back());
+  }
+
+private:
+  static constexpr double cost_at(const std::array<Gate, 2>& gates, NodeId node) {
+    if (node == gates[0].node) return gates[0].cost;
+    return node == gates[1].node ? gates[1].cost : infinity;
+  }
+};
+
+} // namespace cairn

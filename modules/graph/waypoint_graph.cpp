@@ -1,0 +1,245 @@
+module;
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+
+module cairn.graph;
+
+import cairn.core;
+
+namespace cairn {
+
+WaypointGraph::WaypointGraph(Owned<GraphStorage> storage, GraphLimits limits, Memory memory)
+    : GraphWorld(memory), storage_(std::move(storage)), limits_(limits), sources_(memory), free_ids_(memory),
+      scratch_(memory) {
+  graph_ = storage_.get();
+}
+
+void WaypointGraph::reserve(std::size_t nodes) {
+  storage_->reserve(nodes);
+  sources_.reserve(nodes);
+  labels_.reserve(nodes);
+  components_.reserve(nodes);
+}
+
+Result<NodeId> WaypointGraph::add_node(Vec3 position) {
+  if (const Result<> verdict = check_position(position); !verdict) return verdict.error();
+  if (node_count_ >= std::min<std::size_t>(limits_.max_nodes, no_node))
+    return Error{Status::nodes_full,
+                 "the graph is full: it may hold " + std::to_string(node_count_) + " nodes"};
+
+  NodeId node = storage_->id_limit();
+  if (free_ids_.empty()) {
+    sources_.add_list();
+    labels_.emplace_back();
+  } else {
+    std::pop_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
+    node = free_ids_.back();
+    free_ids_.pop_back();
+  }
+  advance_version();
+  storage_->place(node, position);
+  labels_[node] = components_.make();
+  ++node_count_;
+  if (observer_ != nullptr) observer_->place({node, node});
+  finish_edit();
+  return node;
+}
+
+/// Calls `visit(arc, length)` for every arc into or out of the node, once each.
+template <class Visit>
+void WaypointGraph::for_each_arc_at(NodeId node, std::span<const NodeId> neighbours, Visit visit) {
+  for (Arc& arc : storage_->arcs(node)) visit(arc, span_between(node, arc.target));
+  for (const NodeId neighbour : neighbours)
+    for (Arc& arc : storage_->arcs(neighbour))
+      if (arc.target == node) visit(arc, span_between(neighbour, node));
+}
+
+Result<> WaypointGraph::move_node(NodeId node, Vec3 position) {
+  if (!contains(node)) return unknown_node(node);
+  if (Result<> verdict = check_position(position); !verdict) return verdict;
+  if (position == storage_->position(node)) return {};
+
+  advance_version();
+  const std::span<const NodeId> neighbours = neighbours_of(node);
+  const auto announce = [&](void (GraphObserver::*event)(Link)) {
+    if (observer_ == nullptr) return;
+    (observer_->*event)({node, node});
+    for (const NodeId neighbour : neighbours) (observer_->*event)(Link::between(node, neighbour));
+  };
+
+  announce(&GraphObserver::withdraw);
+  for_each_arc_at(node, neighbours, [&](const Arc& arc, double length) { costs_.remove(arc, length); });
+  storage_->place(node, position);
+  bool cheaper = false;
+  for_each_arc_at(node, neighbours, [&](Arc& arc, double length) {
+    if (arc.follows_distance) cheaper = std::exchange(arc.cost, length) > length || cheaper;
+    costs_.add(arc, length);
+  });
+  if (cheaper) shortcuts_.record(version(), {node, node, 0});
+  announce(&GraphObserver::place);
+  finish_edit();
+  return {};
+}
+
+Result<> WaypointGraph::remove_node(NodeId node) {
+  if (!contains(node)) return unknown_node(node);
+  advance_version();
+  while (!arcs_from(node).empty()) detach(node, arcs_from(node).front().target);
+  while (!sources_[node].empty()) detach(sources_[node].front(), node);
+  if (observer_ != nullptr) observer_->withdraw({node, node});
+  storage_->vacate(node);
+  --node_count_;
+  free_ids_.push_back(node);
+  std::push_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
+  finish_edit();
+  return {};
+}
+
+Result<> WaypointGraph::add_edge(const Edge& edge) {
+  if (Result<> verdict = check_edge(edge); !verdict) return verdict;
+  const auto overflows = [&](NodeId node) {
+    const std::size_t added = edge.two_way && edge.from == edge.to ? 2 : 1;
+    return arcs_from(node).size() + added > limits_.max_arcs_per_node;
+  };
+  if (overflows(edge.from) || (edge.two_way && overflows(edge.to)))
+    return Error{Status::edges_full, "node " + std::to_string(overflows(edge.from) ? edge.from : edge.to) +
+                                         " is full: it may have " +
+                                         std::to_string(limits_.max_arcs_per_node) + " outgoing edges"};
+  advance_version();
+  attach(edge.from, arc_for(edge.from, edge.to, edge.cost));
+  if (edge.two_way) attach(edge.to, arc_for(edge.to, edge.from, edge.cost));
+  finish_edit();
+  return {};
+}
+
+Result<std::size_t> WaypointGraph::remove_edge(NodeId from, NodeId to, bool two_way) {
+  if (const Result<> verdict = check_edge({from, to}); !verdict) return verdict.error();
+  std::size_t removed = detach(from, to) ? 1 : 0;
+  if (two_way && detach(to, from)) ++removed;
+  if (removed > 0) advance_version();
+  finish_edit();
+  return removed;
+}
+
+Result<std::size_t> WaypointGraph::set_cost(const Edge& edge) {
+  if (const Result<> verdict = check_edge(edge); !verdict) return verdict.error();
+  std::size_t repriced = reprice(edge.from, arc_for(edge.from, edge.to, edge.cost));
+  if (edge.two_way && edge.from != edge.to)
+    repriced += reprice(edge.to, arc_for(edge.to, edge.from, edge.cost));
+  return repriced;
+}
+
+void WaypointGraph::move_to(Owned<GraphStorage> storage) {
+  const NodeId limit = storage_->id_limit();
+  storage->reserve(labels_.capacity());
+  for (NodeId node = 0; node < limit; ++node) {
+    storage->place(node, position(node));
+    if (!contains(node)) storage->vacate(node);
+  }
+  for (NodeId node = 0; node < limit; ++node)
+    for (const Arc& arc : arcs_from(node)) storage->add_arc(node, arc);
+  advance_version(); // A search in slices must let go of the old storage.
+  storage_ = std::move(storage);
+  graph_ = storage_.get();
+}
+
+void WaypointGraph::repair_component(NodeId node) {
+  if (!components_.was_cut(labels_[node])) return;
+  const ComponentLabels::Label label = components_.make();
+  const auto reach = [&](NodeId next) {
+    if (std::exchange(labels_[next], label) != label) scratch_.push_back(next);
+  };
+  scratch_.clear();
+  reach(node);
+  while (!scratch_.empty()) {
+    const NodeId current = scratch_.back();
+    scratch_.pop_back();
+    for (const Arc& arc : arcs_from(current)) reach(arc.target);
+    for (const NodeId source : sources_[current]) reach(source);
+  }
+  finish_edit();
+}
+
+Result<> WaypointGraph::check_edge(const Edge& edge) const {
+  for (const NodeId node : {edge.from, edge.to})
+    if (!contains(node)) return unknown_node(node);
+  return edge.cost ? check_cost(*edge.cost) : Result<>();
+}
+
+Arc WaypointGraph::arc_for(NodeId from, NodeId to, std::optional<double> cost) const {
+  return {to, !cost, cost ? *cost : span_between(from, to)};
+}
+
+double WaypointGraph::span_between(NodeId a, NodeId b) const { return distance(position(a), position(b)); }
+
+bool WaypointGraph::linked(NodeId a, NodeId b) const {
+  // Asking the node with fewer arcs keeps the edges of a hub cheap.
+  const auto degree = [&](NodeId node) { return arcs_from(node).size() + sources_[node].size(); };
+  if (degree(b) < degree(a)) std::swap(a, b);
+  return cheapest_cost(arcs_from(a), b) < infinity ||
+         std::find(sources_[a].begin(), sources_[a].end(), b) != sources_[a].end();
+}
+
+/// The other nodes that this one is joined to in either direction, once each.
+std::span<const NodeId> WaypointGraph::neighbours_of(NodeId node) {
+  scratch_.assign(sources_[node].begin(), sources_[node].end());
+  for (const Arc& arc : arcs_from(node)) scratch_.push_back(arc.target);
+  std::sort(scratch_.begin(), scratch_.end());
+  scratch_.erase(std::remove(scratch_.begin(), std::unique(scratch_.begin(), scratch_.end()), node),
+                 scratch_.end());
+  return scratch_;
+}
+
+void WaypointGraph::attach(NodeId from, const Arc& arc) {
+  const NodeId to = arc.target;
+  if (observer_ != nullptr && from != to && !linked(from, to)) observer_->place(Link::between(from, to));
+  storage_->add_arc(from, arc);
+  sources_.push(to, from);
+  costs_.add(arc, span_between(from, to));
+  labels_[from] = labels_[to] = components_.merge(labels_[from], labels_[to]);
+  if (from != to) shortcuts_.record(version(), {from, to, arc.cost});
+}
+
+bool WaypointGraph::detach(NodeId from, NodeId to) {
+  const std::span<const Arc> arcs = arcs_from(from);
+  const auto found = std::find_if(arcs.begin(), arcs.end(), [&](const Arc& arc) { return arc.target == to; });
+  if (found == arcs.end()) return false;
+  costs_.remove(*found, span_between(from, to));
+  storage_->remove_arc(from, static_cast<std::size_t>(found - arcs.begin()));
+  sources_.erase(to, from);
+  if (from != to && !linked(from, to)) {
+    components_.note_cut(labels_[from]);
+    if (observer_ != nullptr) observer_->withdraw(Link::between(from, to));
+  }
+  return true;
+}
+
+std::size_t WaypointGraph::reprice(NodeId from, const Arc& replacement) {
+  const NodeId to = replacement.target;
+  const double before = cheapest_cost(arcs_from(from), to);
+  if (before == infinity) return 0;
+  advance_version();
+  std::size_t repriced = 0;
+  for (Arc& arc : storage_->arcs(from)) {
+    if (arc.target != to) continue;
+    costs_.remove(std::exchange(arc, replacement), span_between(from, to));
+    costs_.add(arc, span_between(from, to));
+    ++repriced;
+  }
+  if (replacement.cost < before && from != to) shortcuts_.record(version(), {from, to, replacement.cost});
+  return repriced;
+}
+
+void WaypointGraph::finish_edit() {
+  // Each new node and each repair takes a label. Starting afresh now and then keeps their number bounded.
+  constexpr std::size_t spare_labels = 1024;
+  if (components_.size() > 2 * labels_.size() + spare_labels) label_components();
+  if (observer_ != nullptr) observer_->settle();
+}
+
+} // namespace cairn

@@ -1,0 +1,83 @@
+module;
+#include <cstddef>
+#include <optional>
+#include <span>
+
+export module cairn.graph:waypoint_graph;
+
+import cairn.core;
+import :storage;
+import :world;
+
+export namespace cairn {
+
+struct Edge {
+  NodeId from = no_node;
+  NodeId to = no_node;
+  bool two_way = true;
+  /// Without one, the cost is the distance, and follows the nodes when they move.
+  std::optional<double> cost = std::nullopt;
+};
+
+struct GraphLimits {
+  std::size_t max_nodes = no_node;
+  /// Outgoing arcs.
+  std::size_t max_arcs_per_node = no_node;
+};
+
+/// A graph that can be edited at any time. An edit costs about the degree of the nodes that it
+/// touches, and one that is refused changes nothing.
+class WaypointGraph final : public GraphWorld {
+public:
+  /// `storage` is empty.
+  WaypointGraph(Owned<GraphStorage> storage, GraphLimits limits, Memory memory);
+
+  void reserve(std::size_t nodes);
+
+  /// The new node takes the lowest free id.
+  Result<NodeId> add_node(Vec3 position);
+  Result<> move_node(NodeId node, Vec3 position);
+  /// Removes its edges too.
+  Result<> remove_node(NodeId node);
+
+  /// Parallel edges and self loops are kept; a search takes the cheapest.
+  Result<> add_edge(const Edge& edge);
+  /// Removes the first arc from `from` to `to`, and with `two_way` the first one back. Returns how many went.
+  Result<std::size_t> remove_edge(NodeId from, NodeId to, bool two_way = true);
+  /// Reprices every arc from `edge.from` to `edge.to`, and with `two_way` those back. Returns how many.
+  Result<std::size_t> set_cost(const Edge& edge);
+
+  /// The node must exist. Spans are valid until the next edit.
+  [[nodiscard]] inline Vec3 position(NodeId node) const { return storage_->position(node); }
+  [[nodiscard]] inline std::span<const Arc> arcs_from(NodeId node) const { return storage_->arcs(node); }
+  /// The source of each arc that arrives, in no order.
+  [[nodiscard]] inline std::span<const NodeId> sources_of(NodeId node) const { return sources_[node]; }
+
+  /// Copies the graph into an empty storage and continues there. Ids and the order of arcs stay.
+  void move_to(Owned<GraphStorage> storage);
+
+  /// Gives the part around `node` a label of its own, if a removal may have cut it off.
+  void repair_component(NodeId node);
+
+private:
+  Result<> check_edge(const Edge& edge) const;
+  [[nodiscard]] Arc arc_for(NodeId from, NodeId to, std::optional<double> cost) const;
+  [[nodiscard]] double span_between(NodeId a, NodeId b) const;
+  [[nodiscard]] bool linked(NodeId a, NodeId b) const;
+  std::span<const NodeId> neighbours_of(NodeId node);
+  template <class Visit>
+  void for_each_arc_at(NodeId node, std::span<const NodeId> neighbours, Visit visit);
+
+  void attach(NodeId from, const Arc& arc);
+  bool detach(NodeId from, NodeId to);
+  std::size_t reprice(NodeId from, const Arc& replacement);
+  void finish_edit();
+
+  Owned<GraphStorage> storage_;
+  GraphLimits limits_;
+  PooledLists<NodeId> sources_;
+  Vector<NodeId> free_ids_; ///< A heap with the lowest on top.
+  Vector<NodeId> scratch_;
+};
+
+} // namespace cairn

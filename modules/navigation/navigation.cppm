@@ -1,0 +1,7 @@
+/// A world with its chosen plugins: what a user holds.
+export module cairn.navigation;
+
+export import :graph_navigator;
+export import :locator;
+export import :navigator;
+export import :request;

@@ -1,0 +1,74 @@
+module;
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+module cairn.navigation;
+
+import cairn.cache;
+import cairn.core;
+import cairn.registry;
+import cairn.search;
+import cairn.smoothing;
+
+namespace cairn {
+
+Navigator::Navigator(Registry registry, Host host)
+    : registry_(std::move(registry)), host_(host), finder_(*this) {}
+
+Navigator::~Navigator() = default;
+
+Result<> Navigator::use_plugins(const NavigatorOptions& options) {
+  if (Result<> used = use(Search::interface_name, options.search); !used) return used;
+  return use(Cache::interface_name, options.cache);
+}
+
+Result<> Navigator::use(std::string_view interface_name, std::string_view name, Options options) {
+  const Result<Choice> choice = registry_.choose(interface_name, name, options, &world());
+  if (!choice) return choice.error();
+  if (interface_name == Search::interface_name) {
+    search_ = choice->create<Search>({world(), registry_, host_.memory, host_.log});
+    search_choice_ = *choice;
+    ++search_generation_;
+  } else if (interface_name == Cache::interface_name) {
+    cache_choice_ = *choice;
+    ++cache_generation_;
+  } else {
+    return Error{Status::unsuitable_plugin, "this " + std::string(kind_name(world().kind())) + " has no " +
+                                                std::string(interface_name) + " plugin to swap"};
+  }
+  return {};
+}
+
+std::string_view Navigator::plugin_in_use(std::string_view interface_name) const {
+  if (interface_name == Search::interface_name && search_choice_) return search_choice_->plugin().name;
+  if (interface_name == Cache::interface_name && cache_choice_) return cache_choice_->plugin().name;
+  return {};
+}
+
+std::string_view Navigator::active_search() const {
+  const std::string_view delegate = search_->delegate();
+  return delegate.empty() ? plugin_in_use(Search::interface_name) : delegate;
+}
+
+bool Navigator::prepare(Budget budget) { return search_->prepare(budget); }
+
+Status Navigator::find(const Request& request, Path& path) {
+  for (const End* end : {&request.start, &request.goal})
+    if (end->kind != End::Kind::node) expect(end->kind);
+  const Status status = finder_.find(request, path);
+  if (status == Status::no_path && path.expanded > 0) learn_from_failure(finder_.query_);
+  return status;
+}
+
+Owned<Finder> Navigator::make_finder() {
+  expect(End::Kind::at);
+  return make<Finder>(host_.memory, *this);
+}
+
+Result<Owned<Smoother>> Navigator::make_smoother(std::string_view name, Options options) const {
+  return registry_.create<Smoother>(name, {host_.memory}, options);
+}
+
+} // namespace cairn

@@ -1,0 +1,155 @@
+module;
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+export module cairn.navigation:navigator;
+
+import cairn.cache;
+import cairn.core;
+import cairn.graph;
+import cairn.registry;
+import cairn.search;
+import cairn.smoothing;
+import :request;
+
+export namespace cairn {
+
+struct CacheStats {
+  struct Table {
+    std::size_t entries = 0;
+    std::uint64_t hits = 0;
+    std::uint64_t misses = 0;
+  };
+
+  Table paths;
+  Table distances;
+  std::size_t path_capacity = 0;
+};
+
+class Navigator;
+
+/// One thread's search memory and cache. A query runs: locate the ends, cache, search, smooth.
+class Finder final : private RouteJudge {
+public:
+  static constexpr int max_restarts = 3;
+
+  /// Use `Navigator::make_finder`.
+  explicit Finder(const Navigator& navigator);
+
+  /// On failure the path has no points.
+  Status find(const Request& request, Path& path);
+
+  /// Begins a query to be run in slices, abandoning any other.
+  void start(const Request& request);
+  /// Spends from `slice`, and returns `in_progress` until the query ends. The world may be edited between
+  /// slices: the search then restarts, and after `max_restarts` gives `world_changed_too_often`.
+  Status step(Budget& slice, Path& path);
+  [[nodiscard]] inline int restarts() const { return restarts_; }
+
+  /// It first drops the paths that edits have outdated, so it takes time in proportion to the cache.
+  CacheStats cache_stats();
+
+private:
+  friend class Navigator;
+  enum class State : std::uint8_t { idle, starting, searching };
+
+  void follow_plugins();
+  Status advance(Budget& slice, Path& path);
+  Status begin(Path& path);
+  Status locate_ends();
+  Status recall(Path& path);
+  Status search(Budget& slice, Path& path);
+  Status complete(Path& path);
+  bool confirm(Route& route) override;
+
+  const Navigator& navigator_;
+  Owned<SearchContext> context_;
+  Owned<Cache> cache_;
+  std::uint64_t search_generation_ = 0;
+  std::uint64_t cache_generation_ = 0;
+  CacheStats stats_;
+  std::uint64_t swept_version_ = 0;
+  Vector<Arc> scratch_;
+  Vector<Vec3> curve_;
+
+  Request request_;
+  Query query_;
+  State state_ = State::idle;
+  Status outcome_ = Status::success;
+  std::uint64_t version_ = 0;
+  int restarts_ = 0;
+};
+
+/// What every kind of navigator is created with. An empty name means the default plugin.
+struct NavigatorOptions {
+  std::string_view search = {};
+  std::string_view cache = {};
+  Host host = {};
+};
+
+/// The part that all kinds of world share. Its calls are the writer's: no finder may run during one.
+class Navigator {
+public:
+  Navigator(const Navigator&) = delete;
+  Navigator& operator=(const Navigator&) = delete;
+  virtual ~Navigator();
+
+  [[nodiscard]] virtual const World& world() const = 0;
+  [[nodiscard]] inline const Registry& registry() const { return registry_; }
+  [[nodiscard]] inline Host host() const { return host_; }
+
+  /// Swaps a plugin and keeps the world. After a refusal the former plugin stays.
+  virtual Result<> use(std::string_view interface_name, std::string_view name, Options options = {});
+  /// Empty for an interface that this world does not use.
+  [[nodiscard]] virtual std::string_view plugin_in_use(std::string_view interface_name) const;
+  /// The search that answers at present, which under `auto` is another one.
+  [[nodiscard]] std::string_view active_search() const;
+
+  /// Advances preprocessing, and returns whether it is complete. Answers are exact either way.
+  bool prepare(Budget budget = {});
+
+  /// A query on the writer's thread, which may also build lazy indexes.
+  Status find(const Request& request, Path& path);
+  [[nodiscard]] CacheStats cache_stats() { return finder_.cache_stats(); }
+
+  /// For another thread, or for a query in slices. It must not be used after the navigator is gone.
+  [[nodiscard]] Owned<Finder> make_finder();
+  Result<Owned<Smoother>> make_smoother(std::string_view name, Options options = {}) const;
+
+protected:
+  enum class Role : std::uint8_t { start, goal };
+
+  Navigator(Registry registry, Host host);
+  /// The last step of creation, once the world exists.
+  Result<> use_plugins(const NavigatorOptions& options);
+
+  /// Returns a failure, or the status that the query will have if it succeeds.
+  virtual Status locate(const End& end, Role role, Anchor& anchor, Vector<Arc>& scratch) const = 0;
+  /// False only if there is no path.
+  [[nodiscard]] virtual bool may_connect(const Query& query) const = 0;
+  /// Whether a route from an earlier version is still the shortest. It may correct the cost.
+  virtual bool still_shortest(Route& route, Vector<Arc>& scratch) const = 0;
+  /// Appends the points from entry to exit.
+  virtual void write_points(const Query& query, Path& path) const = 0;
+
+  /// Builds what locating such an end needs.
+  virtual void expect(End::Kind /*kind*/) {}
+  /// A search found no path although `may_connect` held.
+  virtual void learn_from_failure(const Query& /*query*/) {}
+
+private:
+  friend class Finder;
+
+  Registry registry_;
+  Host host_;
+  std::optional<Choice> search_choice_;
+  std::optional<Choice> cache_choice_;
+  Owned<Search> search_;
+  std::uint64_t search_generation_ = 0;
+  std::uint64_t cache_generation_ = 0;
+  Finder finder_;
+};
+
+} // namespace cairn

@@ -1,0 +1,134 @@
+/// The spatial interface: the nearest node, the nearest edge, and what lies in a box.
+module;
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+export module cairn.spatial;
+
+import cairn.core;
+import cairn.graph;
+
+export namespace cairn {
+
+/// What an index holds. A node is indexed as a link to itself; a self loop is not an edge to stand on.
+enum class Subject : std::uint8_t { nodes, edges };
+
+/// The nearest link among those considered. Of equally near ones, that with the lowest ids wins.
+class Nearest {
+public:
+  inline Nearest(const Graph& graph, Vec3 point, double reach)
+      : graph_(graph), positions_(graph.positions()), point_(point), squared_(reach * reach) {}
+
+  inline void consider(Link link) {
+    const Vec3 from = position(link.first);
+    const Vec3 to = position(link.second);
+    const double fraction = nearest_fraction(from, to, point_);
+    const Vec3 foot = fraction == 1 ? to : mix(from, to, fraction);
+    const double squared = cairn::squared_distance(point_, foot);
+    if (squared > squared_ || (squared == squared_ && !(link < link_))) return;
+    squared_ = squared;
+    link_ = link;
+    fraction_ = fraction;
+    foot_ = foot;
+  }
+
+  /// Whether something that lies at least this far away, squared, can be skipped. It allows for rounding.
+  [[nodiscard]] inline bool rules_out(double squared) const { return squared > squared_ * (1 + 1e-9); }
+
+  [[nodiscard]] inline Vec3 point() const { return point_; }
+  [[nodiscard]] inline bool found() const { return link_.first != no_node; }
+  [[nodiscard]] inline Link link() const { return link_; }
+  /// To the link found; until then, the reach.
+  [[nodiscard]] inline double squared_distance() const { return squared_; }
+
+  /// The nearest point of the link. At either end of an edge, that is the node.
+  [[nodiscard]] inline Anchor anchor() const {
+    if (fraction_ == 0) return {foot_, link_.first};
+    if (fraction_ == 1) return {foot_, link_.second};
+    return {foot_, link_.first, link_.second, fraction_};
+  }
+
+private:
+  [[nodiscard]] inline Vec3 position(NodeId node) const {
+    return positions_ != nullptr ? positions_[node] : graph_.position(node);
+  }
+
+  const Graph& graph_;
+  const Vec3* positions_;
+  Vec3 point_;
+  double squared_;
+  Link link_;
+  double fraction_ = 0;
+  Vec3 foot_;
+};
+
+/// Visits every link of the graph; an edge once for each of its arcs.
+template <class Visit>
+void for_each_link(const Graph& graph, Subject subject, Vector<Arc>& scratch, Visit visit) {
+  if (subject == Subject::nodes) return for_each_node(graph, [&](NodeId node) { visit(Link{node, node}); });
+  for_each_arc(graph, scratch, [&](NodeId from, const Arc& arc) {
+    if (from != arc.target) visit(Link::between(from, arc.target));
+  });
+}
+
+inline void sort_and_deduplicate(Vector<Link>& links) {
+  std::sort(links.begin(), links.end());
+  links.erase(std::unique(links.begin(), links.end()), links.end());
+}
+
+/// Every link of the graph, once, in order.
+inline Vector<Link> all_links(const Graph& graph, Subject subject, Memory memory) {
+  Vector<Link> links(memory);
+  Vector<Arc> scratch(memory);
+  for_each_link(graph, subject, scratch, [&](Link link) { links.push_back(link); });
+  sort_and_deduplicate(links);
+  return links;
+}
+
+/// The shape and load of an index. One without cells leaves their figures at 0.
+struct SpatialStats {
+  std::size_t links = 0;
+  Vec3 origin;
+  double cell_size = 0;
+  std::size_t columns = 0;
+  std::size_t rows = 0;
+  /// A link counts once for each cell that it crosses.
+  std::size_t cell_entries = 0;
+  std::size_t fullest_cell = 0;
+};
+
+} // namespace cairn
+
+export extern "C++" {
+  namespace cairn {
+
+  /// An index of a graph's nodes or of its edges. It is built by its constructor and then follows edits.
+  class SpatialIndex {
+  public:
+    static constexpr std::string_view interface_name = "spatial";
+    struct Setup {
+      const GraphWorld& world;
+      Subject subject;
+      Memory memory;
+    };
+
+    virtual ~SpatialIndex() = default;
+
+    virtual void insert(Link link) = 0;
+    /// Called while the nodes are where they were at `insert`.
+    virtual void erase(Link link) = 0;
+    /// Whether the graph has changed so much that building afresh would pay.
+    [[nodiscard]] virtual bool outgrown() const { return false; }
+
+    /// Has `nearest` consider every link that could win.
+    virtual void find_nearest(Nearest& nearest, Vector<Arc>& scratch) const = 0;
+    /// Appends at least every link that touches the box. Others and repeats are allowed.
+    virtual void find_candidates(const Box& box, Vector<Link>& links) const = 0;
+    [[nodiscard]] virtual SpatialStats stats() const { return {}; }
+  };
+
+  } // namespace cairn
+}

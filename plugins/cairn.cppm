@@ -1,0 +1,20 @@
+/// The whole engine library in one import.
+export module cairn;
+
+export import cairn.cache;
+export import cairn.core;
+export import cairn.graph;
+export import cairn.navigation;
+export import cairn.registry;
+export import cairn.search;
+export import cairn.smoothing;
+export import cairn.spatial;
+
+export extern "C++" {
+  namespace cairn {
+
+  /// Every built-in plugin but the file formats.
+  Registry builtin_registry(Memory memory = {});
+
+  } // namespace cairn
+}

@@ -1,0 +1,37 @@
+#include <cstddef>
+#include <span>
+
+import cairn.core;
+import cairn.graph;
+import cairn.registry;
+
+namespace cairn {
+namespace {
+
+class FlatStorage final : public GraphStorage {
+public:
+  FlatStorage(const Setup& setup, const Settings& /*settings*/)
+      : GraphStorage(setup.memory), arcs_(setup.memory) {}
+
+  std::span<const Arc> arcs_from(NodeId node, Vector<Arc>& /*scratch*/) const override { return arcs_[node]; }
+  std::span<Arc> arcs(NodeId node) override { return arcs_[node]; }
+  void add_arc(NodeId from, const Arc& arc) override { arcs_.push(from, arc); }
+  void remove_arc(NodeId from, std::size_t index) override { arcs_.erase_at(from, index); }
+
+private:
+  void reserve_arc_lists(std::size_t nodes) override { arcs_.reserve(nodes); }
+  void add_arc_list() override { arcs_.add_list(); }
+
+  PooledLists<Arc> arcs_;
+};
+
+} // namespace
+
+Plugin graph_flat_plugin() {
+  return Plugin::of<GraphStorage, FlatStorage>(
+      {.name = "flat",
+       .description = "All arcs in one array, with spare room after each node's",
+       .worlds = WorldKind::graph});
+}
+
+} // namespace cairn

@@ -1,0 +1,51 @@
+module;
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+export module cairn.kernel:node_array;
+
+import cairn.core;
+
+export namespace cairn {
+
+enum class NodeState : std::uint8_t { unseen, open, closed };
+
+/// The best way to a node that a search knows.
+struct NodeRecord {
+  double cost = 0;
+  NodeId parent = no_node;
+  std::uint32_t stamp = 0;
+};
+
+/// A record for every node, by id. A new stamp empties it, so a short search costs little on a large world.
+class NodeArray {
+public:
+  explicit NodeArray(Memory memory) : records_(memory) {}
+
+  inline void clear(std::size_t id_limit) {
+    if (open_stamp_ >= std::numeric_limits<std::uint32_t>::max() - 2) {
+      records_.clear();
+      open_stamp_ = 0;
+    }
+    if (records_.size() < id_limit) records_.resize(id_limit);
+    open_stamp_ += 2;
+  }
+
+  [[nodiscard]] inline NodeState state(NodeId node) const {
+    const std::uint32_t stamp = records_[node].stamp;
+    if (stamp < open_stamp_) return NodeState::unseen;
+    return stamp == open_stamp_ ? NodeState::open : NodeState::closed;
+  }
+
+  /// The node is not unseen.
+  inline const NodeRecord& operator[](NodeId node) const { return records_[node]; }
+  inline void open(NodeId node, NodeId parent, double cost) { records_[node] = {cost, parent, open_stamp_}; }
+  inline void close(NodeId node) { records_[node].stamp = open_stamp_ + 1; }
+
+private:
+  Vector<NodeRecord> records_;
+  std::uint32_t open_stamp_ = 0;
+};
+
+} // namespace cairn

@@ -1,0 +1,233 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <span>
+
+import cairn.core;
+import cairn.graph;
+import cairn.registry;
+import cairn.spatial;
+
+namespace cairn {
+namespace {
+
+constexpr std::array<OptionSpec, 4> cell_index_options{{
+    {"max_grid_size", "The most cells along a side", 2048, 1, 8192, true},
+    {"min_cell_size", "The least side of a cell", 0},
+    {"max_cell_size", "The greatest side of a cell, unless that would exceed max_grid_size", max_magnitude},
+    {"search_radius", "The rings of cells in which a search starts looking", 0, 0, 8192, true},
+}};
+
+/// One side of the grid. Its first and last cells reach to infinity, so nothing ever lies outside.
+struct CellAxis {
+  double origin = 0;
+  double cell_size = 1;
+  int cells = 1;
+
+  [[nodiscard]] int cell_at(double coordinate) const {
+    return static_cast<int>(std::clamp((coordinate - origin) / cell_size, 0.0, cells - 1.0));
+  }
+  /// A margin wider than any rounding in `cell_at` and in interpolation.
+  [[nodiscard]] double slack() const { return 1e-12 * (std::abs(origin) + cell_size * cells); }
+  [[nodiscard]] double low_of(int cell) const {
+    return cell == 0 ? -infinity : origin + cell * cell_size - slack();
+  }
+  [[nodiscard]] double high_of(int cell) const {
+    return cell == cells - 1 ? infinity : origin + (cell + 1) * cell_size + slack();
+  }
+};
+
+struct CellBlock {
+  int left;
+  int right;
+  int bottom;
+  int top;
+};
+
+/// Square cells over x and y, each listing the links that cross it.
+class CellIndex final : public SpatialIndex {
+public:
+  CellIndex(const Setup& setup, const Settings& settings)
+      : world_(setup.world), cells_(setup.memory),
+        first_radius_(static_cast<int>(settings.whole("search_radius"))) {
+    const Vector<Link> links = all_links(world_.graph(), setup.subject, setup.memory);
+    lay_out(links, settings);
+    cells_.reset(static_cast<std::size_t>(x_.cells) * static_cast<std::size_t>(y_.cells));
+    for (const Link link : links) insert(link);
+    built_links_ = links_;
+    built_entries_ = entries_;
+  }
+
+  void insert(Link link) override {
+    content_.include(position(link.first));
+    content_.include(position(link.second));
+    ++links_;
+    if (strays(link)) ++stray_links_;
+    for_each_cell_under(link, [&](std::size_t cell) {
+      cells_.push(cell, link);
+      ++entries_;
+    });
+  }
+
+  void erase(Link link) override {
+    --links_;
+    if (strays(link)) --stray_links_;
+    for_each_cell_under(link, [&](std::size_t cell) {
+      cells_.erase(cell, link);
+      --entries_;
+    });
+  }
+
+  /// Each threshold takes edits in proportion to the graph, so rebuilding adds a constant to each.
+  [[nodiscard]] bool outgrown() const override {
+    constexpr std::size_t few = 16;
+    return links_ > 3 * built_links_ + few || entries_ > 8 * built_entries_ + few ||
+           stray_links_ > links_ / 8 + few;
+  }
+
+  /// Grows a block of cells around the point, on each side until all that lies beyond is too far.
+  void find_nearest(Nearest& nearest, Vector<Arc>& /*scratch*/) const override {
+    if (links_ == 0) return;
+    const auto look_in = [&](CellBlock block) {
+      for_each_link_in(block, [&](Link link) { nearest.consider(link); });
+    };
+    const auto may_hold = [&](CellBlock block) {
+      Box box = content_;
+      box.low = {std::max(box.low.x, x_.low_of(block.left)), std::max(box.low.y, y_.low_of(block.bottom)),
+                 box.low.z};
+      box.high = {std::min(box.high.x, x_.high_of(block.right)), std::min(box.high.y, y_.high_of(block.top)),
+                  box.high.z};
+      return !box.empty() &&
+             !nearest.rules_out(squared_distance(box.nearest(nearest.point()), nearest.point()));
+    };
+    const int column = x_.cell_at(nearest.point().x);
+    const int row = y_.cell_at(nearest.point().y);
+    const int last_column = x_.cells - 1;
+    const int last_row = y_.cells - 1;
+    CellBlock seen{std::max(column - first_radius_, 0), std::min(column + first_radius_, last_column),
+                   std::max(row - first_radius_, 0), std::min(row + first_radius_, last_row)};
+    look_in(seen);
+    for (bool grew = true; grew;) {
+      const bool left = seen.left > 0 && may_hold({0, seen.left - 1, 0, last_row});
+      if (left) look_in({--seen.left, seen.left, seen.bottom, seen.top});
+      const bool right = seen.right < last_column && may_hold({seen.right + 1, last_column, 0, last_row});
+      if (right) look_in({++seen.right, seen.right, seen.bottom, seen.top});
+      const bool down = seen.bottom > 0 && may_hold({0, last_column, 0, seen.bottom - 1});
+      if (down) look_in({seen.left, seen.right, --seen.bottom, seen.bottom});
+      const bool up = seen.top < last_row && may_hold({0, last_column, seen.top + 1, last_row});
+      if (up) look_in({seen.left, seen.right, ++seen.top, seen.top});
+      grew = left || right || down || up;
+    }
+  }
+
+  void find_candidates(const Box& box, Vector<Link>& links) const override {
+    for_each_link_in(
+        {x_.cell_at(box.low.x), x_.cell_at(box.high.x), y_.cell_at(box.low.y), y_.cell_at(box.high.y)},
+        [&](Link link) { links.push_back(link); });
+  }
+
+  [[nodiscard]] SpatialStats stats() const override {
+    SpatialStats stats{links_,
+                       {x_.origin, y_.origin},
+                       x_.cell_size,
+                       static_cast<std::size_t>(x_.cells),
+                       static_cast<std::size_t>(y_.cells),
+                       entries_};
+    for (std::size_t cell = 0; cell < cells_.size(); ++cell)
+      stats.fullest_cell = std::max(stats.fullest_cell, cells_[cell].size());
+    return stats;
+  }
+
+private:
+  [[nodiscard]] Vec3 position(NodeId node) const { return world_.graph().position(node); }
+
+  [[nodiscard]] std::size_t cell_of(int column, int row) const {
+    return static_cast<std::size_t>(row) * static_cast<std::size_t>(x_.cells) +
+           static_cast<std::size_t>(column);
+  }
+
+  /// Cells are about as wide as a link is long, but no more in number than the links.
+  void lay_out(std::span<const Link> links, const Settings& settings) {
+    if (links.empty()) return;
+    double total_length = 0;
+    for (const Link link : links) {
+      covered_.include(position(link.first));
+      covered_.include(position(link.second));
+      total_length += distance(position(link.first), position(link.second));
+    }
+    const Vec3 extent = covered_.high - covered_.low;
+    const double longest = std::max(extent.x, extent.y);
+    const auto count = static_cast<double>(links.size());
+    const double most_cells = settings.number("max_grid_size");
+    double size =
+        std::max({1.5 * total_length / count, std::sqrt(2 * extent.x * extent.y / count), longest / count});
+    size = std::max(std::min(size, settings.number("max_cell_size")), settings.number("min_cell_size"));
+    size = std::max(size, longest / most_cells);
+    if (size == 0) size = 1;
+    const auto cells_over = [&](double span) {
+      return static_cast<int>(std::min(std::floor(span / size) + 1, most_cells));
+    };
+    x_ = {covered_.low.x, size, cells_over(extent.x)};
+    y_ = {covered_.low.y, size, cells_over(extent.y)};
+    covered_ = {covered_.low - Vec3{size, size, infinity}, covered_.high + Vec3{size, size, infinity}};
+  }
+
+  /// Whether it lies well outside the grid, where the border cells would fill up.
+  [[nodiscard]] bool strays(Link link) const {
+    return !covered_.contains(position(link.first)) || !covered_.contains(position(link.second));
+  }
+
+  template <class Visit>
+  void for_each_cell_under(Link link, Visit visit) const {
+    Vec3 from = position(link.first);
+    Vec3 to = position(link.second);
+    if (to.x < from.x) std::swap(from, to);
+    const int first = x_.cell_at(from.x);
+    const int last = x_.cell_at(to.x);
+    const Box box = box_around(from, to);
+    const double slack = 1e-12 * (std::abs(from.y) + std::abs(to.y));
+    const auto height_at = [&](double x) {
+      return mix(from, to, std::clamp((x - from.x) / (to.x - from.x), 0.0, 1.0)).y;
+    };
+    for (int column = first; column <= last; ++column) {
+      const double enter = column == first ? from.y : height_at(x_.low_of(column));
+      const double leave = column == last ? to.y : height_at(x_.high_of(column));
+      const int top = y_.cell_at(std::min(std::max(enter, leave) + slack, box.high.y));
+      for (int row = y_.cell_at(std::max(std::min(enter, leave) - slack, box.low.y)); row <= top; ++row)
+        visit(cell_of(column, row));
+    }
+  }
+
+  template <class Visit>
+  void for_each_link_in(CellBlock block, Visit visit) const {
+    for (int row = block.bottom; row <= block.top; ++row)
+      for (int column = block.left; column <= block.right; ++column)
+        for (const Link link : cells_[cell_of(column, row)]) visit(link);
+  }
+
+  const GraphWorld& world_;
+  PooledLists<Link> cells_;
+  int first_radius_;
+  CellAxis x_;
+  CellAxis y_;
+  Box covered_;
+  /// Holds everything that was ever inserted.
+  Box content_;
+  std::size_t links_ = 0;
+  std::size_t entries_ = 0;
+  std::size_t stray_links_ = 0;
+  std::size_t built_links_ = 0;
+  std::size_t built_entries_ = 0;
+};
+
+} // namespace
+
+Plugin spatial_grid_plugin() {
+  return Plugin::of<SpatialIndex, CellIndex>({.name = "grid",
+                                              .description = "Square cells, each listing what crosses it",
+                                              .options = cell_index_options,
+                                              .worlds = WorldKind::graph});
+}
+
+} // namespace cairn

@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <boost/geometry/algorithms/covered_by.hpp>
+#include <boost/geometry/algorithms/equals.hpp>
+#include <boost/geometry/algorithms/intersects.hpp>
+#include <boost/geometry/geometries/box.hpp>
+#include <boost/geometry/geometries/point.hpp>
+#include <boost/geometry/index/rtree.hpp>
+#include <boost/geometry/strategies/strategies.hpp>
+#include <boost/iterator/function_output_iterator.hpp>
+#include <cmath>
+#include <utility>
+
+import cairn.core;
+import cairn.graph;
+import cairn.registry;
+import cairn.spatial;
+
+namespace cairn {
+namespace {
+
+class RTreeIndex final : public SpatialIndex {
+public:
+  RTreeIndex(const Setup& setup, const Settings& /*settings*/) : world_(setup.world), tree_(packed(setup)) {}
+
+  void insert(Link link) override { tree_.insert(entry_for(link)); }
+  void erase(Link link) override { tree_.remove(entry_for(link)); }
+
+  /// The tree's own nearest query allocates, so this asks for ever larger boxes instead.
+  void find_nearest(Nearest& nearest, Vector<Arc>& /*scratch*/) const override {
+    if (tree_.empty()) return;
+    const Bounds all = tree_.bounds();
+    const Box bounds{to_vector(all.min_corner()), to_vector(all.max_corner())};
+    const Vec3 point = nearest.point();
+    const double gap = distance(point, bounds.nearest(point));
+    const double rounding = 1e-9 * (gap + length(point));
+    const double spacing = distance(bounds.low, bounds.high) / std::sqrt(static_cast<double>(tree_.size()));
+    for (double margin = std::max(spacing / 2, rounding);; margin *= 4) {
+      const double needed = std::sqrt(nearest.squared_distance()) * (1 + 1e-9) + rounding;
+      const double radius = nearest.found() ? needed : std::min(gap + margin, needed);
+      const Box box{point - Vec3{radius, radius, radius}, point + Vec3{radius, radius, radius}};
+      for_each_in(box, [&](Link link) { nearest.consider(link); });
+      if (nearest.rules_out(radius * radius) || radius == needed ||
+          (box.contains(bounds.low) && box.contains(bounds.high)))
+        return;
+    }
+  }
+
+  void find_candidates(const Box& box, Vector<Link>& links) const override {
+    for_each_in(box, [&](Link link) { links.push_back(link); });
+  }
+
+  [[nodiscard]] SpatialStats stats() const override { return {tree_.size(), {}}; }
+
+private:
+  using Point = boost::geometry::model::point<double, 3, boost::geometry::cs::cartesian>;
+  using Bounds = boost::geometry::model::box<Point>;
+  using Entry = std::pair<Bounds, Link>;
+
+  struct SameLink {
+    bool operator()(const Entry& a, const Entry& b) const { return a.second == b.second; }
+  };
+
+  using Tree =
+      boost::geometry::index::rtree<Entry, boost::geometry::index::linear<16>,
+                                    boost::geometry::index::indexable<Entry>, SameLink, Allocator<Entry>>;
+
+  static Vec3 to_vector(const Point& point) { return {point.get<0>(), point.get<1>(), point.get<2>()}; }
+  static Bounds to_bounds(const Box& box) {
+    return {{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}};
+  }
+
+  [[nodiscard]] Entry entry_for(Link link) const {
+    Box box = box_around(world_.graph().position(link.first), world_.graph().position(link.second));
+    // The tree places entries by volume, and would do so blindly if a flat graph had none.
+    box.high.z += 1;
+    return {to_bounds(box), link};
+  }
+
+  [[nodiscard]] Tree packed(const Setup& setup) const {
+    Vector<Entry> entries(setup.memory);
+    for (const Link link : all_links(world_.graph(), setup.subject, setup.memory))
+      entries.push_back(entry_for(link));
+    const Allocator<Entry> allocator(setup.memory);
+    return {entries.begin(), entries.end(), {}, {}, {}, allocator, allocator};
+  }
+
+  template <class Visit>
+  void for_each_in(const Box& box, Visit visit) const {
+    tree_.query(boost::geometry::index::intersects(to_bounds(box)),
+                boost::make_function_output_iterator([&](const Entry& entry) { visit(entry.second); }));
+  }
+
+  const GraphWorld& world_;
+  Tree tree_;
+};
+
+} // namespace
+
+Plugin spatial_rtree_plugin() {
+  return Plugin::of<SpatialIndex, RTreeIndex>(
+      {.name = "rtree",
+       .description = "Boost.Geometry's R-tree, for uneven or many-storeyed graphs",
+       .worlds = WorldKind::graph});
+}
+
+} // namespace cairn
