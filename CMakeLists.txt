@@ -10,3 +10,8 @@ set(CAIRN_SANITIZE "" CACHE STRING "A value for -fsanitize")
 
 include(cmake/Settings.cmake)
 include(cmake/Libraries.cmake)
+
+add_subdirectory(adapters/c)
+if(CAIRN_BUILD_LUA)
+  add_subdirectory(adapters/lua)
+endif()

@@ -134,6 +134,20 @@ Result<std::size_t> WaypointGraph::set_cost(const Edge& edge) {
   return repriced;
 }
 
+Result<> WaypointGraph::list_edges(NodeId node, bool incoming, Vector<Edge>& edges) {
+  edges.clear();
+  if (!contains(node)) return unknown_node(node);
+  const auto list = [&](NodeId from, const Arc& arc) {
+    edges.push_back({from, arc.target, cheapest_cost(arcs_from(arc.target), from) < infinity, arc.cost});
+  };
+  for (const Arc& arc : arcs_from(node)) list(node, arc);
+  if (!incoming) return {};
+  for (const NodeId neighbour : neighbours_of(node))
+    for (const Arc& arc : arcs_from(neighbour))
+      if (arc.target == node) list(neighbour, arc);
+  return {};
+}
+
 void WaypointGraph::move_to(Owned<GraphStorage> storage) {
   const NodeId limit = storage_->id_limit();
   storage->reserve(labels_.capacity());

@@ -53,6 +53,10 @@ public:
   /// The source of each arc that arrives, in no order.
   [[nodiscard]] inline std::span<const NodeId> sources_of(NodeId node) const { return sources_[node]; }
 
+  /// Replaces `edges` with the node's outgoing arcs in order and, if asked, the incoming ones by source.
+  /// Each has its present cost, and is marked two-way if any arc leads back.
+  Result<> list_edges(NodeId node, bool incoming, Vector<Edge>& edges);
+
   /// Copies the graph into an empty storage and continues there. Ids and the order of arcs stay.
   void move_to(Owned<GraphStorage> storage);
 

@@ -40,12 +40,13 @@ Result<> GraphNavigator::use_plugins(const GraphOptions& options) {
   return Navigator::use_plugins({options.search, options.cache});
 }
 
-Result<> GraphNavigator::use(std::string_view interface_name, std::string_view name, Options options) {
-  if (interface_name != SpatialIndex::interface_name) return Navigator::use(interface_name, name, options);
-  const Result<Choice> choice = registry().choose(interface_name, name, options, &world_);
-  if (!choice) return choice.error();
-  locator_.use(*choice);
-  return {};
+bool GraphNavigator::uses(std::string_view interface_name) const {
+  return interface_name == SpatialIndex::interface_name || Navigator::uses(interface_name);
+}
+
+void GraphNavigator::adopt(const Choice& choice) {
+  if (choice.plugin().interface_name() != SpatialIndex::interface_name) return Navigator::adopt(choice);
+  locator_.use(choice);
 }
 
 std::string_view GraphNavigator::plugin_in_use(std::string_view interface_name) const {
@@ -147,14 +148,14 @@ WaypointNavigator::WaypointNavigator(Key /*key*/, const Registry& registry, cons
     : GraphNavigator(registry, options.host, graph_), storage_name_(storage.plugin().name),
       graph_(storage.create<GraphStorage>({options.host.memory}), options.limits, options.host.memory) {}
 
-Result<> WaypointNavigator::use(std::string_view interface_name, std::string_view name, Options options) {
-  if (interface_name != GraphStorage::interface_name)
-    return GraphNavigator::use(interface_name, name, options);
-  const Result<Choice> choice = registry().choose(interface_name, name, options, &graph_);
-  if (!choice) return choice.error();
-  graph_.move_to(choice->create<GraphStorage>({host().memory}));
-  storage_name_ = choice->plugin().name;
-  return {};
+bool WaypointNavigator::uses(std::string_view interface_name) const {
+  return interface_name == GraphStorage::interface_name || GraphNavigator::uses(interface_name);
+}
+
+void WaypointNavigator::adopt(const Choice& choice) {
+  if (choice.plugin().interface_name() != GraphStorage::interface_name) return GraphNavigator::adopt(choice);
+  graph_.move_to(choice.create<GraphStorage>({host().memory}));
+  storage_name_ = choice.plugin().name;
 }
 
 std::string_view WaypointNavigator::plugin_in_use(std::string_view interface_name) const {

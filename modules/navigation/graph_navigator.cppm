@@ -31,7 +31,6 @@ class GraphNavigator : public Navigator {
 public:
   [[nodiscard]] const GraphWorld& world() const final { return world_; }
 
-  Result<> use(std::string_view interface_name, std::string_view name, Options options = {}) override;
   [[nodiscard]] std::string_view plugin_in_use(std::string_view interface_name) const override;
 
   /// Of equally near links, that with the lowest ids.
@@ -45,6 +44,8 @@ protected:
   /// `world` need not be constructed yet.
   GraphNavigator(const Registry& registry, Host host, GraphWorld& world);
   Result<> use_plugins(const GraphOptions& options);
+  [[nodiscard]] bool uses(std::string_view interface_name) const override;
+  void adopt(const Choice& choice) override;
 
 private:
   Status locate(const End& end, Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
@@ -69,10 +70,11 @@ public:
   [[nodiscard]] inline WaypointGraph& graph() { return graph_; }
   [[nodiscard]] inline const WaypointGraph& graph() const { return graph_; }
 
-  Result<> use(std::string_view interface_name, std::string_view name, Options options = {}) override;
   [[nodiscard]] std::string_view plugin_in_use(std::string_view interface_name) const override;
 
 private:
+  [[nodiscard]] bool uses(std::string_view interface_name) const override;
+  void adopt(const Choice& choice) override;
   void learn_from_failure(const Query& query) override;
 
   std::string_view storage_name_;

@@ -25,20 +25,32 @@ Result<> Navigator::use_plugins(const NavigatorOptions& options) {
 }
 
 Result<> Navigator::use(std::string_view interface_name, std::string_view name, Options options) {
-  const Result<Choice> choice = registry_.choose(interface_name, name, options, &world());
+  const Result<Choice> choice = choose(interface_name, name, options);
   if (!choice) return choice.error();
-  if (interface_name == Search::interface_name) {
-    search_ = choice->create<Search>({world(), registry_, host_.memory, host_.log});
-    search_choice_ = *choice;
-    ++search_generation_;
-  } else if (interface_name == Cache::interface_name) {
-    cache_choice_ = *choice;
-    ++cache_generation_;
-  } else {
-    return Error{Status::unsuitable_plugin, "this " + std::string(kind_name(world().kind())) + " has no " +
-                                                std::string(interface_name) + " plugin to swap"};
-  }
+  adopt(*choice);
   return {};
+}
+
+Result<Choice> Navigator::choose(std::string_view interface_name, std::string_view name,
+                                 Options options) const {
+  if (uses(interface_name)) return registry_.choose(interface_name, name, options, &world());
+  return Error{Status::unsuitable_plugin, "this " + std::string(kind_name(world().kind())) + " has no '" +
+                                              std::string(interface_name) + "' plugin to swap"};
+}
+
+bool Navigator::uses(std::string_view interface_name) const {
+  return interface_name == Search::interface_name || interface_name == Cache::interface_name;
+}
+
+void Navigator::adopt(const Choice& choice) {
+  if (choice.plugin().interface_name() == Search::interface_name) {
+    search_ = choice.create<Search>({world(), registry_, host_.memory, host_.log});
+    search_choice_ = choice;
+    ++search_generation_;
+  } else {
+    cache_choice_ = choice;
+    ++cache_generation_;
+  }
 }
 
 std::string_view Navigator::plugin_in_use(std::string_view interface_name) const {

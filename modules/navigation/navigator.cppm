@@ -101,7 +101,9 @@ public:
   [[nodiscard]] inline Host host() const { return host_; }
 
   /// Swaps a plugin and keeps the world. After a refusal the former plugin stays.
-  virtual Result<> use(std::string_view interface_name, std::string_view name, Options options = {});
+  Result<> use(std::string_view interface_name, std::string_view name, Options options = {});
+  /// Fails as `use` would, but swaps nothing.
+  Result<Choice> choose(std::string_view interface_name, std::string_view name, Options options = {}) const;
   /// Empty for an interface that this world does not use.
   [[nodiscard]] virtual std::string_view plugin_in_use(std::string_view interface_name) const;
   /// The search that answers at present, which under `auto` is another one.
@@ -124,6 +126,10 @@ protected:
   Navigator(Registry registry, Host host);
   /// The last step of creation, once the world exists.
   Result<> use_plugins(const NavigatorOptions& options);
+
+  /// Whether this world has such a plugin.
+  [[nodiscard]] virtual bool uses(std::string_view interface_name) const;
+  virtual void adopt(const Choice& choice);
 
   /// Returns a failure, or the status that the query will have if it succeeds.
   virtual Status locate(const End& end, Role role, Anchor& anchor, Vector<Arc>& scratch) const = 0;

@@ -37,6 +37,17 @@ struct container_gen<cairn::HostedVertexListS, Vertex> {
   using type = cairn::Vector<Vertex>;
 };
 
+namespace container {
+
+/// Found by argument-dependent look-up, it tells Boost.Graph to append with `push_back`.
+template <class Edge>
+graph_detail::vector_tag
+container_category(const small_vector<Edge, cairn::arcs_in_vertex, cairn::Allocator<Edge>>& /*edges*/) {
+  return {};
+}
+
+} // namespace container
+
 namespace detail {
 
 template <>
@@ -94,7 +105,7 @@ public:
 private:
   using BoostGraph = boost::adjacency_list<SmallArcListS, HostedVertexListS, boost::directedS,
                                            boost::no_property, Arc, boost::no_property, boost::vecS>;
-  using ArcList = BoostGraph::OutEdgeList;
+  using ArcList = decltype(BoostGraph::stored_vertex::m_out_edges);
   static_assert(sizeof(ArcList::value_type) == sizeof(Arc) && std::is_standard_layout_v<ArcList::value_type>);
 
   void reserve_arc_lists(std::size_t nodes) override { graph_.m_vertices.reserve(nodes); }

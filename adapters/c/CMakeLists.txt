@@ -1,0 +1,10 @@
+add_library(cairn_c_objects OBJECT)
+cairn_add_folders(cairn_c_objects PRIVATE src)
+target_include_directories(cairn_c_objects PUBLIC include)
+target_link_libraries(cairn_c_objects PUBLIC cairn_engine)
+cairn_embeddable(cairn_c_objects)
+
+add_library(cairn_c STATIC $<TARGET_OBJECTS:cairn_c_objects> $<TARGET_OBJECTS:cairn_engine>)
+add_library(Cairn::c ALIAS cairn_c)
+set_target_properties(cairn_c PROPERTIES OUTPUT_NAME cairn LINKER_LANGUAGE CXX)
+target_include_directories(cairn_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

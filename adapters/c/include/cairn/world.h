@@ -1,0 +1,99 @@
+/* Part of cairn.h: what all kinds of world share. One thread edits a world and calls cairn_find;
+ * between its calls, any number of threads may search, each with a finder of its own. */
+
+typedef struct cairn_world cairn_world;
+
+typedef uint32_t cairn_node;
+#define CAIRN_NO_NODE UINT32_MAX
+#define CAIRN_UNLIMITED UINT64_MAX
+
+/* Destroy its finders first. */
+void cairn_world_destroy(cairn_world* world);
+
+/* Swaps the "graph", "search", "spatial" or "cache" plugin, and keeps the world. A NULL name is the default.
+ */
+cairn_status cairn_use(cairn_world* world, const char* interface_name, const char* name,
+                       const cairn_option* options, size_t option_count);
+/* Fails as cairn_use would, but swaps nothing. */
+cairn_status cairn_can_use(cairn_world* world, const char* interface_name, const char* name,
+                           const cairn_option* options, size_t option_count);
+/* NULL for an interface that the world does not use. */
+const char* cairn_plugin_in_use(const cairn_world* world, const char* interface_name);
+/* Advances preprocessing by about `budget` expanded nodes, and returns whether it is complete. */
+bool cairn_prepare(cairn_world* world, uint64_t budget);
+
+/* Where a path starts or ends. Make one with the functions below. */
+typedef struct cairn_end {
+  int32_t kind;
+  cairn_node node;
+  cairn_vec3 point;
+  /* How far the end may be moved; by default, any distance. */
+  double reach;
+} cairn_end;
+
+cairn_end cairn_end_node(cairn_node node);
+/* On a graph, the node that stands exactly there, or else as cairn_end_near. */
+cairn_end cairn_end_at(cairn_vec3 point);
+/* The nearest place to stand: on a graph, the nearest point of any edge. */
+cairn_end cairn_end_near(cairn_vec3 point);
+cairn_end cairn_end_near_node(cairn_vec3 point);
+
+typedef struct cairn_request {
+  cairn_end start;
+  cairn_end goal;
+  const cairn_smoother* smoother;
+  /* Whether the points also lead from the given start to the entry, and from the exit to the given goal. */
+  bool approach;
+  /* A shortest path with more nodes gives CAIRN_ERROR_PATH_TOO_LONG. */
+  size_t max_nodes;
+  /* Expanded nodes for the whole query. Running out gives CAIRN_ERROR_BUDGET_SPENT. */
+  uint64_t budget;
+} cairn_request;
+
+cairn_request cairn_request_defaults(cairn_end start, cairn_end goal);
+
+/* A view that is valid until the next query on the same world or finder. On failure it has no points. */
+typedef struct cairn_path {
+  const cairn_vec3* points;
+  size_t point_count;
+  const cairn_node* nodes;
+  size_t node_count;
+  /* Unless smoothed, points[first_node_point + i] is the position of nodes[i]. */
+  size_t first_node_point;
+  /* Where the path joins and leaves the world; set whenever both ends were located. */
+  cairn_vec3 entry;
+  cairn_vec3 exit;
+  /* From entry to exit, before smoothing. */
+  double cost;
+  uint64_t expanded;
+  bool cached;
+} cairn_path;
+
+cairn_status cairn_find(cairn_world* world, const cairn_request* request, cairn_path* path);
+
+/* Search memory and a cache, for another thread or for a query in slices. Its calls set no last error. */
+typedef struct cairn_finder cairn_finder;
+
+cairn_status cairn_finder_create(cairn_world* world, cairn_finder** finder);
+void cairn_finder_destroy(cairn_finder* finder);
+cairn_status cairn_finder_start(cairn_finder* finder, const cairn_request* request);
+/* Expands at most `budget` nodes, and returns CAIRN_IN_PROGRESS until the query ends. An edit between
+ * steps restarts the search; the fourth gives CAIRN_ERROR_GRAPH_CHANGED_TOO_OFTEN. */
+cairn_status cairn_finder_step(cairn_finder* finder, uint64_t budget, cairn_path* path);
+
+typedef struct cairn_cache_stats {
+  size_t entries;
+  uint64_t hits;
+  uint64_t misses;
+} cairn_cache_stats;
+
+typedef struct cairn_stats {
+  cairn_cache_stats paths;
+  cairn_cache_stats distances;
+  size_t path_capacity;
+  /* The search that answers at present, which under "auto" is another one. */
+  const char* active_search;
+} cairn_stats;
+
+/* It first drops the paths that edits have outdated, so it takes time in proportion to the cache. */
+cairn_status cairn_get_stats(cairn_world* world, cairn_stats* stats);

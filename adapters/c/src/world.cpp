@@ -1,0 +1,124 @@
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+#include "handles.hpp"
+
+using namespace cairn;
+using namespace cairn::c;
+
+namespace {
+
+cairn_end end_to_c(const End& end) {
+  return {static_cast<std::int32_t>(end.kind), end.id, to_c(end.point), end.reach};
+}
+
+End end_from_c(const cairn_end& end) {
+  // An unknown kind becomes a reach that the query refuses.
+  const bool known = end.kind >= 0 && end.kind <= static_cast<std::int32_t>(End::Kind::near_node);
+  return known ? End{static_cast<End::Kind>(end.kind), end.node, from_c(end.point), end.reach}
+               : End::near({}, -1);
+}
+
+cairn_cache_stats table_to_c(const CacheStats::Table& table) {
+  return {table.entries, table.hits, table.misses};
+}
+
+} // namespace
+
+Request cairn::c::from_c(const cairn_request& request) {
+  return {.start = end_from_c(request.start),
+          .goal = end_from_c(request.goal),
+          .smoother = request.smoother != nullptr ? request.smoother->smoother.get() : nullptr,
+          .approach = request.approach,
+          .max_nodes = request.max_nodes,
+          .budget = Budget(request.budget)};
+}
+
+cairn_path cairn::c::to_c(const Path& path) {
+  return {to_c(path.points), path.points.size(), path.nodes.data(), path.nodes.size(), path.first_node_point,
+          to_c(path.entry),  to_c(path.exit),    path.cost,         path.expanded,     path.cached};
+}
+
+void cairn_world_destroy(cairn_world* world) { delete_handle(world); }
+
+cairn_status cairn_can_use(cairn_world* world, const char* interface_name, const char* name,
+                           const cairn_option* options, size_t option_count) {
+  if (world == nullptr || interface_name == nullptr || (options == nullptr && option_count > 0))
+    return refuse_null(world);
+  const Vector<Option> given = from_c(options, option_count, world->context.host.memory);
+  return world->context.report(
+      world->navigator->choose(interface_name, from_c(name), {given.data(), given.size()}));
+}
+
+cairn_status cairn_use(cairn_world* world, const char* interface_name, const char* name,
+                       const cairn_option* options, size_t option_count) {
+  if (const cairn_status status = cairn_can_use(world, interface_name, name, options, option_count);
+      status < 0)
+    return status;
+  const Vector<Option> given = from_c(options, option_count, world->context.host.memory);
+  return world->context.report(
+      world->navigator->use(interface_name, from_c(name), {given.data(), given.size()}));
+}
+
+const char* cairn_plugin_in_use(const cairn_world* world, const char* interface_name) {
+  return world != nullptr ? to_c(world->navigator->plugin_in_use(from_c(interface_name))) : nullptr;
+}
+
+bool cairn_prepare(cairn_world* world, uint64_t budget) {
+  return world != nullptr && world->navigator->prepare(Budget(budget));
+}
+
+cairn_end cairn_end_node(cairn_node node) { return end_to_c(End::node(node)); }
+cairn_end cairn_end_at(cairn_vec3 point) { return end_to_c(End::at(from_c(point))); }
+cairn_end cairn_end_near(cairn_vec3 point) { return end_to_c(End::near(from_c(point))); }
+cairn_end cairn_end_near_node(cairn_vec3 point) { return end_to_c(End::near_node(from_c(point))); }
+
+cairn_request cairn_request_defaults(cairn_end start, cairn_end goal) {
+  return {start, goal, nullptr, false, SIZE_MAX, CAIRN_UNLIMITED};
+}
+
+cairn_status cairn_find(cairn_world* world, const cairn_request* request, cairn_path* path) {
+  if (path != nullptr) *path = {};
+  if (world == nullptr || request == nullptr || path == nullptr) return refuse_null(world);
+  const Status status = world->navigator->find(from_c(*request), world->path);
+  *path = to_c(world->path);
+  if (status == Status::invalid_argument) {
+    for (const cairn_end& end : {request->start, request->goal})
+      if (const Result<> verdict = check_position(from_c(end.point)); !verdict)
+        return world->context.report(verdict);
+    return world->context.refuse("an end has a negative reach, or is of a kind that this world lacks");
+  }
+  if (!has_path(status)) world->context.last_error = describe(status).text;
+  return static_cast<cairn_status>(status);
+}
+
+cairn_status cairn_finder_create(cairn_world* world, cairn_finder** finder) {
+  if (world == nullptr || finder == nullptr) return refuse_null(world);
+  *finder = new_handle<cairn_finder>(world->context, world->navigator->make_finder());
+  return CAIRN_SUCCESS;
+}
+
+void cairn_finder_destroy(cairn_finder* finder) { delete_handle(finder); }
+
+cairn_status cairn_finder_start(cairn_finder* finder, const cairn_request* request) {
+  if (finder == nullptr || request == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
+  finder->finder->start(from_c(*request));
+  return CAIRN_SUCCESS;
+}
+
+cairn_status cairn_finder_step(cairn_finder* finder, uint64_t budget, cairn_path* path) {
+  if (finder == nullptr || path == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
+  Budget slice(budget);
+  const Status status = finder->finder->step(slice, finder->path);
+  *path = to_c(finder->path);
+  return static_cast<cairn_status>(status);
+}
+
+cairn_status cairn_get_stats(cairn_world* world, cairn_stats* stats) {
+  if (world == nullptr || stats == nullptr) return refuse_null(world);
+  const CacheStats cache = world->navigator->cache_stats();
+  *stats = {table_to_c(cache.paths), table_to_c(cache.distances), cache.path_capacity,
+            to_c(world->navigator->active_search())};
+  return CAIRN_SUCCESS;
+}

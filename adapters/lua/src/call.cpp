@@ -1,0 +1,111 @@
+#include "call.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace cairn_lua {
+
+std::size_t Call::count(int argument) const {
+  const double value = number(argument);
+  if (!(value >= 0)) luaL_argerror(lua, index(argument), "must be a number that is not negative");
+  return static_cast<std::size_t>(std::min(value, static_cast<double>(CAIRN_NO_NODE)));
+}
+
+bool Call::flag(int argument, bool preset) const {
+  if (!given(argument)) return preset;
+  luaL_checktype(lua, index(argument), LUA_TBOOLEAN);
+  return lua_toboolean(lua, index(argument)) != 0;
+}
+
+int Call::table(int argument) const {
+  luaL_checktype(lua, index(argument), LUA_TTABLE);
+  return index(argument);
+}
+
+bool Call::has_field(int table, const char* key) const {
+  lua_getfield(lua, table, key);
+  const bool present = !lua_isnil(lua, -1);
+  lua_pop(lua, 1);
+  return present;
+}
+
+double Call::number_field(int table, const char* key) const {
+  lua_getfield(lua, table, key);
+  if (lua_isnumber(lua, -1) == 0)
+    raise(lua_pushfstring(lua, "the field '%s' must be a number, not %s", key, luaL_typename(lua, -1)));
+  const double value = lua_tonumber(lua, -1);
+  lua_pop(lua, 1);
+  return value;
+}
+
+double Call::number_field(int table, const char* key, double preset) const {
+  return has_field(table, key) ? number_field(table, key) : preset;
+}
+
+bool Call::flag_field(int table, const char* key, bool preset) const {
+  lua_getfield(lua, table, key);
+  if (!lua_isnil(lua, -1) && !lua_isboolean(lua, -1))
+    raise(lua_pushfstring(lua, "the field '%s' must be a boolean, not %s", key, luaL_typename(lua, -1)));
+  const bool value = lua_isnil(lua, -1) ? preset : lua_toboolean(lua, -1) != 0;
+  lua_pop(lua, 1);
+  return value;
+}
+
+cairn_vec3* Call::point_list(int argument, std::size_t& size) const {
+  return list<cairn_vec3>(argument, size, [this](int point) {
+    return cairn_vec3{number_field(point, "x"), number_field(point, "y"), 0};
+  });
+}
+
+void Call::set_number(const char* key, double value) const {
+  lua_pushnumber(lua, value);
+  lua_setfield(lua, -2, key);
+}
+
+void Call::set_flag(const char* key, bool value) const {
+  lua_pushboolean(lua, value ? 1 : 0);
+  lua_setfield(lua, -2, key);
+}
+
+void Call::set_text(const char* key, const char* value) const {
+  lua_pushstring(lua, value);
+  lua_setfield(lua, -2, key);
+}
+
+void Call::set_vector(const char* key, cairn_vec3 value) const {
+  session.host.push_vector3(lua, value);
+  lua_setfield(lua, -2, key);
+}
+
+void Call::push_point(cairn_vec3 point) const {
+  lua_createtable(lua, 0, 2);
+  set_number("x", point.x);
+  set_number("y", point.y);
+}
+
+void Call::log(const char* cause) const {
+  session.host.log(lua, lua_pushfstring(lua, "pathfinder.%s: %s", name_, cause));
+  lua_pop(lua, 1);
+}
+
+void Call::raise(const char* cause) const {
+  luaL_error(lua, "pathfinder.%s: %s", name_, cause);
+  std::abort(); // luaL_error does not return.
+}
+
+const char* Call::last_error() const {
+  if (world.handle != nullptr) return cairn_last_error(session.context);
+  return &world == &session.graph ? "there is no graph; call pathfinder.init first"
+                                  : "this world has been destroyed";
+}
+
+bool Call::succeeded(cairn_status status) const {
+  if (status < 0) log(last_error());
+  return status >= 0;
+}
+
+void Call::require(cairn_status status) const {
+  if (status < 0) raise(last_error());
+}
+
+} // namespace cairn_lua

@@ -1,0 +1,103 @@
+// One call from Lua: its arguments, its results and its complaints.
+// A Lua error may unwind with longjmp, so functions that take a Call hold nothing with a destructor.
+#pragma once
+
+#include <cstddef>
+
+#include "session.h"
+
+namespace cairn_lua {
+
+class Call {
+public:
+  Call(lua_State* state, Session& owner, World& target, const char* name, int first_argument)
+      : lua(state), session(owner), world(target), name_(name), offset_(first_argument - 1) {}
+
+  lua_State* const lua;
+  Session& session;
+  World& world;
+
+  /// Arguments count from 1, after `self`. A wrong type raises an error.
+  int index(int argument) const { return argument + offset_; }
+  bool given(int argument) const { return !lua_isnoneornil(lua, index(argument)); }
+  double number(int argument) const { return luaL_checknumber(lua, index(argument)); }
+  /// It is not negative; a fraction is dropped.
+  std::size_t count(int argument) const;
+  /// A number that can be no id gives CAIRN_NO_NODE.
+  cairn_node node(int argument) const { return to_node(number(argument)); }
+  cairn_vec3 point(int first_argument) const {
+    return cairn_vec3{number(first_argument), number(first_argument + 1), 0};
+  }
+  bool flag(int argument, bool preset) const;
+  /// Returns the table's stack index.
+  int table(int argument) const;
+
+  /// Fields of the table at a stack index.
+  bool has_field(int table, const char* key) const;
+  double number_field(int table, const char* key) const;
+  double number_field(int table, const char* key, double preset) const;
+  bool flag_field(int table, const char* key, bool preset) const;
+
+  /// Converts the tables in a list argument with `read(stack_index)`, and skips other elements.
+  /// The items live in a value that is left on the stack.
+  template <class Item, class Read>
+  Item* list(int argument, std::size_t& size, Read read) const {
+    const int source = table(argument);
+    const std::size_t length = lua_objlen(lua, source);
+    Item* items = static_cast<Item*>(lua_newuserdata(lua, length * sizeof(Item)));
+    size = 0;
+    for (std::size_t at = 1; at <= length; ++at) {
+      lua_rawgeti(lua, source, static_cast<int>(at));
+      if (lua_istable(lua, -1)) items[size++] = read(lua_gettop(lua));
+      if (lua_isuserdata(lua, -1) != 0) log("skipped an element that is not a table");
+      lua_pop(lua, 1);
+    }
+    return items;
+  }
+
+  cairn_vec3* point_list(int argument, std::size_t& size) const;
+
+  /// These set a field of the table on top of the stack.
+  void set_number(const char* key, double value) const;
+  void set_count(const char* key, uint64_t value) const { set_number(key, static_cast<double>(value)); }
+  void set_flag(const char* key, bool value) const;
+  void set_text(const char* key, const char* value) const;
+  void set_vector(const char* key, cairn_vec3 value) const;
+  void push_point(cairn_vec3 point) const;
+
+  void log(const char* cause) const;
+  [[noreturn]] void raise(const char* cause) const;
+  /// Why a call of the C interface failed.
+  const char* last_error() const;
+  /// Logs a failure, and returns whether the call succeeded.
+  bool succeeded(cairn_status status) const;
+  void require(cairn_status status) const;
+
+  static cairn_node to_node(double id) {
+    return id > -1 && id < CAIRN_NO_NODE ? static_cast<cairn_node>(id) : CAIRN_NO_NODE;
+  }
+
+private:
+  const char* name_;
+  int offset_;
+};
+
+/// A list of these ends with a null name.
+struct Function {
+  const char* name;
+  int (*run)(Call&);
+};
+
+const Function* lifecycle_functions();
+const Function* graph_functions();
+const Function* path_functions();
+const Function* smoothing_functions();
+const Function* object_functions();
+const Function* plugin_functions();
+const Function* statistics_functions();
+
+/// Null for nil or 0. For an unknown id it logs, and gives null too.
+cairn_smoother* smoother_argument(const Call& call, int argument);
+void push_smoothing_styles(lua_State* lua);
+
+} // namespace cairn_lua

@@ -1,0 +1,89 @@
+// Builds the module's table, and ties a session to the life of its Lua state.
+#include <initializer_list>
+#include <new>
+
+#include "call.h"
+
+namespace cairn_lua {
+namespace {
+
+const char* const session_key = "cairn.session";
+
+Session* find_session(lua_State* lua) {
+  lua_getfield(lua, LUA_REGISTRYINDEX, session_key);
+  auto* session = static_cast<Session*>(lua_touserdata(lua, -1));
+  lua_pop(lua, 1);
+  return session;
+}
+
+/// The session stays in a valid, empty state, since other finalisers may still call the module.
+int finalise_session(lua_State* lua) {
+  Session& session = *static_cast<Session*>(lua_touserdata(lua, 1));
+  close_graph(lua, session);
+  while (session.smoother_count > 0) cairn_smoother_destroy(session.smoothers[--session.smoother_count]);
+  cairn_context_destroy(session.context);
+  session.context = nullptr;
+  return 0;
+}
+
+Session& open_session(lua_State* lua, Host& host) {
+  if (Session* existing = find_session(lua)) return *existing;
+  auto* session = new (lua_newuserdata(lua, sizeof(Session))) Session(host);
+  lua_createtable(lua, 0, 1);
+  lua_pushcfunction(lua, finalise_session);
+  lua_setfield(lua, -2, "__gc");
+  lua_setmetatable(lua, -2);
+  lua_setfield(lua, LUA_REGISTRYINDEX, session_key);
+  session->context = cairn_context_create(nullptr);
+  return *session;
+}
+
+int call_function(lua_State* lua) {
+  Session& session = *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
+  const Function& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(2)));
+  Call call(lua, session, session.graph, function.name, 1);
+  return function.run(call);
+}
+
+void push_statuses(lua_State* lua) {
+  lua_newtable(lua);
+  for (const cairn_status direction : {1, -1}) {
+    for (cairn_status status = 0; cairn_status_name(status) != nullptr; status += direction) {
+      lua_pushinteger(lua, status);
+      lua_setfield(lua, -2, cairn_status_name(status));
+    }
+  }
+}
+
+} // namespace
+
+void open(lua_State* lua, Host& host) {
+  Session& session = open_session(lua, host);
+  lua_newtable(lua);
+  for (const Function* function :
+       {lifecycle_functions(), graph_functions(), path_functions(), smoothing_functions(), object_functions(),
+        plugin_functions(), statistics_functions()}) {
+    for (; function->name != nullptr; ++function) {
+      lua_pushlightuserdata(lua, &session);
+      lua_pushlightuserdata(lua, const_cast<Function*>(function));
+      lua_pushcclosure(lua, call_function, 2);
+      lua_setfield(lua, -2, function->name);
+    }
+  }
+  push_statuses(lua);
+  lua_setfield(lua, -2, "PathStatus");
+  push_smoothing_styles(lua);
+  lua_setfield(lua, -2, "PathSmoothStyle");
+  lua_pushnumber(lua, CAIRN_NO_NODE);
+  lua_setfield(lua, -2, "INVALID_ID");
+}
+
+void update(lua_State* lua, double seconds) {
+  if (Session* session = find_session(lua)) step_frame(lua, *session, seconds);
+}
+
+void shutdown(lua_State* lua) {
+  if (Session* session = find_session(lua)) close_graph(lua, *session);
+}
+
+} // namespace cairn_lua

@@ -1,0 +1,98 @@
+// The four searches of the original extension.
+#include <cstdint>
+
+#include "call.h"
+
+namespace cairn_lua {
+namespace {
+
+/// Each end is a node id, or else two coordinates that are projected onto the nearest edge.
+struct Ends {
+  bool start_projected;
+  bool goal_projected;
+};
+
+cairn_end end_argument(const Call& call, bool projected, int& argument) {
+  const cairn_end end =
+      projected ? cairn_end_near(call.point(argument)) : cairn_end_node(call.node(argument));
+  argument += projected ? 2 : 1;
+  return end;
+}
+
+/// Building these tables is most of a short query's cost, so the keys are pushed once and copied.
+void push_waypoints(const Call& call, std::size_t first, std::size_t count, bool with_ids) {
+  lua_State* const lua = call.lua;
+  const cairn_path& path = call.world.path;
+  lua_createtable(lua, static_cast<int>(count), 0);
+  const int list = lua_gettop(lua);
+  lua_pushliteral(lua, "x");
+  lua_pushliteral(lua, "y");
+  lua_pushliteral(lua, "id");
+  const auto set = [&](int key, double value) {
+    lua_pushvalue(lua, list + key);
+    lua_pushnumber(lua, value);
+    lua_rawset(lua, -3);
+  };
+  for (std::size_t at = 0; at < count; ++at) {
+    lua_createtable(lua, 0, with_ids ? 3 : 2);
+    if (first + at >= path.point_count || (with_ids && at >= path.node_count)) break;
+    set(1, path.points[first + at].x);
+    set(2, path.points[first + at].y);
+    if (with_ids) set(3, path.nodes[at]);
+    lua_rawseti(lua, list, static_cast<int>(at + 1));
+  }
+  lua_settop(lua, list);
+}
+
+cairn_status search(Call& call, Ends ends, const cairn_request& request) {
+  call.world.path = cairn_path();
+  if (!ends.start_projected && !ends.goal_projected && call.number(1) == call.number(2))
+    return CAIRN_ERROR_START_GOAL_NODE_SAME;
+  if (call.world.handle != nullptr) return cairn_find(call.world.handle, &request, &call.world.path);
+  if (!ends.start_projected) return CAIRN_ERROR_START_NODE_INVALID;
+  return ends.goal_projected ? CAIRN_ERROR_NO_PROJECTION : CAIRN_ERROR_GOAL_NODE_INVALID;
+}
+
+int find(Call& call, Ends ends) {
+  int argument = 1;
+  const cairn_end start = end_argument(call, ends.start_projected, argument);
+  cairn_request request = cairn_request_defaults(start, end_argument(call, ends.goal_projected, argument));
+  if (!(call.number(argument) < 0)) request.max_nodes = call.count(argument);
+  request.smoother = smoother_argument(call, argument + 1);
+  request.approach = request.smoother != nullptr;
+  const cairn_status status = search(call, ends, request);
+
+  // A raw path lists the nodes. One that stays on a single edge has none, and lists its exit instead.
+  const cairn_path path = call.world.path;
+  const bool with_ids = request.smoother == nullptr && path.node_count > 0;
+  std::size_t first = with_ids ? path.first_node_point : 0;
+  if (request.smoother == nullptr && !with_ids && path.point_count > 0) first = path.point_count - 1;
+  const std::size_t count = with_ids ? path.node_count : path.point_count - first;
+
+  lua_pushnumber(call.lua, static_cast<double>(count));
+  lua_pushinteger(call.lua, status);
+  const bool has_cause = call.world.handle == nullptr || status == CAIRN_ERROR_INVALID_ARGUMENT;
+  lua_pushstring(call.lua, has_cause ? call.last_error() : cairn_status_text(status));
+  if (ends.start_projected) call.session.host.push_vector3(call.lua, path.entry);
+  if (ends.goal_projected) call.session.host.push_vector3(call.lua, path.exit);
+  push_waypoints(call, first, count, with_ids);
+  return 4 + (ends.start_projected ? 1 : 0) + (ends.goal_projected ? 1 : 0);
+}
+
+template <bool start_projected, bool goal_projected>
+int find_between(Call& call) {
+  return find(call, Ends{start_projected, goal_projected});
+}
+
+} // namespace
+
+const Function* path_functions() {
+  static const Function functions[] = {{"find_node_to_node", find_between<false, false>},
+                                       {"find_projected_to_node", find_between<true, false>},
+                                       {"find_node_to_projected", find_between<false, true>},
+                                       {"find_projected_to_projected", find_between<true, true>},
+                                       {nullptr, nullptr}};
+  return functions;
+}
+
+} // namespace cairn_lua

@@ -1,0 +1,91 @@
+// Listing, choosing and preparing plugins.
+#include <initializer_list>
+
+#include "call.h"
+
+namespace cairn_lua {
+namespace {
+
+int plugins(Call& call) {
+  lua_State* const lua = call.lua;
+  lua_newtable(lua);
+  cairn_plugin_info plugin;
+  for (std::size_t index = 0; cairn_plugin_at(call.session.context, index, &plugin); ++index) {
+    if (!call.has_field(-1, plugin.interface_name)) {
+      lua_newtable(lua);
+      lua_setfield(lua, -2, plugin.interface_name);
+    }
+    lua_getfield(lua, -1, plugin.interface_name);
+    lua_pushstring(lua, plugin.name);
+    lua_rawseti(lua, -2, static_cast<int>(lua_objlen(lua, -2) + 1));
+    lua_pop(lua, 1);
+  }
+  return 1;
+}
+
+/// A plugin's name, or a table of its name and options. The texts belong to the Lua value.
+struct PluginChoice {
+  static constexpr std::size_t max_options = 16;
+
+  const char* name;
+  cairn_option options[max_options];
+  std::size_t option_count;
+};
+
+PluginChoice read_choice(const Call& call, int value) {
+  lua_State* const lua = call.lua;
+  PluginChoice choice = PluginChoice();
+  if (lua_type(lua, value) == LUA_TSTRING) choice.name = lua_tostring(lua, value);
+  if (lua_istable(lua, value)) {
+    for (lua_pushnil(lua); lua_next(lua, value) != 0; lua_pop(lua, 1)) {
+      const char* word = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : nullptr;
+      if (lua_type(lua, -2) != LUA_TSTRING) {
+        choice.name = word;
+        continue;
+      }
+      if (choice.option_count == PluginChoice::max_options ||
+          (word == nullptr && lua_type(lua, -1) != LUA_TNUMBER))
+        call.raise(
+            lua_pushfstring(lua, "the option '%s' is not a known number or word", lua_tostring(lua, -2)));
+      choice.options[choice.option_count++] =
+          cairn_option{lua_tostring(lua, -2), word != nullptr ? 0 : lua_tonumber(lua, -1), word};
+    }
+  }
+  if (choice.name == nullptr)
+    call.raise("each plugin must be a name, or a table such as {\"lru\", capacity = 100}");
+  return choice;
+}
+
+/// Every choice is checked before any is made, so a refusal changes nothing.
+int use(Call& call) {
+  lua_State* const lua = call.lua;
+  const int table = call.table(1);
+  if (call.world.handle == nullptr) call.raise(call.last_error());
+  for (const auto apply : {cairn_can_use, cairn_use}) {
+    for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
+      if (lua_type(lua, -2) != LUA_TSTRING)
+        call.raise("the keys must be interface names, as in {search = \"astar\"}");
+      const PluginChoice choice = read_choice(call, lua_gettop(lua));
+      call.require(
+          apply(call.world.handle, lua_tostring(lua, -2), choice.name, choice.options, choice.option_count));
+    }
+  }
+  return 0;
+}
+
+int prepare(Call& call) {
+  const uint64_t budget = call.given(1) ? call.count(1) : CAIRN_UNLIMITED;
+  if (call.world.handle == nullptr) call.log(call.last_error());
+  lua_pushboolean(call.lua, cairn_prepare(call.world.handle, budget) ? 1 : 0);
+  return 1;
+}
+
+} // namespace
+
+const Function* plugin_functions() {
+  static const Function functions[] = {
+      {"plugins", plugins}, {"use", use}, {"prepare", prepare}, {nullptr, nullptr}};
+  return functions;
+}
+
+} // namespace cairn_lua

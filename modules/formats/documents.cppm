@@ -1,0 +1,113 @@
+/// What files hold, as plain data, and the interface of the plugins that read them.
+module;
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+export module cairn.formats:documents;
+
+import cairn.core;
+import cairn.graph;
+import cairn.navigation;
+import cairn.registry;
+import :text;
+
+export namespace cairn {
+
+inline constexpr std::size_t max_file_node_id = 50'000'000;
+inline constexpr std::size_t max_file_grid_side = 16'384;
+
+struct GraphData {
+  /// By id. An id that the file does not use has no position.
+  std::vector<std::optional<Vec3>> nodes;
+  std::vector<Edge> edges;
+  /// False if the file gives no coordinates, and so all nodes stand at the origin.
+  bool positioned = true;
+  bool three_dimensional = false;
+};
+
+struct GridData {
+  std::size_t width = 0;
+  std::size_t height = 0;
+  /// Row by row from y = 0.
+  std::vector<std::uint8_t> blocked;
+};
+
+/// Cells that overwrite part of a grid.
+struct GridPatch {
+  std::size_t patch = 0; ///< An index into `Scenario::patches`.
+  std::size_t x = 0;
+  std::size_t y = 0;
+};
+
+struct ScenarioRow {
+  End start;
+  End goal;
+  /// Infinite if there should be no path; absent if the file does not say.
+  std::optional<double> cost = std::nullopt;
+  std::size_t line = 0;
+  /// To be applied before this query.
+  std::vector<GridPatch> edits = {};
+};
+
+struct Scenario {
+  std::vector<ScenarioRow> rows;
+  /// The map that it was made for, if it says.
+  std::string map_name;
+  std::size_t width = 0;
+  std::size_t height = 0;
+  /// It starts from a free grid of its own size, and changes that.
+  bool brings_world = false;
+  std::vector<GridData> patches;
+  /// How far the file's rounding may have moved a cost.
+  double rounding = 0;
+};
+
+using Document = std::variant<GraphData, GridData, Scenario>;
+
+/// Reads the `height`, `width` and `map` lines of a Moving AI map or patch, and then its rows.
+GridData read_map_cells(LineReader& lines);
+
+} // namespace cairn
+
+export extern "C++" {
+  namespace cairn {
+
+  class Format {
+  public:
+    static constexpr std::string_view interface_name = "formats";
+    struct Setup {
+      Memory memory;
+    };
+
+    virtual ~Format() = default;
+
+    /// In lower case, with their dots.
+    [[nodiscard]] virtual std::vector<std::string_view> endings() const = 0;
+    /// Throws `ReadError`.
+    [[nodiscard]] virtual Document read(const SourceFile& file) const = 0;
+  };
+
+  } // namespace cairn
+}
+
+export namespace cairn {
+
+/// A format plugin made of a reading function and the endings of its files.
+template <Document (*read_file)(const SourceFile&), const auto& file_endings>
+Plugin format_plugin(std::string_view name, std::string_view description) {
+  struct Reader final : Format {
+    Reader(const Setup& /*setup*/, const Settings& /*settings*/) {}
+    [[nodiscard]] std::vector<std::string_view> endings() const override {
+      return {file_endings.begin(), file_endings.end()};
+    }
+    [[nodiscard]] Document read(const SourceFile& file) const override { return read_file(file); }
+  };
+  return Plugin::of<Format, Reader>({.name = name, .description = description});
+}
+
+} // namespace cairn

@@ -1,0 +1,6 @@
+/// Reading worlds and queries from files. It uses exceptions inside, so it is no part of the engine library.
+export module cairn.formats;
+
+export import :documents;
+export import :loading;
+export import :text;

@@ -1,0 +1,43 @@
+/// From a file's name to a world that answers queries.
+module;
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+export module cairn.formats:loading;
+
+import cairn.core;
+import cairn.navigation;
+import cairn.registry;
+import :documents;
+import :text;
+
+export extern "C++" {
+  namespace cairn {
+
+  /// Returns the registry with the built-in file formats added.
+  Registry with_builtin_formats(Registry registry);
+
+  } // namespace cairn
+}
+
+export namespace cairn {
+
+/// The format is chosen by the file's ending, in any case.
+Result<Document> read_document(const Registry& registry, const std::filesystem::path& path);
+Result<Document> read_document(const Registry& registry, const SourceFile& file);
+
+struct WorldOptions {
+  /// By default, the kind that the file holds.
+  std::optional<WorldKind> kind = std::nullopt;
+  /// A plugin that the world has no use for is ignored.
+  GraphOptions plugins = {};
+};
+
+Result<Owned<Navigator>> build_world(const Registry& registry, const Document& document,
+                                     const WorldOptions& options = {});
+
+/// A node for each free cell, at (x, y) and numbered row by row, joined without cutting corners.
+GraphData graph_of_cells(const GridData& grid);
+
+} // namespace cairn

@@ -1,0 +1,207 @@
+module;
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <format>
+#include <fstream>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+module cairn.formats;
+
+import cairn.core;
+
+namespace cairn {
+namespace {
+
+constexpr std::string_view blanks = " \t\v\f\x1a";
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+void append_utf8(std::string& text, std::uint32_t code) {
+  if (code < 0x80) return text.push_back(static_cast<char>(code));
+  const unsigned trailing = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
+  text.push_back(static_cast<char>(0xFF80U >> trailing | code >> 6 * trailing));
+  for (unsigned left = trailing; left-- > 0;)
+    text.push_back(static_cast<char>(0x80U | (code >> 6 * left & 0x3FU)));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit_at = [&](std::size_t at) {
+    const auto byte = [&](bool second) {
+      return std::uint32_t{static_cast<unsigned char>(bytes[at + (second ? 1 : 0)])};
+    };
+    return byte(!big_endian) << 8U | byte(big_endian);
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    std::uint32_t code = unit_at(at);
+    if (code >> 10U == 0x36 && at + 3 < bytes.size()) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit_at(at) & 0x3FFU);
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+/// The length of the printable character that the text starts with; 0 if it starts with none.
+std::size_t printable_length(std::string_view text) {
+  const auto byte = [&](std::size_t at) {
+    return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U;
+  };
+  if (byte(0) < 0x80) return byte(0) >= 0x20 && byte(0) != 0x7F ? 1 : 0;
+  if (byte(0) < 0xC2 || byte(0) > 0xF4) return 0;
+  const std::size_t size = 2U + (byte(0) >= 0xE0 ? 1U : 0U) + (byte(0) >= 0xF0 ? 1U : 0U);
+  std::uint32_t code = byte(0) & 0x7FU >> size;
+  for (std::size_t at = 1; at < size; ++at) {
+    if (byte(at) >> 6U != 2) return 0;
+    code = code << 6U | (byte(at) & 0x3FU);
+  }
+  std::string canonical;
+  append_utf8(canonical, code);
+  return canonical.size() == size && code >= 0xA0 && code >> 11U != 0x1B && code <= 0x10FFFF ? size : 0;
+}
+
+} // namespace
+
+SourceFile::SourceFile(std::filesystem::path path) : path_(std::move(path)) {
+  std::error_code problem;
+  const std::uintmax_t size = std::filesystem::file_size(path_, problem);
+  if (problem) fail(0, "cannot be read: " + problem.message());
+  if (size > max_file_bytes) fail(0, std::format("is larger than the limit of {} bytes", max_file_bytes));
+  bytes_.resize(size);
+  std::ifstream stream(path_, std::ios::binary);
+  if (!stream.read(bytes_.data(), static_cast<std::streamsize>(size)))
+    fail(0, "cannot be read; check its permissions");
+}
+
+SourceFile::SourceFile(std::filesystem::path path, std::string bytes)
+    : path_(std::move(path)), bytes_(std::move(bytes)) {}
+
+std::string SourceFile::text() const {
+  // Every format begins with ASCII, so UTF-16 without a mark shows as a zero in one of the first two bytes.
+  const bool wide = bytes_.size() >= 2 && (bytes_[0] == '\0') != (bytes_[1] == '\0');
+  const bool big_endian = bytes_.starts_with("\xFE\xFF") || (wide && bytes_[0] == '\0');
+  const bool utf16 = wide || big_endian || bytes_.starts_with("\xFF\xFE");
+  if (utf16 && bytes_.size() % 2 != 0) fail(0, "is binary, or UTF-16 that is cut short");
+  std::string text = utf16 ? from_utf16(bytes_, big_endian) : bytes_;
+  if (text.find('\0') != std::string::npos) fail(0, "is not text in UTF-8 or UTF-16");
+
+  std::size_t kept = 0;
+  for (std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] == '\n') continue;
+    const bool no_break_space = text[at] == '\xC2' && text[at + 1] == '\xA0';
+    if (no_break_space) text[++at] = ' ';
+    text[kept++] = text[at] == '\r' ? '\n' : text[at];
+  }
+  text.resize(kept);
+  return text;
+}
+
+void SourceFile::fail(std::size_t line, std::string_view cause) const {
+  throw ReadError{
+      printable(std::format("{}{}: {}", path_.string(), line > 0 ? std::format(":{}", line) : "", cause))};
+}
+
+LineReader::LineReader(const SourceFile& file) : file_(file), text_(file.text()) {}
+
+bool LineReader::next_line() {
+  for (rest_ = {}; rest_.empty() && offset_ < text_.size(); ++line_number_) {
+    const std::size_t end = std::min(text_.find('\n', offset_), text_.size());
+    rest_ = trimmed(std::string_view(text_).substr(offset_, end - offset_));
+    offset_ = end + 1;
+  }
+  return !rest_.empty();
+}
+
+void LineReader::expect_line(std::string_view what) {
+  if (!next_line()) fail(std::format("the file ends before {}", what));
+}
+
+std::string_view LineReader::take_rest() { return std::exchange(rest_, {}); }
+
+std::string_view LineReader::word(std::string_view what) {
+  if (rest_.empty()) fail(std::format("the line ends before {}", what));
+  const std::string_view taken = rest_.substr(0, rest_.find_first_of(blanks));
+  rest_ = trimmed(rest_.substr(taken.size()));
+  return taken;
+}
+
+bool LineReader::accept(std::string_view keyword) {
+  if (lower_case(rest_.substr(0, std::min(rest_.find_first_of(blanks), keyword.size() + 1))) != keyword)
+    return false;
+  word(keyword);
+  return true;
+}
+
+void LineReader::expect(std::string_view keyword) {
+  if (!accept(keyword)) fail(std::format("expected '{}', not {}", keyword, in_quotes(rest_)));
+}
+
+double LineReader::number(std::string_view what, double least, double most) {
+  const std::string_view given = word(what);
+  std::string digits(given.substr(given.starts_with('+') ? 1 : 0));
+  if (const std::size_t comma = digits.find(','); comma != std::string::npos) {
+    if (digits.size() - comma == 4 && !digits.starts_with("0,"))
+      fail(std::format("the comma in {} could mark decimals or thousands; use a decimal point",
+                       in_quotes(given)));
+    digits[comma] = '.';
+  }
+  double value = 0;
+  const char* const end = digits.data() + digits.size();
+  const std::from_chars_result read = std::from_chars(digits.data(), end, value);
+  if (read.ec != std::errc() || read.ptr != end)
+    fail(std::format("{} must be a number, not {}", what, in_quotes(given)));
+  if (!(value >= least && value <= most))
+    fail(std::format("{} must be from {} to {}, not {}", what, number_text(least), number_text(most),
+                     in_quotes(given)));
+  return value;
+}
+
+std::size_t LineReader::count(std::string_view what, std::size_t least, std::size_t most) {
+  const double value = number(what, static_cast<double>(least), static_cast<double>(most));
+  if (std::floor(value) != value) fail(std::format("{} must be a whole number, not {}", what, value));
+  return static_cast<std::size_t>(value);
+}
+
+void LineReader::expect_end() {
+  if (!rest_.empty()) fail(std::format("unexpected {} at the end of the line", in_quotes(rest_)));
+}
+
+void LineReader::fail(std::string_view cause) const {
+  file_.fail(std::max<std::size_t>(line_number_, 1), cause);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower)
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  return lower;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const std::size_t size = printable_length(text);
+    shown += size > 0 ? std::string(text.substr(0, size))
+                      : std::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  return shown;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t longest = 40;
+  return std::format("'{}{}'", text.substr(0, longest), text.size() > longest ? "..." : "");
+}
+
+} // namespace cairn

@@ -1,0 +1,79 @@
+/// What every reader shares: encodings, line endings, spacing, letter case and numbers.
+module;
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+export module cairn.formats:text;
+
+import cairn.core;
+
+export namespace cairn {
+
+/// What a reader throws. The message names the file, the line and the cause.
+struct ReadError {
+  std::string message;
+};
+
+inline constexpr std::uintmax_t max_file_bytes = std::uintmax_t{4} << 30U;
+
+/// A file's bytes, as they are.
+class SourceFile {
+public:
+  /// Throws if it cannot be read.
+  explicit SourceFile(std::filesystem::path path);
+  SourceFile(std::filesystem::path path, std::string bytes);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  /// As UTF-8 with plain line feeds, whichever way it was saved.
+  [[nodiscard]] std::string text() const;
+
+  /// Line 0 means the file as a whole.
+  [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
+
+private:
+  std::filesystem::path path_;
+  std::string bytes_;
+};
+
+/// Walks a text file line by line and word by word. Each `what` names a field for the error message.
+class LineReader {
+public:
+  explicit LineReader(const SourceFile& file);
+
+  /// Moves to the next line that is not blank; false at the end.
+  bool next_line();
+  void expect_line(std::string_view what);
+  [[nodiscard]] std::size_t line_number() const { return line_number_; }
+
+  /// What is left of the line, without the spaces around it.
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+  std::string_view take_rest();
+  std::string_view word(std::string_view what);
+  /// Takes the next word if it is this one, in any case.
+  bool accept(std::string_view keyword);
+  void expect(std::string_view keyword);
+  double number(std::string_view what, double least = -max_magnitude, double most = max_magnitude);
+  std::size_t count(std::string_view what, std::size_t least, std::size_t most);
+  void expect_end();
+
+  [[noreturn]] void fail(std::string_view cause) const;
+
+private:
+  const SourceFile& file_;
+  std::string text_;
+  std::size_t offset_ = 0;
+  std::size_t line_number_ = 0;
+  std::string_view rest_;
+};
+
+std::string lower_case(std::string_view text);
+/// With control characters and bytes that are not UTF-8 spelt as \xNN, so that it is safe to show.
+std::string printable(std::string_view text);
+/// In quotes for a message, and shortened if it is long.
+std::string in_quotes(std::string_view text);
+
+} // namespace cairn
