@@ -127,8 +127,8 @@ void GraphNavigator::write_points(const Query& query, Path& path) const {
   if (query.goal.on_edge()) path.points.push_back(query.goal.point);
 }
 
-void GraphNavigator::expect(End::Kind kind) {
-  if (world_.node_count() == 0) return;
+void GraphNavigator::prepare_for(End::Kind kind) {
+  if (world_.node_count() == 0 || kind == End::Kind::node) return;
   if (kind != End::Kind::near) locator_.build(Subject::nodes);
   if (kind != End::Kind::near_node) locator_.build(Subject::edges);
 }

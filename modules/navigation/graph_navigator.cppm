@@ -32,6 +32,7 @@ public:
   [[nodiscard]] const GraphWorld& world() const final { return world_; }
 
   [[nodiscard]] std::string_view plugin_in_use(std::string_view interface_name) const override;
+  void prepare_for(End::Kind kind) final;
 
   /// Of equally near links, that with the lowest ids.
   [[nodiscard]] Nearest nearest(Subject subject, Vec3 point, double reach = infinity);
@@ -52,7 +53,6 @@ private:
   [[nodiscard]] bool may_connect(const Query& query) const final;
   bool still_shortest(Route& route, Vector<Arc>& scratch) const final;
   void write_points(const Query& query, Path& path) const final;
-  void expect(End::Kind kind) final;
 
   GraphWorld& world_;
   Locator locator_;

@@ -68,14 +68,14 @@ bool Navigator::prepare(Budget budget) { return search_->prepare(budget); }
 
 Status Navigator::find(const Request& request, Path& path) {
   for (const End* end : {&request.start, &request.goal})
-    if (end->kind != End::Kind::node) expect(end->kind);
+    if (end->kind != End::Kind::node) prepare_for(end->kind);
   const Status status = finder_.find(request, path);
   if (status == Status::no_path && path.expanded > 0) learn_from_failure(finder_.query_);
   return status;
 }
 
 Owned<Finder> Navigator::make_finder() {
-  expect(End::Kind::at);
+  prepare_for(End::Kind::at);
   return make<Finder>(host_.memory, *this);
 }
 

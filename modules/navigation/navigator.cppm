@@ -111,6 +111,8 @@ public:
 
   /// Advances preprocessing, and returns whether it is complete. Answers are exact either way.
   bool prepare(Budget budget = {});
+  /// Builds what locating such an end needs, which the first such query would otherwise do.
+  virtual void prepare_for(End::Kind /*kind*/) {}
 
   /// A query on the writer's thread, which may also build lazy indexes.
   Status find(const Request& request, Path& path);
@@ -140,8 +142,6 @@ protected:
   /// Appends the points from entry to exit.
   virtual void write_points(const Query& query, Path& path) const = 0;
 
-  /// Builds what locating such an end needs.
-  virtual void expect(End::Kind /*kind*/) {}
   /// A search found no path although `may_connect` held.
   virtual void learn_from_failure(const Query& /*query*/) {}
 

@@ -1,0 +1,4 @@
+std = "lua51+luajit"
+max_line_length = 120
+files["adapters/lua/types"] = { unused_args = false }
+files["tests"] = { globals = { "go", "vmath", "engine", "pathfinder", "io" } }

@@ -1,0 +1,107 @@
+// Parses the command line, and runs the command that it names.
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <iostream>
+#include <new>
+#include <string>
+
+import cairn;
+import cairn.formats;
+import cairn.tool;
+
+using namespace cairn;
+using namespace cairn::tool;
+
+namespace {
+
+using Command = ExitStatus (*)(const Registry&, const Arguments&);
+
+class CommandLine {
+public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", CAIRN_VERSION);
+    app_.footer("A plugin is given as NAME or NAME:OPTION=VALUE,...; `cairn plugins` lists them.\n"
+                "Exit status: 0 success; 1 no path, or a wrong cost; 2 bad input.");
+    add("plugins", "List the plugins and their options", list_plugins);
+    add_world(add("info", "Describe a world", show_info));
+
+    CLI::App& path = add_world(add("path", "Find one path", find_path));
+    add_end(path, "from", arguments_.from);
+    add_end(path, "to", arguments_.to);
+    path.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
+
+    add_world(add("scen", "Run a file of queries, and check their costs", run_scenario))
+        .add_option("QUERIES", arguments_.queries, "A .scen or .p2p file");
+
+    CLI::App& compare =
+        add_world(add("compare", "Run a file of queries under every fitting plugin", compare_plugins));
+    compare.add_option("QUERIES", arguments_.queries, "A .scen or .p2p file");
+    compare.add_option("--vary", arguments_.vary, "The interface whose plugins are compared")
+        ->check(CLI::IsMember({"search", "graph", "spatial", "cache"}))
+        ->capture_default_str();
+    compare.add_option("--time-limit", arguments_.time_limit, "Seconds after which a plugin is cut short")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
+  }
+
+  int run(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::Success& help) {
+      return app_.exit(help);
+    } catch (const CLI::ParseError& error) {
+      throw BadInput{std::string(error.what()) + "; see cairn --help"};
+    }
+    const ExitStatus status = command_(with_builtin_formats(builtin_registry()), arguments_);
+    if (!std::cout.flush()) throw BadInput{"the output could not be written"};
+    return status;
+  }
+
+private:
+  CLI::App& add(const std::string& name, const std::string& description, Command command) {
+    CLI::App& added = *app_.add_subcommand(name, description);
+    added.callback([this, command] { command_ = command; });
+    added.add_flag("--json", arguments_.json, "Print one JSON document");
+    return added;
+  }
+
+  CLI::App& add_world(CLI::App& command) {
+    command.add_option("WORLD", arguments_.world, "A graph or a map")->required();
+    command.add_option("--as", arguments_.kind, "The kind of world to make of the file")
+        ->check(CLI::IsMember({"graph", "grid", "mesh"}));
+    command.add_option("--search", arguments_.search, "The search plugin")->type_name("PLUGIN");
+    command.add_option("--graph", arguments_.graph, "How a graph is stored")->type_name("PLUGIN");
+    command.add_option("--spatial", arguments_.spatial, "How points are located on a graph")
+        ->type_name("PLUGIN");
+    command.add_option("--svg", arguments_.svg, "Draw the world, and any path, into this file")
+        ->type_name("FILE");
+    return command;
+  }
+
+  static void add_end(CLI::App& command, const std::string& name, EndArgument& end) {
+    CLI::Option* point = command.add_option("--" + name, end.point, "A position")->type_name("X,Y[,Z]");
+    command.add_option("--" + name + "-node", end.node, "A node's id")->type_name("ID")->excludes(point);
+  }
+
+  CLI::App app_{"Shortest paths for games.", "cairn"};
+  Arguments arguments_;
+  Command command_ = nullptr;
+};
+
+} // namespace
+
+int main(int count, char** words) {
+  std::string cause;
+  try {
+    return CommandLine().run(count, words);
+  } catch (const BadInput& error) {
+    cause = error.message;
+  } catch (const std::bad_alloc&) {
+    cause = "there is not enough memory";
+  } catch (const std::exception& error) {
+    cause = error.what();
+  }
+  std::cerr << "cairn: " << printable(cause) << '\n';
+  return exit_bad_input;
+}

@@ -1,0 +1,95 @@
+// `cairn path`.
+#include <format>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+import cairn;
+import cairn.formats;
+import cairn.tool;
+import cairn.tool.opened_world;
+import cairn.tool.picture;
+import cairn.tool.runner;
+
+namespace cairn::tool {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+End end_for(const EndArgument& given, std::string_view option, const OpenedWorld& world) {
+  if (given.node) {
+    if (world.graph() == nullptr || !world.graph()->contains(*given.node))
+      world.fail(std::format("there is no node {} for --{}-node", *given.node, option));
+    return End::node(*given.node);
+  }
+  if (given.point.empty()) throw BadInput{std::format("give --{0} X,Y or --{0}-node ID", option)};
+  world.require_positions(std::format("--{}", option));
+  std::vector<double> coordinates;
+  for (const std::string_view part : split(given.point, ','))
+    coordinates.push_back(parse_number(part).value_or(infinity));
+  const bool shaped = coordinates.size() == 2 || coordinates.size() == 3;
+  coordinates.resize(3);
+  const Vec3 point{coordinates[0], coordinates[1], coordinates[2]};
+  if (!shaped || !in_range(point))
+    throw BadInput{
+        std::format("--{} must be X,Y or X,Y,Z in finite numbers, not {}", option, in_quotes(given.point))};
+  return End::at(point);
+}
+
+Json path_as_json(Status status, const Path& path, const OpenedWorld& world) {
+  Json points = Json::array();
+  for (const Vec3 point : path.points)
+    points.push_back(world.three_dimensional() ? Json{point.x, point.y, point.z} : Json{point.x, point.y});
+  Json answer{{"status", describe(status).name},
+              {"cost", has_path(status) ? Json(path.cost) : Json()},
+              {"points", points},
+              {"expanded", path.expanded}};
+  if (world.graph() != nullptr) answer["nodes"] = path.nodes;
+  return answer;
+}
+
+void print_path(Status status, const Path& path, const OpenedWorld& world) {
+  std::cout << std::format("{}: {}\n", describe(status).name, describe(status).text);
+  if (!has_path(status)) return;
+  std::cout << std::format("cost {}, {} points, {} nodes expanded\n", number_text(path.cost),
+                           path.points.size(), path.expanded);
+  if (!world.positioned()) {
+    for (const NodeId node : path.nodes) std::cout << "node " << node << '\n';
+    return;
+  }
+  for (const Vec3 point : path.points)
+    std::cout << number_text(point.x) << ',' << number_text(point.y)
+              << (world.three_dimensional() ? "," + number_text(point.z) : "") << '\n';
+}
+
+} // namespace
+
+ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
+  const Document document = value_of(read_document(registry, arguments.world));
+  const OpenedWorld world(registry, document, arguments);
+  Navigator& navigator = world.navigator();
+  const PluginArgument smoothing(arguments.smoothing);
+  const Owned<Smoother> smoother = value_of(navigator.make_smoother(smoothing.name, smoothing.options()));
+  const Request request{end_for(arguments.from, "from", world), end_for(arguments.to, "to", world),
+                        smoother.get()};
+
+  // One query does not repay preprocessing, unless a plugin that lives by it was asked for.
+  if (navigator.plugin_in_use(Search::interface_name) != "auto") prepare_world(navigator);
+  Path path;
+  const Status status = navigator.find(request, path);
+  if (!arguments.svg.empty()) {
+    Picture picture(world, path.points);
+    picture.draw_path(path.points);
+    picture.save(arguments.svg);
+  }
+  if (arguments.json)
+    std::cout << path_as_json(status, path, world) << '\n';
+  else
+    print_path(status, path, world);
+  return has_path(status) ? exit_success : exit_no_path;
+}
+
+} // namespace cairn::tool

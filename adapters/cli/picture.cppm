@@ -1,0 +1,129 @@
+/// Worlds and paths as SVG. Only numbers go into it.
+module;
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <format>
+#include <fstream>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+export module cairn.tool.picture;
+
+import cairn;
+import cairn.formats;
+import cairn.tool;
+import cairn.tool.opened_world;
+
+export namespace cairn::tool {
+
+class Picture {
+public:
+  /// The picture also takes in the `extra` points.
+  explicit Picture(const OpenedWorld& world, std::span<const Vec3> extra = {})
+      : rows_run_down_(std::holds_alternative<GridData>(world.document())) {
+    world.require_positions("a picture");
+    const WaypointGraph& graph = *world.graph();
+    for_each_node(graph.graph(), [&](NodeId node) { bounds_.include(graph.position(node)); });
+    frame(extra);
+    draw_graph(graph);
+  }
+
+  void draw_path(std::span<const Vec3> points, double width = 4) {
+    if (points.empty()) return;
+    stroke(line_through(points), path_colour, width);
+    disc(points.front(), 1.8 * width, start_colour);
+    disc(points.back(), 1.8 * width, goal_colour);
+  }
+
+  void save(const std::filesystem::path& file) const {
+    std::ofstream stream(file, std::ios::binary);
+    stream << std::format(
+        R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" )"
+        R"(stroke-linecap="round" stroke-linejoin="round">)"
+        "\n"
+        R"(<rect width="100%" height="100%" fill="#fbfaf7"/>)"
+        "\n{2}</svg>\n",
+        size_.x, size_.y, body_);
+    stream.close();
+    if (!stream) throw BadInput{file.string() + ": cannot be written"};
+  }
+
+private:
+  // From Okabe and Ito's palette, which colour-blind readers can tell apart.
+  static constexpr std::string_view path_colour = "#d55e00";
+  static constexpr std::string_view start_colour = "#009e73";
+  static constexpr std::string_view goal_colour = "#0072b2";
+  static constexpr double longest_side = 1000;
+  static constexpr double margin = 24;
+
+  void frame(std::span<const Vec3> extra) {
+    for (const Vec3 point : extra) bounds_.include(point);
+    if (bounds_.empty()) bounds_.include({});
+    const Vec3 extent = bounds_.high - bounds_.low;
+    scale_ = std::max(extent.x, extent.y) > 0 ? longest_side / std::max(extent.x, extent.y) : 1;
+    size_ = extent * scale_ + Vec3{2 * margin, 2 * margin};
+  }
+
+  [[nodiscard]] Vec3 on_page(Vec3 point) const {
+    const Vec3 placed = (point - bounds_.low) * scale_ + Vec3{margin, margin};
+    return {placed.x, rows_run_down_ ? placed.y : size_.y - placed.y};
+  }
+
+  [[nodiscard]] std::string line_through(std::span<const Vec3> points) const {
+    std::string commands;
+    for (const Vec3 point : points)
+      commands +=
+          std::format("{}{:.1f} {:.1f}", commands.empty() ? 'M' : 'L', on_page(point).x, on_page(point).y);
+    return commands;
+  }
+
+  void stroke(std::string_view commands, std::string_view colour, double width) {
+    body_ += std::format(R"(<path fill="none" stroke="{}" stroke-width="{:.2f}" d="{}"/>)"
+                         "\n",
+                         colour, width, commands);
+  }
+
+  void disc(Vec3 centre, double radius, std::string_view colour) {
+    body_ += std::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}"/>)"
+                         "\n",
+                         on_page(centre).x, on_page(centre).y, radius, colour);
+  }
+
+  /// A one-way edge gets an arrow head.
+  void draw_graph(const WaypointGraph& graph) {
+    const double width = std::clamp(20 / std::sqrt(static_cast<double>(graph.node_count()) + 1), 0.3, 2.5);
+    std::string edges;
+    for_each_node(graph.graph(), [&](NodeId node) {
+      for (const Arc& arc : graph.arcs_from(node)) {
+        const bool two_way = cheapest_cost(graph.arcs_from(arc.target), node) < infinity;
+        if (two_way && arc.target <= node) continue;
+        const Vec3 from = graph.position(node);
+        const Vec3 to = graph.position(arc.target);
+        edges += line_through({{from, to}});
+        const Vec3 back = unit(from - to) * (4 * width / scale_);
+        const Vec3 side{-back.y * 0.6, back.x * 0.6};
+        const Vec3 tip = mix(from, to, 0.6);
+        if (!two_way) edges += line_through({{tip + back + side, tip, tip + back - side}});
+      }
+      // Viewers refuse very long attributes.
+      constexpr std::size_t longest_attribute = 100'000;
+      if (edges.size() > longest_attribute) stroke(std::exchange(edges, {}), "#b5b0a6", width);
+    });
+    stroke(edges, "#b5b0a6", width);
+    constexpr std::size_t most_dots = 2000;
+    if (graph.node_count() <= most_dots)
+      for_each_node(graph.graph(), [&](NodeId node) { disc(graph.position(node), 1.6 * width, "#6b665c"); });
+  }
+
+  bool rows_run_down_;
+  Box bounds_;
+  double scale_ = 1;
+  Vec3 size_;
+  std::string body_;
+};
+
+} // namespace cairn::tool

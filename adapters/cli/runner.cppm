@@ -1,0 +1,122 @@
+/// Runs the rows of a query file, for `scen` and `compare`.
+module;
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <format>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <variant>
+#include <vector>
+
+export module cairn.tool.runner;
+
+import cairn;
+import cairn.formats;
+import cairn.tool;
+import cairn.tool.opened_world;
+import cairn.tool.progress;
+
+export namespace cairn::tool {
+
+/// A query file with the world that it runs on.
+struct Workload {
+  /// With only one file named, that is the queries, and the world is the one that they name.
+  Workload(const Registry& registry, Arguments given) : arguments(std::move(given)) {
+    if (arguments.queries.empty()) std::swap(arguments.queries, arguments.world);
+    Document queries = value_of(read_document(registry, arguments.queries));
+    if (!std::holds_alternative<Scenario>(queries))
+      fail("it holds a world, not queries; name the queries after it");
+    scenario = std::get<Scenario>(std::move(queries));
+    if (scenario.brings_world) fail("version 2 needs a grid");
+    if (arguments.world.empty()) arguments.world = map_beside_queries();
+    world = value_of(read_document(registry, arguments.world));
+    const auto* grid = std::get_if<GridData>(&world);
+    if (grid != nullptr && scenario.width > 0 &&
+        (grid->width != scenario.width || grid->height != scenario.height))
+      fail(std::format("it is for a map of {} by {} cells, but {} has {} by {}", scenario.width,
+                       scenario.height, arguments.world.string(), grid->width, grid->height));
+  }
+
+  Arguments arguments;
+  Scenario scenario;
+  Document world;
+
+private:
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw BadInput{std::format("{}: {}", arguments.queries.string(), cause)};
+  }
+
+  [[nodiscard]] std::filesystem::path map_beside_queries() const {
+    for (const std::filesystem::path& name :
+         {std::filesystem::path(scenario.map_name).filename(), arguments.queries.stem()})
+      if (std::error_code problem;
+          std::filesystem::is_regular_file(arguments.queries.parent_path() / name, problem))
+        return arguments.queries.parent_path() / name;
+    fail("its world is not beside it; name that first");
+  }
+};
+
+struct RowResult {
+  Status status;
+  /// Infinite without a path.
+  double cost;
+};
+
+struct Run {
+  double prepare_seconds = 0;
+  double query_seconds = 0;
+  double edit_seconds = 0;
+  std::uint64_t expanded = 0;
+  /// Fewer than the rows if time ran out.
+  std::vector<RowResult> results;
+};
+
+/// Files round their costs, often to six digits.
+bool same_cost(double found, double expected, double rounding) {
+  if (found == infinity || expected == infinity) return found == expected;
+  return std::abs(found - expected) <= std::max(1e-5 * expected, rounding);
+}
+
+/// Returns whether it finished in time.
+bool prepare_world(Navigator& navigator, double time_limit = infinity) {
+  constexpr std::uint64_t slice = 1'000'000;
+  const Stopwatch watch;
+  while (!navigator.prepare(Budget(slice)))
+    if (watch.seconds() > time_limit) return false;
+  return true;
+}
+
+/// Calls `after_row(path)` outside the timing.
+template <class AfterRow>
+Run run_rows(const OpenedWorld& world, const Scenario& scenario, double time_limit, SearchTrace* trace,
+             AfterRow after_row) {
+  Navigator& navigator = world.navigator();
+  Run run;
+  const Stopwatch whole;
+  if (!scenario.rows.empty()) navigator.prepare_for(world.end_for_row(scenario.rows.front().start).kind);
+  const bool prepared = prepare_world(navigator, time_limit);
+  run.prepare_seconds = whole.seconds();
+  if (!prepared) return run;
+
+  Progress progress(std::format("Queries under {}", navigator.plugin_in_use(Search::interface_name)));
+  Path path;
+  for (const ScenarioRow& row : scenario.rows) {
+    const Request request{
+        .start = world.end_for_row(row.start), .goal = world.end_for_row(row.goal), .trace = trace};
+    const Stopwatch watch;
+    const Status status = navigator.find(request, path);
+    run.query_seconds += watch.seconds();
+    run.expanded += path.expanded;
+    run.results.push_back({status, has_path(status) ? path.cost : infinity});
+    after_row(path);
+    progress.show(static_cast<double>(run.results.size()) / static_cast<double>(scenario.rows.size()));
+    if (run.prepare_seconds + run.query_seconds + run.edit_seconds > time_limit) break;
+  }
+  return run;
+}
+
+} // namespace cairn::tool

@@ -1,0 +1,67 @@
+/// The `cairn` program: its arguments and its commands.
+module;
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+
+export module cairn.tool;
+
+import cairn;
+
+export namespace cairn::tool {
+
+enum ExitStatus : int {
+  exit_success = 0,
+  exit_no_path = 1,
+  exit_bad_input = 2
+}; // NOLINT(performance-enum-size)
+
+/// Thrown to end the program with `exit_bad_input`.
+struct BadInput {
+  std::string message;
+};
+
+template <class Value>
+Value value_of(Result<Value> result) {
+  if (!result) throw BadInput{result.error().message};
+  return std::move(*result);
+}
+
+inline void require(const Result<>& result) {
+  if (!result) throw BadInput{result.error().message};
+}
+
+struct EndArgument {
+  std::string point;
+  std::optional<NodeId> node;
+};
+
+struct Arguments {
+  std::filesystem::path world;
+  std::filesystem::path queries;
+  std::filesystem::path svg;
+  bool json = false;
+  std::string kind;
+  /// Each is NAME or NAME:OPTION=VALUE,...; empty for the default.
+  std::string graph;
+  std::string search;
+  std::string spatial;
+  std::string cache = "none";
+  std::string smoothing;
+  EndArgument from;
+  EndArgument to;
+  std::string vary = "search";
+  double time_limit = 10;
+};
+
+// Each command is defined in a plain source file of its own.
+extern "C++" {
+ExitStatus list_plugins(const Registry& registry, const Arguments& arguments);
+ExitStatus show_info(const Registry& registry, const Arguments& arguments);
+ExitStatus find_path(const Registry& registry, const Arguments& arguments);
+ExitStatus run_scenario(const Registry& registry, const Arguments& arguments);
+ExitStatus compare_plugins(const Registry& registry, const Arguments& arguments);
+}
+
+} // namespace cairn::tool

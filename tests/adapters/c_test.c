@@ -1,0 +1,138 @@
+/* The C interface, from C99. */
+#include <cairn.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int failures = 0;
+
+static void check(bool holds, const char* claim, int line) {
+  if (holds) return;
+  ++failures;
+  printf("line %d: %s\n", line, claim);
+}
+
+#define CHECK(claim) check((claim), #claim, __LINE__)
+
+static void* count_allocation(void* in_use, size_t bytes) {
+  *(size_t*)in_use += bytes;
+  return malloc(bytes);
+}
+
+static void count_release(void* in_use, void* block, size_t bytes) {
+  *(size_t*)in_use -= bytes;
+  free(block);
+}
+
+static bool blames(const cairn_context* context, const char* text) {
+  return strstr(cairn_last_error(context), text) != NULL;
+}
+
+static double cost_between(cairn_world* world, cairn_end start, cairn_end goal) {
+  const cairn_request request = cairn_request_defaults(start, goal);
+  cairn_path path;
+  return cairn_has_path(cairn_find(world, &request, &path)) ? path.cost : -1;
+}
+
+/* Ten nodes, a unit apart. */
+static cairn_world* make_chain(cairn_context* context) {
+  cairn_world* world = NULL;
+  CHECK(cairn_graph_create(context, NULL, &world) == CAIRN_SUCCESS);
+  for (cairn_node node = 0; node < 10; ++node) {
+    cairn_graph_add_node(world, (cairn_vec3){node, 0, 0}, NULL);
+    if (node > 0) cairn_graph_add_edge(world, cairn_edge_defaults(node - 1, node));
+  }
+  return world;
+}
+
+static void test_queries(cairn_context* context) {
+  cairn_world* world = make_chain(context);
+  CHECK(cost_between(world, cairn_end_near((cairn_vec3){0.5, 3, 0}),
+                     cairn_end_near_node((cairn_vec3){8.8, 0, 0})) == 8.5);
+  CHECK(cairn_graph_set_cost(world, (cairn_edge){4, 5, false, true, 11}) == CAIRN_SUCCESS);
+  CHECK(cairn_use(world, "graph", "flat", NULL, 0) == CAIRN_SUCCESS);
+  CHECK(strcmp(cairn_plugin_in_use(world, "graph"), "flat") == 0);
+  CHECK(cost_between(world, cairn_end_node(0), cairn_end_node(9)) == 19);
+
+  cairn_smoother* smoother = NULL;
+  const cairn_option samples = {"samples", 3, NULL};
+  CHECK(cairn_smoother_create(context, "catmull-rom", &samples, 1, &smoother) == CAIRN_SUCCESS);
+  cairn_request request = cairn_request_defaults(cairn_end_node(9), cairn_end_at((cairn_vec3){0, 0, 0}));
+  request.smoother = smoother;
+  cairn_finder* finder = NULL;
+  cairn_path path;
+  CHECK(cairn_finder_create(world, &finder) == CAIRN_SUCCESS &&
+        cairn_finder_start(finder, &request) == CAIRN_SUCCESS);
+  CHECK(cairn_finder_step(finder, 2, &path) == CAIRN_IN_PROGRESS);
+  CHECK(cairn_finder_step(finder, CAIRN_UNLIMITED, &path) == CAIRN_SUCCESS);
+  CHECK(path.cost == 9 && path.node_count == 10 && path.point_count == 28 && path.nodes[1] == 8);
+  CHECK(cairn_finder_step(finder, 1, &path) == CAIRN_ERROR_INVALID_ARGUMENT);
+  request.budget = 2;
+  CHECK(cairn_find(world, &request, &path) == CAIRN_ERROR_BUDGET_SPENT && path.point_count == 0);
+  cairn_finder_destroy(finder);
+  cairn_smoother_destroy(smoother);
+  cairn_world_destroy(world);
+}
+
+static void test_refusals(cairn_context* context) {
+  cairn_world* world = make_chain(context);
+  cairn_node node = 0;
+  CHECK(cairn_graph_add_node(world, (cairn_vec3){NAN, 0, 0}, &node) < 0 && node == CAIRN_NO_NODE &&
+        blames(context, "finite"));
+  CHECK(cairn_graph_add_edge(world, cairn_edge_defaults(0, 77)) < 0 && blames(context, "no node 77"));
+  CHECK(cairn_use(world, "search", "fastest", NULL, 0) == CAIRN_ERROR_UNKNOWN_PLUGIN &&
+        blames(context, "fastest"));
+  CHECK(cairn_find(world, NULL, NULL) == CAIRN_ERROR_INVALID_ARGUMENT && blames(context, "NULL"));
+  CHECK(cairn_graph_changed(world) < 0 && blames(context, "cairn_graph_borrow"));
+  CHECK(cairn_graph_remove_node(NULL, 0) == CAIRN_ERROR_INVALID_ARGUMENT);
+  cairn_end strange = cairn_end_node(0);
+  strange.kind = 99;
+  CHECK(cost_between(world, strange, cairn_end_node(1)) == -1 && blames(context, "kind"));
+  CHECK(cost_between(world, cairn_end_node(0), cairn_end_node(9)) == 9);
+  CHECK(strcmp(cairn_status_name(CAIRN_ERROR_BAD_FILE), "ERROR_BAD_FILE") == 0 &&
+        cairn_status_name(256) == NULL);
+  cairn_world_destroy(world);
+}
+
+/* A wheel: node 0 is the hub, and each spoke costs what `user` points to. */
+static cairn_node wheel_size(void* user) { return user != NULL ? 20 : 0; }
+static cairn_vec3 wheel_position(void* user, cairn_node node) { return (cairn_vec3){node, user != NULL, 0}; }
+
+static size_t wheel_arcs(void* user, cairn_node node, cairn_arc* arcs, size_t capacity) {
+  const size_t count = node == 0 ? 19 : 2;
+  for (cairn_node at = 0; at < count && at < capacity; ++at)
+    arcs[at] = node != 0 && at == 1 ? (cairn_arc){node % 19 + 1, 1}
+                                    : (cairn_arc){node == 0 ? at + 1 : 0, *(double*)user};
+  return count;
+}
+
+static void test_borrowed_graph(cairn_context* context) {
+  double spoke = 2;
+  const cairn_graph_callbacks callbacks = {&spoke, wheel_size, NULL, wheel_position, wheel_arcs};
+  cairn_world* world = NULL;
+  CHECK(cairn_graph_borrow(context, &callbacks, NULL, &world) == CAIRN_SUCCESS);
+  CHECK(cost_between(world, cairn_end_node(1), cairn_end_node(18)) == 4);
+  spoke = 50;
+  CHECK(cairn_graph_changed(world) == CAIRN_SUCCESS);
+  CHECK(cost_between(world, cairn_end_node(1), cairn_end_node(18)) == 17);
+  CHECK(cairn_graph_remove_node(world, 1) < 0 && blames(context, "cairn_graph_create"));
+  cairn_world_destroy(world);
+}
+
+int main(void) {
+  size_t in_use = 0;
+  cairn_context_options options = cairn_context_defaults();
+  options.user = &in_use;
+  options.allocate = count_allocation;
+  CHECK(cairn_context_create(&options) == NULL);
+  options.release = count_release;
+  cairn_context* context = cairn_context_create(&options);
+  test_queries(context);
+  test_refusals(context);
+  test_borrowed_graph(context);
+  CHECK(in_use > 0);
+  cairn_context_destroy(context);
+  CHECK(in_use == 0);
+  return failures == 0 ? 0 : 1;
+}

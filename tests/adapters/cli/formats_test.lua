@@ -1,0 +1,78 @@
+-- Every reader, on files as people save them and on broken ones.
+local check = require "check"
+local tool = require "tool"
+local test, equal = check.test, check.equal
+
+local savers = {
+  function(text) return (text:gsub("\n", "\r\n")) end,
+  function(text) return (text:gsub("\n", "\r")) end,
+  function(text) return "\239\187\191" .. text end,
+  function(text) return "\255\254" .. text:gsub(".", function(byte) return byte .. "\0" end) end,
+  function(text) return (text:gsub(".", function(byte) return "\0" .. byte end)) end,
+  function(text) return "\n" .. text:gsub("\n", " \t\n\n") end,
+  function(text) return (text:gsub("[ \t]", " \t"):gsub("\n$", "")) end,
+  function(text) return (text:gsub("%f[%a]%l+%f[%s]", string.upper)) end,
+}
+
+local function costs(world, queries)
+  local results = tool.json(0, "scen", world, queries).results
+  assert(#results > 0)
+  return results
+end
+
+for _, files in ipairs({ { "yard.map", "yard.map.scen" }, { "roads.gr", "roads.p2p" }, { "graph-v1.json" } }) do
+  test(files[1] .. " reads the same however it was saved", function()
+    local world, queries = tool.sample(files[1]), files[2] and tool.sample(files[2]) or tool.write("q.p2p", "q 0 5\n")
+    local expected = costs(world, queries)
+    for _, save in ipairs(savers) do
+      local function again(path) return tool.write(path:match("[^/]+$"):upper(), save(check.read(path))) end
+      equal(costs(again(world), again(queries)), expected)
+    end
+  end)
+end
+
+test("a decimal comma is read unless it could mark thousands", function()
+  equal(costs(tool.write("comma.gr", "a 1 2 2,5"), tool.write("comma.p2p", "q 1 2"))[1].cost, 2.5)
+  tool.refuses("decimals or thousands", "info", tool.write("comma.gr", "a 1 2 2,500"))
+end)
+
+local map = "type octile\nheight 2\nwidth 2\nmap\n"
+for _, case in ipairs({
+  { "a.map", "", ":1: the file ends before" },
+  { "a.map", map .. "..\n", ":5: the map ends after 1 of its 2 rows" },
+  { "a.map", map .. "..\n...\n", ":6: the row has 3 cells" },
+  { "a.map", map .. "..\n.\27\n", ":6: '\\x1b' is not a kind of cell" },
+  { "a.map", map .. "..\n..\n..\n", ":7: the map has more rows" },
+  { "a.map", "type octile\nheight 2000000000\n", ":2: the height must be from 1 to" },
+  { "a.gr", "p sp 2 2\na 1 2 1\n", ":2: the 'p' line announces 2 arcs, but there are 1" },
+  { "a.gr", "p sp 2 1\na 1 3 1\n", ":2: the arc's end must be from 0 to 2" },
+  { "a.gr", "p sp 2 1\na 0 2 1\n", ":2: ids 0 and 2 are both used" },
+  { "a.gr", "a 1 2 -4\n", ":1: the cost must be from 0" },
+  { "a.gr", "a 1 2 nan\n", ":1: the cost must be from 0" },
+  { "a.gr", "a 1.5 2 4\n", ":1: the arc's start must be a whole number" },
+  { "a.gr", "a 1 2 4 5\n", ":1: unexpected '5'" },
+  { "a.p2p", "q 1\n", ":1: the line ends before the goal" },
+  { "a.scen", "version 3\n", ":1: the version must be from 1 to 2" },
+  { "a.scen", "version 1\n0 a.map 2 2 0 0 1 x 1\n", ":2: the goal's y must be a number" },
+  { "a.json", '{"nodes": [\n{"x": 1, "y": }]}', ":2: syntax error" },
+  { "a.json", '{"nodes": [\n\n{"x": 1}]}', ":3: the key 'y' is missing" },
+  { "a.json", '{"nodes": [\n{"x": 1e999, "y": 0}]}', ":2: a number is too large" },
+  { "a.json", '{"nodes": [{"x": 1, "y": "2"}]}', ":1: y must be a number" },
+  { "a.json", '{"nodes": [], "edges": [\n{"from": 0, "to": 1}]}', ":2: there is no node 0" },
+  { "a.json", '{"nodes": [], "edges": [{"twoway": false}]}', ":1: an edge has no key 'twoway'" },
+  { "a.json", '{"version": 2, "rooms": []}', ":1: this is version '2'" },
+  { "a.json", ("["):rep(100000), ":1: it is nested more than" },
+  { "a.png", "x", ": no format has the ending '.png'" },
+  { "a.map", "\137PNG\0\0\0\1", ": is not text" },
+}) do
+  test(case[3], function() tool.refuses(case[1] .. case[3], "info", tool.write(case[1], case[2])) end)
+end
+
+test("coordinates must cover the graph", function()
+  tool.write("b.co", "v 1 0 0\n")
+  tool.refuses("b.co:1: node 2 has no coordinates", "info", tool.write("b.gr", "a 1 2 1"))
+end)
+
+test("a missing file is named", function() tool.refuses("nowhere.map: cannot be read", "info", "nowhere.map") end)
+
+check.finish()

@@ -1,0 +1,5 @@
+/// What the test suites share. The oracles here use nothing of Cairn's but its plain types.
+export module cairn.testing;
+
+export import :graph_model;
+export import :harness;
