@@ -31,6 +31,7 @@ int write_to_stderr(lua_State* lua) {
 
 /// Takes an object and whether its world position is wanted. Returns x and y.
 int ask_position(lua_State* lua) {
+  lua_settop(lua, 2);
   const char* function = lua_toboolean(lua, 2) != 0 ? "get_world_position" : "get_position";
   if (!push_member(lua, "go", function))
     return luaL_error(lua, "game objects need a global function go.%s", function);

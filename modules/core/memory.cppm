@@ -83,6 +83,13 @@ private:
   Memory memory_;
 };
 
+/// Starts loading memory that will soon be read.
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 template <class Item>
 using Vector = std::vector<Item, Allocator<Item>>;
 

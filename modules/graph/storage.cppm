@@ -52,6 +52,8 @@ export extern "C++" {
     [[nodiscard]] virtual std::span<const Arc> arcs_from(NodeId node, Vector<Arc>& scratch) const = 0;
     /// All positions by id, if they lie in one array. That saves a call for each node.
     [[nodiscard]] virtual const Vec3* positions() const { return nullptr; }
+    /// A hint that the node's arcs will soon be read. On a large graph a search mostly waits for memory.
+    virtual void expect(NodeId /*node*/) const {}
   };
 
   /// The plugin interface for storing a graph. It keeps the nodes; a plugin decides how the arcs lie in

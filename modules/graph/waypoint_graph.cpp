@@ -66,6 +66,10 @@ Result<> WaypointGraph::move_node(NodeId node, Vec3 position) {
 
   advance_version();
   const std::span<const NodeId> neighbours = neighbours_of(node);
+  for (const NodeId neighbour : neighbours) {
+    storage_->expect(neighbour);
+    prefetch(storage_->positions() + neighbour);
+  }
   const auto announce = [&](void (GraphObserver::*event)(Link)) {
     if (observer_ == nullptr) return;
     (observer_->*event)({node, node});

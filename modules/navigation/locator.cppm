@@ -55,7 +55,9 @@ public:
 
   void settle() override {
     for (const Subject subject : {Subject::nodes, Subject::edges}) {
-      if (!slot(subject) || !slot(subject)->outgrown()) continue;
+      if (!slot(subject)) continue;
+      slot(subject)->settle();
+      if (!slot(subject)->outgrown()) continue;
       slot(subject).reset();
       build(subject);
     }

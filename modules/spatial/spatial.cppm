@@ -120,6 +120,8 @@ export extern "C++" {
     virtual void insert(Link link) = 0;
     /// Called while the nodes are where they were at `insert`.
     virtual void erase(Link link) = 0;
+    /// The edit is over. No query comes between an `erase` and this.
+    virtual void settle() {}
     /// Whether the graph has changed so much that building afresh would pay.
     [[nodiscard]] virtual bool outgrown() const { return false; }
 

@@ -188,6 +188,14 @@ private:
     return factor * (GraphModel::gap(model.nodes[from], model.nodes[to]) + 0.1);
   }
 
+  static bool remove_first(std::vector<GraphModel::Way>& ways, NodeId to) {
+    const auto found = std::ranges::find(ways, to, &GraphModel::Way::to);
+    if (found == ways.end()) return false;
+    *found = ways.back();
+    ways.pop_back();
+    return true;
+  }
+
   void add_node() {
     NodeId lowest_free = 0;
     while (model.nodes.contains(lowest_free)) ++lowest_free;
@@ -202,7 +210,8 @@ private:
     model.nodes.erase(gone);
     model.ways.erase(gone);
     for (auto& entry : model.ways)
-      std::erase_if(entry.second, [&](const GraphModel::Way& way) { return way.to == gone; });
+      while (remove_first(entry.second, gone)) {
+      }
   }
 
   void move_node() {
@@ -235,12 +244,6 @@ private:
   void remove_edge() {
     const Edge edge = existing_edge();
     must(graph.remove_edge(edge.from, edge.to, edge.two_way));
-    const auto remove_first = [&](std::vector<GraphModel::Way>& ways, NodeId to) {
-      const auto found = std::ranges::find(ways, to, &GraphModel::Way::to);
-      if (found == ways.end()) return;
-      *found = ways.back();
-      ways.pop_back();
-    };
     remove_first(model.ways[edge.from], edge.to);
     if (edge.two_way) remove_first(model.ways[edge.to], edge.from);
   }

@@ -89,6 +89,12 @@ public:
     return {reinterpret_cast<const Arc*>(edges.data()), edges.size()};
   }
 
+  void expect(NodeId node) const override {
+    const ArcList* edges = &graph_.out_edge_list(node);
+    prefetch(edges);
+    prefetch(reinterpret_cast<const char*>(edges + 1) - 1);
+  }
+
   std::span<Arc> arcs(NodeId node) override {
     ArcList& edges = graph_.out_edge_list(node);
     return {reinterpret_cast<Arc*>(edges.data()), edges.size()};

@@ -14,6 +14,11 @@ public:
       : GraphStorage(setup.memory), arcs_(setup.memory) {}
 
   std::span<const Arc> arcs_from(NodeId node, Vector<Arc>& /*scratch*/) const override { return arcs_[node]; }
+  void expect(NodeId node) const override {
+    prefetch(arcs_[node].data());
+    prefetch(arcs_[node].data() + arcs_[node].size());
+  }
+
   std::span<Arc> arcs(NodeId node) override { return arcs_[node]; }
   void add_arc(NodeId from, const Arc& arc) override { arcs_.push(from, arc); }
   void remove_arc(NodeId from, std::size_t index) override { arcs_.erase_at(from, index); }

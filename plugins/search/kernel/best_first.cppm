@@ -28,6 +28,9 @@ concept SearchSpace = requires(Space space, NodeId node, NodeRecord record) {
   { space.finish_cost(node) } -> std::same_as<double>;
   /// Decides between open nodes of equal priority: the lowest comes first.
   { space.tie(node) } -> std::same_as<std::uint32_t>;
+  /// Hints for prefetching: the node is a neighbour; it has been opened.
+  space.glimpse(node);
+  space.expect(node);
 };
 
 /// Best-first search as a visitor of Boost.Graph's `breadth_first_visit`. Its queue reports empty at the goal
@@ -35,7 +38,7 @@ concept SearchSpace = requires(Space space, NodeId node, NodeRecord record) {
 template <class Records, class Open>
 class BestFirst {
 public:
-  explicit BestFirst(Memory memory) : records_(memory), open_(memory) {}
+  explicit BestFirst(Memory memory) : records_(memory), open_(memory), useful_(memory) {}
 
   /// Only ways that cost less than `cost_limit` are found.
   void reset(std::size_t id_limit, double typical_step, double cost_limit, SearchTrace* trace) {
@@ -95,6 +98,7 @@ private:
 
   Records records_;
   Open open_;
+  Vector<Arc> useful_;
   double best_cost_ = infinity;
   NodeId last_ = no_node;
   std::uint64_t expanded_ = 0;
@@ -112,7 +116,7 @@ public:
   std::uint64_t work_left;
   bool over = false;
 
-  inline bool empty() {
+  [[gnu::always_inline]] inline bool empty() {
     // An improved node is queued again, so its earlier entries turn up after it is closed.
     const OpenNode* next = search_.open_.top();
     for (; next != nullptr && search_.records_.state(next->node) == NodeState::closed;
@@ -127,7 +131,7 @@ public:
   [[nodiscard]] inline NodeId top() const { return node_; }
   inline void push(NodeId /*node*/) {} // `reach` has queued it, with its priority.
 
-  inline void pop() {
+  [[gnu::always_inline]] inline void pop() {
     search_.open_.pop();
     --work_left;
     record_ = search_.records_[node_];
@@ -164,7 +168,9 @@ public:
   struct Visitor : boost::default_bfs_visitor {
     Slice* slice;
 
-    inline void tree_edge(const Arc& arc, const Walk& /*walk*/) const { slice->reach(arc); }
+    [[gnu::always_inline]] inline void tree_edge(const Arc& arc, const Walk& /*walk*/) const {
+      slice->reach(arc);
+    }
     inline void gray_target(const Arc& arc, const Walk& /*walk*/) const { slice->improve(arc); }
   };
 
@@ -185,9 +191,22 @@ public:
     } // The records know.
   };
 
-  inline std::span<const Arc> arcs() { return space_.arcs_from(node_, record_); }
+  /// Only the arcs that improve on a record. Sifting them without branches lets their loads overlap.
+  [[gnu::always_inline]] inline std::span<const Arc> arcs() {
+    const std::span<const Arc> all = space_.arcs_from(node_, record_);
+    if (search_.useful_.size() < all.size()) search_.useful_.resize(2 * all.size());
+    Arc* const useful = search_.useful_.data();
+    std::size_t count = 0;
+    for (const Arc& arc : all) {
+      useful[count] = arc;
+      count += static_cast<std::size_t>(search_.records_.improved_by(arc.target, record_.cost + arc.cost));
+      space_.glimpse(arc.target);
+    }
+    return {useful, count};
+  }
 
-  inline void reach(const Arc& arc) {
+  [[gnu::always_inline]] inline void reach(const Arc& arc) {
+    space_.expect(arc.target);
     queue(arc);
     if constexpr (traced) search_.trace_->opened(arc.target, node_, record_.cost + arc.cost);
   }
@@ -199,7 +218,7 @@ public:
   }
 
 private:
-  inline void queue(const Arc& arc) {
+  [[gnu::always_inline]] inline void queue(const Arc& arc) {
     const double cost = record_.cost + arc.cost;
     search_.records_.open(arc.target, node_, cost);
     search_.open_.push({cost + space_.estimate(arc.target), arc.target, space_.tie(arc.target)});

@@ -30,7 +30,7 @@ public:
     buckets_per_cost_ = std::min(buckets_per_step / typical_step, max_magnitude);
   }
 
-  inline void push(OpenNode item) {
+  [[gnu::always_inline]] inline void push(OpenNode item) {
     const std::int64_t bucket = bucket_of(item);
     if (bucket <= current_)
       front_.push(item);
@@ -60,7 +60,7 @@ private:
         std::min(item.priority * buckets_per_cost_, static_cast<double>(last_bucket)));
   }
 
-  inline void put_in_ring(std::size_t slot, const OpenNode& item) {
+  [[gnu::always_inline]] inline void put_in_ring(std::size_t slot, const OpenNode& item) {
     if (spare_ == none) {
       spare_ = static_cast<std::uint32_t>(waiting_.size());
       waiting_.push_back({item, none});

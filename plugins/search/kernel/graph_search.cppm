@@ -19,6 +19,7 @@ export namespace cairn {
 /// Makes the kernel Dijkstra's algorithm.
 struct NoEstimate {
   inline void aim(const GraphWorld& /*world*/, const Query& /*query*/, const EdgeEnds& /*ends*/) {}
+  inline void glimpse(NodeId /*node*/) const {}
   inline double operator()(NodeId /*node*/) const { return 0; }
 };
 
@@ -33,8 +34,13 @@ public:
     rate_ = world.costs().cost_per_distance();
   }
 
-  inline double operator()(NodeId node) const {
-    return rate_ * distance(positions_ != nullptr ? positions_[node] : graph_->position(node), goal_);
+  inline void glimpse(NodeId node) const {
+    if (positions_ != nullptr) prefetch(positions_ + node);
+  }
+
+  [[gnu::always_inline]] inline double operator()(NodeId node) const {
+    if (positions_ != nullptr) return rate_ * distance(positions_[node], goal_);
+    return rate_ * distance(graph_->position(node), goal_);
   }
 
 private:
@@ -63,7 +69,9 @@ public:
   inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& /*record*/) {
     return graph_->arcs_from(node, scratch_);
   }
-  [[nodiscard]] inline double estimate(NodeId node) const { return estimate_(node); }
+  [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const { return estimate_(node); }
+  inline void glimpse(NodeId node) const { estimate_.glimpse(node); }
+  inline void expect(NodeId node) const { graph_->expect(node); }
   [[nodiscard]] inline double finish_cost(NodeId node) const { return ends_.cost_from(node); }
   [[nodiscard]] inline std::uint32_t tie(NodeId node) const { return node; }
 

@@ -33,7 +33,7 @@ public:
   [[nodiscard]] inline const Item& top() const { return items_.front(); }
   inline void clear() { items_.clear(); }
 
-  inline void push(Item item) {
+  [[gnu::always_inline]] inline void push(Item item) {
     items_.push_back(item);
     lift(items_.size() - 1, item);
   }

@@ -38,6 +38,12 @@ public:
     return stamp == open_stamp_ ? NodeState::open : NodeState::closed;
   }
 
+  /// Whether the node is unseen, or open at a higher cost.
+  [[nodiscard]] inline bool improved_by(NodeId node, double cost) const {
+    const NodeRecord& record = records_[node];
+    return record.stamp < open_stamp_ + static_cast<std::uint32_t>(cost < record.cost);
+  }
+
   /// The node is not unseen.
   inline const NodeRecord& operator[](NodeId node) const { return records_[node]; }
   inline void open(NodeId node, NodeId parent, double cost) { records_[node] = {cost, parent, open_stamp_}; }

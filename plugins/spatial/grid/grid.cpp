@@ -65,7 +65,7 @@ public:
     ++links_;
     if (strays(link)) ++stray_links_;
     for_each_cell_under(link, [&](std::size_t cell) {
-      cells_.push(cell, link);
+      if (!cancel_erasure({cell, link})) cells_.push(cell, link);
       ++entries_;
     });
   }
@@ -74,9 +74,16 @@ public:
     --links_;
     if (strays(link)) --stray_links_;
     for_each_cell_under(link, [&](std::size_t cell) {
-      cells_.erase(cell, link);
+      if (erasure_count_ == erasures_.size()) settle();
+      erasures_[erasure_count_++] = {cell, link};
       --entries_;
     });
+  }
+
+  void settle() override {
+    for (const Entry& entry : std::span(erasures_.data(), erasure_count_))
+      cells_.erase(entry.cell, entry.link);
+    erasure_count_ = 0;
   }
 
   /// Each threshold takes edits in proportion to the graph, so rebuilding adds a constant to each.
@@ -140,6 +147,21 @@ public:
   }
 
 private:
+  struct Entry {
+    std::size_t cell = 0;
+    Link link;
+  };
+
+  /// A small move mostly leaves a link in its cells, which then need not be touched at all.
+  bool cancel_erasure(Entry entry) {
+    for (Entry& erasure : std::span(erasures_.data(), erasure_count_)) {
+      if (erasure.cell != entry.cell || !(erasure.link == entry.link)) continue;
+      erasure = erasures_[--erasure_count_];
+      return true;
+    }
+    return false;
+  }
+
   [[nodiscard]] Vec3 position(NodeId node) const { return world_.graph().position(node); }
 
   [[nodiscard]] std::size_t cell_of(int column, int row) const {
@@ -209,6 +231,8 @@ private:
   const GraphWorld& world_;
   PooledLists<Link> cells_;
   int first_radius_;
+  std::array<Entry, 32> erasures_;
+  std::size_t erasure_count_ = 0;
   CellAxis x_;
   CellAxis y_;
   Box covered_;
