@@ -9,9 +9,22 @@ target_include_directories(baseline SYSTEM PRIVATE ${CAIRN_LUA_INCLUDE_DIR})
 target_link_libraries(baseline PRIVATE perf_baseline)
 cairn_self_contained(baseline)
 
+add_library(perf_support STATIC)
+target_sources(perf_support PUBLIC FILE_SET CXX_MODULES FILES native.cppm)
+target_link_libraries(perf_support PUBLIC cairn_formats perf_baseline)
+
+set(native_runs "")
+foreach(benchmark grids)
+  add_executable(perf_${benchmark} ${benchmark}.cpp)
+  target_link_libraries(perf_${benchmark} PRIVATE perf_support)
+  cairn_self_contained(perf_${benchmark})
+  list(APPEND native_runs COMMAND perf_${benchmark})
+endforeach()
+
 set(lua ${CMAKE_COMMAND} -E env "LUA_PATH=${CMAKE_CURRENT_SOURCE_DIR}/?.lua"
         "LUA_CPATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/?.so" ${CAIRN_LUAJIT})
 add_custom_target(perf
   COMMAND ${lua} ${CMAKE_CURRENT_SOURCE_DIR}/lattices.lua
+  ${native_runs}
   DEPENDS pathfinder baseline
   USES_TERMINAL VERBATIM)

@@ -6,6 +6,13 @@ set(CAIRN_PLUGINS
     search/auto
     search/astar
     search/dijkstra
+    search/astar-list
+    search/astar-hash
+    search/astar-heap
+    search/goal-bounds
+    search/jps
+    search/jps-plus
+    search/jps-plus-bounds
     smoothing/none
     smoothing/catmull-rom
     smoothing/bezier-cubic
@@ -21,4 +28,11 @@ set(CAIRN_PLUGINS
     formats/dimacs
     formats/p2p
     formats/movingai
-    formats/scen)
+    formats/scen
+    formats/text-grid
+    formats/baked)
+
+# Preprocessing may start threads.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  link_libraries(pthread)
+endif()

@@ -4,6 +4,7 @@ export module cairn;
 export import cairn.cache;
 export import cairn.core;
 export import cairn.graph;
+export import cairn.grid;
 export import cairn.navigation;
 export import cairn.registry;
 export import cairn.search;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
+#include <variant>
 
 import cairn;
 import cairn.formats;
@@ -67,11 +68,14 @@ ExitStatus show_info(const Registry& registry, const Arguments& arguments) {
     info.update({{"nodes", graph->node_count()},
                  {"arcs", graph->arc_count()},
                  {"components", graph->label_components()}});
-  if (!arguments.svg.empty()) Picture(world).save(arguments.svg);
+  if (Grid* grid = world.grid())
+info.update({{"width", grid->width()}, {"height", grid->height()}, {"free_cells", grid->free_count()}, {"components", grid->label_components()}});
+if (std::holds_alternative<BakedData>(document)) info["active_search"] = printable(world.navigator().search_state().active);
+if (!arguments.svg.empty()) Picture(world).save(arguments.svg);
   if (arguments.json)
     std::cout << info << '\n';
   else
-    for (const auto& [name, value] : info.items()) std::cout << std::format("{:<12}{}\n", name, plain(value));
+    for (const auto& [name, value] : info.items()) std::cout << std::format("{:<15}{}\n", name, plain(value));
   return exit_success;
 }
 

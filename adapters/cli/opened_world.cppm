@@ -2,8 +2,10 @@
 module;
 #include <algorithm>
 #include <charconv>
+#include <cstddef>
 #include <filesystem>
 #include <format>
+#include <iostream>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,27 +60,39 @@ struct PluginArgument {
   std::vector<Option> settings;
 };
 
-class OpenedWorld {
+class OpenedWorld final : private Log {
 public:
-  /// `document` must outlive this.
-  OpenedWorld(const Registry& registry, const Document& document, const Arguments& arguments,
-              Memory memory = {})
-      : document_(document), name_(arguments.world.string()) {
-    WorldOptions options{.plugins = {.graph = PluginArgument(arguments.graph).name, .host = {memory}}};
-    for (const WorldKind kind : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
-      if (kind_name(kind) == arguments.kind) options.kind = kind;
-    Result<Owned<Navigator>> built = build_world(registry, document, options);
-    if (!built) fail(built.error().message);
-    navigator_ = std::move(*built);
+/// `document` must outlive this.
+OpenedWorld(const Registry& registry, const Document& document, const Arguments& arguments, Memory memory = {})
+: document_(document), name_(arguments.world.string()), threads_(arguments.threads) {
+const PluginArgument search = search_for(registry, arguments);
+WorldOptions options{.plugins = {.graph = PluginArgument(arguments.graph).name, .search = search.name, .host = {memory, this}},
+.search_options = search.options(), .diagonal_cost = arguments.diagonal_cost};
+for (const WorldKind kind : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
+if (kind_name(kind) == arguments.kind) options.kind = kind;
+for (std::size_t rule = 0; rule < diagonal_names.size(); ++rule)
+if (diagonal_names[rule] == arguments.diagonal) options.diagonal = static_cast<Diagonal>(rule);
+Result<Owned<Navigator>> built = build_world(registry, document, options);
+if (!built) fail(built.error().message);
+navigator_ = std::move(*built);
 
-    if (!PluginArgument(arguments.graph).settings.empty() || graph() == nullptr)
-      use(GraphStorage::interface_name, arguments.graph);
-    use(SpatialIndex::interface_name, arguments.spatial);
-    use(Search::interface_name, arguments.search);
-    use(Cache::interface_name, arguments.cache);
-  }
+if (!PluginArgument(arguments.graph).settings.empty() || graph() == nullptr) use(GraphStorage::interface_name, arguments.graph);
+use(SpatialIndex::interface_name, arguments.spatial);
+use(Cache::interface_name, arguments.cache);
+if (const auto* data = std::get_if<GraphData>(&document)) {
+positioned_ = data->positioned;
+three_dimensional_ = data->three_dimensional;
+} else if (graph() != nullptr && std::holds_alternative<BakedData>(document)) {
+survey_positions();
+}
+}
 
-  [[nodiscard]] Navigator& navigator() const { return *navigator_; }
+OpenedWorld(const OpenedWorld&) = delete;
+OpenedWorld& operator=(const OpenedWorld&) = delete;
+
+[[nodiscard]] const std::string& name() const { return name_; }
+[[nodiscard]] std::size_t threads() const { return threads_; }
+[[nodiscard]] Navigator& navigator() const { return *navigator_; }
   [[nodiscard]] const Document& document() const { return document_; }
 
   /// Null for another kind of world.
@@ -88,17 +102,14 @@ public:
                : nullptr;
   }
 
-  [[nodiscard]] bool three_dimensional() const {
-    const auto* data = std::get_if<GraphData>(&document_);
-    return data != nullptr && data->three_dimensional;
-  }
+  [[nodiscard]] Grid* grid() const {
+return navigator_->world().kind() == WorldKind::grid ? &static_cast<GridNavigator&>(*navigator_).grid() : nullptr;
+}
 
-  [[nodiscard]] bool positioned() const {
-    const auto* data = std::get_if<GraphData>(&document_);
-    return data == nullptr || data->positioned;
-  }
+[[nodiscard]] bool three_dimensional() const { return three_dimensional_; }
+[[nodiscard]] bool positioned() const { return positioned_; }
 
-  void require_positions(std::string_view purpose) const {
+void require_positions(std::string_view purpose) const {
     if (!positioned())
       fail(std::format("it has no coordinates, which {} needs; put a .co file beside it", purpose));
   }
@@ -116,14 +127,39 @@ public:
   }
 
 private:
-  void use(std::string_view interface_name, std::string_view text) const {
+void write(std::string_view line) override { std::cerr << printable(std::format("cairn: {}: {}", name_, line)) << '\n'; }
+
+/// The general options go to those searches that have them.
+static PluginArgument search_for(const Registry& registry, const Arguments& arguments) {
+PluginArgument search(arguments.search);
+const Choice choice = value_of(registry.choose(Search::interface_name, search.name));
+for (const OptionSpec& spec : choice.plugin().options) {
+if (spec.name == "heuristic" && !arguments.heuristic.empty()) search.settings.emplace_back(spec.name, arguments.heuristic);
+if (spec.name == "ties" && !arguments.ties.empty()) search.settings.emplace_back(spec.name, arguments.ties);
+}
+return search;
+}
+
+/// A baked graph does not say what its file gave, but its nodes do.
+void survey_positions() {
+positioned_ = graph()->node_count() <= 1;
+for_each_node(graph()->graph(), [&](NodeId node) {
+positioned_ = positioned_ || graph()->position(node) != Vec3{};
+three_dimensional_ = three_dimensional_ || graph()->position(node).z != 0;
+});
+}
+
+void use(std::string_view interface_name, std::string_view text) const {
     const PluginArgument plugin(text);
     if (!text.empty()) require(navigator_->use(interface_name, plugin.name, plugin.options()));
   }
 
   const Document& document_;
   std::string name_;
-  Owned<Navigator> navigator_;
+  std::size_t threads_;
+bool positioned_ = true;
+bool three_dimensional_ = false;
+Owned<Navigator> navigator_;
 };
 
 } // namespace cairn::tool

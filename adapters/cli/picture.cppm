@@ -23,16 +23,16 @@ export namespace cairn::tool {
 class Picture {
 public:
   /// The picture also takes in the `extra` points.
-  explicit Picture(const OpenedWorld& world, std::span<const Vec3> extra = {})
-      : rows_run_down_(std::holds_alternative<GridData>(world.document())) {
-    world.require_positions("a picture");
-    const WaypointGraph& graph = *world.graph();
-    for_each_node(graph.graph(), [&](NodeId node) { bounds_.include(graph.position(node)); });
-    frame(extra);
-    draw_graph(graph);
-  }
+  explicit Picture(const OpenedWorld& world, std::span<const Vec3> extra = {}) {
+world.require_positions("a picture");
+const auto* cells = std::get_if<GridData>(&world.document());
+rows_run_down_ = cells != nullptr ? !cells->rows_run_up : world.grid() != nullptr;
+for (const Vec3 point : extra) bounds_.include(point);
+if (world.grid() != nullptr) draw_grid(*world.grid());
+if (world.graph() != nullptr) draw_graph(*world.graph());
+}
 
-  void draw_path(std::span<const Vec3> points, double width = 4) {
+void draw_path(std::span<const Vec3> points, double width = 4) {
     if (points.empty()) return;
     stroke(line_through(points), path_colour, width);
     disc(points.front(), 1.8 * width, start_colour);
@@ -60,8 +60,11 @@ private:
   static constexpr double longest_side = 1000;
   static constexpr double margin = 24;
 
-  void frame(std::span<const Vec3> extra) {
-    for (const Vec3 point : extra) bounds_.include(point);
+  /// Viewers refuse much longer attributes.
+static constexpr std::size_t longest_attribute = 100'000;
+
+/// Fits the bounds to the page.
+void frame() {
     if (bounds_.empty()) bounds_.include({});
     const Vec3 extent = bounds_.high - bounds_.low;
     scale_ = std::max(extent.x, extent.y) > 0 ? longest_side / std::max(extent.x, extent.y) : 1;
@@ -93,8 +96,29 @@ private:
                          on_page(centre).x, on_page(centre).y, radius, colour);
   }
 
-  /// A one-way edge gets an arrow head.
+  void fill(std::string_view commands, std::string_view colour) {
+body_ += std::format(R"(<path shape-rendering="crispEdges" fill="{}" d="{}"/>)" "\n", colour, commands);
+}
+
+void draw_grid(const Grid& grid) {
+const auto rectangle = [&](double left, double right, double low, double high) {
+return line_through({{{left - 0.5, low - 0.5}, {right - 0.5, low - 0.5}, {right - 0.5, high - 0.5}, {left - 0.5, high - 0.5}}}) + 'Z';
+};
+bounds_.include({-0.5, -0.5});
+bounds_.include({grid.width() - 0.5, grid.height() - 0.5});
+frame();
+fill(rectangle(0, grid.width(), 0, grid.height()), "#4a4740");
+std::string free;
+for (int y = 0; y < grid.height(); ++y) {
+for (const RunLabels::Run& run : grid.labels().row(y)) free += rectangle(run.begin, run.end, y, y + 1);
+if (free.size() > longest_attribute || y + 1 == grid.height()) fill(std::exchange(free, {}), "#f1eee6");
+}
+}
+
+/// A one-way edge gets an arrow head.
   void draw_graph(const WaypointGraph& graph) {
+for_each_node(graph.graph(), [&](NodeId node) { bounds_.include(graph.position(node)); });
+frame();
     const double width = std::clamp(20 / std::sqrt(static_cast<double>(graph.node_count()) + 1), 0.3, 2.5);
     std::string edges;
     for_each_node(graph.graph(), [&](NodeId node) {
@@ -109,8 +133,7 @@ private:
         const Vec3 tip = mix(from, to, 0.6);
         if (!two_way) edges += line_through({{tip + back + side, tip, tip + back - side}});
       }
-      // Viewers refuse very long attributes.
-      constexpr std::size_t longest_attribute = 100'000;
+      
       if (edges.size() > longest_attribute) stroke(std::exchange(edges, {}), "#b5b0a6", width);
     });
     stroke(edges, "#b5b0a6", width);
@@ -119,7 +142,7 @@ private:
       for_each_node(graph.graph(), [&](NodeId node) { disc(graph.position(node), 1.6 * width, "#6b665c"); });
   }
 
-  bool rows_run_down_;
+  bool rows_run_down_ = false;
   Box bounds_;
   double scale_ = 1;
   Vec3 size_;

@@ -1,5 +1,6 @@
 /// The `cairn` program: its arguments and its commands.
 module;
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -41,6 +42,8 @@ struct Arguments {
   std::filesystem::path world;
   std::filesystem::path queries;
   std::filesystem::path svg;
+std::filesystem::path output;
+std::filesystem::path baked_folder;
   bool json = false;
   std::string kind;
   /// Each is NAME or NAME:OPTION=VALUE,...; empty for the default.
@@ -49,7 +52,17 @@ struct Arguments {
   std::string spatial;
   std::string cache = "none";
   std::string smoothing;
-  EndArgument from;
+  std::string diagonal;
+std::optional<double> diagonal_cost;
+/// For the searches that have such options.
+std::string heuristic;
+std::string ties;
+/// For preprocessing; 0 is one for each core.
+std::size_t threads = 0;
+bool snap = false;
+bool partial = false;
+bool any_angle = false;
+EndArgument from;
   EndArgument to;
   std::string vary = "search";
   double time_limit = 10;
@@ -60,6 +73,7 @@ extern "C++" {
 ExitStatus list_plugins(const Registry& registry, const Arguments& arguments);
 ExitStatus show_info(const Registry& registry, const Arguments& arguments);
 ExitStatus find_path(const Registry& registry, const Arguments& arguments);
+ExitStatus bake_world(const Registry& registry, const Arguments& arguments);
 ExitStatus run_scenario(const Registry& registry, const Arguments& arguments);
 ExitStatus compare_plugins(const Registry& registry, const Arguments& arguments);
 }

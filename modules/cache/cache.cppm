@@ -41,11 +41,14 @@ struct RouteKey {
 
 /// What a search found.
 struct Route {
-  explicit Route(Memory memory) : nodes(memory) {}
+  explicit Route(Memory memory) : nodes(memory), points(memory) {}
 
   RouteKey key;
   Vector<NodeId> nodes;
-  double cost = 0;
+/// Empty unless the search wrote them.
+Vector<Vec3> points;
+double cost = 0;
+bool approximate = false;
   /// The version of the world at which it was last known to be the shortest.
   std::uint64_t version = 0;
 };

@@ -2,6 +2,7 @@
 export module cairn.core;
 
 export import :budget;
+export import :bytes;
 export import :components;
 export import :geometry;
 export import :host;
@@ -10,4 +11,5 @@ export import :path;
 export import :pooled_lists;
 export import :status;
 export import :trigonometry;
+export import :workers;
 export import :world;

@@ -16,6 +16,8 @@ enum class Status : std::int8_t {
   success_start_moved = 1,
   success_goal_moved = 2,
   in_progress = 3,
+  /// The goal cannot be reached; the path leads as near to it as one can get.
+ partial = 4,
   no_path = -1,
   start_invalid = -2,
   goal_invalid = -3,

@@ -12,6 +12,7 @@ export module cairn.formats:documents;
 
 import cairn.core;
 import cairn.graph;
+import cairn.grid;
 import cairn.navigation;
 import cairn.registry;
 import :text;
@@ -19,7 +20,7 @@ import :text;
 export namespace cairn {
 
 inline constexpr std::size_t max_file_node_id = 50'000'000;
-inline constexpr std::size_t max_file_grid_side = 16'384;
+inline constexpr std::size_t max_file_grid_side = Grid::max_side;
 
 struct GraphData {
   /// By id. An id that the file does not use has no position.
@@ -34,7 +35,14 @@ struct GridData {
   std::size_t width = 0;
   std::size_t height = 0;
   /// Row by row from y = 0.
-  std::vector<std::uint8_t> blocked;
+  std::vector<std::uint8_t> blocked = {};
+/// Whether y = 0 is at the bottom, for pictures.
+bool rows_run_up = false;
+};
+
+/// What `BakedWorld::open` has accepted.
+struct BakedData {
+std::vector<std::uint8_t> bytes;
 };
 
 /// Cells that overwrite part of a grid.
@@ -67,7 +75,7 @@ struct Scenario {
   double rounding = 0;
 };
 
-using Document = std::variant<GraphData, GridData, Scenario>;
+using Document = std::variant<GraphData, GridData, BakedData, Scenario>;
 
 /// Reads the `height`, `width` and `map` lines of a Moving AI map or patch, and then its rows.
 GridData read_map_cells(LineReader& lines);

@@ -3,4 +3,5 @@ export module cairn.formats;
 
 export import :documents;
 export import :loading;
+export import :saving;
 export import :text;

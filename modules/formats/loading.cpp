@@ -1,6 +1,7 @@
 module;
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <format>
 #include <optional>
@@ -14,11 +15,20 @@ module cairn.formats;
 
 import cairn.core;
 import cairn.graph;
+import cairn.grid;
 import cairn.navigation;
 import cairn.registry;
 
 namespace cairn {
 namespace {
+
+Error wrong_kind(WorldKind kind) { return invalid_argument(std::format("it cannot be used as a {}", kind_name(kind))); }
+
+/// The search is chosen last, since it must suit the finished world.
+Result<Owned<Navigator>> with_search(Owned<Navigator> navigator, const WorldOptions& options) {
+if (const Result<> used = navigator->use("search", options.plugins.search, options.search_options); !used) return used.error();
+return navigator;
+}
 
 Result<Owned<Navigator>> build_graph(const Registry& registry, const GraphData& data,
                                      const WorldOptions& options) {
@@ -32,7 +42,34 @@ Result<Owned<Navigator>> build_graph(const Registry& registry, const GraphData& 
     if (!data.nodes[node]) (void)graph.remove_node(node);
   for (const Edge& edge : data.edges)
     if (const Result<> added = graph.add_edge(edge); !added) return added.error();
-  return Owned<Navigator>(std::move(*navigator));
+  return with_search(std::move(*navigator), options);
+}
+
+Result<> apply_rules(Grid& grid, const WorldOptions& options) {
+return grid.set_rules({options.diagonal.value_or(grid.rules().diagonal), options.diagonal_cost.value_or(grid.rules().diagonal_cost)});
+}
+
+Result<Owned<Navigator>> build_grid(const Registry& registry, const GridData& data, const WorldOptions& options) {
+const CellRect all{0, 0, static_cast<int>(data.width), static_cast<int>(data.height)};
+const WorldKind kind = options.kind.value_or(WorldKind::grid);
+Result<Owned<GridNavigator>> navigator = GridNavigator::create(registry, all.width, all.height, {{}, options.plugins.cache, options.plugins.host});
+if (!navigator) return navigator.error();
+Grid& grid = (*navigator)->grid();
+if (const Result<> ruled = apply_rules(grid, options); !ruled) return ruled.error();
+if (const Result<> filled = grid.set_cells(all, data.blocked); !filled) return filled.error();
+if (kind == WorldKind::graph) return build_graph(registry, graph_of_cells(grid), options);
+if (kind != WorldKind::grid) return wrong_kind(kind);
+return with_search(std::move(*navigator), options);
+}
+
+Result<Owned<Navigator>> build_baked(const Registry& registry, const BakedData& data, const WorldOptions& options) {
+const Result<BakedWorld> baked = BakedWorld::open(data.bytes);
+if (!baked) return baked.error();
+if (options.kind && *options.kind != baked->kind()) return wrong_kind(*options.kind);
+Result<Owned<Navigator>> navigator = baked->load(registry, options.plugins, options.search_options);
+if (navigator && baked->kind() == WorldKind::grid)
+  if (const Result<> ruled = apply_rules(static_cast<GridNavigator&>(**navigator).grid(), options); !ruled) return ruled.error();
+return navigator;
 }
 
 } // namespace
@@ -63,35 +100,24 @@ Result<Document> read_document(const Registry& registry, const SourceFile& file)
 Result<Owned<Navigator>> build_world(const Registry& registry, const Document& document,
                                      const WorldOptions& options) {
   if (std::holds_alternative<Scenario>(document)) return invalid_argument("it holds queries, not a world");
-  if (options.kind.value_or(WorldKind::graph) != WorldKind::graph)
-    return invalid_argument(
-        std::format("it cannot be used as a {}", kind_name(options.kind.value_or(WorldKind::graph))));
-  if (const auto* grid = std::get_if<GridData>(&document))
-    return build_graph(registry, graph_of_cells(*grid), options);
+  if (const auto* grid = std::get_if<GridData>(&document)) return build_grid(registry, *grid, options);
+  if (const auto* baked = std::get_if<BakedData>(&document)) return build_baked(registry, *baked, options);
+  if (options.kind && *options.kind != WorldKind::graph) return wrong_kind(*options.kind);
   return build_graph(registry, std::get<GraphData>(document), options);
 }
 
-GraphData graph_of_cells(const GridData& grid) {
+GraphData graph_of_cells(const Grid& grid) {
   GraphData graph;
-  std::vector<NodeId> ids(grid.blocked.size(), no_node);
-  // A coordinate of -1 wraps around, and so lies outside too.
-  const auto id_at = [&](std::size_t x, std::size_t y) {
-    return x < grid.width && y < grid.height ? ids[y * grid.width + x] : no_node;
-  };
-  for (std::size_t cell = 0; cell < ids.size(); ++cell) {
-    if (grid.blocked[cell] != 0) continue;
-    const std::size_t x = cell % grid.width;
-    const std::size_t y = cell / grid.width;
-    ids[cell] = static_cast<NodeId>(graph.nodes.size());
-    graph.nodes.emplace_back(Vec3{static_cast<double>(x), static_cast<double>(y)});
-    const auto join = [&](NodeId other) {
-      if (other != no_node) graph.edges.push_back({other, ids[cell]});
-    };
-    join(id_at(x - 1, y));
-    join(id_at(x, y - 1));
-    for (const std::size_t side : {x - 1, x + 1})
-      if (id_at(x, y - 1) != no_node && side < grid.width && grid.blocked[y * grid.width + side] == 0)
-        join(id_at(side, y - 1));
+  std::vector<NodeId> ids(grid.cell_count(), no_node);
+  const std::optional<double> diagonal_cost = grid.rules().diagonal_cost != square_root_of_two ? std::optional(grid.rules().diagonal_cost) : std::nullopt;
+  for (NodeId node = 0; node < ids.size(); ++node) {
+    const Cell cell = grid.cell_of(node);
+    if (!grid.is_free(cell)) continue;
+    ids[node] = static_cast<NodeId>(graph.nodes.size());
+    graph.nodes.emplace_back(centre_of(cell));
+    for (std::size_t direction = 0; direction < directions.size(); ++direction)
+      if (const NodeId other = grid.node_of(cell + directions[direction]); (grid.moves_from(cell) >> direction & 1U) != 0 && other < node)
+        graph.edges.push_back({ids[other], ids[node], true, direction < 4 ? std::nullopt : diagonal_cost});
   }
   return graph;
 }

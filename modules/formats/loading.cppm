@@ -7,6 +7,7 @@ module;
 export module cairn.formats:loading;
 
 import cairn.core;
+import cairn.grid;
 import cairn.navigation;
 import cairn.registry;
 import :documents;
@@ -32,12 +33,16 @@ struct WorldOptions {
   std::optional<WorldKind> kind = std::nullopt;
   /// A plugin that the world has no use for is ignored.
   GraphOptions plugins = {};
+Options search_options = {};
+/// For a map, as a grid or as a graph. A baked grid keeps its own unless these are given.
+std::optional<Diagonal> diagonal = std::nullopt;
+std::optional<double> diagonal_cost = std::nullopt;
 };
 
 Result<Owned<Navigator>> build_world(const Registry& registry, const Document& document,
                                      const WorldOptions& options = {});
 
-/// A node for each free cell, at (x, y) and numbered row by row, joined without cutting corners.
-GraphData graph_of_cells(const GridData& grid);
+/// A node for each free cell, at (x, y) and numbered row by row, with an edge for each move.
+GraphData graph_of_cells(const Grid& grid);
 
 } // namespace cairn

@@ -14,7 +14,7 @@ import cairn.smoothing;
 namespace cairn {
 
 Finder::Finder(const Navigator& navigator)
-    : navigator_(navigator), scratch_(navigator.host().memory), curve_(navigator.host().memory) {}
+    : navigator_(navigator), scratch_(navigator.host().memory), curve_(navigator.host().memory), tightener_(navigator.host().memory) {}
 
 Status Finder::find(const Request& request, Path& path) {
   start(request);
@@ -32,7 +32,7 @@ Status Finder::step(Budget& slice, Path& path) {
   path.clear();
   const Status status = advance(slice, path);
   if (status != Status::in_progress) state_ = State::idle;
-  if (!has_path(status)) path.nodes.clear();
+  if (!has_path(status)) { path.nodes.clear(); path.points.clear(); }
   return status;
 }
 
@@ -70,24 +70,48 @@ Status Finder::advance(Budget& slice, Path& path) {
     ++restarts_;
     state_ = State::starting;
   }
-  Status status = state_ == State::starting ? begin(path) : Status::in_progress;
-  if (status == Status::in_progress) status = search(slice, path);
-  return status == Status::success ? complete(path) : status;
+  Status status = Status::in_progress;
+if (state_ == State::starting)
+  status = begin(path);
+else if (!navigator_.may_connect(query_))
+  status = Status::no_path; // The labels have been sharpened since the last slice.
+if (status == Status::in_progress) status = search(slice, path);
+if (status == Status::no_path && request_.partial && outcome_ != Status::partial) {
+status = settle_for_closest(path);
+if (status == Status::in_progress) status = search(slice, path);
+}
+path.expanded = expanded_before_ + (state_ == State::searching ? context_->expanded() : 0);
+if (has_path(outcome_)) {
+path.entry = query_.start.point;
+path.exit = query_.goal.point;
+}
+return status == Status::success ? complete(path) : status;
+}
+
+Status Finder::begin(Path& path) {
+version_ = navigator_.world().version();
+expanded_before_ = 0;
+outcome_ = locate_ends();
+return has_path(outcome_) ? attempt(path) : outcome_;
 }
 
 /// Answers without a search if it can, and otherwise starts one.
-Status Finder::begin(Path& path) {
-  version_ = navigator_.world().version();
-  outcome_ = locate_ends();
-  if (!has_path(outcome_)) return outcome_;
-  path.entry = query_.start.point;
-  path.exit = query_.goal.point;
-  if (!navigator_.may_connect(query_)) return Status::no_path;
-  if (query_.trace == nullptr)
-    if (const Status status = recall(path); status != Status::in_progress) return status;
-  context_->start(query_);
-  state_ = State::searching;
-  return Status::in_progress;
+Status Finder::attempt(Path& path) {
+if (!navigator_.may_connect(query_)) return Status::no_path;
+if (query_.trace == nullptr)
+if (const Status status = recall(path); status != Status::in_progress) return status;
+context_->start(query_);
+state_ = State::searching;
+return Status::in_progress;
+}
+
+Status Finder::settle_for_closest(Path& path) {
+if (state_ == State::searching) expanded_before_ = context_->expanded();
+state_ = State::starting;
+outcome_ = Status::partial;
+query_.goal = navigator_.closest_reachable(query_.start, request_.goal.kind == End::Kind::node ? query_.goal.point : request_.goal.point);
+query_.cost_bound = infinity;
+return attempt(path);
 }
 
 Status Finder::locate_ends() {
@@ -95,11 +119,11 @@ Status Finder::locate_ends() {
     if (!in_range(end->point) || !(end->reach >= 0)) return Status::invalid_argument;
   query_.cost_bound = infinity;
   query_.trace = request_.trace;
-  const Status start = navigator_.locate(request_.start, Navigator::Role::start, query_.start, scratch_);
+  const Status start = navigator_.locate(request_, Navigator::Role::start, query_.start, scratch_);
   // A node that does not exist is the plainer fault, so it is named before a failed projection.
   if (!has_path(start) && (start != Status::no_projection || request_.goal.kind != End::Kind::node))
     return start;
-  const Status goal = navigator_.locate(request_.goal, Navigator::Role::goal, query_.goal, scratch_);
+  const Status goal = navigator_.locate(request_, Navigator::Role::goal, query_.goal, scratch_);
   return !has_path(goal) || start == Status::success ? goal : start;
 }
 
@@ -109,7 +133,9 @@ Status Finder::recall(Path& path) {
   if (const Route* route = cache_->find(key, *this)) {
     ++stats_.paths.hits;
     path.nodes.assign(route->nodes.begin(), route->nodes.end());
-    path.cost = route->cost;
+    path.points.assign(route->points.begin(), route->points.end());
+path.cost = route->cost;
+path.approximate = route->approximate;
     path.cached = true;
     return Status::success;
   }
@@ -126,9 +152,7 @@ Status Finder::search(Budget& slice, Path& path) {
   const Status status = context_->step(budget);
   slice.spend(allowed - budget.left());
   request_.budget.spend(allowed - budget.left());
-  path.entry = query_.start.point;
-  path.exit = query_.goal.point;
-  path.expanded = context_->expanded();
+  
   if (status == Status::in_progress) return request_.budget.spent() ? Status::budget_spent : status;
 
   if (status == Status::success) context_->write_route(path);
@@ -142,15 +166,20 @@ Status Finder::search(Budget& slice, Path& path) {
 
 Status Finder::complete(Path& path) {
   if (path.nodes.size() > request_.max_nodes) return Status::path_too_long;
-  const auto approached = [&](const End& end) { return request_.approach && end.kind != End::Kind::node; };
-  if (approached(request_.start)) path.points.push_back(request_.start.point);
-  navigator_.write_points(query_, path);
-  if (approached(request_.goal)) path.points.push_back(request_.goal.point);
-  if (request_.smoother != nullptr) {
-    request_.smoother->smooth(path.points, curve_);
-    path.points.assign(curve_.begin(), curve_.end());
-  }
-  return outcome_;
+  navigator_.write_points(request_, query_, path);
+if (request_.approach && request_.start.kind != End::Kind::node) {
+path.points.insert(path.points.begin(), request_.start.point);
+++path.first_node_point;
+}
+if (request_.approach && request_.goal.kind != End::Kind::node && outcome_ != Status::partial) path.points.push_back(request_.goal.point);
+if (request_.smoother != nullptr) {
+if (navigator_.world().kind() == WorldKind::graph)
+request_.smoother->smooth(path.points, curve_);
+else
+tightener_.smooth(*request_.smoother, path.points, curve_, [&](Vec3 from, Vec3 to) { return navigator_.line_of_sight(from, to); });
+path.points.assign(curve_.begin(), curve_.end());
+}
+return outcome_;
 }
 
 bool Finder::confirm(Route& route) {

@@ -1,6 +1,7 @@
 module;
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
@@ -73,7 +74,8 @@ void GraphNavigator::find_in_box(Subject subject, const Box& box, Vector<Link>& 
   sort_and_deduplicate(links);
 }
 
-Status GraphNavigator::locate(const End& end, Role role, Anchor& anchor, Vector<Arc>& scratch) const {
+Status GraphNavigator::locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& scratch) const {
+const End& end = role == Role::start ? request.start : request.goal;
   if (end.kind == End::Kind::node) {
     if (!world_.contains(end.id)) return role == Role::start ? Status::start_invalid : Status::goal_invalid;
     anchor = {world_.graph().position(end.id), end.id};
@@ -117,7 +119,7 @@ bool GraphNavigator::still_shortest(Route& route, Vector<Arc>& scratch) const {
   });
 }
 
-void GraphNavigator::write_points(const Query& query, Path& path) const {
+void GraphNavigator::write_points(const Request& /*request*/, const Query& query, Path& path) const {
   const Graph& graph = world_.graph();
   const Vec3* positions = graph.positions();
   if (query.start.on_edge()) path.points.push_back(query.start.point);
@@ -125,6 +127,33 @@ void GraphNavigator::write_points(const Query& query, Path& path) const {
   for (const NodeId node : path.nodes)
     path.points.push_back(positions != nullptr ? positions[node] : graph.position(node));
   if (query.goal.on_edge()) path.points.push_back(query.goal.point);
+}
+
+Anchor GraphNavigator::closest_reachable(const Anchor& start, Vec3 target) const {
+const Graph& graph = world_.graph();
+Vector<Arc> scratch(host().memory);
+Vector<NodeId> waiting(host().memory);
+Vector<std::uint8_t> seen(graph.id_limit(), 0, host().memory);
+const auto reach = [&](NodeId node) { if (std::exchange(seen[node], 1) == 0) waiting.push_back(node); };
+for (const Gate& entry : EdgeEnds(graph, start, start, scratch).entries)
+  if (entry.cost < infinity) reach(entry.node);
+Nearest nearest(graph, target, infinity);
+while (!waiting.empty()) {
+const NodeId node = waiting.back();
+waiting.pop_back();
+nearest.consider({node, node});
+for (const Arc& arc : graph.arcs_from(node, scratch)) {
+nearest.consider(Link::between(node, arc.target));
+reach(arc.target);
+}
+}
+if (!start.on_edge()) return nearest.anchor();
+// Of a one-way edge under the start, only the part ahead can be reached.
+Nearest beside(graph, target, infinity);
+beside.consider({start.node, start.other});
+const bool ahead = EdgeEnds(graph, start, beside.anchor(), scratch).direct < infinity;
+const Anchor own = ahead ? beside.anchor() : start;
+return squared_distance(own.point, target) < nearest.squared_distance() ? own : nearest.anchor();
 }
 
 void GraphNavigator::prepare_for(End::Kind kind) {
@@ -163,7 +192,7 @@ std::string_view WaypointNavigator::plugin_in_use(std::string_view interface_nam
                                                         : GraphNavigator::plugin_in_use(interface_name);
 }
 
-void WaypointNavigator::learn_from_failure(const Query& query) { graph_.repair_component(query.start.node); }
+void WaypointNavigator::sharpen_labels(const Anchor& start) { graph_.repair_component(start.node); }
 
 Result<Owned<BorrowedNavigator>> BorrowedNavigator::create(const Registry& registry, const Graph& graph,
                                                            const GraphOptions& options) {

@@ -49,10 +49,12 @@ protected:
   void adopt(const Choice& choice) override;
 
 private:
-  Status locate(const End& end, Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
+  Status locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
   [[nodiscard]] bool may_connect(const Query& query) const final;
   bool still_shortest(Route& route, Vector<Arc>& scratch) const final;
-  void write_points(const Query& query, Path& path) const final;
+  void write_points(const Request& request, const Query& query, Path& path) const final;
+[[nodiscard]] Anchor closest_reachable(const Anchor& start, Vec3 target) const final;
+void write_world(ByteWriter& writer) const final;
 
   GraphWorld& world_;
   Locator locator_;
@@ -65,7 +67,9 @@ class WaypointNavigator final : public GraphNavigator {
 
 public:
   static Result<Owned<WaypointNavigator>> create(const Registry& registry, const GraphOptions& options = {});
-  WaypointNavigator(Key key, const Registry& registry, const Choice& storage, const GraphOptions& options);
+  /// From what `write_world` wrote.
+static Result<Owned<Navigator>> read(const Registry& registry, ByteReader& reader, const GraphOptions& options);
+WaypointNavigator(Key key, const Registry& registry, const Choice& storage, const GraphOptions& options);
 
   [[nodiscard]] inline WaypointGraph& graph() { return graph_; }
   [[nodiscard]] inline const WaypointGraph& graph() const { return graph_; }
@@ -75,7 +79,7 @@ public:
 private:
   [[nodiscard]] bool uses(std::string_view interface_name) const override;
   void adopt(const Choice& choice) override;
-  void learn_from_failure(const Query& query) override;
+  void sharpen_labels(const Anchor& start) override;
 
   std::string_view storage_name_;
   WaypointGraph graph_;

@@ -13,6 +13,7 @@ import cairn.registry;
 import cairn.search;
 import cairn.smoothing;
 import :request;
+import :tightener;
 
 export namespace cairn {
 
@@ -28,6 +29,7 @@ struct CacheStats {
   std::size_t path_capacity = 0;
 };
 
+class BakedWorld;
 class Navigator;
 
 /// One thread's search memory and cache. A query runs: locate the ends, cache, search, smooth.
@@ -59,6 +61,8 @@ private:
   Status advance(Budget& slice, Path& path);
   Status begin(Path& path);
   Status locate_ends();
+Status attempt(Path& path);
+Status settle_for_closest(Path& path);
   Status recall(Path& path);
   Status search(Budget& slice, Path& path);
   Status complete(Path& path);
@@ -73,6 +77,7 @@ private:
   std::uint64_t swept_version_ = 0;
   Vector<Arc> scratch_;
   Vector<Vec3> curve_;
+Tightener tightener_;
 
   Request request_;
   Query query_;
@@ -80,6 +85,8 @@ private:
   Status outcome_ = Status::success;
   std::uint64_t version_ = 0;
   int restarts_ = 0;
+/// By an earlier search of this query.
+std::uint64_t expanded_before_ = 0;
 };
 
 /// What every kind of navigator is created with. An empty name means the default plugin.
@@ -106,19 +113,27 @@ public:
   Result<Choice> choose(std::string_view interface_name, std::string_view name, Options options = {}) const;
   /// Empty for an interface that this world does not use.
   [[nodiscard]] virtual std::string_view plugin_in_use(std::string_view interface_name) const;
-  /// The search that answers at present, which under `auto` is another one.
-  [[nodiscard]] std::string_view active_search() const;
+  /// Which search answers at present and why, and how far its preprocessing has come.
+[[nodiscard]] SearchState search_state() const;
 
-  /// Advances preprocessing, and returns whether it is complete. Answers are exact either way.
-  bool prepare(Budget budget = {});
-  /// Builds what locating such an end needs, which the first such query would otherwise do.
+/// Advances preprocessing, and returns whether it has ended. Answers are exact either way, so to cancel
+/// it, just stop calling.
+bool prepare(Budget budget = {});
+bool prepare(Budget budget, Workers& workers);
+/// Builds what locating such an end needs, which the first such query would otherwise do.
   virtual void prepare_for(End::Kind /*kind*/) {}
 
   /// A query on the writer's thread, which may also build lazy indexes.
   Status find(const Request& request, Path& path);
   [[nodiscard]] CacheStats cache_stats() { return finder_.cache_stats(); }
 
-  /// For another thread, or for a query in slices. It must not be used after the navigator is gone.
+  /// Whether one can go straight between two points. A graph has no walls, so there it is always true.
+[[nodiscard]] virtual bool line_of_sight(Vec3 /*from*/, Vec3 /*to*/) const { return true; }
+
+/// Appends the world and its finished preprocessing, for `BakedWorld` to open.
+void bake(Vector<std::uint8_t>& bytes) const;
+
+/// For another thread, or for a query in slices. It must not be used after the navigator is gone.
   [[nodiscard]] Owned<Finder> make_finder();
   Result<Owned<Smoother>> make_smoother(std::string_view name, Options options = {}) const;
 
@@ -134,19 +149,25 @@ protected:
   virtual void adopt(const Choice& choice);
 
   /// Returns a failure, or the status that the query will have if it succeeds.
-  virtual Status locate(const End& end, Role role, Anchor& anchor, Vector<Arc>& scratch) const = 0;
+  virtual Status locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& scratch) const = 0;
   /// False only if there is no path.
   [[nodiscard]] virtual bool may_connect(const Query& query) const = 0;
   /// Whether a route from an earlier version is still the shortest. It may correct the cost.
   virtual bool still_shortest(Route& route, Vector<Arc>& scratch) const = 0;
-  /// Appends the points from entry to exit.
-  virtual void write_points(const Query& query, Path& path) const = 0;
+  /// Sets the points from entry to exit, unless the search has.
+virtual void write_points(const Request& request, const Query& query, Path& path) const = 0;
+/// For a partial path: of all that can be reached from `start`, the place nearest to `target`.
+[[nodiscard]] virtual Anchor closest_reachable(const Anchor& start, Vec3 target) const = 0;
+virtual void write_world(ByteWriter& writer) const = 0;
 
-  /// A search found no path although `may_connect` held.
-  virtual void learn_from_failure(const Query& /*query*/) {}
+/// How many nodes the writer's query may expand before `sharpen_labels` would have been cheaper.
+[[nodiscard]] virtual Budget patience() const { return {}; }
+/// Makes `may_connect` exact for this start. Called when a search fails or patience runs out.
+virtual void sharpen_labels(const Anchor& /*start*/) {}
 
 private:
   friend class Finder;
+friend class BakedWorld;
 
   Registry registry_;
   Host host_;

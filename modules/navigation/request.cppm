@@ -22,9 +22,10 @@ struct End {
   double reach = infinity;
 
   static constexpr End node(NodeId id) { return {Kind::node, id, {}}; }
-  /// On a graph, the node that stands exactly there, or else as `near`.
+  /// On a graph, the node that stands exactly there, or else as `near`. Elsewhere the point must be free.
   static constexpr End at(Vec3 point) { return {Kind::at, no_node, point}; }
   /// The nearest place to stand: on a graph, the nearest point of any edge.
+/// Elsewhere the status says if the end had to be moved.
   static constexpr End near(Vec3 point, double reach = infinity) {
     return {Kind::near, no_node, point, reach};
   }
@@ -44,7 +45,13 @@ struct Request {
   std::size_t max_nodes = std::numeric_limits<std::size_t>::max();
   /// For the whole query. Running out gives `budget_spent`.
   Budget budget = {};
-  /// A traced query does not read the cache.
+  /// Whether an unreachable goal gives the path to the closest reachable point, with the status `partial`.
+bool partial = false;
+/// On a grid: the points are pulled taut around corners, instead of listing every cell.
+bool any_angle = false;
+/// On a grid: the start's own cell may be blocked.
+bool from_blocked = false;
+/// A traced query does not read the cache.
   SearchTrace* trace = nullptr;
 };
 

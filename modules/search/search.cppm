@@ -1,5 +1,6 @@
 /// The search interface: prepare, start, step, result.
 module;
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -40,13 +41,26 @@ export extern "C++" {
     virtual void start(const Query& query) = 0;
     /// Spends from the budget. Returns `in_progress`, `success` or `no_path`.
     virtual Status step(Budget& budget) = 0;
-    /// After success, sets the cost and the nodes of an empty path.
+    /// After success, sets the cost and the nodes of an empty path, and whether it is approximate.
+/// Where the nodes do not settle the way, as on a mesh, it sets the points too.
     virtual void write_route(Path& path) = 0;
     /// Nodes expanded since `start`.
     [[nodiscard]] virtual std::uint64_t expanded() const = 0;
   };
 
-  /// An algorithm bound to a world, with whatever it has precomputed. Contexts share it and only read it.
+  struct SearchState {
+/// The plugin that answers at present. A search leaves it empty while it answers itself.
+std::string_view active = {};
+/// Why no faster one does; empty if there is none.
+std::string_view reason = {};
+/// Preprocessing for the world as it is now. The total is an estimate, and may grow from stage to stage.
+std::uint64_t work_done = 0;
+std::uint64_t work_in_all = 0;
+/// Held by precomputed tables.
+std::size_t table_bytes = 0;
+};
+
+/// An algorithm bound to a world, with whatever it has precomputed. Contexts share it and only read it.
   class Search {
   public:
     static constexpr std::string_view interface_name = "search";
@@ -60,13 +74,17 @@ export extern "C++" {
 
     virtual ~Search() = default;
 
-    /// The writer's call: advances preprocessing, and returns whether it is complete.
-    /// Answers are exact whether it is or not.
-    virtual bool prepare(Budget& /*budget*/) { return true; }
-    [[nodiscard]] virtual Owned<SearchContext> make_context() const = 0;
-    /// The name of the plugin that answers for this one at present; empty if it answers itself.
-    [[nodiscard]] virtual std::string_view delegate() const { return {}; }
-  };
+    /// The writer's call: advances preprocessing, and returns whether it has ended. Answers are exact whether
+/// it has or not. It may overrun the budget by one indivisible step for each worker.
+virtual bool prepare(Budget& /*budget*/, Workers& /*workers*/) { return true; }
+[[nodiscard]] virtual SearchState state() const { return {}; }
+[[nodiscard]] virtual Owned<SearchContext> make_context() const = 0;
+    
+/// Writes what it has precomputed, beginning with a name and a version for those tables.
+virtual void save(ByteWriter& /*tables*/) const {}
+/// Takes over tables that some search saved for this very world. It ignores those that it does not know.
+virtual void restore(ByteReader& /*tables*/) {}
+};
 
   } // namespace cairn
 }

@@ -2,4 +2,5 @@
 export module cairn.testing;
 
 export import :graph_model;
+export import :grid_model;
 export import :harness;

@@ -20,7 +20,9 @@ extern "C" {
 
 #include "cairn/world.h"
 
+#include "cairn/baked.h"
 #include "cairn/graph.h"
+#include "cairn/grid.h"
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

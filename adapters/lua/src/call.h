@@ -32,11 +32,17 @@ public:
   /// Returns the table's stack index.
   int table(int argument) const;
 
-  /// Fields of the table at a stack index.
+  /// An optional table with no keys but `names`, which ends with null. Returns its stack index, or 0.
+int options(int argument, const char* const* names) const;
+
+/// Fields of the table at a stack index. Index 0 stands for an empty table.
   bool has_field(int table, const char* key) const;
   double number_field(int table, const char* key) const;
   double number_field(int table, const char* key, double preset) const;
-  bool flag_field(int table, const char* key, bool preset) const;
+  std::size_t count_field(int table, const char* key) const;
+/// Null if it is absent. The text belongs to the table.
+const char* text_field(int table, const char* key) const;
+bool flag_field(int table, const char* key, bool preset) const;
 
   /// Converts the tables in a list argument with `read(stack_index)`, and skips other elements.
   /// The items live in a value that is left on the stack.
@@ -71,7 +77,9 @@ public:
   const char* last_error() const;
   /// Logs a failure, and returns whether the call succeeded.
   bool succeeded(cairn_status status) const;
-  void require(cairn_status status) const;
+  /// The same, as the result of the Lua call.
+int push_outcome(cairn_status status) const;
+void require(cairn_status status) const;
 
   static cairn_node to_node(double id) {
     return id > -1 && id < CAIRN_NO_NODE ? static_cast<cairn_node>(id) : CAIRN_NO_NODE;
@@ -94,10 +102,28 @@ const Function* path_functions();
 const Function* smoothing_functions();
 const Function* object_functions();
 const Function* plugin_functions();
+const Function* tuning_functions();
+const Function* index_functions();
 const Function* statistics_functions();
+const Function* world_functions();
+const Function* world_methods();
+const Function* grid_methods();
 
-/// Null for nil or 0. For an unknown id it logs, and gives null too.
-cairn_smoother* smoother_argument(const Call& call, int argument);
+/// Sets the functions in the table on top of the stack.
+void add_functions(lua_State* lua, Session& session, const Function* functions, lua_CFunction dispatch);
+
+/// A function that makes a world pushes an object, creates the handle in it, and returns `finish_world`.
+World& push_empty_world(const Call& call);
+int finish_world(const Call& call, cairn_status created);
+int new_grid(Call& call);
+
+/// The options of `find_path`, and its results from the world's latest path. A raw path on a graph gets ids.
+const char* const* path_option_names();
+cairn_request request_from(const Call& call, cairn_vec3 start, cairn_vec3 goal, int options);
+int push_answer(const Call& call, cairn_status status, int options, bool raw);
+
+/// Null for 0. For an unknown id it logs, and gives null too.
+cairn_smoother* smoother_with_id(const Call& call, double id);
 void push_smoothing_styles(lua_State* lua);
 
 } // namespace cairn_lua

@@ -47,9 +47,20 @@ void close_graph(lua_State* lua, Session& session) {
   session.graph.close();
 }
 
+void log_notice(lua_State* lua, Session& session) {
+if (session.notice[0] == '\0') return;
+const char* line = lua_pushfstring(lua, "pathfinder: %s", session.notice);
+session.notice[0] = '\0';
+session.host.log(lua, line);
+lua_pop(lua, 1);
+}
+
 void step_frame(lua_State* lua, Session& session, double seconds) {
   session.tracker.update(lua, session.graph.handle, seconds);
-  cairn_prepare(session.graph.handle, frame_budget);
+  // The first world with work to do gets the frame's budget.
+World* world = &session.graph;
+while ((world->handle == nullptr || cairn_prepare(world->handle, frame_budget)) && world->next != &session.graph) world = world->next;
+log_notice(lua, session);
 }
 
 const Function* lifecycle_functions() {

@@ -58,7 +58,7 @@ int find(Call& call, Ends ends) {
   const cairn_end start = end_argument(call, ends.start_projected, argument);
   cairn_request request = cairn_request_defaults(start, end_argument(call, ends.goal_projected, argument));
   if (!(call.number(argument) < 0)) request.max_nodes = call.count(argument);
-  request.smoother = smoother_argument(call, argument + 1);
+  request.smoother = smoother_with_id(call, call.given(argument + 1) ? call.number(argument + 1) : 0);
   request.approach = request.smoother != nullptr;
   const cairn_status status = search(call, ends, request);
 

@@ -61,8 +61,7 @@ cairn_smoother* create_smoother(const Call& call, int argument) {
 }
 
 /// Logs, and gives null, if there is no such configuration.
-cairn_smoother** smoother_slot(const Call& call, int argument) {
-  const double id = call.number(argument);
+cairn_smoother** smoother_slot(const Call& call, double id) {
   if (id >= 1 && id < call.session.smoother_count + 1)
     return &call.session.smoothers[static_cast<int>(id) - 1];
   call.log(lua_pushfstring(call.lua, "there is no smoothing configuration %f", id));
@@ -86,7 +85,7 @@ int add_path_smoothing(Call& call) {
 
 int update_path_smoothing(Call& call) {
   call.table(2);
-  if (cairn_smoother** slot = smoother_slot(call, 1)) {
+  if (cairn_smoother** slot = smoother_slot(call, call.number(1))) {
     cairn_smoother* replacement = create_smoother(call, 2);
     std::swap(*slot, replacement);
     cairn_smoother_destroy(replacement);
@@ -97,7 +96,7 @@ int update_path_smoothing(Call& call) {
 int smooth_path(Call& call) {
   std::size_t count = 0;
   const cairn_vec3* waypoints = call.point_list(2, count);
-  cairn_smoother* const* slot = smoother_slot(call, 1);
+  cairn_smoother* const* slot = smoother_slot(call, call.number(1));
   const cairn_vec3* view = nullptr;
   std::size_t size = 0;
   const auto smooth = [&] {
@@ -123,10 +122,9 @@ int smooth_path(Call& call) {
 
 } // namespace
 
-cairn_smoother* smoother_argument(const Call& call, int argument) {
-  if (!call.given(argument) || call.number(argument) == 0) return nullptr;
-  cairn_smoother* const* slot = smoother_slot(call, argument);
-  return slot != nullptr ? *slot : nullptr;
+cairn_smoother* smoother_with_id(const Call& call, double id) {
+cairn_smoother* const* slot = id != 0 ? smoother_slot(call, id) : nullptr;
+return slot != nullptr ? *slot : nullptr;
 }
 
 void push_smoothing_styles(lua_State* lua) {

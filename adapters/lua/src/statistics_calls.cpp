@@ -98,7 +98,11 @@ int get_stats(Call& call) {
   lua_setfield(lua, -2, "plugins");
 
   lua_newtable(lua);
-  call.set_text("active", stats.active_search);
+  cairn_search_state search = cairn_search_state();
+cairn_get_search_state(call.world.handle, &search);
+call.set_text("active", search.active);
+call.set_text("reason", search.reason);
+call.set_count("table_bytes", search.table_bytes);
   lua_setfield(lua, -2, "search");
   return 1;
 }
@@ -106,10 +110,14 @@ int get_stats(Call& call) {
 } // namespace
 
 const Function* statistics_functions() {
+static const Function functions[] = {{"get_stats", get_stats}, {nullptr, nullptr}};
+return functions;
+}
+
+const Function* index_functions() {
   static const Function functions[] = {{"set_spatial_index", set_spatial_index},
                                        {"spatial_index_initialized", spatial_index_initialized},
                                        {"get_spatial_index", get_spatial_index},
-                                       {"get_stats", get_stats},
                                        {nullptr, nullptr}};
   return functions;
 }

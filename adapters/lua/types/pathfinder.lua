@@ -39,7 +39,7 @@ local pathfinder = {}
 ---@field distance_cache table<string, integer> current_size, hit_count, miss_count, hit_rate.
 ---@field spatial_index table<string, number> cell_count, edge_count, avg_edges_per_cell, max_edges_per_cell.
 ---@field plugins table<string, string> The plugin in use, by interface.
----@field search { active: string } The search that answers at present.
+---@field search { active: string, reason?: string, table_bytes: integer } Which search answers, and why.
 
 ---The id that a failed add_node returns.
 pathfinder.INVALID_ID = 4294967295
@@ -50,6 +50,7 @@ pathfinder.PathStatus = {
   SUCCESS_START_FALLBACK = 1,
   SUCCESS_GOAL_FALLBACK = 2,
   IN_PROGRESS = 3,
+  PARTIAL_PATH = 4,
   ERROR_NO_PATH = -1,
   ERROR_START_NODE_INVALID = -2,
   ERROR_GOAL_NODE_INVALID = -3,
@@ -289,7 +290,9 @@ function pathfinder.use(plugins) end
 
 ---Finishes or advances preprocessing.
 ---@param budget? integer In expanded nodes; no limit by default.
+---@param threads? integer 0 is one for each core; 1 by default.
 ---@return boolean complete
-function pathfinder.prepare(budget) end
+---@return number progress From 0 to 1.
+function pathfinder.prepare(budget, threads) end
 
 return pathfinder

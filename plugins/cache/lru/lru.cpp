@@ -59,7 +59,7 @@ class LruCache final : public Cache {
 public:
   LruCache(const Setup& setup, const Settings& settings)
       : capacity_(settings.whole("capacity")), max_nodes_(settings.whole("max_nodes")),
-        entries_(1, setup.memory), buckets_(16, setup.memory), nodes_(setup.memory), route_(setup.memory),
+        entries_(1, setup.memory), buckets_(16, setup.memory), nodes_(setup.memory), points_(setup.memory), route_(setup.memory),
         distances_(setup.memory, settings.whole("distances")) {}
 
   const Route* find(const RouteKey& key, RouteJudge& judge) override {
@@ -71,7 +71,7 @@ public:
   }
 
   void store(const RouteKey& key, const Path& path, std::uint64_t version) override {
-    if (capacity_ == 0 || path.nodes.size() > max_nodes_) return;
+    if (capacity_ == 0 || std::max(path.nodes.size(), path.points.size()) > max_nodes_) return;
     if (link_to(key) != head) drop(link_to(key));
     if (count_ == capacity_) drop(entries_[head].newer);
     if (count_ == buckets_.size()) double_buckets();
@@ -81,7 +81,7 @@ public:
     }
     const Index index = spare_;
     spare_ = entries_[index].next;
-    entries_[index] = {key, path.cost, version, nodes_.write(path.nodes)};
+    entries_[index] = {key, path.cost, version, nodes_.write(path.nodes), points_.write(path.points), path.approximate};
     enter_bucket(index);
     enter_ring(index);
     ++count_;
@@ -117,6 +117,8 @@ private:
     double cost = 0;
     std::uint64_t version = 0;
     ChunkChains<NodeId>::Chain nodes;
+ChunkChains<Vec3>::Chain points;
+bool approximate = false;
     Index next = head; ///< In its bucket, or among the spares.
     Index newer = head;
     Index older = head;
@@ -159,6 +161,7 @@ private:
     link_to(entry.key) = entry.next;
     leave_ring(index);
     nodes_.release(entry.nodes);
+points_.release(entry.points);
     entry.next = spare_;
     spare_ = index;
     --count_;
@@ -170,7 +173,9 @@ private:
     route_.key = entry.key;
     route_.cost = entry.cost;
     route_.version = entry.version;
-    nodes_.read(entry.nodes, route_.nodes);
+    route_.approximate = entry.approximate;
+nodes_.read(entry.nodes, route_.nodes);
+points_.read(entry.points, route_.points);
     if (!judge.confirm(route_)) {
       drop(index);
       return false;
@@ -187,6 +192,7 @@ private:
   Vector<Index> buckets_;
   Index spare_ = head;
   ChunkChains<NodeId> nodes_;
+ChunkChains<Vec3> points_;
   Route route_;
   DistanceTable distances_;
 };

@@ -4,11 +4,13 @@ module;
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 export module cairn.kernel:bucket_queue;
 
 import cairn.core;
 import :heap;
+import :queues;
 
 export namespace cairn {
 
@@ -20,7 +22,7 @@ public:
 
   /// `typical_step` only tunes the speed.
   inline void clear(double typical_step) {
-    front_.clear();
+    front_.clear(typical_step);
     beyond_.clear();
     waiting_.clear();
     filled_.fill(0);
@@ -41,7 +43,7 @@ public:
   }
 
   /// Null if there is none. Valid until the next call.
-  inline const OpenNode* top() { return !front_.empty() || advance() ? &front_.top() : nullptr; }
+  inline const OpenNode* top() { return !front_.empty() || advance() ? front_.top() : nullptr; }
   inline void pop() { front_.pop(); }
 
 private:
@@ -95,18 +97,17 @@ private:
 
     const auto slot = static_cast<std::size_t>(current_) % ring_size;
     filled_[slot / 64] &= ~(std::uint64_t{1} << slot % 64);
-    for (std::uint32_t at = heads_[slot]; at != none; --in_ring_) {
-      Waiting& waiting = waiting_[at];
-      front_.push(waiting.item);
-      const std::uint32_t next = waiting.next;
-      waiting.next = spare_;
-      spare_ = at;
-      at = next;
-    }
-    return true;
+    // The list runs from newest to oldest. Taken the other way, recent nodes of equal priority land on top.
+std::uint32_t oldest = none;
+for (std::uint32_t at = heads_[slot]; at != none;) at = std::exchange(waiting_[at].next, std::exchange(oldest, at));
+for (std::uint32_t at = oldest; at != none; --in_ring_) {
+front_.push(waiting_[at].item);
+at = std::exchange(waiting_[at].next, std::exchange(spare_, at));
+}
+return true;
   }
 
-  MinHeap<OpenNode> front_;
+  StackQueue front_;
   MinHeap<OpenNode> beyond_;
   Vector<Waiting> waiting_;
   std::uint32_t spare_ = none;

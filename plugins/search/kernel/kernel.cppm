@@ -3,6 +3,13 @@ export module cairn.kernel;
 
 export import :best_first;
 export import :bucket_queue;
-export import :graph_search;
+export import :contexts;
+export import :floods;
+export import :graph_space;
+export import :grid_space;
 export import :heap;
 export import :node_array;
+export import :node_sets;
+export import :plain_search;
+export import :queues;
+export import :style;

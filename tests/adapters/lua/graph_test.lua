@@ -194,7 +194,8 @@ end)
 
 test("the annotations name exactly the module's members", function()
   local declared = {}
-  for name in check.read(arg[1]):gmatch("\nf?u?n?c?t?i?o?n? ?pathfinder%.([%w_]+)") do declared[name] = true end
+  local _, annotations = check.run("sh", "-c", 'cat "${0%/*}"/*.lua', arg[1])
+  for name in annotations:gmatch("\nf?u?n?c?t?i?o?n? ?pathfinder%.([%w_]+)") do declared[name] = true end
   for name in pairs(pathfinder) do
     assert(declared[name], name .. " has no annotation")
     declared[name] = nil

@@ -9,6 +9,8 @@ typedef uint32_t cairn_node;
 
 /* Destroy its finders first. */
 void cairn_world_destroy(cairn_world* world);
+/* "graph", "grid" or "mesh". */
+const char* cairn_world_kind(const cairn_world* world);
 
 /* Swaps the "graph", "search", "spatial" or "cache" plugin, and keeps the world. A NULL name is the default.
  */
@@ -19,8 +21,27 @@ cairn_status cairn_can_use(cairn_world* world, const char* interface_name, const
                            const cairn_option* options, size_t option_count);
 /* NULL for an interface that the world does not use. */
 const char* cairn_plugin_in_use(const cairn_world* world, const char* interface_name);
-/* Advances preprocessing by about `budget` expanded nodes, and returns whether it is complete. */
+/* Advances preprocessing by about `budget` expanded nodes, and returns whether it has ended.
+ * Answers are exact either way, so to cancel it, just stop calling. */
 bool cairn_prepare(cairn_world* world, uint64_t budget);
+/* The same on several threads; 0 means one for each core. */
+bool cairn_prepare_on_threads(cairn_world* world, uint64_t budget, size_t threads);
+
+typedef struct cairn_search_state {
+  /* The search that answers at present, which under "auto" is another one. */
+  const char* active;
+  /* Why no faster one does; NULL if there is none. */
+  const char* reason;
+  /* Preprocessing for the world as it is now. The total is an estimate, and may grow from stage to stage. */
+  uint64_t work_done;
+  uint64_t work_in_all;
+  size_t table_bytes;
+} cairn_search_state;
+
+cairn_status cairn_get_search_state(cairn_world* world, cairn_search_state* state);
+
+/* Whether one can go straight between two points. A graph has no walls, so there it is always true. */
+bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 to);
 
 /* Where a path starts or ends. Make one with the functions below. */
 typedef struct cairn_end {
@@ -32,9 +53,10 @@ typedef struct cairn_end {
 } cairn_end;
 
 cairn_end cairn_end_node(cairn_node node);
-/* On a graph, the node that stands exactly there, or else as cairn_end_near. */
+/* On a graph, the node that stands exactly there, or else as cairn_end_near. Elsewhere it must be free. */
 cairn_end cairn_end_at(cairn_vec3 point);
-/* The nearest place to stand: on a graph, the nearest point of any edge. */
+/* The nearest place to stand: on a graph, the nearest point of any edge. Elsewhere the status says if
+ * the end had to be moved. */
 cairn_end cairn_end_near(cairn_vec3 point);
 cairn_end cairn_end_near_node(cairn_vec3 point);
 
@@ -48,6 +70,12 @@ typedef struct cairn_request {
   size_t max_nodes;
   /* Expanded nodes for the whole query. Running out gives CAIRN_ERROR_BUDGET_SPENT. */
   uint64_t budget;
+/* Whether an unreachable goal gives the path to the closest reachable point, with CAIRN_PARTIAL_PATH. */
+bool partial;
+/* On a grid: the points are pulled taut around corners, instead of listing every cell. */
+bool any_angle;
+/* On a grid: the start's own cell may be blocked. */
+bool from_blocked;
 } cairn_request;
 
 cairn_request cairn_request_defaults(cairn_end start, cairn_end goal);
@@ -67,6 +95,8 @@ typedef struct cairn_path {
   double cost;
   uint64_t expanded;
   bool cached;
+/* The search does not promise that it is the shortest. */
+bool approximate;
 } cairn_path;
 
 cairn_status cairn_find(cairn_world* world, const cairn_request* request, cairn_path* path);
@@ -91,8 +121,6 @@ typedef struct cairn_stats {
   cairn_cache_stats paths;
   cairn_cache_stats distances;
   size_t path_capacity;
-  /* The search that answers at present, which under "auto" is another one. */
-  const char* active_search;
 } cairn_stats;
 
 /* It first drops the paths that edits have outdated, so it takes time in proportion to the cache. */

@@ -1,0 +1,42 @@
+/* Part of cairn.h: grids. Cell (x, y) is the unit square centred on that point, and its node id is
+ * y * width + x. A path lists every cell that it passes. */
+
+/* When a diagonal move is allowed, by the two cells that it passes between. */
+enum { CAIRN_DIAGONAL_BOTH_FREE, CAIRN_DIAGONAL_ONE_FREE, CAIRN_DIAGONAL_ALWAYS, CAIRN_DIAGONAL_NEVER };
+
+typedef struct cairn_grid_rules {
+  int32_t diagonal;
+  /* A straight move costs 1. */
+  double diagonal_cost;
+} cairn_grid_rules;
+
+typedef struct cairn_grid_options {
+  int32_t width;
+  int32_t height;
+  cairn_grid_rules rules;
+  /* Plugin names; NULL is the default. */
+  const char* search;
+  const char* cache;
+} cairn_grid_options;
+
+/* Diagonals cost the square root of 2, and cut no corners. */
+cairn_grid_options cairn_grid_defaults(int32_t width, int32_t height);
+/* All cells are free at first. */
+cairn_status cairn_grid_create(cairn_context* context, const cairn_grid_options* options, cairn_world** world);
+
+typedef struct cairn_cell_rect {
+  int32_t x, y, width, height;
+} cairn_cell_rect;
+
+/* An area must lie inside the grid. */
+cairn_status cairn_grid_set_blocked(cairn_world* world, cairn_cell_rect area, bool blocked);
+/* `blocked` holds the area row by row; anything but 0 blocks. */
+cairn_status cairn_grid_set_cells(cairn_world* world, cairn_cell_rect area, const uint8_t* blocked, size_t count);
+/* A move costs its length times the cost of the cell that it enters, which is 1 at first. */
+cairn_status cairn_grid_set_cost(cairn_world* world, cairn_cell_rect area, double cost);
+cairn_status cairn_grid_set_rules(cairn_world* world, cairn_grid_rules rules);
+
+/* Any of the results may be NULL. */
+cairn_status cairn_grid_describe(cairn_world* world, int32_t* width, int32_t* height, cairn_grid_rules* rules);
+/* A cell outside the grid is blocked. */
+cairn_status cairn_grid_get_cell(cairn_world* world, int32_t x, int32_t y, bool* blocked, double* cost);

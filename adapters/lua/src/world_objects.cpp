@@ -1,0 +1,86 @@
+// Worlds as Lua objects: their life, and the dispatch of their methods.
+#include <cstring>
+#include <initializer_list>
+#include <new>
+
+#include "call.h"
+
+namespace cairn_lua {
+namespace {
+
+const char* const world_type = "pathfinder.World";
+
+/// The methods of one kind of world, besides those that all have.
+struct WorldKind {
+  const char* name;
+  const Function* (*methods[3])();
+};
+
+const WorldKind world_kinds[] = {
+    {"graph", {graph_functions, path_functions, index_functions}},
+    {"grid", {grid_methods}},
+};
+
+int call_method(lua_State* lua) {
+  Session& session = *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
+  const Function& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(2)));
+  Call call(lua, session, *static_cast<World*>(luaL_checkudata(lua, 1, world_type)), function.name, 2);
+  return function.run(call);
+}
+
+/// A world's methods are in its environment table, so that all kinds can share one metatable.
+int look_up_method(lua_State* lua) {
+  lua_getfenv(lua, 1);
+  lua_pushvalue(lua, 2);
+  lua_rawget(lua, -2);
+  return 1;
+}
+
+int finalise_world(lua_State* lua) {
+  static_cast<World*>(luaL_checkudata(lua, 1, world_type))->retire();
+  return 0;
+}
+
+void push_methods(const Call& call, const char* kind_name) {
+  lua_State* const lua = call.lua;
+  luaL_getmetatable(lua, world_type);
+  if (!call.has_field(-1, kind_name)) {
+    lua_newtable(lua);
+    for (const Function* shared : {world_methods(), tuning_functions(), statistics_functions()}) add_functions(lua, call.session, shared, call_method);
+    for (const WorldKind& kind : world_kinds)
+      for (const auto methods : kind.methods)
+        if (methods != nullptr && std::strcmp(kind.name, kind_name) == 0) add_functions(lua, call.session, methods(), call_method);
+    lua_setfield(lua, -2, kind_name);
+  }
+  lua_getfield(lua, -1, kind_name);
+  lua_remove(lua, -2);
+}
+
+} // namespace
+
+World& push_empty_world(const Call& call) {
+  lua_State* const lua = call.lua;
+  World& world = *new (lua_newuserdata(lua, sizeof(World))) World();
+  if (luaL_newmetatable(lua, world_type) != 0) {
+    lua_pushcfunction(lua, look_up_method);
+    lua_setfield(lua, -2, "__index");
+    lua_pushcfunction(lua, finalise_world);
+    lua_setfield(lua, -2, "__gc");
+    call.set_text("__metatable", world_type);
+  }
+  lua_setmetatable(lua, -2);
+  world.join(call.session.graph);
+  return world;
+}
+
+int finish_world(const Call& call, cairn_status created) {
+  if (created < 0) call.raise(cairn_last_error(call.session.context));
+  push_methods(call, cairn_world_kind(static_cast<World*>(lua_touserdata(call.lua, -1))->handle));
+  lua_setfenv(call.lua, -2);
+  // Lua cannot see a world's memory, so it is nudged to collect the worlds that were dropped.
+  const int nominal_kilobytes = 256;
+  lua_gc(call.lua, LUA_GCSTEP, nominal_kilobytes);
+  return 1;
+}
+
+} // namespace cairn_lua

@@ -1,0 +1,143 @@
+---@meta
+-- Worlds as objects: what all kinds share, graphs, and grids.
+
+---@class pathfinder
+local pathfinder = {}
+
+---@class pathfinder.PathOptions
+---@field smooth_id? integer From add_path_smoothing.
+---@field max_path_length? integer The most nodes.
+---@field budget? integer The most nodes to expand.
+---@field snap? boolean Moves a blocked end to the nearest free place.
+---@field partial? boolean For an unreachable goal, gives the path that leads nearest to it.
+---@field any_angle? boolean On a grid, pulls the path taut around corners.
+---@field from_blocked? boolean On a grid, lets the path start in a blocked cell.
+---@field flat? boolean Gives the path as x1, y1, x2, y2 and so on.
+---@field into? table A table to reuse for the path.
+
+---@class pathfinder.World
+local World = {}
+
+---Finds the shortest path between two positions.
+---@param start_x number
+---@param start_y number
+---@param goal_x number
+---@param goal_y number
+---@param options? pathfinder.PathOptions
+---@return integer path_length
+---@return integer status
+---@return string status_text
+---@return pathfinder.Waypoint[]|number[] path
+---@return number? cost
+---@return boolean? approximate
+function World:find_path(start_x, start_y, goal_x, goal_y, options) end
+
+---Whether one can go straight between two positions.
+---@param from_x number
+---@param from_y number
+---@param to_x number
+---@param to_y number
+---@return boolean clear
+function World:line_of_sight(from_x, from_y, to_x, to_y) end
+
+---Swaps plugins and keeps the world.
+---@param plugins table<string, string|table>
+function World:use(plugins) end
+
+---Finishes or advances preprocessing.
+---@param budget? integer In expanded nodes; no limit by default.
+---@param threads? integer 0 is one for each core; 1 by default.
+---@return boolean complete
+---@return number progress From 0 to 1.
+function World:prepare(budget, threads) end
+
+---Statistics of the caches and the search.
+---@return pathfinder.Stats stats
+function World:get_stats() end
+
+---The world with its finished preprocessing, for pathfinder.load.
+---@return string bytes
+function World:bake() end
+
+---Which kind of world it is.
+---@return string? kind "graph", "grid" or "mesh"; nil once it is destroyed.
+function World:get_kind() end
+
+---Frees the world now, instead of when it is collected.
+function World:destroy() end
+
+---It also has the module's node, edge, search and spatial index functions, as methods.
+---@class pathfinder.Graph: pathfinder.World
+---@field [string] function
+
+---@class pathfinder.GridRules
+---@field diagonal? "both-free"|"one-free"|"always"|"never" Which of the cells beside a diagonal must be free.
+---@field diagonal_cost? number The square root of 2 by default.
+
+---@class pathfinder.GridOptions: pathfinder.GridRules
+---@field width? integer
+---@field height? integer
+---@field rows? string[] From y = 0, with . or 0 for free and # or 1 for blocked.
+---@field search? string
+---@field cache? string
+
+---@class pathfinder.Grid: pathfinder.World
+local Grid = {}
+
+---Blocks or frees a cell, or a rectangle of cells.
+---@param x integer
+---@param y integer
+---@param blocked? boolean True by default.
+---@param width? integer
+---@param height? integer
+---@return boolean done
+function Grid:set_blocked(x, y, blocked, width, height) end
+
+---Overwrites a rectangle of cells.
+---@param x integer
+---@param y integer
+---@param rows string[]
+---@return boolean done
+function Grid:set_rows(x, y, rows) end
+
+---Sets what it costs to enter a cell, or each of a rectangle, as a factor of the move's length.
+---@param x integer
+---@param y integer
+---@param cost number
+---@param width? integer
+---@param height? integer
+---@return boolean done
+function Grid:set_cost(x, y, cost, width, height) end
+
+---Changes the rules for diagonal moves.
+---@param rules pathfinder.GridRules
+---@return boolean done
+function Grid:set_rules(rules) end
+
+---A cell outside the grid is blocked.
+---@param x integer
+---@param y integer
+---@return boolean blocked
+---@return number cost
+function Grid:get_cell(x, y) end
+
+---The grid's size in cells.
+---@return integer width
+---@return integer height
+function Grid:get_size() end
+
+---Makes a graph that is independent of the one of init, and has no limits.
+---@param plugins? { graph?: string, search?: string, spatial?: string, cache?: string }
+---@return pathfinder.Graph graph
+function pathfinder.new_graph(plugins) end
+
+---Makes a grid from a size, or from rows.
+---@param options pathfinder.GridOptions
+---@return pathfinder.Grid grid
+function pathfinder.new_grid(options) end
+
+---Opens a baked world. Raises an error, with the reason, for damaged bytes.
+---@param bytes string
+---@param search? string By default, the one that it was baked under.
+---@return any world
+function pathfinder.load(bytes, search) end

@@ -1,0 +1,58 @@
+module;
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+export module cairn.grid:bit_plane;
+
+import cairn.core;
+
+export namespace cairn {
+
+/// Lines of bits with a margin of zeros all round, read a machine word at a time.
+class BitPlane {
+public:
+  /// How many bits of a `word` are certain to be valid.
+  static constexpr int word_bits = 56;
+
+  BitPlane(int length, int lines, Memory memory)
+      : stride_((length + margin + 7) / 8), bytes_(static_cast<std::size_t>(stride_ * (lines + 2)) + 2 * margin / 8, 0, memory) {}
+
+  /// The bits from `position` on, lowest first. Both arguments may lie one outside, and `position` up to a word before.
+  [[nodiscard]] inline std::uint64_t word(int position, int line) const {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytes_.data() + byte_of(position, line), sizeof bits);
+    return bits >> (static_cast<unsigned>(position) % 8);
+  }
+
+  [[nodiscard]] inline bool test(int position, int line) const { return (word(position, line) & 1U) != 0; }
+
+  inline void assign(int position, int line, bool value) {
+    std::uint8_t& byte = bytes_[byte_of(position, line)];
+    const unsigned bit = 1U << (static_cast<unsigned>(position) % 8);
+    byte = static_cast<std::uint8_t>(value ? byte | bit : byte & ~bit);
+  }
+
+  /// The first position from `from` on whose bit has this value; `limit` if there is none before that.
+  [[nodiscard]] inline int find(bool value, int from, int limit, int line) const {
+    for (; from < limit; from += word_bits) {
+      const int skipped = std::countr_zero(value ? word(from, line) : ~word(from, line));
+      if (skipped < word_bits) return from + skipped < limit ? from + skipped : limit;
+    }
+    return limit;
+  }
+
+private:
+  static constexpr int margin = 64;
+
+  [[nodiscard]] inline std::size_t byte_of(int position, int line) const {
+    return static_cast<unsigned>((line + 1) * stride_) + static_cast<unsigned>(position + margin) / 8;
+  }
+
+  int stride_;
+  Vector<std::uint8_t> bytes_;
+};
+
+} // namespace cairn

@@ -1,0 +1,8 @@
+/// Grids of free and blocked cells. Cell (x, y) is the unit square centred on that point.
+export module cairn.grid;
+
+export import :bit_plane;
+export import :components;
+export import :moves;
+export import :sight;
+export import :world;

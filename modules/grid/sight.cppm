@@ -1,0 +1,24 @@
+/// Points and straight lines on a grid. A boundary of a free cell counts as free.
+module;
+#include <optional>
+#include <span>
+
+export module cairn.grid:sight;
+
+import cairn.core;
+import :moves;
+import :world;
+
+export namespace cairn {
+
+/// The cell that holds the point. On a boundary, a free one if there is any. Nothing outside the grid.
+std::optional<Cell> cell_under(const Grid& grid, Vec3 point);
+
+/// Whether the segment stays in free space. It may slip between two corners only if every diagonal is allowed.
+bool line_of_sight(const Grid& grid, Vec3 from, Vec3 to);
+
+/// Replaces `taut` with the path through these cells, pulled tight around the corners that it passes.
+/// It keeps out of cells that cost more than any of the path's own.
+void pull_taut(const Grid& grid, std::span<const NodeId> nodes, Vector<Vec3>& taut);
+
+} // namespace cairn

@@ -1,0 +1,100 @@
+module;
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+export module cairn.grid:world;
+
+import cairn.core;
+import cairn.graph;
+import :bit_plane;
+import :components;
+import :moves;
+
+export namespace cairn {
+
+/// A grid that can be edited at any time. An edit costs about its cells and the runs of its rows,
+/// and one that is refused changes nothing. A cell's node id is y * width + x.
+class Grid final : public World {
+public:
+  static constexpr int max_side = 16384;
+
+  static Result<> check_size(std::int64_t width, std::int64_t height);
+  /// All free. The size has passed `check_size`.
+  Grid(int width, int height, Memory memory);
+
+  Result<> set_rules(GridRules rules);
+  Result<> set_blocked(CellRect area, bool blocked);
+  /// `blocked` holds the area row by row; anything but 0 blocks.
+  Result<> set_cells(CellRect area, std::span<const std::uint8_t> blocked);
+  /// A move costs its length times the cost of the cell that it enters, which is 1 at first.
+  Result<> set_cost(CellRect area, double cost);
+
+  [[nodiscard]] inline int width() const { return width_; }
+  [[nodiscard]] inline int height() const { return height_; }
+  [[nodiscard]] inline std::size_t cell_count() const { return static_cast<std::size_t>(width_) * static_cast<std::size_t>(height_); }
+  [[nodiscard]] inline std::size_t free_count() const { return free_count_; }
+  [[nodiscard]] inline const GridRules& rules() const { return rules_; }
+  [[nodiscard]] inline bool contains(Cell cell) const { return cell.x >= 0 && cell.x < width_ && cell.y >= 0 && cell.y < height_; }
+  [[nodiscard]] inline bool is_free(Cell cell) const { return contains(cell) && rows_.test(cell.x, cell.y); }
+
+  /// The cell is in the grid, here and below.
+  [[nodiscard]] inline NodeId node_of(Cell cell) const { return static_cast<NodeId>(cell.y * width_ + cell.x); }
+  [[nodiscard]] inline Cell cell_of(NodeId node) const {
+    const auto y = static_cast<int>(node * reciprocal_width_ >> reciprocal_bits);
+    return {static_cast<int>(node) - y * width_, y};
+  }
+
+  /// A bit for each of the `directions` in which the rules allow a move.
+  [[nodiscard]] inline unsigned moves_from(Cell cell) const {
+    const auto three = [&](int line) { return rows_.word(cell.x - 1, line) & 7U; };
+    return moves_[three(cell.y - 1) | three(cell.y) << 3U | three(cell.y + 1) << 6U];
+  }
+
+  [[nodiscard]] inline bool has_costs() const { return priced_.arc_count() > 0; }
+  [[nodiscard]] inline double cost_of(NodeId node) const { return costs_.empty() ? 1 : costs_[node]; }
+  /// No cell costs less.
+  [[nodiscard]] inline double least_cost() const { return has_costs() ? std::min(priced_.cost_per_distance(), 1.0) : 1; }
+  [[nodiscard]] double typical_cost() const { return 2 * priced_.arc_count() > cell_count() ? priced_.typical_cost() : 1; }
+  /// What it costs at present to go by these cells; infinite if a move is not allowed.
+  [[nodiscard]] double cost_via(std::span<const NodeId> nodes) const;
+
+  /// The free cells, by rows and by columns.
+  [[nodiscard]] inline const BitPlane& rows() const { return rows_; }
+  [[nodiscard]] inline const BitPlane& columns() const { return columns_; }
+  /// Each shortcut's nodes are opposite corners of an area through which paths may have become cheaper.
+  [[nodiscard]] inline const ShortcutJournal& shortcuts() const { return shortcuts_; }
+
+  [[nodiscard]] inline const RunLabels& labels() const { return labels_; }
+  /// Makes the labels exact, and returns the number of connected parts.
+  std::size_t label_components() { return labels_.relabel(); }
+
+private:
+  static constexpr unsigned reciprocal_bits = 43;
+
+  Result<> check_area(CellRect area) const;
+  template <class IsBlocked>
+  void overwrite(CellRect area, IsBlocked is_blocked);
+  void record_shortcut(CellRect area);
+  void apply_rules();
+
+  int width_;
+  int height_;
+  std::uint64_t reciprocal_width_;
+  std::size_t free_count_ = 0;
+  GridRules rules_;
+  BitPlane rows_;
+  BitPlane columns_;
+  /// By the three rows of three cells around a cell.
+  std::array<std::uint8_t, 512> moves_{};
+  /// Empty until a cost is set.
+  Vector<double> costs_;
+  /// The costs that are not 1.
+  CostProfile priced_;
+  RunLabels labels_;
+  ShortcutJournal shortcuts_;
+};
+
+} // namespace cairn

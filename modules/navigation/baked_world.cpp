@@ -1,0 +1,107 @@
+// The frame of the baked format. See docs/formats.md.
+module;
+#include <algorithm>
+#include <array>
+#include <boost/crc.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+module cairn.navigation;
+
+import cairn.core;
+import cairn.registry;
+import cairn.search;
+
+namespace cairn {
+namespace {
+
+/// Its line endings show a transfer that treated the file as text.
+constexpr std::array<std::uint8_t, 8> baked_signature{0x89, 'C', 'A', 'I', 'R', 'N', '\r', '\n'};
+
+std::uint32_t baked_checksum(Bytes bytes) {
+  boost::crc_32_type crc;
+  crc.process_bytes(bytes.data(), bytes.size());
+  return static_cast<std::uint32_t>(crc.checksum());
+}
+
+} // namespace
+
+Error damaged_bake(std::string_view cause) { return {Status::bad_file, "the baked world is damaged: " + std::string(cause)}; }
+
+void Navigator::bake(Vector<std::uint8_t>& bytes) const {
+  Vector<std::uint8_t> section(host_.memory);
+  Vector<std::uint8_t> content(host_.memory);
+  ByteWriter section_writer(section);
+  ByteWriter content_writer(content);
+  content_writer.put<WorldKind>(world().kind());
+  write_world(section_writer);
+  content_writer.put_block(section);
+  content_writer.put_text(plugin_in_use(Search::interface_name));
+  section.clear();
+  search_->save(section_writer);
+  content_writer.put_block(section);
+
+  bytes.insert(bytes.end(), baked_signature.begin(), baked_signature.end());
+  ByteWriter writer(bytes);
+  writer.put<std::uint32_t>(BakedWorld::format_version);
+  writer.put<std::uint32_t>(baked_checksum(content));
+  writer.put_block(content);
+}
+
+Result<BakedWorld> BakedWorld::open(Bytes bytes) {
+  const Bytes start = bytes.first(std::min(bytes.size(), baked_signature.size()));
+  if (!std::equal(start.begin(), start.end(), baked_signature.begin())) return Error{Status::bad_file, "this is not a baked world"};
+  ByteReader frame(bytes.subspan(start.size()));
+  const auto version = frame.take<std::uint32_t>();
+  if (version > format_version)
+    return Error{Status::bad_file, "the baked world has format version " + std::to_string(version) +
+                                       ", which is newer than this Cairn's " + std::to_string(format_version)};
+  const auto checksum = frame.take<std::uint32_t>();
+  const Bytes content = frame.take_block();
+  if (!frame.intact()) return Error{Status::bad_file, "the baked world is cut short"};
+  if (!frame.rest().empty()) return damaged_bake("something follows its end");
+  if (version == 0 || checksum != baked_checksum(content)) return damaged_bake("its checksum does not match");
+
+  ByteReader reader(content);
+  BakedWorld baked;
+  baked.kind_ = reader.take<WorldKind>();
+  baked.world_ = reader.take_block();
+  baked.search_ = reader.take_text();
+  baked.tables_ = reader.take_block();
+  if (!reader.intact()) return damaged_bake("a section is cut short");
+  return baked;
+}
+
+bool BakedWorld::holds_world_of(const Navigator& navigator) const {
+  Vector<std::uint8_t> bytes(navigator.host().memory);
+  ByteWriter writer(bytes);
+  navigator.write_world(writer);
+  return kind_ == navigator.world().kind() && std::equal(bytes.begin(), bytes.end(), world_.begin(), world_.end());
+}
+
+Result<Owned<Navigator>> BakedWorld::load(const Registry& registry, GraphOptions options, Options search_options) const {
+  // The search is chosen last, since it must suit the world as it was saved.
+  const std::string_view asked = std::exchange(options.search, {});
+  ByteReader reader(world_);
+  Result<Owned<Navigator>> navigator = damaged_bake("it holds no known kind of world");
+  if (kind_ == WorldKind::graph) navigator = WaypointNavigator::read(registry, reader, options);
+  if (kind_ == WorldKind::grid) navigator = GridNavigator::read(registry, reader, {{}, options.cache, options.host});
+  if (!navigator) return navigator;
+  if (!reader.intact() || !reader.rest().empty()) return damaged_bake("its world has the wrong size");
+  // If the baked search is absent or no longer fits, the default still opens the world.
+  const Result<> used = (*navigator)->use(Search::interface_name, asked.empty() ? search_ : asked, search_options);
+  if (!used && (!asked.empty() || !search_options.empty())) return used.error();
+  if (!used) options.host.notice(used.error().message);
+  restore_tables(**navigator);
+  return navigator;
+}
+
+void BakedWorld::restore_tables(Navigator& navigator) const {
+  ByteReader tables(tables_);
+  navigator.search_->restore(tables);
+}
+
+} // namespace cairn

@@ -1,0 +1,42 @@
+module;
+#include <cstdint>
+#include <string_view>
+
+export module cairn.navigation:baked_world;
+
+import cairn.core;
+import cairn.registry;
+import :graph_navigator;
+import :navigator;
+
+export namespace cairn {
+
+/// A checked view of what `Navigator::bake` wrote. The bytes must outlive it, but not what it loads.
+class BakedWorld {
+public:
+  static constexpr std::uint32_t format_version = 1;
+
+  /// Refuses, with the reason, bytes that are cut short, damaged or of a newer format.
+  static Result<BakedWorld> open(Bytes bytes);
+
+  [[nodiscard]] WorldKind kind() const { return kind_; }
+  /// The search that it was baked under.
+  [[nodiscard]] std::string_view search() const { return search_; }
+  [[nodiscard]] bool holds_world_of(const Navigator& navigator) const;
+
+  /// By default under the search that it was baked with. Another one takes over the tables if it knows them.
+  Result<Owned<Navigator>> load(const Registry& registry, GraphOptions options = {}, Options search_options = {}) const;
+  /// Offers the tables to the search of a navigator for which `holds_world_of` is true.
+  void restore_tables(Navigator& navigator) const;
+
+private:
+  WorldKind kind_ = WorldKind::graph;
+  Bytes world_;
+  std::string_view search_;
+  Bytes tables_;
+};
+
+/// For a world's reader, when what passed the checksum makes no sense.
+Error damaged_bake(std::string_view cause);
+
+} // namespace cairn

@@ -1,0 +1,43 @@
+export module cairn.navigation:grid_navigator;
+
+import cairn.cache;
+import cairn.core;
+import cairn.graph;
+import cairn.grid;
+import cairn.registry;
+import cairn.search;
+import :navigator;
+import :request;
+
+export namespace cairn {
+
+/// Owns a grid. Edit it through `grid()` at any time; the cache and the searches follow.
+/// A path lists every cell that it passes, as nodes and as the points at their centres.
+class GridNavigator final : public Navigator {
+  struct Key {};
+
+public:
+  /// All cells are free at first.
+  static Result<Owned<GridNavigator>> create(const Registry& registry, int width, int height, const NavigatorOptions& options = {});
+  /// From what `write_world` wrote.
+  static Result<Owned<Navigator>> read(const Registry& registry, ByteReader& reader, const NavigatorOptions& options);
+  GridNavigator(Key key, const Registry& registry, int width, int height, Host host);
+
+  [[nodiscard]] const Grid& world() const override { return grid_; }
+  [[nodiscard]] inline Grid& grid() { return grid_; }
+  [[nodiscard]] bool line_of_sight(Vec3 from, Vec3 to) const override;
+
+private:
+  Status locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& scratch) const override;
+  [[nodiscard]] bool may_connect(const Query& query) const override;
+  bool still_shortest(Route& route, Vector<Arc>& scratch) const override;
+  void write_points(const Request& request, const Query& query, Path& path) const override;
+  [[nodiscard]] Anchor closest_reachable(const Anchor& start, Vec3 target) const override;
+  void write_world(ByteWriter& writer) const override;
+  [[nodiscard]] Budget patience() const override;
+  void sharpen_labels(const Anchor& start) override;
+
+  Grid grid_;
+};
+
+} // namespace cairn

@@ -1,0 +1,224 @@
+module;
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+module cairn.jumps;
+
+import cairn.core;
+import cairn.grid;
+import cairn.kernel;
+import cairn.registry;
+import cairn.search;
+
+namespace cairn {
+namespace {
+
+constexpr std::array<std::string_view, 4> jump_level_names{"astar", "jps", "jps-plus", "jps-plus-bounds"};
+constexpr std::string_view jump_boxes_tag = "jump boxes 1";
+constexpr OptionSpec max_corners_option{"max_corners", "A grid with more jump points gets no tables", 1e6, 0, 1e8, true};
+constexpr std::array<OptionSpec, 2> jump_options{max_corners_option, max_work_option};
+
+std::string_view objection_to_jumping(const World& world) {
+  const Grid& grid = static_cast<const Grid&>(world);
+  if (grid.has_costs()) return "jumping needs every cell to cost the same";
+  if (grid.rules().diagonal != Diagonal::both_free) return "jumping needs the diagonal rule both-free";
+  constexpr double margin = 1e-6;
+  const bool shortcut = grid.rules().diagonal_cost > 1 + margin && grid.rules().diagonal_cost < 2 - margin;
+  return shortcut ? "" : "jumping needs a diagonal cost between 1 and 2";
+}
+
+class JumpSearch final : public Search {
+public:
+  JumpSearch(const Setup& setup, const Settings& settings, JumpLevel level)
+      : grid_(static_cast<const Grid&>(setup.world)), memory_(setup.memory), log_(setup.log), level_(level),
+        max_corners_(level > JumpLevel::jps ? settings.whole(max_corners_option.name) : 0),
+        schedule_(setup, level == JumpLevel::jps_plus_bounds ? settings.number(max_work_option.name) : 0), tables_(grid_, memory_) {}
+
+  bool prepare(Budget& budget, Workers& workers) override {
+    if (level_ == JumpLevel::jps || !objection_to_jumping(grid_).empty()) return true;
+    if (version_ != grid_.version()) start_afresh();
+    if (stage_ == Stage::corners && tables_.jumps.find_corners(budget)) judge_corners();
+    if (stage_ == Stage::jumps && tables_.jumps.find_jumps(budget))
+      stage_ = level_ == JumpLevel::jps_plus_bounds && schedule_.plan(tables_.jumps.corner_count(), "jps-plus") ? Stage::regions : Stage::unbounded;
+    if (stage_ == Stage::regions && find_regions(budget)) stage_ = Stage::floods;
+    if (stage_ == Stage::floods && flood(budget, workers)) keep_bounded_jumps();
+    return stage_ >= Stage::refused;
+  }
+
+  [[nodiscard]] SearchState state() const override {
+    const JumpLevel level = valid_level();
+    SearchState state{jump_level_names[static_cast<std::size_t>(level)]};
+    if (level >= JumpLevel::jps_plus) state.table_bytes = tables_.jumps.bytes() + tables_.bounded.bytes();
+    if (level == level_) return state;
+    if (level == JumpLevel::astar)
+      state.reason = objection_to_jumping(grid_);
+    else if (version_ != grid_.version())
+      state.reason = "the world has not been prepared since it changed";
+    else if (stage_ >= Stage::refused)
+      state.reason = stage_ == Stage::refused ? "the grid has more jump points than max_corners" : "goal bounding would take more than max_work";
+    else
+      state = {state.active, "preprocessing has not finished", stage_ == Stage::floods ? schedule_.work_done() : tables_.jumps.jumps().size(),
+               stage_ >= Stage::regions ? schedule_.work_in_all() : tables_.jumps.landing_count(), state.table_bytes};
+    return state;
+  }
+
+  [[nodiscard]] Owned<SearchContext> make_context() const override { return make<Context>(memory_, *this); }
+
+  /// Only the boxes are stored. The jumps take a moment to find again, and so need no checking.
+  void save(ByteWriter& tables) const override {
+    if (valid_level() < JumpLevel::jps_plus) return;
+    tables.put_text(jump_boxes_tag);
+    for (Landing landing = 0; landing < tables_.bounded.size(); ++landing) {
+      std::span<const BoundedJump> kept = tables_.bounded[landing];
+      for (const Jump& jump : tables_.jumps.jumps()[landing]) {
+        const bool is_kept = !kept.empty() && kept.front().jump.landing == jump.landing;
+        for (const std::int16_t side : (is_kept ? kept.front().goals : CellBox()).least) tables.put<std::int16_t>(side);
+        kept = kept.subspan(is_kept ? 1 : 0);
+      }
+    }
+  }
+
+  void restore(ByteReader& tables) override {
+    if (level_ == JumpLevel::jps || valid_level() != JumpLevel::jps || tables.take_text() != jump_boxes_tag) return;
+    start_afresh();
+    Budget unlimited;
+    tables_.jumps.find_corners(unlimited);
+    tables_.jumps.find_jumps(unlimited);
+    stage_ = level_ == JumpLevel::jps_plus ? Stage::unbounded : Stage::jumps;
+    const std::size_t count = tables_.jumps.jumps().items.size();
+    if (level_ == JumpLevel::jps_plus || tables.rest().size() != count * sizeof(CellBox)) return;
+    tables_.boxes.resize(count);
+    for (CellBox& box : tables_.boxes)
+      for (std::int16_t& side : box.least) side = tables.take<std::int16_t>();
+    keep_bounded_jumps();
+  }
+
+private:
+  enum class Stage : std::uint8_t { corners, jumps, regions, floods, refused, unbounded, bounded };
+
+  struct Tables {
+    Tables(const Grid& grid, Memory memory) : jumps(grid, memory), bounded(memory), regions(memory), boxes(memory), floods(memory) {}
+
+    JumpTable jumps;
+    LandingLists<BoundedJump> bounded;
+    // Only while flooding.
+    Vector<CellBox> regions;
+    Vector<CellBox> boxes;
+    Vector<Owned<JumpFlood>> floods;
+  };
+
+  class Context final : public ChoosingContext {
+  public:
+    explicit Context(const JumpSearch& search)
+        : search_(search), plain_(make_astar_context(search.grid_, search.memory_)), scanned_(search.grid_, search.memory_),
+          tabled_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounded),
+          bounded_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounded) {}
+
+  private:
+    SearchContext& choose(const Query& query) override {
+      const JumpLevel level = search_.valid_level();
+      if (level == JumpLevel::astar || !search_.grid_.is_free(search_.grid_.cell_of(query.start.node))) return *plain_;
+      if (level == JumpLevel::jps) return scanned_;
+      if (level == JumpLevel::jps_plus) return tabled_;
+      return bounded_;
+    }
+
+    const JumpSearch& search_;
+    Owned<SearchContext> plain_;
+    KernelContext<ScannedJumps> scanned_;
+    KernelContext<TabledJumps<false>> tabled_;
+    KernelContext<TabledJumps<true>, NodeArray, StackQueue> bounded_;
+  };
+
+  [[nodiscard]] JumpLevel valid_level() const {
+    if (version_ == grid_.version() && stage_ == Stage::bounded) return JumpLevel::jps_plus_bounds;
+    if (version_ == grid_.version() && stage_ > Stage::jumps && stage_ != Stage::refused) return JumpLevel::jps_plus;
+    return objection_to_jumping(grid_).empty() ? JumpLevel::jps : JumpLevel::astar;
+  }
+
+  /// In place, since contexts refer to the tables.
+  void start_afresh() {
+    std::destroy_at(&tables_);
+    new (&tables_) Tables(grid_, memory_);
+    version_ = grid_.version();
+    stage_ = Stage::corners;
+  }
+
+  void judge_corners() {
+    const std::size_t corners = tables_.jumps.corner_count();
+    const bool too_many = corners > max_corners_;
+    if (too_many && !warned_ && log_ != nullptr)
+      log_->write("the grid has " + std::to_string(corners) + " jump points, which is more than max_corners of " + std::to_string(max_corners_) + "; using jps");
+    warned_ = too_many;
+    if (too_many) start_afresh();
+    stage_ = too_many ? Stage::refused : Stage::jumps;
+  }
+
+  bool find_regions(Budget& budget) {
+    constexpr std::uint64_t work_per_scan = 2;
+    for (; tables_.regions.size() < tables_.jumps.landing_count() && !budget.spent(); budget.spend(work_per_scan))
+      tables_.regions.push_back(region_after(tables_.jumps, static_cast<Landing>(tables_.regions.size())));
+    return tables_.regions.size() == tables_.jumps.landing_count();
+  }
+
+  bool flood(Budget& budget, Workers& workers) {
+    tables_.boxes.resize(tables_.jumps.jumps().items.size());
+    while (tables_.floods.size() < workers.count()) tables_.floods.push_back(make<JumpFlood>(memory_, tables_.jumps, memory_));
+    return schedule_.advance(budget, workers, [&](std::size_t worker, std::size_t corner) {
+      tables_.floods[worker]->run(static_cast<std::uint32_t>(corner), tables_.regions, tables_.boxes);
+    });
+  }
+
+  /// A jump that begins no preferred path has an empty box, and is left out.
+  void keep_bounded_jumps() {
+    const CellBox* box = tables_.boxes.data();
+    for (Landing landing = 0; landing < tables_.jumps.landing_count(); ++landing) {
+      for (const Jump& jump : tables_.jumps.jumps()[landing])
+        if (const CellBox goals = *box++; !goals.empty()) tables_.bounded.items.push_back({goals, jump});
+      tables_.bounded.end_list();
+    }
+    tables_.regions = Vector<CellBox>(memory_);
+    tables_.boxes = Vector<CellBox>(memory_);
+    tables_.floods.clear();
+    stage_ = Stage::bounded;
+  }
+
+  const Grid& grid_;
+  Memory memory_;
+  Log* log_;
+  JumpLevel level_;
+  std::size_t max_corners_;
+  bool warned_ = false;
+  FloodSchedule schedule_;
+  std::uint64_t version_ = std::numeric_limits<std::uint64_t>::max();
+  Stage stage_ = Stage::corners;
+  Tables tables_;
+};
+
+template <JumpLevel level>
+Owned<Search> make_jump_search(const Search::Setup& setup, const Settings& settings) {
+  return make<JumpSearch>(setup.memory, setup, settings, level);
+}
+
+} // namespace
+
+Plugin jump_plugin(JumpLevel level, std::string_view description) {
+  constexpr std::array<Factory<Search>, 3> factories{make_jump_search<JumpLevel::jps>, make_jump_search<JumpLevel::jps_plus>,
+                                                     make_jump_search<JumpLevel::jps_plus_bounds>};
+  const std::size_t above_jps = static_cast<std::size_t>(level) - 1;
+  return Plugin::of<Search>({.name = jump_level_names[above_jps + 1],
+                             .description = description,
+                             .options = std::span(jump_options).first(above_jps),
+                             .worlds = WorldKind::grid,
+                             .objection = objection_to_jumping,
+                             .preprocesses = above_jps > 0},
+                            factories[above_jps]);
+}
+
+} // namespace cairn

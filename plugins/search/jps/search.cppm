@@ -1,0 +1,18 @@
+module;
+#include <cstdint>
+#include <string_view>
+
+export module cairn.jumps:search;
+
+import cairn.core;
+import cairn.registry;
+import cairn.search;
+
+export namespace cairn {
+
+/// Each builds on the one before, and is answered by it while its own tables are missing or stale.
+enum class JumpLevel : std::uint8_t { astar, jps, jps_plus, jps_plus_bounds };
+
+Plugin jump_plugin(JumpLevel level, std::string_view description);
+
+} // namespace cairn

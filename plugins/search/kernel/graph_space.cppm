@@ -1,0 +1,73 @@
+module;
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+export module cairn.kernel:graph_space;
+
+import cairn.core;
+import cairn.graph;
+import cairn.search;
+import :node_array;
+import :style;
+
+export namespace cairn {
+
+/// A graph as the kernel sees it: arcs straight from the storage, and ends that may lie on edges. The estimate is
+/// the straight distance, scaled by the cheapest rate in the graph so that it never overestimates.
+class GraphSpace {
+public:
+  GraphSpace(const World& world, Memory memory, SearchStyle style = {})
+      : world_(static_cast<const GraphWorld&>(world)), graph_(&world_.graph()), estimates_(style.heuristic != Heuristic::none),
+        ties_(style.ties == Ties::recent), scratch_(memory) {}
+
+  void aim(const Query& query) {
+    graph_ = &world_.graph();
+    positions_ = graph_->positions();
+    goal_ = query.goal.point;
+    rate_ = estimates_ ? world_.costs().cost_per_distance() : 0;
+    ends_ = EdgeEnds(*graph_, query.start, query.goal, scratch_);
+    ties_.restart();
+  }
+
+  [[nodiscard]] inline const GraphWorld& world() const { return world_; }
+  [[nodiscard]] inline const EdgeEnds& ends() const { return ends_; }
+  [[nodiscard]] inline std::size_t id_limit() const { return world_.graph().id_limit(); }
+  [[nodiscard]] inline std::size_t node_count() const { return world_.node_count(); }
+  [[nodiscard]] inline bool contains(NodeId node) const { return world_.contains(node); }
+  [[nodiscard]] inline Vec3 position(NodeId node) const { return world_.graph().position(node); }
+  [[nodiscard]] double typical_step() const { return world_.costs().typical_cost(); }
+  [[nodiscard]] inline double direct_cost() const { return ends_.direct; }
+  [[nodiscard]] inline std::span<const Gate> seeds() const { return ends_.entries; }
+  /// The path holds the search's nodes and cost, which on a graph are final.
+  void finish_route(Path& /*path*/) const {}
+
+  inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& /*record*/) { return graph_->arcs_from(node, scratch_); }
+
+  [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
+    if (rate_ == 0) return 0;
+    if (positions_ != nullptr) return rate_ * distance(positions_[node], goal_);
+    return rate_ * distance(graph_->position(node), goal_);
+  }
+
+  inline void glimpse(NodeId node) const {
+    if (rate_ != 0 && positions_ != nullptr) prefetch(positions_ + node);
+  }
+
+  inline void expect(NodeId node) const { graph_->expect(node); }
+  [[nodiscard]] inline double finish_cost(NodeId node) const { return ends_.cost_from(node); }
+  inline std::uint32_t tie(NodeId node) { return ties_(node); }
+
+private:
+  const GraphWorld& world_;
+  const Graph* graph_;
+  const Vec3* positions_ = nullptr;
+  bool estimates_;
+  Vec3 goal_;
+  double rate_ = 0;
+  EdgeEnds ends_;
+  TieBreaker ties_;
+  Vector<Arc> scratch_;
+};
+
+} // namespace cairn

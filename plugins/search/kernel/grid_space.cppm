@@ -1,0 +1,84 @@
+module;
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+export module cairn.kernel:grid_space;
+
+import cairn.core;
+import cairn.graph;
+import cairn.grid;
+import cairn.search;
+import :node_array;
+import :style;
+
+export namespace cairn {
+
+/// A grid as the kernel sees it, cell by cell. It offers what `GraphSpace` does.
+class GridSpace {
+public:
+  GridSpace(const World& world, Memory /*memory*/, SearchStyle style = {})
+      : grid_(static_cast<const Grid&>(world)), heuristic_(style.heuristic), ties_(style.ties != Ties::id) {}
+
+  void aim(const Query& query) {
+    ends_.entries[0] = {query.start.node, 0};
+    ends_.exits[0] = {query.goal.node, 0};
+    goal_ = grid_.cell_of(query.goal.node);
+    const double diagonal = grid_.has_costs() ? grid_.rules().diagonal_cost : grid_.rules().summable_diagonal_cost();
+    for (std::size_t direction = 0; direction < directions.size(); ++direction)
+      steps_[direction] = {grid_.node_of(directions[direction]), false, direction < 4 ? 1 : diagonal};
+    open_distance_ = OpenDistance(grid_.rules().diagonal, diagonal, heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
+    straight_rate_ = std::min(open_distance_({1, 0}), open_distance_({1, 1}) / square_root_of_two);
+    ties_.restart();
+  }
+
+  [[nodiscard]] inline const EdgeEnds& ends() const { return ends_; }
+  [[nodiscard]] inline std::size_t id_limit() const { return grid_.cell_count(); }
+  [[nodiscard]] inline std::size_t node_count() const { return grid_.free_count(); }
+  [[nodiscard]] inline bool contains(NodeId node) const { return grid_.is_free(grid_.cell_of(node)); }
+  [[nodiscard]] inline Vec3 position(NodeId node) const { return centre_of(grid_.cell_of(node)); }
+  [[nodiscard]] double typical_step() const { return grid_.typical_cost(); }
+  [[nodiscard]] inline double direct_cost() const { return infinity; }
+  [[nodiscard]] inline std::span<const Gate> seeds() const { return ends_.entries; }
+  /// The search summed a rounded diagonal cost.
+  void finish_route(Path& path) const { path.cost = grid_.cost_via(path.nodes); }
+
+  [[gnu::always_inline]] inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& /*record*/) {
+    const unsigned moves = grid_.moves_from(grid_.cell_of(node));
+    std::size_t count = 0;
+    for (std::size_t direction = 0; direction < steps_.size(); ++direction) {
+      arcs_[count] = {node + steps_[direction].target, false, steps_[direction].cost};
+      count += moves >> direction & 1U;
+    }
+    const std::span<Arc> arcs(arcs_.data(), count);
+    if (grid_.has_costs())
+      for (Arc& arc : arcs) arc.cost *= grid_.cost_of(arc.target);
+    return arcs;
+  }
+
+  [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
+    const Cell offset = grid_.cell_of(node) - goal_;
+    return heuristic_ == Heuristic::euclidean ? straight_rate_ * length(centre_of(offset)) : open_distance_(offset);
+  }
+
+  inline void glimpse(NodeId /*node*/) const {}
+  inline void expect(NodeId /*node*/) const {}
+  [[nodiscard]] inline double finish_cost(NodeId node) const { return node == ends_.exits[0].node ? 0 : infinity; }
+  inline std::uint32_t tie(NodeId node) { return ties_(node); }
+
+private:
+  const Grid& grid_;
+  Heuristic heuristic_;
+  TieBreaker ties_;
+  EdgeEnds ends_;
+  Cell goal_;
+  OpenDistance open_distance_;
+  double straight_rate_ = 0;
+  /// Each target is the difference of ids, which wraps around for steps back.
+  std::array<Arc, 8> steps_;
+  std::array<Arc, 8> arcs_;
+};
+
+} // namespace cairn
