@@ -50,7 +50,7 @@ void Grid::apply_rules() {
   }
   advance_version();
   shortcuts_.forget_through(version());
-  labels_.update(rows_, width_, 0, -1, rules_.diagonal == Diagonal::always, true);
+  labels_.update(rows_, width_, 0, 0, rules_.diagonal == Diagonal::always, true);
   labels_.relabel();
 }
 
