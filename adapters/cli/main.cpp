@@ -45,7 +45,9 @@ add_world(add("bake", "Save a world with its preprocessing", bake_world)).add_op
 CLI::App& compare =
         add_world(add("compare", "Run a file of queries under every fitting plugin", compare_plugins));
     compare.add_option("QUERIES", arguments_.queries, "A .scen or .p2p file");
-    compare.add_option("--vary", arguments_.vary, "The interface whose plugins are compared")
+    add_end(compare, "from", arguments_.from);
+add_end(compare, "to", arguments_.to);
+compare.add_option("--vary", arguments_.vary, "The interface whose plugins are compared")
         ->check(CLI::IsMember({"search", "graph", "spatial", "cache"}))
         ->capture_default_str();
     compare.add_option("--time-limit", arguments_.time_limit, "Seconds after which a plugin is cut short")

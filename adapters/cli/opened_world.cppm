@@ -41,6 +41,17 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
+Vec3 parse_point(std::string_view text, std::string_view option) {
+std::vector<double> coordinates;
+for (const std::string_view part : split(text, ',')) coordinates.push_back(parse_number(part).value_or(infinity));
+const bool shaped = coordinates.size() == 2 || coordinates.size() == 3;
+coordinates.resize(3);
+const Vec3 point{coordinates[0], coordinates[1], coordinates[2]};
+if (!shaped || !in_range(point))
+throw BadInput{std::format("--{} must be X,Y or X,Y,Z in finite numbers, not {}", option, in_quotes(text))};
+return point;
+}
+
 /// NAME or NAME:OPTION=VALUE,... It views the text that it was made from.
 struct PluginArgument {
   explicit PluginArgument(std::string_view text) : name(text.substr(0, text.find(':'))) {

@@ -2,10 +2,10 @@
 #include <format>
 #include <iostream>
 #include <nlohmann/json.hpp>
-#include <optional>
+
 #include <string>
 #include <string_view>
-#include <vector>
+
 
 import cairn;
 import cairn.formats;
@@ -28,16 +28,8 @@ world.fail(std::format("there is no node {} for --{}-node", *given.node, option)
   }
   if (given.point.empty()) throw BadInput{std::format("give --{0} X,Y or --{0}-node ID", option)};
   world.require_positions(std::format("--{}", option));
-  std::vector<double> coordinates;
-  for (const std::string_view part : split(given.point, ','))
-    coordinates.push_back(parse_number(part).value_or(infinity));
-  const bool shaped = coordinates.size() == 2 || coordinates.size() == 3;
-  coordinates.resize(3);
-  const Vec3 point{coordinates[0], coordinates[1], coordinates[2]};
-  if (!shaped || !in_range(point))
-    throw BadInput{
-        std::format("--{} must be X,Y or X,Y,Z in finite numbers, not {}", option, in_quotes(given.point))};
-  return snap && world.graph() == nullptr ? End::near(point) : End::at(point);
+  const Vec3 point = parse_point(given.point, option);
+return snap && world.graph() == nullptr ? End::near(point) : End::at(point);
 }
 
 double length_of(const Vector<Vec3>& points) {

@@ -26,7 +26,14 @@ export namespace cairn::tool {
 struct Workload {
   /// With only one file named, that is the queries, and the world is the one that they name.
   Workload(const Registry& registry, Arguments given) : arguments(std::move(given)) {
-    if (arguments.queries.empty()) std::swap(arguments.queries, arguments.world);
+    if (arguments.from.given() || arguments.to.given()) {
+if (!arguments.queries.empty()) fail("give either a query file, or --from and --to");
+const auto end_for = [](const EndArgument& end, const char* option) { return end.node ? End::node(*end.node) : End::at(parse_point(end.point, option)); };
+scenario.rows.push_back({end_for(arguments.from, "from"), end_for(arguments.to, "to")});
+world = value_of(read_document(registry, arguments.world));
+return;
+}
+if (arguments.queries.empty()) std::swap(arguments.queries, arguments.world);
     Document queries = value_of(read_document(registry, arguments.queries));
     if (!std::holds_alternative<Scenario>(queries))
       fail("it holds a world, not queries; name the queries after it");

@@ -36,6 +36,8 @@ inline void require(const Result<>& result) {
 struct EndArgument {
   std::string point;
   std::optional<NodeId> node;
+
+[[nodiscard]] bool given() const { return node || !point.empty(); }
 };
 
 struct Arguments {

@@ -16,7 +16,8 @@ namespace {
 /// Wider than the rounding of any point that Cairn computes on a grid.
 constexpr double boundary_width = 1e-9;
 
-int nearest_whole(double coordinate) { return static_cast<int>(std::floor(coordinate + 0.5)); }
+/// No coordinate here lies below -2, and truncating is much faster than `floor`.
+int nearest_whole(double coordinate) { return static_cast<int>(coordinate + 2.5) - 2; }
 
 bool is_pinch(const Grid& grid, Vec3 point) {
   const Cell low{nearest_whole(point.x - boundary_width), nearest_whole(point.y - boundary_width)};

@@ -1,5 +1,6 @@
 module;
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -103,13 +104,26 @@ bool GridNavigator::still_shortest(Route& route, Vector<Arc>& /*scratch*/) const
 
 void GridNavigator::write_points(const Request& request, const Query& /*query*/, Path& path) const {
   if (request.any_angle) return pull_taut(grid_, path.nodes, path.points);
-  path.points.resize(path.nodes.size());
-  Vec3* point = path.points.data();
-  for (const NodeId node : path.nodes) {
-    const Cell cell = grid_.cell_of(node);
-    point->x = cell.x;
-    point++->y = cell.y;
-  }
+  // Writing the path is much of a fast query. In blocks and without integer division, it compiles to vector code.
+constexpr std::size_t block = 4;
+const std::size_t count = path.nodes.size();
+const double width = grid_.width();
+const double per_width = 1 / width;
+path.points.resize(count);
+const NodeId* const nodes = path.nodes.data();
+Vec3* const points = path.points.data();
+std::size_t done = 0;
+for (; done + block <= count; done += block) {
+std::array<double, block> ids{};
+std::array<double, block> rows{};
+for (std::size_t at = 0; at < block; ++at) ids[at] = static_cast<int>(nodes[done + at]);
+for (std::size_t at = 0; at < block; ++at) rows[at] = static_cast<int>((ids[at] + 0.5) * per_width);
+for (std::size_t at = 0; at < block; ++at) {
+points[done + at].x = ids[at] - rows[at] * width;
+points[done + at].y = rows[at];
+}
+}
+for (; done < count; ++done) points[done] = centre_of(grid_.cell_of(nodes[done]));
 }
 
 Anchor GridNavigator::closest_reachable(const Anchor& start, Vec3 target) const {

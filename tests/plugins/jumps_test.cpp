@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(auto_moves_up_as_it_prepares_and_drops_back_on_an_edit) {
 
 BOOST_AUTO_TEST_CASE(preprocessing_that_would_cost_too_much_falls_back_with_a_notice) {
   Notices notices;
-  GridPair pair(1, 30, 30, {.host = {.log = &notices}});
+  GridPair pair(1, 30, 30, {.host = {{}, &notices}});
   pair.clutter(0.2);
   const auto falls_back = [&](const char* search, const char* limit, const char* fallback) {
     must(pair.navigator->use("search", search, {{limit, 10}}));

@@ -64,8 +64,9 @@ public:
               ArcBox::around(this->position(query.goal.on_edge() ? query.goal.other : query.goal.node))};
   }
 
-  std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
-    const std::span<const Arc> arcs = Base::arcs_from(node, record);
+  std::span<const Arc> arcs_from(NodeId node, const NodeRecord& /*record*/) {
+// With no parent, the space leaves out none of the arcs that the boxes stand for.
+const std::span<const Arc> arcs = Base::arcs_from(node, {});
     if (table_.first[node + 1] - table_.first[node] != arcs.size()) return arcs; // A blocked start has no boxes.
     kept_.clear();
     const ArcBox* box = table_.boxes.data() + table_.first[node];

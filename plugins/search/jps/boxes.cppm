@@ -57,6 +57,19 @@ struct BoundedJump {
   Jump jump;
 };
 
+/// The tables of goal bounding.
+struct JumpBounds {
+/// A search tests this many boxes at once, whether or not the list is that long.
+static constexpr std::size_t block = 4;
+
+explicit JumpBounds(Memory memory) : regions(memory), jumps(memory) {}
+
+/// For each landing, what `region_after` gives.
+Vector<CellBox> regions;
+/// The last list is followed by a block of empty boxes.
+LandingLists<BoundedJump> jumps;
+};
+
 /// Around the cells that a path reaches after a landing without passing another jump point.
 CellBox region_after(const JumpTable& table, Landing landing) {
   CellBox region = CellBox::around(table.corner(corner_of(landing)));

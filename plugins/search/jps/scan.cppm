@@ -83,13 +83,15 @@ template <unsigned quarter, class Visit>
 }
 
 /// Visits every ray that a path can follow from a cell, in the wanted directions, without passing a jump point.
+/// Returns the visitor.
 template <class Visit>
-inline void scan_from(const Grid& grid, Cell cell, unsigned wanted, Visit visit) {
+[[gnu::always_inline]] inline Visit scan_from(const Grid& grid, Cell cell, unsigned wanted, Visit visit) {
   wanted &= grid.moves_from(cell);
   scan_quarter<0>(grid, cell, wanted, visit);
   scan_quarter<1>(grid, cell, wanted, visit);
   scan_quarter<2>(grid, cell, wanted, visit);
   scan_quarter<3>(grid, cell, wanted, visit);
+return visit;
 }
 
 } // namespace cairn

@@ -54,7 +54,7 @@ public:
   [[nodiscard]] SearchState state() const override {
     const JumpLevel level = valid_level();
     SearchState state{jump_level_names[static_cast<std::size_t>(level)]};
-    if (level >= JumpLevel::jps_plus) state.table_bytes = tables_.jumps.bytes() + tables_.bounded.bytes();
+    if (level >= JumpLevel::jps_plus) state.table_bytes = tables_.jumps.bytes() + tables_.bounds.jumps.bytes() + tables_.bounds.regions.size() * sizeof(CellBox);
     if (level == level_) return state;
     if (level == JumpLevel::astar)
       state.reason = objection_to_jumping(grid_);
@@ -74,8 +74,8 @@ public:
   void save(ByteWriter& tables) const override {
     if (valid_level() < JumpLevel::jps_plus) return;
     tables.put_text(jump_boxes_tag);
-    for (Landing landing = 0; landing < tables_.bounded.size(); ++landing) {
-      std::span<const BoundedJump> kept = tables_.bounded[landing];
+    for (Landing landing = 0; landing < tables_.bounds.jumps.size(); ++landing) {
+      std::span<const BoundedJump> kept = tables_.bounds.jumps[landing];
       for (const Jump& jump : tables_.jumps.jumps()[landing]) {
         const bool is_kept = !kept.empty() && kept.front().jump.landing == jump.landing;
         for (const std::int16_t side : (is_kept ? kept.front().goals : CellBox()).least) tables.put<std::int16_t>(side);
@@ -93,7 +93,8 @@ public:
     stage_ = level_ == JumpLevel::jps_plus ? Stage::unbounded : Stage::jumps;
     const std::size_t count = tables_.jumps.jumps().items.size();
     if (level_ == JumpLevel::jps_plus || tables.rest().size() != count * sizeof(CellBox)) return;
-    tables_.boxes.resize(count);
+    find_regions(unlimited);
+tables_.boxes.resize(count);
     for (CellBox& box : tables_.boxes)
       for (std::int16_t& side : box.least) side = tables.take<std::int16_t>();
     keep_bounded_jumps();
@@ -103,12 +104,12 @@ private:
   enum class Stage : std::uint8_t { corners, jumps, regions, floods, refused, unbounded, bounded };
 
   struct Tables {
-    Tables(const Grid& grid, Memory memory) : jumps(grid, memory), bounded(memory), regions(memory), boxes(memory), floods(memory) {}
+    Tables(const Grid& grid, Memory memory) : jumps(grid, memory), bounds(memory), boxes(memory), floods(memory) {}
 
     JumpTable jumps;
-    LandingLists<BoundedJump> bounded;
+    JumpBounds bounds;
     // Only while flooding.
-    Vector<CellBox> regions;
+    
     Vector<CellBox> boxes;
     Vector<Owned<JumpFlood>> floods;
   };
@@ -117,8 +118,8 @@ private:
   public:
     explicit Context(const JumpSearch& search)
         : search_(search), plain_(make_astar_context(search.grid_, search.memory_)), scanned_(search.grid_, search.memory_),
-          tabled_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounded),
-          bounded_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounded) {}
+          tabled_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounds),
+          bounded_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounds) {}
 
   private:
     SearchContext& choose(const Query& query) override {
@@ -162,16 +163,16 @@ private:
 
   bool find_regions(Budget& budget) {
     constexpr std::uint64_t work_per_scan = 2;
-    for (; tables_.regions.size() < tables_.jumps.landing_count() && !budget.spent(); budget.spend(work_per_scan))
-      tables_.regions.push_back(region_after(tables_.jumps, static_cast<Landing>(tables_.regions.size())));
-    return tables_.regions.size() == tables_.jumps.landing_count();
+    for (; tables_.bounds.regions.size() < tables_.jumps.landing_count() && !budget.spent(); budget.spend(work_per_scan))
+      tables_.bounds.regions.push_back(region_after(tables_.jumps, static_cast<Landing>(tables_.bounds.regions.size())));
+    return tables_.bounds.regions.size() == tables_.jumps.landing_count();
   }
 
   bool flood(Budget& budget, Workers& workers) {
     tables_.boxes.resize(tables_.jumps.jumps().items.size());
     while (tables_.floods.size() < workers.count()) tables_.floods.push_back(make<JumpFlood>(memory_, tables_.jumps, memory_));
     return schedule_.advance(budget, workers, [&](std::size_t worker, std::size_t corner) {
-      tables_.floods[worker]->run(static_cast<std::uint32_t>(corner), tables_.regions, tables_.boxes);
+      tables_.floods[worker]->run(static_cast<std::uint32_t>(corner), tables_.bounds.regions, tables_.boxes);
     });
   }
 
@@ -180,10 +181,10 @@ private:
     const CellBox* box = tables_.boxes.data();
     for (Landing landing = 0; landing < tables_.jumps.landing_count(); ++landing) {
       for (const Jump& jump : tables_.jumps.jumps()[landing])
-        if (const CellBox goals = *box++; !goals.empty()) tables_.bounded.items.push_back({goals, jump});
-      tables_.bounded.end_list();
+        if (const CellBox goals = *box++; !goals.empty()) tables_.bounds.jumps.items.push_back({goals, jump});
+      tables_.bounds.jumps.end_list();
     }
-    tables_.regions = Vector<CellBox>(memory_);
+    tables_.bounds.jumps.items.insert(tables_.bounds.jumps.items.end(), JumpBounds::block, BoundedJump{});
     tables_.boxes = Vector<CellBox>(memory_);
     tables_.floods.clear();
     stage_ = Stage::bounded;

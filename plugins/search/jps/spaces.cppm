@@ -23,25 +23,47 @@ export namespace cairn {
 
 /// The way between two cells that takes its diagonal steps first.
 struct Leg {
-  inline explicit Leg(Cell offset) {
-    const Cell size{std::abs(offset.x), std::abs(offset.y)};
-    diagonal = {offset.x < 0 ? -1 : 1, offset.y < 0 ? -1 : 1};
-    straight = size.x > size.y ? (offset.x < 0 ? 2U : 0U) : (offset.y < 0 ? 3U : 1U);
-    diagonal_steps = std::min(size.x, size.y);
-    straight_steps = std::abs(size.x - size.y);
-  }
+inline explicit Leg(Cell offset) {
+const Cell size{std::abs(offset.x), std::abs(offset.y)};
+const auto west = static_cast<unsigned>(offset.x < 0);
+const auto south = static_cast<unsigned>(offset.y < 0);
+const auto steep = static_cast<unsigned>(size.y >= size.x);
+diagonal = 4 + 2 * south + (west ^ south);
+straight = steep + 2 * ((steep & south) | (~steep & west));
+diagonal_steps = std::min(size.x, size.y);
+straight_steps = std::abs(size.x - size.y);
+}
 
-  Cell diagonal;
-  unsigned straight;
-  int diagonal_steps;
-  int straight_steps;
+/// Indices into `directions`.
+unsigned diagonal;
+unsigned straight;
+int diagonal_steps;
+int straight_steps;
+};
+
+/// Visits rays. It is passed by value, so that its fields can stay in registers.
+template <class TargetOf>
+struct JumpWriter {
+Arc* next;
+double diagonal_cost;
+int width;
+TargetOf target_of;
+
+[[gnu::always_inline]] inline void operator()(const Ray& ray) {
+next->target = target_of(ray, static_cast<NodeId>(ray.end.y * width + ray.end.x));
+next->cost = ray.diagonal_steps * diagonal_cost + ray.stride.steps;
+next += ray.stride.to_jump_point ? 1 : 0;
+}
 };
 
 /// What is the same whether jumps are scanned or looked up: the goal, and the path's cells. A path finishes
 /// from any jump point whose leg to the goal is free.
 class JumpEnds {
 public:
-  JumpEnds(const World& world, Memory memory) : grid_(static_cast<const Grid&>(world)), arcs_(memory), turning_points_(memory) {}
+  JumpEnds(const World& world, Memory memory) : grid_(static_cast<const Grid&>(world)), arcs_(memory), legs_(memory) {
+for (std::size_t direction = 0; direction < directions.size(); ++direction)
+for (std::size_t step = 0; step < block; ++step) ramps_[direction][step] = grid_.node_of(directions[direction] * static_cast<int>(step));
+}
 
   [[nodiscard]] inline double typical_step() const { return 32; }
   [[nodiscard]] inline double direct_cost() const { return direct_cost_; }
@@ -63,6 +85,8 @@ protected:
     longest_run_up_ = std::max({run_ups_[0], run_ups_[1], run_ups_[2], run_ups_[3]});
     direct_cost_ = cost_of_last_leg(start_);
     ties_.restart();
+// Room for the most rays that any cell can have.
+arcs_.resize(8 * static_cast<std::size_t>(std::min(grid_.width(), grid_.height())) + 8);
   }
 
   [[nodiscard, gnu::always_inline]] inline double cost_of_last_leg(Cell cell) const {
@@ -73,42 +97,54 @@ protected:
   /// Replaces the path's jump points, whose cells `cell_of` gives, with every cell from start to goal.
   template <class CellOf>
   void fill_in(Path& path, CellOf cell_of) {
-    turning_points_.clear();
-    for (const NodeId node : path.nodes) turning_points_.push_back(cell_of(node));
-    turning_points_.push_back(goal_);
-    int diagonal_steps = 0;
-    int straight_steps = 0;
-    for_each_leg([&](const Leg& leg) {
-      diagonal_steps += leg.diagonal_steps;
-      straight_steps += leg.straight_steps;
-    });
-    path.cost = straight_steps + diagonal_steps * true_diagonal_;
+    legs_.clear();
+Cell from = start_;
+int diagonal_steps = 0;
+int straight_steps = 0;
+for (std::size_t at = 0; at <= path.nodes.size(); ++at) {
+const Cell to = at < path.nodes.size() ? cell_of(path.nodes[at]) : goal_;
+const Leg& leg = legs_.emplace_back(to - from);
+diagonal_steps += leg.diagonal_steps;
+straight_steps += leg.straight_steps;
+from = to;
+}
+path.cost = straight_steps + diagonal_steps * true_diagonal_;
 
-    // Whole blocks are written, whatever a run's length, which spares most branches.
-    constexpr int block = 16;
-    const auto count = static_cast<std::size_t>(1 + diagonal_steps + straight_steps);
-    path.nodes.resize(count + block);
-    NodeId* next = path.nodes.data();
-    NodeId node = grid_.node_of(start_);
-    const auto run = [&](Cell direction, int steps) {
-      const NodeId step = grid_.node_of(direction);
-      int done = 0;
-      do {
-        for (int at = done; at < done + block; ++at) next[at] = node + static_cast<NodeId>(at) * step;
-        done += block;
-      } while (done < steps);
-      next += steps;
-      node += static_cast<NodeId>(steps) * step;
-    };
-    for_each_leg([&](const Leg& leg) {
-      run(leg.diagonal, leg.diagonal_steps);
-      run(directions[leg.straight], leg.straight_steps);
-    });
-    *next = node;
+// Whole blocks are written, whatever a run's length, which spares most branches.
+const std::size_t count = 1 + static_cast<std::size_t>(diagonal_steps) + static_cast<std::size_t>(straight_steps);
+path.nodes.resize(count + block);
+NodeId* next = path.nodes.data();
+NodeId node = grid_.node_of(start_);
+const auto run = [&](unsigned direction, int steps) {
+const std::array<NodeId, block> ramp = ramps_[direction];
+NodeId done = 0;
+do {
+NodeId* const place = next + done;
+const NodeId base = node + done * ramp[1];
+for (std::size_t at = 0; at < block; ++at) place[at] = base + ramp[at];
+done += block;
+} while (done < static_cast<NodeId>(steps));
+next += steps;
+node += static_cast<NodeId>(steps) * ramp[1];
+};
+for (const Leg& leg : legs_) {
+run(leg.diagonal, leg.diagonal_steps);
+run(leg.straight, leg.straight_steps);
+}
+*next = node;
     path.nodes.resize(count);
   }
 
-  const Grid& grid_;
+  /// The jumps from a cell, to the targets that `target_of(ray, end)` gives.
+template <class TargetOf>
+inline std::span<Arc> scan_jumps(Cell cell, unsigned turns, TargetOf target_of) {
+
+// Each ray is written, and then kept or not, since whether it found a jump point is unpredictable.
+const auto kept = scan_from(grid_, cell, turns, JumpWriter<TargetOf>{arcs_.data(), diagonal_, grid_.width(), target_of});
+return {arcs_.data(), kept.next};
+}
+
+const Grid& grid_;
   Cell start_;
   Cell goal_;
   double diagonal_ = 0;
@@ -126,29 +162,25 @@ private:
     const Leg leg(goal_ - cell);
     if (leg.straight_steps > run_ups_[leg.straight]) return infinity;
     const BitPlane& rows = grid_.rows();
-    for (int step = 0; step < leg.diagonal_steps; ++step, cell = cell + leg.diagonal) {
-      const int left = std::min(cell.x, cell.x + leg.diagonal.x);
-      if ((rows.word(left, cell.y) & rows.word(left, cell.y + leg.diagonal.y) & 3U) != 3) return infinity;
-    }
-    return leg.diagonal_steps * diagonal_ + leg.straight_steps;
+    const Cell slant = directions[leg.diagonal];
+for (int step = 0; step < leg.diagonal_steps; ++step, cell = cell + slant) {
+const int left = std::min(cell.x, cell.x + slant.x);
+if ((rows.word(left, cell.y) & rows.word(left, cell.y + slant.y) & 3U) != 3) return infinity;
+}
+return leg.diagonal_steps * diagonal_ + leg.straight_steps;
   }
 
-  template <class Visit>
-  inline void for_each_leg(Visit visit) const {
-    Cell from = start_;
-    for (const Cell to : turning_points_) {
-      visit(Leg(to - from));
-      from = to;
-    }
-  }
+  static constexpr NodeId block = 24;
 
-  double true_diagonal_ = 0;
+double true_diagonal_ = 0;
   /// For each straight direction, how many free cells lead up to the goal.
   std::array<int, 4> run_ups_{};
   int longest_run_up_ = 0;
   double direct_cost_ = infinity;
   TieBreaker ties_{true};
-  Vector<Cell> turning_points_;
+  Vector<Leg> legs_;
+/// For each direction, the differences of id after 0, 1, 2 and more steps.
+std::array<std::array<NodeId, block>, 8> ramps_{};
 };
 
 /// JPS: a node is a cell, and its jumps are scanned.
@@ -168,17 +200,10 @@ public:
   inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
     const Cell cell = grid_.cell_of(node);
     const unsigned turns = record.parent == no_node ? all_directions : turns_after(grid_, cell, Leg(cell - grid_.cell_of(record.parent)).straight);
-    // Each ray is written, and then kept or not, since whether it found a jump point is unpredictable.
-    arcs_.resize(8 * static_cast<std::size_t>(std::min(grid_.width(), grid_.height())) + 8);
-    Arc* next = arcs_.data();
-    scan_from(grid_, cell, turns, [&](const Ray& ray) {
-      *next = {grid_.node_of(ray.end), false, ray.diagonal_steps * diagonal_ + ray.stride.steps};
-      next += ray.stride.to_jump_point ? 1 : 0;
-    });
-    return {arcs_.data(), next};
-  }
+    return scan_jumps(cell, turns, [](const Ray& /*ray*/, NodeId end) { return end; });
+}
 
-  [[nodiscard]] inline double estimate(NodeId node) const { return open_distance_(grid_.cell_of(node) - goal_); }
+[[nodiscard]] inline double estimate(NodeId node) const { return open_distance_(grid_.cell_of(node) - goal_); }
   [[nodiscard]] inline double finish_cost(NodeId node) const { return cost_of_last_leg(grid_.cell_of(node)); }
   inline void expect(NodeId /*node*/) const {}
 
@@ -191,23 +216,24 @@ private:
 template <bool bounded>
 class TabledJumps : public JumpEnds, private SearchTrace {
 public:
-  TabledJumps(const World& world, Memory memory, const JumpTable& table, const LandingLists<BoundedJump>& bounded_jumps)
-      : JumpEnds(world, memory), table_(table), bounded_jumps_(bounded_jumps), seeds_(memory) {}
+  TabledJumps(const World& world, Memory memory, const JumpTable& table, const JumpBounds& bounds)
+      : JumpEnds(world, memory), table_(table), bounds_(bounds), seeds_(memory) {}
 
   void aim(const Query& query) {
     aim_ends(query);
     goal_box_ = CellBox::around(goal_);
-    seeds_.clear();
+    seeds_.resize(arcs_.size());
+seed_count_ = 0;
     if (direct_cost() < infinity) return;
-    scan_from(grid_, start_, all_directions, [&](const Ray& ray) {
-      if (!ray.stride.to_jump_point) return;
-      const Jump jump = table_.jump_along(ray);
-      if (leads_on(jump.landing)) seeds_.push_back({node_of(jump.landing), jump.cost(diagonal_)});
-    });
-  }
+    for (const Arc& jump : scan_jumps(start_, all_directions, [](const Ray& ray, NodeId end) { return 4 * end + ray.straight; })) {
+const Landing landing = landing_at(table_.corner_at(jump.target / 4), jump.target % 4);
+seeds_[seed_count_] = {node_of(landing), jump.cost};
+seed_count_ += leads_on(landing) ? 1U : 0U;
+}
+}
 
   [[nodiscard]] inline std::size_t id_limit() const { return bounded ? table_.landing_count() : table_.corner_count(); }
-  [[nodiscard]] inline std::span<const Gate> seeds() const { return seeds_; }
+  [[nodiscard]] inline std::span<const Gate> seeds() const { return {seeds_.data(), seed_count_}; }
   void finish_route(Path& path) { fill_in(path, [&](NodeId node) { return cell_of(node); }); }
 
   SearchTrace* translate(SearchTrace* trace) {
@@ -216,54 +242,70 @@ public:
   }
 
   [[gnu::always_inline]] inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
-    if constexpr (bounded) {
-      return arcs_of(bounded_jumps_[node]);
-    } else {
-      const Cell from = record.parent == no_node ? start_ : cell_of(record.parent);
-      return arcs_of(table_.jumps()[landing_at(node, Leg(cell_of(node) - from).straight)]);
-    }
-  }
+    std::size_t count = 0;
+const auto add = [&](const Jump& jump) {
+arcs_[count].target = node_of(jump.landing);
+arcs_[count++].cost = jump.cost(diagonal_);
+};
+if constexpr (bounded) {
+for_each_useful(node, add);
+} else {
+const Cell from = record.parent == no_node ? start_ : cell_of(record.parent);
+for (const Jump& jump : table_.jumps()[landing_at(node, Leg(cell_of(node) - from).straight)]) add(jump);
+}
+return {arcs_.data(), count};
+}
 
-  [[nodiscard]] inline double estimate(NodeId node) const { return open_distance_(cell_of(node) - goal_); }
-  [[nodiscard]] inline double finish_cost(NodeId node) const { return cost_of_last_leg(cell_of(node)); }
+[[nodiscard]] inline double estimate(NodeId node) const { return open_distance_(cell_of(node) - goal_); }
+  
+[[nodiscard, gnu::always_inline]] inline double finish_cost(NodeId node) const {
+return bounded && !bounds_.regions[node].holds(goal_box_) ? infinity : cost_of_last_leg(cell_of(node));
+}
+
   inline void expect(NodeId /*node*/) const {}
 
 private:
   static constexpr NodeId node_of(Landing landing) { return bounded ? landing : corner_of(landing); }
   [[nodiscard]] inline Cell cell_of(NodeId node) const { return table_.corner(bounded ? corner_of(node) : node); }
 
-  [[nodiscard]] inline bool leads_on(Landing landing) const {
+  [[nodiscard, gnu::always_inline]] inline bool leads_on(Landing landing) const {
     if constexpr (!bounded) return true;
-    unsigned useful = 0;
-    for (const BoundedJump& next : bounded_jumps_[landing]) useful |= next.goals.holds(goal_box_) ? 1U : 0U;
-    return useful != 0 || finish_cost(landing) < infinity;
-  }
+    bool useful = bounds_.regions[landing].holds(goal_box_);
+for_each_block(landing, [&](const BoundedJump* /*block*/, unsigned holding) { useful |= holding != 0; });
+return useful;
+}
 
-  template <class Entry>
-  [[gnu::always_inline]] inline std::span<const Arc> arcs_of(std::span<const Entry> entries) {
-    if (arcs_.size() < entries.size()) arcs_.resize(2 * entries.size());
-    Arc* next = arcs_.data();
-    for (const Entry& entry : entries) {
-      if constexpr (bounded) {
-        *next = {entry.jump.landing, false, entry.jump.cost(diagonal_)};
-        next += entry.goals.holds(goal_box_) ? 1 : 0;
-      } else {
-        *next++ = {corner_of(entry.landing), false, entry.cost(diagonal_)};
-      }
-    }
-    return {arcs_.data(), next};
-  }
+/// Calls `visit(first, holding)` for each block of a landing's jumps, with a bit for each whose box holds the goal.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_block(Landing landing, Visit visit) const {
+const std::span<const BoundedJump> jumps = bounds_.jumps[landing];
+std::size_t done = 0;
+do {
+unsigned holding = 0;
+for (unsigned at = 0; at < JumpBounds::block; ++at) holding |= static_cast<unsigned>(jumps.data()[done + at].goals.holds(goal_box_)) << at;
+visit(jumps.data() + done, holding & ((1U << std::min(jumps.size() - done, JumpBounds::block)) - 1));
+done += JumpBounds::block;
+} while (done < jumps.size());
+}
 
-  /// A trace hears of cells.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_useful(Landing landing, Visit visit) const {
+for_each_block(landing, [&](const BoundedJump* block, unsigned holding) {
+for (; holding != 0; holding &= holding - 1) visit(block[std::countr_zero(holding)].jump);
+});
+}
+
+/// A trace hears of cells.
   [[nodiscard]] NodeId traced(NodeId node) const { return node == no_node ? no_node : grid_.node_of(cell_of(node)); }
   void opened(NodeId node, NodeId parent, double cost) override { trace_->opened(traced(node), traced(parent), cost); }
   void improved(NodeId node, NodeId parent, double cost) override { trace_->improved(traced(node), traced(parent), cost); }
   void closed(NodeId node, double cost) override { trace_->closed(traced(node), cost); }
 
   const JumpTable& table_;
-  const LandingLists<BoundedJump>& bounded_jumps_;
+  const JumpBounds& bounds_;
   CellBox goal_box_;
   Vector<Gate> seeds_;
+std::size_t seed_count_ = 0;
   SearchTrace* trace_ = nullptr;
 };
 

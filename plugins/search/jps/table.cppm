@@ -82,12 +82,15 @@ public:
     if (turns != 1U << arrival && grid_.is_free(cell - directions[arrival])) scan_from(grid_, cell, turns, visit);
   }
 
-  /// The ray ends at a jump point.
-  [[nodiscard]] inline Jump jump_along(const Ray& ray) const {
-    const NodeId node = grid_.node_of(ray.end);
-    const Rank& rank = ranks_[node / 32];
-    const auto before = static_cast<std::uint32_t>(std::popcount(rank.bits & ((1U << node % 32) - 1)));
-    return {landing_at(rank.corners_before + before, ray.straight), static_cast<std::uint16_t>(ray.diagonal_steps),
+  /// The cell is a corner.
+[[nodiscard]] inline std::uint32_t corner_at(NodeId cell) const {
+const Rank& rank = ranks_[cell / 32];
+return rank.corners_before + static_cast<std::uint32_t>(std::popcount(rank.bits & ((1U << cell % 32) - 1)));
+}
+
+/// The ray ends at a jump point.
+[[nodiscard]] inline Jump jump_along(const Ray& ray) const {
+return {landing_at(corner_at(grid_.node_of(ray.end)), ray.straight), static_cast<std::uint16_t>(ray.diagonal_steps),
             static_cast<std::uint16_t>(ray.stride.steps)};
   }
 

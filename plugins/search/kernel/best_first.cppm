@@ -134,7 +134,8 @@ public:
   [[gnu::always_inline]] inline void pop() {
     search_.open_.pop();
     --work_left;
-    record_ = search_.records_[node_];
+    record_.cost = search_.records_[node_].cost;
+record_.parent = search_.records_[node_].parent;
     search_.records_.close(node_);
     if constexpr (traced) search_.trace_->closed(node_, record_.cost);
     if (const double total = record_.cost + space_.finish_cost(node_); total < search_.best_cost_) {
@@ -154,7 +155,7 @@ public:
 
     Slice* slice;
 
-    inline friend std::pair<const Arc*, const Arc*> out_edges(NodeId /*node*/, const Walk& walk) {
+    [[gnu::always_inline]] inline friend std::pair<const Arc*, const Arc*> out_edges(NodeId /*node*/, const Walk& walk) {
       const std::span<const Arc> arcs = walk.slice->arcs();
       return {arcs.data(), arcs.data() + arcs.size()};
     }
@@ -171,7 +172,7 @@ public:
     [[gnu::always_inline]] inline void tree_edge(const Arc& arc, const Walk& /*walk*/) const {
       slice->reach(arc);
     }
-    inline void gray_target(const Arc& arc, const Walk& /*walk*/) const { slice->improve(arc); }
+    [[gnu::always_inline]] inline void gray_target(const Arc& arc, const Walk& /*walk*/) const { slice->improve(arc); }
   };
 
   struct Colours {
@@ -198,7 +199,9 @@ public:
     Arc* const useful = search_.useful_.data();
     std::size_t count = 0;
     for (const Arc& arc : all) {
-      useful[count] = arc;
+      // Field by field: a wide load of what a space has just stored in pieces would stall.
+useful[count].target = arc.target;
+useful[count].cost = arc.cost;
       count += static_cast<std::size_t>(search_.records_.improved_by(arc.target, record_.cost + arc.cost));
       space_.glimpse(arc.target);
     }
@@ -211,8 +214,7 @@ public:
     if constexpr (traced) search_.trace_->opened(arc.target, node_, record_.cost + arc.cost);
   }
 
-  inline void improve(const Arc& arc) {
-    if (record_.cost + arc.cost >= search_.records_[arc.target].cost) return;
+  [[gnu::always_inline]] inline void improve(const Arc& arc) {
     queue(arc);
     if constexpr (traced) search_.trace_->improved(arc.target, node_, record_.cost + arc.cost);
   }

@@ -37,14 +37,14 @@ public:
     if (bucket <= current_)
       front_.push(item);
     else if (bucket - current_ >= ring_size)
-      beyond_.push(item);
+      put_beyond(item);
     else
       put_in_ring(static_cast<std::size_t>(bucket) % ring_size, item);
   }
 
   /// Null if there is none. Valid until the next call.
-  inline const OpenNode* top() { return !front_.empty() || advance() ? front_.top() : nullptr; }
-  inline void pop() { front_.pop(); }
+  [[gnu::always_inline]] inline const OpenNode* top() { return !front_.empty() || advance() ? front_.top() : nullptr; }
+  [[gnu::always_inline]] inline void pop() { front_.pop(); }
 
 private:
   static constexpr std::int64_t ring_size = 2048;
@@ -62,12 +62,16 @@ private:
         std::min(item.priority * buckets_per_cost_, static_cast<double>(last_bucket)));
   }
 
-  [[gnu::always_inline]] inline void put_in_ring(std::size_t slot, const OpenNode& item) {
-    if (spare_ == none) {
-      spare_ = static_cast<std::uint32_t>(waiting_.size());
-      waiting_.push_back({item, none});
-    }
-    const std::uint32_t taken = spare_;
+  void put_beyond(OpenNode item) { beyond_.push(item); }
+
+void add_spare() {
+spare_ = static_cast<std::uint32_t>(waiting_.size());
+waiting_.push_back({{}, none});
+}
+
+[[gnu::always_inline]] inline void put_in_ring(std::size_t slot, OpenNode item) {
+if (spare_ == none) add_spare();
+const std::uint32_t taken = spare_;
     spare_ = waiting_[taken].next;
     std::uint64_t& word = filled_[slot / 64];
     // An empty slot's head is left over from earlier; the mask turns it into `none` without a branch.

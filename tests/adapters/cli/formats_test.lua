@@ -20,7 +20,8 @@ local function costs(world, queries)
   return results
 end
 
-for _, files in ipairs({ { "yard.map", "yard.map.scen" }, { "roads.gr", "roads.p2p" }, { "graph-v1.json" } }) do
+for _, files in ipairs({ { "yard.map", "yard.map.scen" }, { "roads.gr", "roads.p2p" }, { "graph-v1.json" },
+  { "yard.txt" } }) do
   test(files[1] .. " reads the same however it was saved", function()
     local world, queries = tool.sample(files[1]), files[2] and tool.sample(files[2]) or tool.write("q.p2p", "q 0 5\n")
     local expected = costs(world, queries)
@@ -62,6 +63,10 @@ for _, case in ipairs({
   { "a.json", '{"nodes": [], "edges": [{"twoway": false}]}', ":1: an edge has no key 'twoway'" },
   { "a.json", '{"version": 2, "rooms": []}', ":1: this is version '2'" },
   { "a.json", ("["):rep(100000), ":1: it is nested more than" },
+  { "a.txt", "010\n01\n", ":2: the row has 2 cells, but the first has 3" },
+  { "a.txt", "012\n", ":1: '2' is not a kind of cell" },
+  { "a.scen", "version 2\nheight 2\nwidth 2\ncommands\nP 0 0 0 0\n", ":5: there is no patch 0" },
+  { "a.cairn", "type octile", ": this is not a baked world" },
   { "a.png", "x", ": no format has the ending '.png'" },
   { "a.map", "\137PNG\0\0\0\1", ": is not text" },
 }) do

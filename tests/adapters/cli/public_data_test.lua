@@ -13,6 +13,35 @@ for _, storage in ipairs({ "adjacency", "flat" }) do
   end)
 end
 
+for _, search in ipairs({ "auto", "jps", "jps-plus" }) do
+  check.test("every grid scenario under " .. search, function()
+    local still = tool.json(0, "scen", data .. "/grids", "--search", search)
+    local changing = tool.json(0, "scen", data .. "/grids-dynamic", "--search", search)
+    check.equal({ #still.scenarios, still.wrong, #changing.results, changing.wrong }, { 9, 0, 2000, 0 })
+  end)
+end
+
+check.test("every search on the small maps", function()
+  for _, name in ipairs({ "arena", "rmtst01" }) do
+    for _, row in ipairs(tool.json(0, "compare", data .. "/grids/" .. name .. ".map.scen", "--time-limit", 90).rows) do
+      check.equal({ row.name, row.wrong, row.cut_short }, { row.name, 0, false })
+    end
+  end
+end)
+
+check.test("text grids have their stated costs under both sets of rules", function()
+  check.tolerance = 1e-5
+  for _, case in ipairs({ { "small", "0,0", "3,3", 5, 6 }, { "medium", "2,2", "30,17", 45, 45.82843 },
+    { "big", "48,22", "6,3", 74, 83.52691 }, { "giant", "1,68", "17,22", 158.5, 161.59798 },
+    { "giant", "42,29", "97,68", 95.5, 96.42641 }, { "giant", "1,1", "97,1", 155.5, 156.18377 } }) do
+    local function cost(...)
+      local file = data .. "/grids-text/" .. case[1] .. "Grid.txt"
+      return tool.json(0, "path", file, "--from", case[2], "--to", case[3], ...).cost
+    end
+    check.equal({ cost("--diagonal", "always", "--diagonal-cost", 1.5), cost() }, { case[4], case[5] })
+  end
+end)
+
 check.test("road networks open whole", function()
   local rome = tool.json(0, "info", data .. "/roads/rome99.gr")
   check.equal({ rome.nodes, rome.arcs }, { 3353, 8870 })
