@@ -215,6 +215,7 @@ useful[count].cost = arc.cost;
   }
 
   [[gnu::always_inline]] inline void improve(const Arc& arc) {
+if (record_.cost + arc.cost >= search_.records_[arc.target].cost) return; // A parallel arc came first.
     queue(arc);
     if constexpr (traced) search_.trace_->improved(arc.target, node_, record_.cost + arc.cost);
   }
