@@ -1,4 +1,5 @@
 ---@meta
+-- luacheck: ignore 241
 -- Worlds as objects: what all kinds share, graphs, and grids.
 
 ---@class pathfinder

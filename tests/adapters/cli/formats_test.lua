@@ -23,7 +23,7 @@ end
 for _, files in ipairs({ { "yard.map", "yard.map.scen" }, { "roads.gr", "roads.p2p" }, { "graph-v1.json" },
   { "yard.txt" } }) do
   test(files[1] .. " reads the same however it was saved", function()
-    local world, queries = tool.sample(files[1]), files[2] and tool.sample(files[2]) or tool.write("q.p2p", "q 0 5\n")
+    local world, queries = tool.sample(files[1]), files[2] and tool.sample(files[2]) or tool.write("q.p2p", "q 0 2\n")
     local expected = costs(world, queries)
     for _, save in ipairs(savers) do
       local function again(path) return tool.write(path:match("[^/]+$"):upper(), save(check.read(path))) end

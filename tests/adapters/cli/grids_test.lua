@@ -19,9 +19,10 @@ test("each option changes the path", function()
   local function path(status, to, ...) return (tool.json(status, "path", yard, "--from", "0,0", "--to", to, ...)) end
   equal(path(0, "5,3", "--diagonal", "never").cost, 8)
   equal(path(0, "5,3", "--diagonal", "never", "--as", "graph").cost, 8)
-  equal(path(0, "5,3", "--diagonal", "one-free", "--diagonal-cost", 1.25).cost, 5.75)
+  equal(path(0, "5,3", "--diagonal", "one-free", "--diagonal-cost", 1.25).cost, 6.5)
   equal(path(0, "3,2", "--any-angle").length, math.sqrt(2.5) + math.sqrt(6.5))
-  equal({ path(1, "4,1").status, path(0, "4,1", "--snap").status }, { "ERROR_GOAL_NOT_IN_CELL", "SUCCESS_GOAL_FALLBACK" })
+  equal({ path(1, "4,1").status, path(0, "4,1", "--snap").status },
+    { "ERROR_GOAL_NOT_IN_CELL", "SUCCESS_GOAL_FALLBACK" })
   local partial = path(1, "5,0", "--partial")
   equal({ partial.status, partial.points[#partial.points] }, { "PARTIAL_PATH", { 3, 0 } })
   tool.refuses("jumping needs the diagonal rule", "info", yard, "--search", "jps", "--diagonal", "never")

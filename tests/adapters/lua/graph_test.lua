@@ -137,7 +137,8 @@ test("bad input names its cause and leaves the graph as it was", function()
   lattice(2, 4)
   engine.set_object("/a", 0, 0, 0, 0)
   for _, case in ipairs({
-    { "finite", "add_node", 0 / 0, 1 }, { "finite", "move_node", 0, 1 / 0, 0 }, { "a cost", "add_edge", 0, 3, true, -1 },
+    { "finite", "add_node", 0 / 0, 1 }, { "finite", "move_node", 0, 1 / 0, 0 },
+    { "a cost", "add_edge", 0, 3, true, -1 },
     { "a cost", "add_edge", 0, 3, true, 0 / 0 }, { "no node 9", "remove_edge", 0, 9 },
     { "no node 9", "convert_gameobject_node", 9, "/a" }, { "no game object", "pause_gameobject_node", 0 },
     { "min_cell_size", "set_spatial_index", 10, -1, 5, 1 }, { "no smoothing", "update_path_smoothing", 60, {} },
