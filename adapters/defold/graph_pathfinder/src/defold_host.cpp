@@ -1,0 +1,88 @@
+// Defold tells an extension of no deletion, so no handle is used here before it is shown to be alive.
+#include "defold_host.h"
+
+#include <algorithm>
+
+namespace cairn_lua {
+namespace {
+
+struct Followed {
+  dmGameObject::HCollection collection;
+  dmGameObject::HInstance instance;
+  /// A reference to the script that named the object. It is in the same collection, and never outlives that.
+  int script;
+};
+
+bool script_lives(lua_State* lua, int script) {
+  dmScript::GetInstance(lua);
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, script);
+  dmScript::SetInstance(lua);
+  const bool lives = dmScript::IsInstanceValid(lua);
+  dmScript::SetInstance(lua);
+  return lives;
+}
+
+} // namespace
+
+void DefoldHost::start(dmExtension::AppParams* app) {
+  scene_graph_ = dmEngine::GetGameObjectRegister(app);
+  frequency_ = dmConfigFile::GetInt(app->m_ConfigFile, "display.update_frequency", 0);
+}
+
+void DefoldHost::step_frame(lua_State* lua, double seconds) {
+  loaded_.clear();
+  stepping_ = true;
+  update(lua, seconds);
+  stepping_ = false;
+}
+
+void DefoldHost::log(lua_State* /*lua*/, const char* line) { dmLogError("%s", line); }
+
+void DefoldHost::push_vector3(lua_State* lua, cairn_vec3 vector) {
+  dmScript::PushVector3(lua, dmVMath::Vector3(static_cast<float>(vector.x), static_cast<float>(vector.y),
+                                              static_cast<float>(vector.z)));
+}
+
+GameObject DefoldHost::acquire_object(lua_State* lua, int index) {
+  // In a script that has no game object, this form raises an error and the other one crashes.
+  dmScript::CheckGOInstance(lua);
+  const auto instance = dmScript::CheckGOInstance(lua, index);
+  dmScript::GetInstance(lua);
+  const int script = dmScript::Ref(lua, LUA_REGISTRYINDEX);
+  return GameObject{new Followed{dmGameObject::GetCollection(instance), instance, script},
+                    dmGameObject::GetIdentifier(instance), 0};
+}
+
+void DefoldHost::release_object(lua_State* lua, GameObject object) {
+  const auto* followed = static_cast<Followed*>(object.scene);
+  dmScript::Unref(lua, LUA_REGISTRYINDEX, followed->script);
+  delete followed;
+}
+
+bool DefoldHost::locate_object(lua_State* lua, GameObject object, bool in_world, cairn_vec3& position) {
+  const Followed& followed = *static_cast<Followed*>(object.scene);
+  if (!script_lives(lua, followed.script) && !is_loaded(followed.collection)) return false;
+  // A newer object may have taken the id.
+  if (dmGameObject::GetInstanceFromIdentifier(followed.collection, object.id) != followed.instance)
+    return false;
+  const dmVMath::Point3 point = in_world ? dmGameObject::GetWorldPosition(followed.instance)
+                                         : dmGameObject::GetPosition(followed.instance);
+  position = cairn_vec3{point.getX(), point.getY(), point.getZ()};
+  return true;
+}
+
+bool DefoldHost::is_loaded(dmGameObject::HCollection collection) {
+  if (!stepping_) loaded_.clear();
+  dmGameObject::SceneNode root = dmGameObject::SceneNode();
+  if (loaded_.empty() && dmGameObject::TraverseGetRoot(scene_graph_, &root)) list_collections(root);
+  return std::find(loaded_.begin(), loaded_.end(), collection) != loaded_.end();
+}
+
+void DefoldHost::list_collections(dmGameObject::SceneNode& node) {
+  if (node.m_Type == dmGameObject::SCENE_NODE_TYPE_SUBCOMPONENT) return;
+  if (node.m_Type == dmGameObject::SCENE_NODE_TYPE_COLLECTION) loaded_.push_back(node.m_Collection);
+  dmGameObject::SceneNodeIterator children = dmGameObject::TraverseIterateChildren(&node);
+  while (dmGameObject::TraverseIterateNext(&children)) list_collections(children.m_Node);
+}
+
+} // namespace cairn_lua
