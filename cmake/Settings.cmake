@@ -10,9 +10,18 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+cmake_path(SET cairn_package_folder NORMALIZE ${PROJECT_BINARY_DIR}/../package)
+string(TOLOWER cairn-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}-${CMAKE_SYSTEM_NAME} cairn_package_name)
+
+# Before 1.0, any minor version may break compatibility.
+set(CAIRN_COMPATIBLE_VERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(LINUX)
+  set(cairn_system_libraries m pthread)
+endif()
 
 # Fused multiply-add rounds differently, and would make results depend on the processor.
-add_compile_options(-ffp-contract=off -fno-math-errno -ffunction-sections -fdata-sections)
+set(cairn_code_options -ffp-contract=off -fno-math-errno -ffunction-sections -fdata-sections)
+add_compile_options(${cairn_code_options})
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${CAIRN_WARNINGS_AS_ERRORS}>:-Werror>)
 
 if(CAIRN_SANITIZE)
@@ -27,13 +36,6 @@ function(cairn_embeddable target)
   target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
 endfunction()
 
-# For programs and loadable modules, which must run where the toolchain is not.
-function(cairn_self_contained target)
-  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CAIRN_SANITIZE)
-    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
-  endif()
-endfunction()
-
 # Adds the C++ files in some folders and below. Module units go into a file set of the given visibility.
 function(cairn_add_folders target visibility)
   string(TOLOWER "${visibility}_modules" file_set)
@@ -46,4 +48,15 @@ function(cairn_add_folders target visibility)
                      FILES ${units})
     endif()
   endforeach()
+endfunction()
+
+# Offers the library cairn_<name> as Cairn::<name>, here and in an export set of the installed package.
+# Call it once the library has its modules.
+function(cairn_publish name export_set)
+  add_library(Cairn::${name} ALIAS cairn_${name})
+  set_target_properties(cairn_${name} PROPERTIES EXPORT_NAME ${name})
+  if(CAIRN_INSTALL)
+    install(TARGETS cairn_${name} EXPORT ${export_set} FILE_SET public_modules DESTINATION ${CMAKE_INSTALL_DATADIR}/cairn)
+    set_property(GLOBAL APPEND PROPERTY cairn_published cairn_${name})
+  endif()
 endfunction()

@@ -77,6 +77,14 @@ use_toolchain() {
   fi
 }
 
+# For the Defold zip's Arm and WebAssembly libraries.
+use_cross_toolchains() {
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "packages are built on x86-64 Linux"
+  CAIRN_ARM_TOOLCHAIN=$(conda_environment arm gxx_impl_linux-aarch64=15.2.0 sysroot_linux-aarch64=2.17)
+  CAIRN_WEB_TOOLCHAIN=$(conda_environment web emscripten=4.0.9 clang-tools)
+  export CAIRN_ARM_TOOLCHAIN CAIRN_WEB_TOOLCHAIN
+}
+
 run_workflow() { cmake --workflow --preset "$1"; }
 
 lua_program() { command -v luajit || command -v lua5.1; }

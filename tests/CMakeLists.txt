@@ -1,16 +1,29 @@
 find_package(Threads REQUIRED)
 
-# Boost.Test is slow to optimise, and the time goes in the library under test anyway.
-add_library(test_runner STATIC support/runner.cpp)
+add_library(test_runner OBJECT support/runner.cpp)
 target_link_libraries(test_runner PUBLIC Boost::headers Threads::Threads)
-target_compile_options(test_runner PUBLIC -O1 PRIVATE -O0)
+target_compile_options(test_runner PRIVATE -O0)
+
+add_library(conformance_suites OBJECT)
+cairn_add_folders(conformance_suites PUBLIC conformance)
+target_compile_features(conformance_suites PUBLIC cxx_std_20)
+target_link_libraries(conformance_suites PUBLIC cairn_engine test_runner)
+
+# The suites ready to link, so that the author of a plugin needs neither their sources nor Boost.
+add_library(cairn_conformance STATIC $<TARGET_OBJECTS:conformance_suites> $<TARGET_OBJECTS:test_runner>)
+set_target_properties(cairn_conformance PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(cairn_conformance PRIVATE cairn_engine)
+cairn_publish(conformance CairnModules)
 
 add_executable(unit_tests support/builtins.cpp)
-cairn_add_folders(unit_tests PRIVATE conformance modules plugins)
-target_link_libraries(unit_tests PRIVATE cairn_engine test_runner)
+cairn_add_folders(unit_tests PRIVATE modules plugins)
+target_link_libraries(unit_tests PRIVATE conformance_suites cairn_engine test_runner)
 cairn_self_contained(unit_tests)
 
 file(GLOB_RECURSE suite_files CONFIGURE_DEPENDS conformance/*.cpp modules/*.cpp plugins/*.cpp)
+# Boost.Test is slow to optimise, and the time goes in the library under test anyway. On a whole target this flag
+# would have CMake compile the library's module interfaces once more.
+set_source_files_properties(${suite_files} PROPERTIES COMPILE_OPTIONS -O1)
 if(CAIRN_SANITIZE)
   # Sanitizers bring their own operator new.
   set_source_files_properties(modules/allocation_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
@@ -34,4 +47,13 @@ foreach(program c_test c_example)
 endforeach()
 set_tests_properties(c_example PROPERTIES PASS_REGULAR_EXPRESSION "^cost 60, 3 points")
 
+file(GLOB determinism_sources CONFIGURE_DEPENDS determinism/*.c)
+add_executable(determinism ${determinism_sources})
+target_link_libraries(determinism PRIVATE cairn_c)
+add_test(NAME determinism COMMAND determinism)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/embedding embedding)
+add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/plugin/example plugin)
+
 include(LuaTests.cmake)
+add_subdirectory(package)

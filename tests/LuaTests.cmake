@@ -44,3 +44,6 @@ foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   add_lua_test(tool/${name} ${CAIRN_LUA} ${script})
 endforeach()
+add_lua_test(tool/plugin_loading ${CAIRN_LUA} ${CMAKE_CURRENT_SOURCE_DIR}/adapters/plugin/loading_test.lua
+             $<TARGET_FILE:wavefront_loadable> $<TARGET_FILE:cairn_with_wavefront> ${CMAKE_CXX_COMPILER}
+             ${PROJECT_BINARY_DIR}/generated/include)

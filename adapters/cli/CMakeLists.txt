@@ -1,7 +1,11 @@
 find_package(CLI11 2.4 CONFIG REQUIRED)
 
-add_executable(cairn)
-cairn_add_folders(cairn PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(cairn PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cairn PRIVATE cairn_formats CLI11::CLI11 nlohmann_json::nlohmann_json)
-cairn_self_contained(cairn)
+# The whole program is a library, so that it can be linked again with plugins from elsewhere.
+add_library(cairn_tool STATIC)
+cairn_publish(tool CairnModules)
+cairn_add_folders(cairn_tool PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(cairn_tool PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cairn_tool PRIVATE cairn_formats cairn_loader $<BUILD_LOCAL_INTERFACE:CLI11::CLI11>
+                      $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json>)
+
+cairn_add_tool(cairn)

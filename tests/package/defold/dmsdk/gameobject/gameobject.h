@@ -1,0 +1,4 @@
+// The stand-in declares everything in one header.
+#pragma once
+
+#include <dmsdk/sdk.h>

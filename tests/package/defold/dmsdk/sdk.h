@@ -1,0 +1,129 @@
+// The few calls of Defold's SDK that the extension makes, as the stand-in engine provides them.
+// With DEFOLD_SDK set, the extension is also compiled against the real headers.
+#pragma once
+
+#include <stdint.h>
+
+extern "C" {
+#include <lauxlib.h>
+#include <lua.h>
+}
+
+// Windows.h and Xlib.h come with the real header, and take these words.
+#define near 0
+#define far 0
+#define small 0
+#define interface 0
+#define None 0
+#define Status 0
+#define Bool 0
+
+using dmhash_t = uint64_t;
+
+namespace stand_in {
+struct Collection;
+struct Object;
+struct Settings;
+struct World;
+
+void log(const char* format, ...) __attribute__((format(printf, 1, 2)));
+
+/// Ends the program if the stack's height is not as promised when the scope ends.
+struct StackCheck {
+  lua_State* lua;
+  int expected;
+  ~StackCheck();
+};
+} // namespace stand_in
+
+#define dmLogError(...) stand_in::log(__VA_ARGS__)
+#define DM_LUA_STACK_CHECK(lua, growth)                                                                      \
+  const stand_in::StackCheck stack_check { lua, lua_gettop(lua) + (growth) }
+
+namespace dmVMath {
+class Vector3 {
+public:
+  Vector3(float x, float y, float z) : x_(x), y_(y), z_(z) {}
+  float getX() const { return x_; }
+  float getY() const { return y_; }
+  float getZ() const { return z_; }
+
+private:
+  float x_, y_, z_;
+};
+using Point3 = Vector3;
+} // namespace dmVMath
+
+namespace dmTime {
+uint64_t GetTime();
+}
+
+namespace dmConfigFile {
+int32_t GetInt(stand_in::Settings* settings, const char* key, int32_t preset);
+}
+
+namespace dmGameObject {
+using HCollection = stand_in::Collection*;
+using HInstance = stand_in::Object*;
+
+HCollection GetCollection(HInstance object);
+dmhash_t GetIdentifier(HInstance object);
+HInstance GetInstanceFromIdentifier(HCollection collection, dmhash_t id);
+dmVMath::Point3 GetPosition(HInstance object);
+dmVMath::Point3 GetWorldPosition(HInstance object);
+
+enum SceneNodeType { SCENE_NODE_TYPE_COLLECTION, SCENE_NODE_TYPE_COMPONENT, SCENE_NODE_TYPE_SUBCOMPONENT };
+
+struct SceneNode {
+  SceneNodeType m_Type;
+  HCollection m_Collection;
+};
+
+struct SceneNodeIterator {
+  SceneNode m_Node;
+  SceneNode parent;
+  unsigned visited;
+};
+
+bool TraverseGetRoot(stand_in::World* world, SceneNode* root);
+SceneNodeIterator TraverseIterateChildren(SceneNode* node);
+bool TraverseIterateNext(SceneNodeIterator* children);
+} // namespace dmGameObject
+
+namespace dmScript {
+void PushVector3(lua_State* lua, const dmVMath::Vector3& vector);
+dmGameObject::HInstance CheckGOInstance(lua_State* lua);
+dmGameObject::HInstance CheckGOInstance(lua_State* lua, int index);
+void GetInstance(lua_State* lua);
+void SetInstance(lua_State* lua);
+bool IsInstanceValid(lua_State* lua);
+int Ref(lua_State* lua, int table);
+void Unref(lua_State* lua, int table, int reference);
+} // namespace dmScript
+
+namespace dmExtension {
+enum Result { RESULT_OK };
+
+struct AppParams {
+  stand_in::Settings* m_ConfigFile;
+};
+
+struct Params {
+  lua_State* m_L;
+};
+
+struct Callbacks {
+  Result (*start_app)(AppParams*);
+  Result (*end_app)(AppParams*);
+  Result (*initialize)(Params*);
+  Result (*update)(Params*);
+  Result (*finalize)(Params*);
+};
+} // namespace dmExtension
+
+namespace dmEngine {
+stand_in::World* GetGameObjectRegister(dmExtension::AppParams* app);
+}
+
+#define DM_DECLARE_EXTENSION(symbol, name, start_app, end_app, initialize, update, on_event, finalize)       \
+  extern const dmExtension::Callbacks symbol = {start_app, end_app, initialize, update, finalize};

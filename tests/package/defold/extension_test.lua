@@ -1,0 +1,114 @@
+-- What only the Defold extension does: extension_test.lua PROJECT_FOLDER. The project updates at 10 Hz.
+local check = require "check"
+local test, equal = check.test, check.equal
+
+---@param node integer
+---@return number
+local function x_of(node) return pathfinder.get_node_position(node).x end
+
+---@param name string
+---@param x number
+local function place(name, x) engine.set_object(name, x, 0, x, 0) end
+
+---Starts a graph, and returns a node that follows "/boat" in a newly loaded collection.
+---@return integer
+local function load_level()
+  pathfinder.init(32, 8, 4, 32, 32)
+  engine.load_collection()
+  engine.run_as("/builder")
+  place("/boat", 1)
+  return pathfinder.add_gameobject_node("/boat")
+end
+
+test("the update frequency comes from the project's settings", function()
+  local node, seen = load_level(), {}
+  for frame = 1, 7 do
+    place("/boat", 10 * frame)
+    engine.frame(0.03)
+    seen[frame] = x_of(node)
+  end
+  equal(seen, { 1, 1, 1, 40, 40, 40, 70 })
+end)
+
+test("a clock that is set back does not stall the updates", function()
+  local node = load_level()
+  place("/boat", 2)
+  engine.frame(-3600)
+  engine.frame(0.1)
+  equal(x_of(node), 2)
+end)
+
+test("a new object with a deleted one's id is not followed", function()
+  local node = load_level()
+  engine.delete_object("/boat")
+  place("/boat", 2)
+  engine.frame(1)
+  equal(x_of(node), 1)
+end)
+
+test("tracking outlives the script that began it, and ends with the collection", function()
+  local node = load_level()
+  engine.delete_object("/builder")
+  place("/boat", 2)
+  engine.frame(1)
+  equal(x_of(node), 2)
+  engine.unload_collection()
+  pathfinder.update(1)
+  equal(x_of(node), 2)
+end)
+
+test("a collection that is reloaded between frames is not mistaken for the old one", function()
+  local node = load_level()
+  engine.unload_collection()
+  engine.load_collection()
+  place("/boat", 2)
+  engine.frame(1)
+  equal(x_of(node), 1)
+end)
+
+test("nil names the script's own object, and a script without one gets an error", function()
+  load_level()
+  place("/builder", 7)
+  equal(x_of(pathfinder.add_gameobject_node(nil)), 7)
+  engine.run_as(nil)
+  check.raises("no game object", pathfinder.add_gameobject_node, "/boat")
+end)
+
+test("the editor's completion names exactly the module's members", function()
+  local api, listed, present = check.read(arg[1] .. "/graph_pathfinder/api/pathfinder.script_api"), {}, {}
+  for name, kind in api:gmatch('\n  %- name: "([%w_]+)"\n    type: (%w+)') do listed[name] = kind end
+  for name, value in pairs(require "pathfinder") do present[name] = type(value) end
+  equal(listed, present)
+  check.contains(api, '- name: "smooth_id"\n      type: number\n      optional: true\n')
+  check.contains(api, '- name: "entry_point"\n      type: vector3\n')
+  check.contains(api, '- name: "ERROR_NO_PATH"\n      type: number\n')
+end)
+
+test("the example's walker crosses the river to a click", function()
+  local lines, town = 0, {}
+  local script = setmetatable({
+    hash = tostring,
+    vmath = { vector3 = vmath.vector3, vector4 = function(...) return { ... } end },
+    go = { set_position = function(position, url) engine.set_object(url, position.x, position.y, 0, 0) end },
+    msg = { post = function(_, message) lines = lines + (message == "draw_line" and 1 or 0) end },
+  }, { __index = _G })
+  setfenv(assert(loadfile(arg[1] .. "/example/town.script")), script)()
+
+  engine.run_as("/town")
+  local collection = check.read(arg[1] .. "/example/main.collection")
+  for name in collection:gmatch('\n  id: "([%w_]+)"') do place("/" .. name, 480) end
+  script.init(town)
+  script.on_input(town, "touch", { pressed = true, x = 900, y = 300 })
+  for _ = 1, 600 do
+    lines = 0
+    engine.frame(1 / 60)
+    script.update(town, 1 / 60)
+  end
+  equal({ town.walker.x, town.walker.y, engine.take_log() }, { 880, 300, "" })
+  local grid, road_lines, walker_lines = pathfinder.get_spatial_index(), 2 * (2 * 17 + 4), 2
+  assert(#grid.vertical > 1 and #grid.horizontal > 1, "there is no grid to draw")
+  equal(lines, #grid.vertical + #grid.horizontal + road_lines + walker_lines)
+  script.final(town)
+end)
+
+check.finish()

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# The packaged tool and Lua module need neither the checkout nor the toolchain.
+# shellcheck source=tests/package/support.sh
+source "$(dirname "$0")/support.sh"
+
+need /usr/bin/lua5.1
+unpack_package
+module=$(find cairn -name pathfinder.so)
+for file in cairn/bin/cairn "$module" cairn/lib*/libcairn.so; do
+  dynamic=$(llvm-readelf --dynamic "$file")
+  [[ $dynamic != *RPATH* && $dynamic != *RUNPATH* ]] || fail "$file has a run path"
+  if grep NEEDED <<<"$dynamic" | grep -vE '\[(lib(c|m|dl|rt|pthread|gcc_s)\.so|ld-linux)'; then
+    fail "$file needs more than the C library"
+  fi
+done
+if grep -rlIF -e "$CAIRN_SOURCE/" -e "$(dirname "$(dirname "$CXX")")/" cairn; then
+  fail "these files name the checkout or the toolchain"
+fi
+
+cp "$CAIRN_SOURCE"/adapters/{cli/example/town.json,lua/example/courier.lua} .
+says '"status":"SUCCESS"' stock cairn/bin/cairn path town.json --from 95,330 --to 900,400 --json
+says "joins the road" stock LUA_CPATH="${module%/*}/?.so" lua5.1 courier.lua
