@@ -36,6 +36,12 @@ function(cairn_embeddable target)
   target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
 endfunction()
 
+# For sources that are slow to optimise and take little of the running time. On a whole target this flag would
+# have CMake compile the library's module interfaces once more.
+function(cairn_optimise_lightly)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<IF:$<OR:$<BOOL:${CAIRN_SANITIZE}>,$<CONFIG:Debug>>,-O0,-O1>)
+endfunction()
+
 # Adds the C++ files in some folders and below. Module units go into a file set of the given visibility.
 function(cairn_add_folders target visibility)
   string(TOLOWER "${visibility}_modules" file_set)

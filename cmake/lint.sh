@@ -27,9 +27,7 @@ echo "== Lua types"
 lua-language-server --check adapters --configpath "$PWD/.luarc.json" --checklevel Warning --logpath build/luals
 
 echo "== clang-tidy"
-# It reads the compiled module interfaces, so everything is built first.
-cmake --preset perf -DCAIRN_WARNINGS_AS_ERRORS=ON >/dev/null
-cmake --build --preset release
-for file in "${native[@]}"; do
-  if grep -qF "\"file\": \"$PWD/$file\"" build/release/compile_commands.json; then echo "$file"; fi
-done | xargs -P "$(getconf _NPROCESSORS_ONLN)" -n 1 clang-tidy -p build/release --quiet 2> >(grep -v ' generated\.$' >&2)
+cmake --preset perf >/dev/null
+luajit cmake/tidy_units.lua build/release/compile_commands.json "$PWD/build/lint" "${native[@]}" |
+  xargs -d '\n' -P "$(getconf _NPROCESSORS_ONLN)" -n 1 clang-tidy --config-file .clang-tidy -p build/lint --quiet \
+    2> >(grep -v ' generated\.$' >&2)

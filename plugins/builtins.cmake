@@ -31,8 +31,3 @@ set(CAIRN_PLUGINS
     formats/scen
     formats/text-grid
     formats/baked)
-
-# Preprocessing may start threads.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  link_libraries(pthread)
-endif()

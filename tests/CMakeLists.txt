@@ -21,9 +21,7 @@ target_link_libraries(unit_tests PRIVATE conformance_suites cairn_engine test_ru
 cairn_self_contained(unit_tests)
 
 file(GLOB_RECURSE suite_files CONFIGURE_DEPENDS conformance/*.cpp modules/*.cpp plugins/*.cpp)
-# Boost.Test is slow to optimise, and the time goes in the library under test anyway. On a whole target this flag
-# would have CMake compile the library's module interfaces once more.
-set_source_files_properties(${suite_files} PROPERTIES COMPILE_OPTIONS -O1)
+cairn_optimise_lightly(${suite_files})
 if(CAIRN_SANITIZE)
   # Sanitizers bring their own operator new.
   set_source_files_properties(modules/allocation_test.cpp PROPERTIES HEADER_FILE_ONLY ON)

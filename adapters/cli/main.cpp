@@ -8,6 +8,7 @@
 
 import cairn;
 import cairn.formats;
+import cairn.loader;
 import cairn.tool;
 
 using namespace cairn;
@@ -22,6 +23,7 @@ public:
   CommandLine() {
     app_.require_subcommand(1);
     app_.set_version_flag("--version", CAIRN_VERSION);
+    add_plugin_option(app_);
     app_.footer("A plugin is given as NAME or NAME:OPTION=VALUE,...; `cairn plugins` lists them.\n"
                 "Exit status: 0 success; 1 no path, or a wrong cost; 2 bad input.");
     add("plugins", "List the plugins and their options", list_plugins);
@@ -63,7 +65,10 @@ compare.add_option("--vary", arguments_.vary, "The interface whose plugins are c
     } catch (const CLI::ParseError& error) {
       throw BadInput{std::string(error.what()) + "; see cairn --help"};
     }
-    const ExitStatus status = command_(with_builtin_formats(builtin_registry()), arguments_);
+    Registry registry = with_builtin_formats(builtin_registry());
+    require(add_linked_plugins(registry));
+    for (const std::string& file : plugin_files_) require(load_plugin(registry, file));
+    const ExitStatus status = command_(registry, arguments_);
     if (!std::cout.flush()) throw BadInput{"the output could not be written"};
     return status;
   }
@@ -73,7 +78,16 @@ private:
     CLI::App& added = *app_.add_subcommand(name, description);
     added.callback([this, command] { command_ = command; });
     added.add_flag("--json", arguments_.json, "Print one JSON document");
+    add_plugin_option(added);
     return added;
+  }
+
+  void add_plugin_option(CLI::App& command) {
+    command.add_option("--plugin", "Load the plugins in a shared library; it may be repeated")
+        ->type_name("FILE")
+        ->expected(1)
+        ->take_all()
+        ->each([this](const std::string& file) { plugin_files_.push_back(file); });
   }
 
   CLI::App& add_world(CLI::App& command) {
@@ -102,6 +116,7 @@ command.add_option("--svg", arguments_.svg, "Draw the world, and any path, into 
 
   CLI::App app_{"Shortest paths for games.", "cairn"};
   Arguments arguments_;
+  std::vector<std::string> plugin_files_;
   Command command_ = nullptr;
 };
 
