@@ -1,0 +1,174 @@
+// How a mesh is laid out in the baked format. See docs/formats.md.
+module;
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+module cairn.mesh;
+
+import cairn.core;
+
+namespace cairn {
+namespace {
+
+using meshing::count_of;
+
+void put_steps(ByteWriter& writer, Vec2 point) {
+  writer.put<double>(point.x);
+  writer.put<double>(point.y);
+}
+
+void put_imported(ByteWriter& writer, const Chunk* chunk) {
+  writer.put<std::uint32_t>(chunk != nullptr ? count_of(chunk->edges()) : 0);
+  for (const Chunk::Edge& edge : chunk != nullptr ? chunk->edges() : std::span<const Chunk::Edge>()) {
+    put_steps(writer, edge.from);
+    writer.put<std::uint8_t>((edge.inner() ? 0 : 1) + (edge.last ? 2 : 0));
+  }
+}
+
+void put_figure(ByteWriter& writer, const meshing::Figure& figure) {
+  writer.put<std::uint32_t>(count_of(figure.ring_ends));
+  for (std::size_t index = 0; index < figure.ring_ends.size(); ++index) {
+    writer.put<std::uint32_t>(count_of(figure.ring(index)));
+    for (const Vec2 point : figure.ring(index)) put_steps(writer, point);
+  }
+}
+
+/// Reads the parts of a mesh, and notes whether they all made sense.
+class MeshParts {
+public:
+  MeshParts(ByteReader& reader, Memory memory) : reader_(reader), memory_(memory) {}
+
+  [[nodiscard]] bool sound() const { return sound_ && reader_.intact(); }
+  void require(bool condition) { sound_ = sound_ && condition; }
+
+  /// Of items that take at least `size` bytes each.
+  std::uint32_t count(std::size_t size) {
+    const auto stored = reader_.take<std::uint32_t>();
+    return reader_.holds(stored, size) ? stored : 0;
+  }
+
+  Vec2 point() {
+    const Vec2 stored{reader_.take<double>(), reader_.take<double>()};
+    require(std::abs(stored.x) <= max_steps + 1 && std::abs(stored.y) <= max_steps + 1);
+    return sound_ ? stored : Vec2{};
+  }
+
+  meshing::Piece outline() {
+    meshing::Piece piece(memory_, meshing::Role::outline);
+    for (std::uint32_t left = count(33); left > 0; --left)
+      piece.segments.push_back({point(), point(), true, reader_.take<std::uint8_t>() != 0});
+    return piece;
+  }
+
+  meshing::Figure figure(bool is_link) {
+    meshing::Figure read(memory_);
+    for (std::uint32_t rings = count(4); rings > 0; --rings) {
+      for (std::uint32_t left = count(16); left > 0; --left) read.points.push_back(point());
+      read.ring_ends.push_back(count_of(read.points));
+      const std::span<const Vec2> ring = read.ring(read.ring_ends.size() - 1);
+      require(ring.size() >= 2);
+      for (std::size_t i = 0; !is_link && i < ring.size(); ++i) require(ring[i] != ring[(i + 1) % ring.size()]);
+    }
+    require(!read.ring_ends.empty());
+    return read;
+  }
+
+  Result<meshing::GroundPlan> imported(std::uint32_t edges) {
+    Vector<Vec3> vertices(memory_);
+    Vector<std::uint32_t> corners(memory_);
+    Vector<std::uint32_t> sizes(1, 0, memory_);
+    Vector<std::uint8_t> walls(memory_);
+    for (std::uint32_t edge = 0; edge < edges; ++edge) {
+      const Vec2 from = point();
+      const auto flags = reader_.take<std::uint8_t>();
+      vertices.push_back({from.x, from.y});
+      corners.push_back(edge);
+      walls.push_back(flags & 1U);
+      ++sizes.back();
+      if ((flags & 2U) != 0 && edge + 1 < edges) sizes.push_back(0);
+    }
+    return meshing::plan_of_polygons({vertices, corners, sizes, walls}, Lattice{}, memory_);
+  }
+
+private:
+  ByteReader& reader_;
+  Memory memory_;
+  bool sound_ = true;
+};
+
+} // namespace
+
+void Mesh::write(ByteWriter& writer) const {
+  // With the chunk size that was chosen, chunks keep their keys.
+  const bool open = state_.plan->outlines.empty() && is_chunked();
+  for (const double setting : {settings_.radius, is_chunked() ? chunk_size() : settings_.chunk_size, settings_.y_scale, settings_.resolution})
+    writer.put<double>(setting);
+  put_imported(writer, state_.plan->imported.get());
+  writer.put<std::uint32_t>(state_.plan->imported ? 0 : count_of(state_.plan->outlines));
+  for (std::size_t i = 0; !state_.plan->imported && i < state_.plan->outlines.size(); ++i) {
+    writer.put<std::uint32_t>(count_of(state_.plan->outlines[i].segments));
+    for (const meshing::Segment& segment : state_.plan->outlines[i].segments) {
+      put_steps(writer, segment.from);
+      put_steps(writer, segment.to);
+      writer.put<std::uint8_t>(segment.blocks ? 1 : 0);
+    }
+  }
+  const Vector<Rect> regions = open ? state_.builder.regions() : state_.plan->regions;
+  writer.put<std::uint32_t>(count_of(regions));
+  for (const Rect& region : regions) {
+    put_steps(writer, region.low);
+    put_steps(writer, region.high);
+  }
+  writer.put<std::uint32_t>(state_.features.size());
+  for (std::uint32_t index = 0; index < state_.features.size(); ++index) {
+    const FeatureSlot& slot = state_.features[index];
+    writer.put<std::uint32_t>(slot.generation);
+    writer.put<std::uint8_t>(slot.feature ? 1 : 0);
+    if (!slot.feature) continue;
+    writer.put<meshing::Feature::Kind>(slot.feature->kind);
+    writer.put<double>(slot.feature->cost);
+    put_figure(writer, slot.feature->figure);
+  }
+}
+
+MeshSettings Mesh::read_settings(ByteReader& reader) {
+  return {reader.take<double>(), reader.take<double>(), reader.take<double>(), reader.take<double>()};
+}
+
+Result<> Mesh::read(ByteReader& reader) {
+  MeshParts parts(reader, memory_);
+  meshing::GroundPlan& plan = *state_.plan;
+  if (const std::uint32_t edges = parts.count(17); edges > 0) {
+    Result<meshing::GroundPlan> imported = parts.imported(edges);
+    if (!imported) return imported.error();
+    plan = std::move(*imported);
+  }
+  for (std::uint32_t left = parts.count(4); left > 0; --left) plan.outlines.push_back(parts.outline());
+  for (const meshing::Piece& outline : plan.outlines) parts.require(static_cast<bool>(check_room(outline.bounds())));
+  for (std::uint32_t left = parts.count(32); left > 0; --left) {
+    plan.regions.push_back({parts.point(), parts.point()});
+    parts.require(!plan.regions.back().empty() && check_room(plan.regions.back()));
+  }
+  for (std::uint32_t left = parts.count(5); left > 0 && parts.sound(); --left) {
+    const std::uint32_t index = state_.features.size();
+    FeatureSlot slot{nullptr, reader.take<std::uint32_t>()};
+    if (reader.take<std::uint8_t>() == 0) {
+      slot.next_free = std::exchange(state_.first_free, index);
+      state_.features.push_back(slot);
+      continue;
+    }
+    meshing::Feature feature{meshing::Figure(memory_), reader.take<meshing::Feature::Kind>(), reader.take<double>()};
+    feature.figure = parts.figure(feature.is_link());
+    parts.require(feature.kind <= meshing::Feature::Kind::one_way_link && in_range(feature.cost) &&
+                  (feature.is_link() || (feature.cost > 0 && (!plan.outlines.empty() || check_room(feature.figure.bounds())))));
+    slot.feature = share<meshing::Feature>(memory_, std::move(feature));
+    state_.features.push_back(slot);
+    attach(index);
+  }
+  return parts.sound() ? Result<>() : invalid_argument("its mesh is cut short, or holds a shape that cannot be");
+}
+
+} // namespace cairn

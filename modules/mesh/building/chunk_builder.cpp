@@ -1,0 +1,207 @@
+module;
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+module cairn.mesh;
+
+import cairn.core;
+
+namespace cairn::meshing {
+namespace {
+
+/// Halves the range until it is one chunk, so that a long outline is not cut once for every chunk.
+template <class Place>
+void bisect(Piece piece, ChunkKey low, ChunkKey high, double chunk_size, Place& place) {
+  if (piece.segments.empty()) return;
+  if (low == high) return place(low, std::move(piece));
+  const bool wide = high.x - low.x >= high.y - low.y;
+  const auto line = wide ? &ChunkKey::x : &ChunkKey::y;
+  const auto axis = wide ? &Vec2::x : &Vec2::y;
+  ChunkKey before = high;
+  ChunkKey after = low;
+  before.*line = low.*line + (high.*line - low.*line) / 2;
+  after.*line = before.*line + 1;
+  bisect(cut(piece, axis, after.*line * chunk_size, true), low, before, chunk_size, place);
+  bisect(cut(piece, axis, after.*line * chunk_size, false), after, high, chunk_size, place);
+}
+
+void gather(const ChunkContents& contents, bool only_permanent, Vector<const Piece*>& pieces) {
+  pieces.clear();
+  if (contents.ground) pieces.push_back(contents.ground.get());
+  for (const ChunkContents::Entry& entry : contents.entries)
+    if (!only_permanent || entry.owner == no_index) pieces.push_back(&entry.piece);
+}
+
+} // namespace
+
+template <class Place>
+void ChunkBuilder::distribute(const Piece& piece, Place&& place) {
+  Piece part = piece;
+  Rect box = piece.bounds();
+  if (!ground_bounds_.empty()) {
+    // Beyond the outlines a piece is of no use, and may be huge.
+    const Rect keep{surface_.frame(surface_.key_at(ground_bounds_.low)).low,
+                    surface_.frame(surface_.key_at(ground_bounds_.high)).high};
+    for (const auto axis : {&Vec2::x, &Vec2::y}) {
+      if (box.low.*axis < keep.low.*axis) part = cut(part, axis, keep.low.*axis, false);
+      if (box.high.*axis > keep.high.*axis) part = cut(part, axis, keep.high.*axis, true);
+    }
+    box = part.bounds();
+  }
+  bisect(std::move(part), surface_.key_at(box.low), surface_.key_at(box.high), surface_.chunk_size(), place);
+}
+
+std::uint32_t ChunkBuilder::slot_for(ChunkKey key) {
+  std::uint32_t slot = surface_.layout().find(key);
+  if (slot != no_index) return slot;
+  slot = surface_.add_slot(key);
+  contents_.push_back(share<ChunkContents>(memory_, memory_));
+  touch(slot, true);
+  return slot;
+}
+
+ChunkContents& ChunkBuilder::touch(std::uint32_t slot, bool opens) {
+  ChunkContents& contents = unshare(memory_, contents_.edit(slot));
+  if (!std::exchange(contents.dirty, true)) dirty_.push_back(slot);
+  contents.opened = contents.opened || opens;
+  return contents;
+}
+
+void ChunkBuilder::place(const Piece& piece, std::uint32_t owner, bool opens) {
+  distribute(piece, [&](ChunkKey key, Piece part) {
+    const std::uint32_t slot = ground_bounds_.empty() ? slot_for(key) : surface_.layout().find(key);
+    if (slot != no_index) touch(slot, opens).entries.push_back({std::move(part), owner});
+  });
+}
+
+void ChunkBuilder::set_outlines(std::span<const Piece> outlines) {
+  Vector<const Piece*> pieces(memory_);
+  for (const Piece& outline : outlines) {
+    pieces.push_back(&outline);
+    ground_bounds_.include(outline.bounds());
+  }
+  // Outlines are united first, since agents keep their distance only from the boundary of the whole.
+  const Rect frame = ground_bounds_.grown(4 * tolerance_steps);
+  Vector<Wall> walls(memory_);
+  Overlay overlay(memory_);
+  overlay.run(pieces, {{std::floor(frame.low.x), std::floor(frame.low.y)}, {std::ceil(frame.high.x), std::ceil(frame.high.y)}});
+  overlay.write_walls(walls);
+  ground_bounds_ = frame;
+
+  Piece ground(memory_, Role::ground);
+  for (const Wall& wall : walls) ground.segments.push_back({wall.from, wall.to});
+  distribute(ground, [&](ChunkKey key, Piece part) {
+    if (std::any_of(part.segments.begin(), part.segments.end(), [](const Segment& segment) { return segment.bounds; }))
+      touch(slot_for(key), true).ground = share<Piece>(memory_, std::move(part));
+  });
+  Vector<Piece> margins(memory_);
+  for (std::size_t i = 0; margin_ > 0 && i < walls.size(); ++i) {
+    margins.clear();
+    add_margin(walls[i], margin_, margins);
+    place(margins.front(), no_index, false);
+  }
+}
+
+void ChunkBuilder::add_region(const Rect& region) {
+  if (!ground_bounds_.empty()) return;
+  const ChunkKey low = surface_.key_at(region.low);
+  const ChunkKey high = surface_.key_at(region.high - Vec2{1, 1});
+  for (std::int32_t y = low.y; y <= std::max(low.y, high.y); ++y)
+    for (std::int32_t x = low.x; x <= std::max(low.x, high.x); ++x) slot_for({x, y});
+}
+
+Vector<Rect> ChunkBuilder::regions() const {
+  const Rect range{{-max_steps, -max_steps}, {max_steps, max_steps}};
+  Vector<Rect> all(memory_);
+  for (std::uint32_t slot = 0; slot < surface_.slot_count(); ++slot) {
+    const Rect frame = surface_.frame(surface_.layout().key(slot));
+    all.push_back({range.nearest(frame.low), range.nearest(frame.high)});
+  }
+  return all;
+}
+
+void ChunkBuilder::add(const Feature& feature, std::uint32_t index) {
+  Vector<Piece> pieces(memory_);
+  add_grown(feature.figure, feature.blocks() ? Role::obstacle : Role::area, feature.cost, feature.blocks() ? margin_ : 0, pieces);
+  for (const Piece& piece : pieces) place(piece, feature.kind == Feature::Kind::permanent ? no_index : index, !feature.blocks());
+}
+
+void ChunkBuilder::remove(const Feature& feature, std::uint32_t index) {
+  const auto owned = [&](const ChunkContents::Entry& entry) { return entry.owner == index; };
+  surface_.find_slot(feature.figure.bounds().grown(margin_ * mitre_limit + 1), [&](std::uint32_t slot) {
+    if (std::any_of(contents_[slot]->entries.begin(), contents_[slot]->entries.end(), owned))
+      std::erase_if(touch(slot, true).entries, owned);
+    return false;
+  });
+}
+
+void ChunkBuilder::build(std::size_t most, Vector<Rebuilt>& changed) {
+  // Neighbours that are drafted together need joining only once; more at a time would only take memory.
+  constexpr std::size_t batch = 256;
+  const std::size_t count = std::min(most, dirty_.size());
+  Overlay overlay(memory_);
+  Vector<const Piece*> pieces(memory_);
+  Vector<Draft> drafts(memory_);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t slot = dirty_[i];
+    const Rect frame = surface_.frame(surface_.layout().key(slot));
+    ChunkContents& contents = unshare(memory_, contents_.edit(slot));
+    const auto permanent = [](const ChunkContents::Entry& entry) { return entry.owner == no_index; };
+    if (std::any_of(contents.entries.begin(), contents.entries.end(), permanent)) {
+      gather(contents, true, pieces);
+      overlay.run(pieces, frame);
+      contents.ground = share<Piece>(memory_, overlay.merged());
+      std::erase_if(contents.entries, permanent);
+      contents.entries.shrink_to_fit();
+    }
+    gather(contents, false, pieces);
+    overlay.run(pieces, frame);
+    Draft draft = overlay.draft();
+    if (!surface_.built(slot) || !surface_.chunk(slot).made_from(draft)) {
+      draft.list_openings();
+      drafts.push_back(std::move(draft));
+      changed.push_back({slot, contents.opened});
+    }
+    contents.dirty = contents.opened = false;
+    if (drafts.size() == batch || i + 1 == count) {
+      join(std::span(changed).last(drafts.size()), drafts);
+      drafts.clear();
+    }
+  }
+  dirty_.erase(dirty_.begin(), dirty_.begin() + static_cast<std::ptrdiff_t>(count));
+  if (dirty_.empty() && dirty_.capacity() > batch) dirty_.shrink_to_fit();
+}
+
+SideSpans ChunkBuilder::neighbours_of(std::uint32_t slot) const {
+  SideSpans spans{};
+  for (std::uint32_t side = 0; side < chunk_sides; ++side) {
+    const std::uint32_t beyond = surface_.layout().neighbour(slot, side);
+    if (beyond != no_index && surface_.built(beyond)) spans[side] = surface_.chunk(beyond).openings_on(side ^ 2U);
+  }
+  return spans;
+}
+
+void ChunkBuilder::join(std::span<const Rebuilt> slots, std::span<const Draft> drafts) {
+  const ChunkLayout& layout = surface_.layout();
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    SideSpans spans = neighbours_of(slots[i].slot);
+    for (std::size_t later = i + 1; later < slots.size(); ++later)
+      for (std::uint32_t side = 0; side < chunk_sides; ++side)
+        if (layout.neighbour(slots[i].slot, side) == slots[later].slot) spans[side] = drafts[later].openings_on(side ^ 2U);
+    surface_.set_chunk(slots[i].slot, share<Chunk>(memory_, drafts[i], spans, memory_));
+  }
+  for (const Rebuilt& rebuilt : slots)
+    for (std::uint32_t side = 0; side < chunk_sides; ++side) {
+      const std::uint32_t beyond = layout.neighbour(rebuilt.slot, side);
+      if (beyond == no_index || !surface_.built(beyond) ||
+          surface_.chunk(beyond).fits(side ^ 2U, surface_.chunk(rebuilt.slot).openings_on(side)))
+        continue;
+      surface_.set_chunk(beyond, share<Chunk>(memory_, surface_.chunk(beyond).draft(memory_), neighbours_of(beyond), memory_));
+    }
+}
+
+} // namespace cairn::meshing

@@ -1,0 +1,66 @@
+/// What a mesh is built from.
+module;
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+export module cairn.mesh:scene;
+
+import cairn.core;
+import :chunk;
+import :figure;
+import :plane;
+import :shape;
+import :shared;
+
+export namespace cairn::meshing {
+
+/// The ground before any obstacle.
+struct GroundPlan {
+  explicit GroundPlan(Memory memory) : outlines(memory), regions(memory) {}
+
+  /// With none, every chunk that exists is walkable.
+  Vector<Piece> outlines;
+  /// Where chunks have been asked for.
+  Vector<Rect> regions;
+  /// The only outline, as the polygons that it was imported from.
+  Shared<const Chunk> imported;
+};
+
+/// An obstacle, an area or a link. A link's figure is its two ends.
+struct Feature {
+  enum class Kind : std::uint8_t { obstacle, permanent, area, link, one_way_link };
+
+  Figure figure;
+  Kind kind;
+  /// A link's is negative if it costs its length.
+  double cost = 1;
+
+  [[nodiscard]] constexpr bool blocks() const { return kind == Kind::obstacle || kind == Kind::permanent; }
+  [[nodiscard]] constexpr bool is_link() const { return kind == Kind::link || kind == Kind::one_way_link; }
+};
+
+/// The pieces that lie in one chunk.
+struct ChunkContents {
+  explicit ChunkContents(Memory memory) : entries(memory) {}
+
+  struct Entry {
+    Piece piece;
+    /// The feature's index; `no_index` if the piece is permanent.
+    std::uint32_t owner;
+  };
+
+  /// All that is permanent, merged. Null means the whole square.
+  Shared<const Piece> ground;
+  Vector<Entry> entries;
+  bool dirty = false;
+  /// Since it was last built, something may have become cheaper.
+  bool opened = false;
+};
+
+/// The polygons as an outline, and as a chunk too if they are all convex.
+Result<GroundPlan> plan_of_polygons(const PolygonList& list, const Lattice& lattice, Memory memory);
+/// The boundary of the free cells.
+Piece outline_of_cells(std::size_t width, std::span<const std::uint8_t> blocked, Vec2 cell_size, Memory memory);
+
+} // namespace cairn::meshing

@@ -1,0 +1,17 @@
+/// Navigation meshes: convex polygons on a plane, built from obstacles and rebuilt as those change.
+export module cairn.mesh;
+
+export import :chunk;
+export import :chunk_builder;
+export import :exact;
+export import :figure;
+export import :islands;
+export import :noding;
+export import :overlay;
+export import :plane;
+export import :scene;
+export import :shape;
+export import :shared;
+export import :surface;
+export import :triangulation;
+export import :world;

@@ -1,0 +1,232 @@
+module;
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+
+module cairn.mesh;
+
+import cairn.core;
+
+namespace cairn {
+namespace {
+
+/// From 0 up to 1, by SplitMix64.
+double next_mesh_fraction(std::uint64_t& state) {
+  std::uint64_t bits = state += 0x9e3779b97f4a7c15U;
+  bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ bits >> 27U) * 0x94d049bb133111ebU;
+  return static_cast<double>((bits ^ bits >> 31U) >> 11U) / static_cast<double>(std::uint64_t{1} << 53U);
+}
+
+/// `share` is an area, less than the polygon's, and picks a triangle of its fan.
+Vec2 point_in_polygon(const Chunk& chunk, std::uint32_t polygon, double share, std::uint64_t& seed) {
+  const std::span<const Chunk::Edge> edges = chunk.edges();
+  const Vec2 apex = edges[chunk.polygons()[polygon].first_edge].from;
+  std::uint32_t edge = chunk.polygons()[polygon].first_edge + 2;
+  for (; !edges[edge].last; ++edge) {
+    share -= side(apex, edges[edge - 1].from, edges[edge].from) / 2;
+    if (share < 0) break;
+  }
+  const Vec2 weights{next_mesh_fraction(seed), next_mesh_fraction(seed)};
+  const Vec2 folded = weights.x + weights.y > 1 ? Vec2{1, 1} - weights : weights;
+  return apex + (edges[edge - 1].from - apex) * folded.x + (edges[edge].from - apex) * folded.y;
+}
+
+} // namespace
+
+/// The polygons that can be reached from one, with links followed only the way they lead.
+class Mesh::Reach {
+public:
+  Reach(const Mesh& mesh, MeshRef start)
+      : surface_(mesh.surface()), islands_(mesh.islands()), own_(islands_->of(surface_, start)), linked_(mesh.memory_) {
+    if (!mesh.jumps().empty()) linked_.assign(islands_->limit(), 0);
+    for (bool grew = true; grew;) {
+      grew = false;
+      for (const Jump& jump : mesh.jumps()) {
+        if (!(*this)(jump.from.polygon) || (*this)(jump.to.polygon)) continue;
+        linked_[islands_->of(surface_, jump.to.polygon)] = 1;
+        grew = true;
+      }
+    }
+  }
+
+  bool operator()(MeshRef polygon) const {
+    const std::uint32_t island = islands_->of(surface_, polygon);
+    return island == own_ || (!linked_.empty() && linked_[island] != 0);
+  }
+
+private:
+  const Surface& surface_;
+  Shared<const Islands> islands_;
+  std::uint32_t own_;
+  Vector<std::uint8_t> linked_;
+};
+
+Shared<const Islands> Mesh::islands() const {
+  return state_.islands ? state_.islands : share<Islands>(memory_, surface(), jumps(), memory_);
+}
+
+bool Mesh::may_connect(MeshRef from, MeshRef to) const {
+  return !state_.islands || state_.islands->component(surface(), from) == state_.islands->component(surface(), to);
+}
+
+std::optional<Spot> Mesh::locate(Vec3 point) const {
+  return in_range(point) ? surface().locate(lattice_.to_steps(point)) : std::nullopt;
+}
+
+std::optional<Spot> Mesh::nearest_spot(Vec3 point, double reach) const {
+  if (!in_range(point) || !(reach >= 0)) return std::nullopt;
+  return surface().nearest(lattice_.to_steps(point), reach / lattice_.resolution + tolerance_steps,
+                           [](MeshRef /*polygon*/) { return true; });
+}
+
+Spot Mesh::closest_reachable(const Spot& start, Vec3 target) const {
+  return surface().nearest(lattice_.to_steps(target), infinity, Reach(*this, start.polygon)).value_or(start);
+}
+
+Spot Mesh::spot_of(const Anchor& anchor) const {
+  const MeshRef polygon = polygon_of(anchor);
+  return surface().inside(polygon, surface().chunk(polygon.slot).nearest_in(polygon.index, lattice_.to_steps(anchor.point)));
+}
+
+Anchor Mesh::anchor_of(const Spot& spot) const {
+  return anchor_at(lattice_.to_world(surface().unambiguous(spot)), spot.polygon);
+}
+
+std::optional<MeshPolygon> Mesh::polygon_at(Vec3 point) const {
+  const std::optional<Spot> spot = locate(point);
+  if (!spot) return std::nullopt;
+  std::size_t number = spot->polygon.index;
+  for (std::uint32_t slot = 0; slot < spot->polygon.slot; ++slot)
+    if (surface().built(slot)) number += surface().chunk(slot).polygons().size();
+  const Vec2 centre = surface().chunk(spot->polygon.slot).centre(spot->polygon.index);
+  return MeshPolygon{number, lattice_.to_world(centre), surface().polygon(spot->polygon).cost};
+}
+
+std::optional<Vec3> Mesh::nearest_point(Vec3 point, double reach) const {
+  const std::optional<Spot> spot = nearest_spot(point, reach);
+  if (!spot) return std::nullopt;
+  return spot->point == lattice_.to_steps(point) ? Vec3{point.x, point.y} : anchor_of(*spot).point;
+}
+
+std::optional<RayHit> Mesh::raycast(Vec3 from, Vec3 to) const {
+  if (!in_range(from) || !in_range(to)) return std::nullopt;
+  const Vec2 start = lattice_.to_steps(from);
+  const Vec2 ray = lattice_.to_steps(to) - start;
+  // No mesh is that large, and a longer ray would lose precision.
+  const Vec2 end = length(ray) > 8 * max_steps ? quantised(start + ray * (8 * max_steps / length(ray))) : lattice_.to_steps(to);
+  const std::optional<Surface::Walk> walk = surface().cast(start, end);
+  if (!walk) return std::nullopt;
+  const Vec2 reached = surface().unambiguous(walk->end);
+  const Vec3 point = reached == end ? Vec3{to.x, to.y} : lattice_.to_world(reached);
+  const Vec3 wall = unit(lattice_.to_world(walk->wall));
+  return RayHit{point, !walk->arrived(), {0 - wall.y, wall.x}};
+}
+
+bool Mesh::line_of_sight(Vec3 from, Vec3 to) const {
+  const std::array<Vec3, 2> line{from, to};
+  return is_clear(line);
+}
+
+bool Mesh::is_clear(std::span<const Vec3> line) const {
+  if (line.empty() || !std::all_of(line.begin(), line.end(), [](Vec3 point) { return in_range(point); })) return false;
+  std::optional<Surface::Walk> walk = surface().cast(lattice_.to_steps(line[0]), lattice_.to_steps(line[line.size() > 1 ? 1 : 0]));
+  for (std::size_t i = 2; i < line.size() && walk && walk->arrived(); ++i) walk = surface().walk(walk->end, lattice_.to_steps(line[i]));
+  return walk && walk->arrived();
+}
+
+bool Mesh::is_reachable(Vec3 from, Vec3 to) const {
+  const std::optional<Spot> start = locate(from);
+  const std::optional<Spot> goal = locate(to);
+  return start && goal && Reach(*this, start->polygon)(goal->polygon);
+}
+
+std::optional<Vec3> Mesh::random_point(std::uint64_t seed, std::optional<Vec3> from) const {
+  std::optional<Reach> reach;
+  if (from) {
+    const std::optional<Spot> start = locate(*from);
+    if (!start) return std::nullopt;
+    reach.emplace(*this, start->polygon);
+  }
+  // Visits runs of polygons that may be picked, with their areas: whole chunks where possible.
+  const auto for_each_run = [&](auto&& visit) {
+    for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot) {
+      if (!surface().built(slot)) continue;
+      const Chunk& chunk = surface().chunk(slot);
+      const std::uint32_t count = meshing::count_of(chunk.polygons());
+      const std::uint32_t run = !reach || chunk.region_count() == 1 ? count : 1;
+      double before = 0;
+      for (std::uint32_t first = 0; first < count; first += run) {
+        const double after = chunk.polygons()[first + run - 1].area_so_far;
+        if (!reach || (*reach)({slot, first})) visit(MeshRef{slot, first}, run, before, after - before);
+        before = after;
+      }
+    }
+  };
+  double left = 0;
+  for_each_run([&](MeshRef /*first*/, std::uint32_t /*run*/, double /*before*/, double area) { left += area; });
+  left *= next_mesh_fraction(seed);
+  std::optional<MeshRef> picked;
+  std::uint32_t picked_run = 0;
+  double mark = 0;
+  for_each_run([&](MeshRef first, std::uint32_t run, double before, double area) {
+    if (left < 0) return;
+    picked = first;
+    picked_run = run;
+    mark = before + left;
+    left -= area;
+  });
+  if (!picked) return std::nullopt;
+  const Chunk& chunk = surface().chunk(picked->slot);
+  const std::span<const Chunk::Polygon> run = chunk.polygons().subspan(picked->index, picked_run - 1);
+  picked->index += static_cast<std::uint32_t>(
+      std::partition_point(run.begin(), run.end(), [&](const Chunk::Polygon& p) { return p.area_so_far <= mark; }) - run.begin());
+  const Vec2 point = point_in_polygon(chunk, picked->index, chunk.polygons()[picked->index].area_so_far - mark, seed);
+  return anchor_of(surface().inside(*picked, point)).point;
+}
+
+std::size_t Mesh::chunk_count() const {
+  std::size_t count = 0;
+  for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
+    if (surface().built(slot)) ++count;
+  return count;
+}
+
+std::size_t Mesh::polygon_count() const {
+  std::size_t count = 0;
+  for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
+    if (surface().built(slot)) count += surface().chunk(slot).polygons().size();
+  return count;
+}
+
+double Mesh::area() const {
+  double steps = 0;
+  for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
+    if (surface().built(slot)) steps += surface().chunk(slot).area();
+  return steps * lattice_.resolution * lattice_.resolution;
+}
+
+void Mesh::write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const {
+  // Imported polygons were never rounded, so all their bends are real.
+  const double kink = surface().chunk_size() > 0 ? 1.25 : 1e-4;
+  if (points.empty() || points.back() != from) points.push_back(from);
+  Vec2 last = lattice_.to_steps(from);
+  std::size_t skipped_from = 0;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec2 onward = i + 1 < corners.size() ? corners[i + 1] : lattice_.to_steps(to);
+    const std::span<const Vec2> skipped = corners.subspan(skipped_from, i + 1 - skipped_from);
+    if (std::all_of(skipped.rbegin(), skipped.rend(), [&](Vec2 corner) { return near_segment(last, onward, corner, kink); }))
+      continue;
+    last = corners[i];
+    skipped_from = i + 1;
+    points.push_back(lattice_.to_world(last));
+  }
+  if (points.back() != to) points.push_back(to);
+}
+
+} // namespace cairn

@@ -1,0 +1,237 @@
+/// The walkable polygons of a mesh, as searches read them. Everything here is measured in steps.
+module;
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+export module cairn.mesh:surface;
+
+import cairn.core;
+import :chunk;
+import :figure;
+import :plane;
+import :shared;
+
+export namespace cairn {
+
+/// The chunk (x, y) begins x and y chunk sizes from the origin.
+struct ChunkKey {
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+
+  constexpr bool operator==(const ChunkKey&) const = default;
+};
+
+/// A polygon or an edge, by its chunk's slot and its number there. It lasts until the next rebuild.
+struct MeshRef {
+  std::uint32_t slot = 0;
+  std::uint32_t index = 0;
+
+  constexpr bool operator==(const MeshRef&) const = default;
+  constexpr bool operator<(const MeshRef& other) const { return slot == other.slot ? index < other.index : slot < other.slot; }
+};
+
+/// A quantised point and a polygon that contains it.
+struct Spot {
+  MeshRef polygon;
+  Vec2 point;
+};
+
+/// The polygons that meet at a vertex with no wall between them, anticlockwise.
+struct Fan {
+  /// It leaves the vertex.
+  MeshRef first;
+  /// It arrives at the vertex. Unless the fan is closed, it and `first` are walls.
+  MeshRef last;
+  bool closed;
+};
+
+/// Gives each chunk a slot, which it keeps.
+class ChunkLayout {
+public:
+  explicit ChunkLayout(Memory memory) : cells_(memory), table_(memory) {}
+
+  [[nodiscard]] inline ChunkKey key(std::uint32_t slot) const { return cells_[slot].key; }
+  [[nodiscard]] inline std::uint32_t neighbour(std::uint32_t slot, std::uint32_t side) const {
+    return cells_[slot].neighbours[side];
+  }
+  [[nodiscard]] inline std::uint32_t find(ChunkKey key) const {
+    return table_.empty() ? meshing::no_index : table_[place_of(key)];
+  }
+  /// The key is new.
+  void add(ChunkKey key);
+
+private:
+  struct Cell {
+    ChunkKey key;
+    std::array<std::uint32_t, meshing::chunk_sides> neighbours;
+  };
+
+  [[nodiscard]] inline std::size_t place_of(ChunkKey key) const {
+    const std::uint64_t both = std::uint64_t{static_cast<std::uint32_t>(key.x)} << 32U | static_cast<std::uint32_t>(key.y);
+    const std::size_t mask = table_.size() - 1;
+    auto place = static_cast<std::size_t>((both ^ both >> 15U) * 0x9e3779b97f4a7c15U >> 36U) & mask;
+    while (table_[place] != meshing::no_index && cells_[table_[place]].key != key) place = (place + 1) & mask;
+    return place;
+  }
+
+  Vector<Cell> cells_;
+  Vector<std::uint32_t> table_;
+};
+
+class Surface {
+public:
+  /// With a chunk size of 0 there is at most one chunk, of any extent.
+  Surface(Memory memory, double chunk_size)
+      : memory_(memory), chunk_size_(chunk_size), layout_(share<ChunkLayout>(memory, memory)), chunks_(memory) {}
+
+  [[nodiscard]] inline double chunk_size() const { return chunk_size_; }
+  [[nodiscard]] inline const ChunkLayout& layout() const { return *layout_; }
+  [[nodiscard]] inline std::uint32_t slot_count() const { return chunks_.size(); }
+  /// Null until the slot is first built.
+  [[nodiscard]] inline const Shared<const Chunk>& built(std::uint32_t slot) const { return chunks_[slot]; }
+  [[nodiscard]] inline const Chunk& chunk(std::uint32_t slot) const { return *chunks_[slot]; }
+  [[nodiscard]] inline const Chunk::Edge& edge(MeshRef edge) const { return chunk(edge.slot).edges()[edge.index]; }
+  [[nodiscard]] inline const Chunk::Polygon& polygon(MeshRef polygon) const {
+    return chunk(polygon.slot).polygons()[polygon.index];
+  }
+
+  /// The key of the chunk that holds a point, which is first brought into range.
+  [[nodiscard]] inline ChunkKey key_at(Vec2 point) const {
+    const auto line = [&](double value) {
+      return static_cast<std::int32_t>(std::floor(std::clamp(value, -4 * max_steps, 4 * max_steps) / chunk_size_));
+    };
+    return {line(point.x), line(point.y)};
+  }
+  [[nodiscard]] inline Rect frame(ChunkKey key) const {
+    const Vec2 low{key.x * chunk_size_, key.y * chunk_size_};
+    return {low, low + Vec2{chunk_size_, chunk_size_}};
+  }
+
+  std::uint32_t add_slot(ChunkKey key);
+  void set_chunk(std::uint32_t slot, Shared<const Chunk> chunk);
+
+  /// The same edge, in the polygon beyond. It must not be a wall.
+  [[nodiscard]] inline MeshRef across(std::uint32_t slot, const Chunk::Edge& edge) const {
+    if (edge.beyond != Chunk::Beyond::seam) return {slot, edge.twin};
+    const std::uint32_t side = edge.twin % meshing::chunk_sides;
+    const std::uint32_t beyond = layout_->neighbour(slot, side);
+    return {beyond, chunk(beyond).doors(side ^ 2U)[edge.twin / meshing::chunk_sides]};
+  }
+
+  /// The fan at the vertex that an edge leaves. A closed one begins with the same edge, whichever is given.
+  [[nodiscard]] Fan fan(MeshRef leaving) const;
+
+  /// Visits the edges that leave a vertex, from the first of its fan.
+  template <class Visit>
+  inline void for_each_in_fan(MeshRef first, Visit&& visit) const {
+    for (MeshRef leaving = first;;) {
+      visit(leaving);
+      const Chunk& own = chunk(leaving.slot);
+      const Chunk::Edge& arriving = own.edges()[own.previous(leaving.index)];
+      if (arriving.beyond == Chunk::Beyond::wall) return;
+      leaving = across(leaving.slot, arriving);
+      if (leaving == first) return;
+    }
+  }
+
+  /// Visits every polygon that contains the spot's point and is not walled off from it.
+  template <class Visit>
+  void for_each_polygon_at(const Spot& spot, Visit&& visit) const {
+    const auto visit_owner = [&](MeshRef of) { visit(MeshRef{of.slot, edge(of).polygon}); };
+    const Chunk& own = chunk(spot.polygon.slot);
+    const Chunk::Polygon& outline = own.polygons()[spot.polygon.index];
+    for (std::uint32_t at = outline.first_edge; at < outline.edges_end; ++at)
+      if (own.edges()[at].from == spot.point) return for_each_in_fan(fan({spot.polygon.slot, at}).first, visit_owner);
+    visit(spot.polygon);
+    for (std::uint32_t at = outline.first_edge; at < outline.edges_end; ++at) {
+      const Chunk::Edge& border = own.edges()[at];
+      if (border.beyond != Chunk::Beyond::wall && side(border.from, own.head(at), spot.point) == 0 &&
+          dot(border.from - spot.point, own.head(at) - spot.point) < 0)
+        visit_owner(across(spot.polygon.slot, border));
+    }
+  }
+
+  /// Visits at least the slots whose chunks touch the box, until `visit` returns true.
+  template <class Visit>
+  bool find_slot(const Rect& box, Visit&& visit) const {
+    if (chunk_size_ > 0) {
+      const ChunkKey low = key_at(box.grown(1).low);
+      const ChunkKey high = key_at(box.high);
+      if ((high.x + 1.0 - low.x) * (high.y + 1.0 - low.y) <= 4.0 + slot_count()) {
+        for (std::int32_t y = low.y; y <= high.y; ++y)
+          for (std::int32_t x = low.x; x <= high.x; ++x)
+            if (const std::uint32_t slot = layout_->find({x, y}); slot != meshing::no_index && visit(slot)) return true;
+        return false;
+      }
+    }
+    for (std::uint32_t slot = 0; slot < slot_count(); ++slot)
+      if (visit(slot)) return true;
+    return false;
+  }
+
+  /// The nearest spot within reach, among the polygons that `accept` takes.
+  template <class Accept>
+  [[nodiscard]] std::optional<Spot> nearest(Vec2 point, double reach, Accept&& accept) const {
+    if (bounds_.empty()) return std::nullopt;
+    const double gap = distance(bounds_.nearest(point), point);
+    const double all = 2 * (gap + length(bounds_.size()));
+    std::optional<Spot> best;
+    double least = reach * reach;
+    for (double radius = gap + length(bounds_.size()) / 1024;; radius *= 2) {
+      const Rect box = Rect{point, point}.grown(std::min(radius, reach));
+      find_polygon(box, [&](MeshRef candidate) {
+        if (!accept(candidate)) return false;
+        const Vec2 closest = chunk(candidate.slot).nearest_in(candidate.index, point);
+        const double squared = squared_distance(closest, point);
+        if (squared < least || (squared == least && (!best || closest < best->point))) {
+          best = Spot{candidate, closest};
+          least = squared;
+        }
+        return false;
+      });
+      if (least <= radius * radius || radius >= all) break;
+    }
+    if (best) best = inside(best->polygon, best->point);
+    return best;
+  }
+
+  /// The spot at a point, or within the tolerance of it.
+  [[nodiscard]] std::optional<Spot> locate(Vec2 point) const;
+  /// The point or, if rounding left it outside the polygon, one just inside.
+  [[nodiscard]] Spot inside(MeshRef polygon, Vec2 point) const;
+  /// The spot's point, or one so close by that `locate` cannot take it for the other side of a wall.
+  [[nodiscard]] Vec2 unambiguous(const Spot& spot) const;
+
+  struct Walk {
+    Spot end;
+    /// The direction of the wall that stopped it, which has the ground on its left; zero if it arrived.
+    Vec2 wall;
+
+    [[nodiscard]] constexpr bool arrived() const { return wall == Vec2{}; }
+  };
+
+  /// Goes straight until a wall is in the way. It slips past corners that it would cut within the tolerance.
+  [[nodiscard]] Walk walk(const Spot& from, Vec2 to) const;
+  /// As `walk`. A point that lies exactly on a wall starts on the side that leads further.
+  [[nodiscard]] std::optional<Walk> cast(Vec2 from, Vec2 to) const;
+
+private:
+  template <class Visit>
+  bool find_polygon(const Rect& box, Visit&& visit) const {
+    return find_slot(box, [&](std::uint32_t slot) {
+      return built(slot) && chunk(slot).find_polygon(box, [&](std::uint32_t index) { return visit(MeshRef{slot, index}); });
+    });
+  }
+
+  Memory memory_;
+  double chunk_size_;
+  Rect bounds_;
+  Shared<ChunkLayout> layout_;
+  SharedArray<Shared<const Chunk>> chunks_;
+};
+
+} // namespace cairn

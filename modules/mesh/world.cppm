@@ -1,0 +1,240 @@
+module;
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+export module cairn.mesh:world;
+
+import cairn.core;
+import :chunk_builder;
+import :figure;
+import :islands;
+import :plane;
+import :scene;
+import :shape;
+import :shared;
+import :surface;
+
+export namespace cairn {
+
+/// Lengths are measured on the ground.
+struct MeshSettings {
+  /// How far the agent's centre keeps from obstacles and outlines.
+  double radius = 0;
+  /// 0 lets the first rebuild choose one that suits the scene.
+  double chunk_size = 0;
+  /// For an isometric view: how long a unit of ground is along the screen's y axis.
+  double y_scale = 1;
+  /// Corners are rounded to this, itself rounded down to a power of two. The range is `max_steps` times it.
+  double resolution = 1.0 / 4096;
+
+  constexpr bool operator==(const MeshSettings&) const = default;
+};
+
+/// An obstacle, an area or a link. It is never 0, is not soon reused, and fits a double exactly.
+using ShapeId = std::uint64_t;
+
+/// A way between two points that does not follow the ground: a door, a ladder, a teleport.
+struct MeshLink {
+  Vec3 from;
+  Vec3 to;
+  /// By default, the distance.
+  std::optional<double> cost = std::nullopt;
+  bool bidirectional = true;
+};
+
+struct RayHit {
+  /// How far one gets.
+  Vec3 point;
+  bool blocked = false;
+  /// If blocked: of length 1, pointing away from the wall.
+  Vec3 normal;
+};
+
+struct MeshPolygon {
+  /// Counts the polygons chunk by chunk; imported ones keep their order. It lasts until the next rebuild.
+  std::size_t number;
+  Vec3 centre;
+  double cost;
+};
+
+/// A place in which a rebuild changed something.
+struct MeshChange {
+  /// The first version that shows it.
+  std::uint64_t version;
+  Rect box;
+  /// Whether a way may have opened there or become cheaper.
+  bool opened;
+};
+
+/// Edits take effect at the next `rebuild`. A refused edit changes nothing.
+class Mesh final : public World {
+public:
+  static Result<> check(const MeshSettings& settings);
+  /// The settings have passed `check`.
+  Mesh(const MeshSettings& settings, Memory memory);
+
+  /// Takes over another mesh's ground, shapes and their ids. If the settings are equal it shares the built
+  /// chunks too, and then takes memory only for what comes to differ; otherwise it needs a rebuild.
+  /// The two must have the same resolution and Y scale.
+  Result<> assign(const Mesh& other);
+
+  /// With the chunk size as it was given.
+  [[nodiscard]] inline const MeshSettings& settings() const { return settings_; }
+  /// 0 until one is chosen, and while imported polygons are used as they are.
+  [[nodiscard]] inline double chunk_size() const { return surface().chunk_size() * lattice_.resolution; }
+
+  // The ground. A change to the outlines makes the next rebuild start afresh.
+
+  /// Outlines are united. With none, every chunk that exists is walkable, and obstacles create their own.
+  Result<> add_outline(const Shape& shape);
+  /// Outlines from three points each. They may overlap, and need not share corners.
+  Result<> add_triangles(std::span<const Vec3> corners);
+  /// An outline round the free cells, given row by row. The cell (x, y) has its low corner at that many cells.
+  Result<> add_cells(std::size_t width, std::span<const std::uint8_t> blocked, double cell_size = 1);
+  /// Replaces the outlines. The polygons, which must not overlap, are searched as they are, unrounded,
+  /// until a radius, a shape or another outline calls for clipping.
+  Result<> import_polygons(const PolygonList& polygons);
+  void clear_outlines();
+  /// On a mesh without outlines, creates the chunks under a box.
+  Result<> add_region(const Box& region);
+  /// It needs a chunk size: one that was given, or chosen by an earlier rebuild.
+  Result<> add_chunk(ChunkKey key);
+
+  // What stands on it.
+
+  Result<ShapeId> add_obstacle(const Shape& shape);
+  /// It is merged into the ground once, and cannot be changed.
+  Result<> add_permanent_obstacle(const Shape& shape);
+  /// Each unit of distance in it costs `cost` instead of 1. Where areas overlap, the dearest counts.
+  Result<ShapeId> add_area(const Shape& shape, double cost);
+  /// It is usable while both ends are on the mesh.
+  Result<ShapeId> add_link(const MeshLink& link);
+  /// Puts the centre of the shape's bounding box there.
+  Result<> move(ShapeId id, Vec3 centre);
+  /// For an obstacle or an area.
+  Result<> reshape(ShapeId id, const Shape& shape);
+  Result<> remove(ShapeId id);
+  [[nodiscard]] bool contains(ShapeId id) const { return find(id) != nullptr; }
+  /// Permanent ones included.
+  [[nodiscard]] inline std::size_t obstacle_count() const { return state_.obstacle_count; }
+
+  /// Redoes the chunks that edits have touched, each for one unit of the budget, and returns whether none
+  /// is left. The mesh can be searched either way.
+  bool rebuild(Budget budget = {});
+  [[nodiscard]] bool needs_rebuild() const;
+  /// Those whose polygons the last `rebuild` changed.
+  [[nodiscard]] inline std::span<const ChunkKey> changed_chunks() const { return changed_; }
+  /// Nothing, if the mesh no longer remembers that far back.
+  [[nodiscard]] std::optional<std::span<const MeshChange>> changes_since(std::uint64_t version) const;
+
+  // Questions, which any number of threads may ask. Every point that they return is on the mesh.
+
+  [[nodiscard]] bool is_walkable(Vec3 point) const { return locate(point).has_value(); }
+  [[nodiscard]] std::optional<MeshPolygon> polygon_at(Vec3 point) const;
+  [[nodiscard]] std::optional<Vec3> nearest_point(Vec3 point, double reach = infinity) const;
+  /// Nothing if `from` is off the mesh.
+  [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 to) const;
+  [[nodiscard]] bool line_of_sight(Vec3 from, Vec3 to) const;
+  /// Whether one can follow the line, turns included: obstacles that touch at a turn seal it.
+  [[nodiscard]] bool is_clear(std::span<const Vec3> line) const;
+  /// Uniform by area, and the same for the same seed. With `from`, among the points that it can reach.
+  [[nodiscard]] std::optional<Vec3> random_point(std::uint64_t seed, std::optional<Vec3> from = std::nullopt) const;
+  [[nodiscard]] bool is_reachable(Vec3 from, Vec3 to) const;
+
+  [[nodiscard]] std::size_t chunk_count() const;
+  [[nodiscard]] std::size_t polygon_count() const;
+  [[nodiscard]] double area() const;
+  [[nodiscard]] std::size_t component_count() const { return islands()->component_count(); }
+
+  /// The writer's call. Until the next rebuild, questions of reachability then take constant time.
+  void label_components() { state_.islands = islands(); }
+
+  // For searches and navigators.
+
+  [[nodiscard]] inline const Lattice& lattice() const { return lattice_; }
+  [[nodiscard]] inline const Surface& surface() const { return state_.builder.surface(); }
+  [[nodiscard]] inline Memory memory() const { return memory_; }
+  /// In the order of the polygons that they leave.
+  [[nodiscard]] inline std::span<const Jump> jumps() const { return state_.jumps; }
+  /// Whether every path costs its length: there are no areas and no links.
+  [[nodiscard]] inline bool is_uniform() const { return state_.uniform; }
+  /// No path costs less than this times the distance between its ends.
+  [[nodiscard]] inline double least_cost() const { return state_.least_cost; }
+  [[nodiscard]] std::optional<Spot> locate(Vec3 point) const;
+  [[nodiscard]] std::optional<Spot> nearest_spot(Vec3 point, double reach) const;
+  [[nodiscard]] Spot closest_reachable(const Spot& start, Vec3 target) const;
+  [[nodiscard]] inline bool is_labelled() const { return state_.islands != nullptr; }
+  /// False only if there is no path.
+  [[nodiscard]] bool may_connect(MeshRef from, MeshRef to) const;
+
+  /// On a mesh an anchor names a polygon as its node, and the chunk's slot as the other.
+  static constexpr Anchor anchor_at(Vec3 point, MeshRef polygon) { return {point, polygon.index, polygon.slot}; }
+  static constexpr MeshRef polygon_of(const Anchor& anchor) { return {anchor.other, anchor.node}; }
+  [[nodiscard]] Spot spot_of(const Anchor& anchor) const;
+  [[nodiscard]] Anchor anchor_of(const Spot& spot) const;
+  /// Appends a taut line through `corners` to the points, without the kinks that rounding has left.
+  void write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const;
+
+  /// The settings, the ground and the shapes, edits that await a rebuild included.
+  void write(ByteWriter& writer) const;
+  /// On a new mesh, made with what `read_settings` returned.
+  Result<> read(ByteReader& reader);
+  static MeshSettings read_settings(ByteReader& reader);
+
+private:
+  struct FeatureSlot {
+    Shared<const meshing::Feature> feature;
+    std::uint32_t generation = 1;
+    std::uint32_t next_free = meshing::no_index;
+  };
+
+  /// All that `assign` takes over.
+  struct State {
+    explicit State(Memory memory);
+
+    Shared<meshing::GroundPlan> plan;
+    SharedArray<FeatureSlot> features;
+    std::uint32_t first_free = meshing::no_index;
+    std::size_t obstacle_count = 0;
+    /// The areas and links among the features.
+    Vector<std::uint32_t> specials;
+    meshing::ChunkBuilder builder;
+    /// The builder does not follow the plan, and must be made anew.
+    bool outdated = true;
+    bool specials_changed = false;
+    Vector<Jump> jumps;
+    bool uniform = true;
+    double least_cost = 1;
+    Shared<const Islands> islands;
+  };
+
+  class Reach;
+
+  [[nodiscard]] const meshing::Feature* find(ShapeId id) const;
+  Result<> check_room(const Rect& box) const;
+  Result<> add_outlines(Vector<meshing::Piece> outlines);
+  Result<ShapeId> add_feature(Result<meshing::Figure> figure, meshing::Feature::Kind kind, double cost);
+  Result<> replace(ShapeId id, Result<meshing::Figure> figure);
+  void attach(std::uint32_t index);
+  void detach(std::uint32_t index);
+  [[nodiscard]] inline bool is_chunked() const { return !state_.outdated && surface().chunk_size() > 0; }
+
+  [[nodiscard]] double choose_chunk_size() const;
+  void lay_out();
+  void follow_specials();
+  void note_change(const Rect& box, bool opened);
+  void forget_changes();
+  [[nodiscard]] Shared<const Islands> islands() const;
+
+  Memory memory_;
+  MeshSettings settings_;
+  Lattice lattice_;
+  State state_;
+  Vector<ChunkKey> changed_;
+  Vector<MeshChange> changes_;
+  std::uint64_t remembered_since_ = 0;
+};
+
+} // namespace cairn

@@ -1,0 +1,85 @@
+module;
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+
+module cairn.navigation;
+
+import cairn.cache;
+import cairn.core;
+import cairn.graph;
+import cairn.mesh;
+import cairn.registry;
+import cairn.search;
+
+namespace cairn {
+
+Result<Owned<MeshNavigator>> MeshNavigator::create(const Registry& registry, const MeshSettings& settings,
+                                                   const NavigatorOptions& options) {
+  if (const Result<> verdict = Mesh::check(settings); !verdict) return verdict.error();
+  Owned<MeshNavigator> navigator = make<MeshNavigator>(options.host.memory, Key{}, registry, settings, options.host);
+  if (const Result<> used = navigator->use_plugins(options); !used) return used.error();
+  return {std::move(navigator)};
+}
+
+Result<Owned<Navigator>> MeshNavigator::read(const Registry& registry, ByteReader& reader, const NavigatorOptions& options) {
+  const MeshSettings settings = Mesh::read_settings(reader);
+  if (const Result<> verdict = Mesh::check(settings); !verdict) return damaged_bake(verdict.error().message);
+  Result<Owned<MeshNavigator>> navigator = create(registry, settings, options);
+  if (!navigator) return navigator.error();
+  if (const Result<> read = (*navigator)->mesh_.read(reader); !read) return damaged_bake(read.error().message);
+  (*navigator)->mesh_.rebuild();
+  return Owned<Navigator>(std::move(*navigator));
+}
+
+MeshNavigator::MeshNavigator(Key /*key*/, const Registry& registry, const MeshSettings& settings, Host host)
+    : Navigator(registry, host), mesh_(settings, host.memory) {}
+
+Status MeshNavigator::locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& /*scratch*/) const {
+  const bool is_start = role == Role::start;
+  const End& end = is_start ? request.start : request.goal;
+  if (end.kind == End::Kind::node) return is_start ? Status::start_invalid : Status::goal_invalid;
+  if (const std::optional<Spot> spot = mesh_.locate(end.point)) {
+    anchor = Mesh::anchor_at({end.point.x, end.point.y}, spot->polygon);
+    return Status::success;
+  }
+  const std::optional<Spot> nearest = end.kind == End::Kind::at ? std::nullopt : mesh_.nearest_spot(end.point, end.reach);
+  if (!nearest) return is_start ? Status::start_outside : Status::goal_outside;
+  anchor = mesh_.anchor_of(*nearest);
+  return is_start ? Status::success_start_moved : Status::success_goal_moved;
+}
+
+bool MeshNavigator::may_connect(const Query& query) const {
+  return mesh_.may_connect(Mesh::polygon_of(query.start), Mesh::polygon_of(query.goal));
+}
+
+bool MeshNavigator::still_shortest(Route& route, Vector<Arc>& /*scratch*/) const {
+  const std::optional<std::span<const MeshChange>> changes = mesh_.changes_since(route.version);
+  if (!changes || route.approximate) return false;
+  const Lattice& lattice = mesh_.lattice();
+  const Vec2 start = lattice.to_steps(route.key.start.point);
+  const Vec2 goal = lattice.to_steps(route.key.goal.point);
+  bool touched = false;
+  for (const MeshChange& change : *changes) {
+    const Rect reach = change.box.grown(tolerance_steps);
+    const double through = distance(start, reach.nearest(start)) + distance(goal, reach.nearest(goal));
+    if (through * lattice.resolution > route.cost) continue;
+    if (change.opened) return false;
+    const Box box{lattice.to_world(reach.low), lattice.to_world(reach.high)};
+    for (std::size_t i = 1; i < route.points.size() && !touched; ++i) touched = box.touches(route.points[i - 1], route.points[i]);
+  }
+  return !touched || mesh_.is_clear(route.points);
+}
+
+Anchor MeshNavigator::closest_reachable(const Anchor& start, Vec3 target) const {
+  return mesh_.anchor_of(mesh_.closest_reachable(mesh_.spot_of(start), target));
+}
+
+Budget MeshNavigator::patience() const {
+  constexpr std::uint64_t expansions_per_chunk = 16;
+  return mesh_.is_labelled() ? Budget() : Budget(expansions_per_chunk * mesh_.surface().slot_count());
+}
+
+} // namespace cairn

@@ -1,0 +1,190 @@
+/// True distances from a few vertices to all, which by the triangle inequality bound any other distance.
+module;
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+export module cairn.polyanya:landmarks;
+
+import cairn.core;
+import cairn.mesh;
+import :sweep;
+
+export namespace cairn::polyanya {
+
+/// They hold for one version of the mesh, and for its largest island.
+class Landmarks {
+public:
+  static constexpr std::size_t count = 16;
+  using Row = std::array<float, count>;
+
+  /// Between which values each landmark's distance to a goal lies.
+  struct Target {
+    Row least;
+    Row most;
+  };
+
+  explicit Landmarks(const Mesh& mesh, Memory memory) : mesh_(mesh), memory_(memory), first_row_(memory), rows_(memory) {}
+
+  [[nodiscard]] inline bool ready() const { return version_ == mesh_.version() && placed_ == count; }
+  [[nodiscard]] inline std::size_t placed() const { return version_ == mesh_.version() ? placed_ : 0; }
+  [[nodiscard]] inline std::size_t bytes() const { return rows_.size() * sizeof(Row); }
+
+  bool prepare(Budget& budget) {
+    if (version_ != mesh_.version()) begin();
+    while (placed_ < count && !budget.spent()) {
+      if (!flooding_) flood_->start(mesh_.surface(), source_, flood_guide_, infinity);
+      flooding_ = !flood_->run(budget);
+      if (!flooding_) finish_flood();
+    }
+    return ready();
+  }
+
+  /// Nothing if the landmarks do not reach the goal.
+  [[nodiscard]] std::optional<Target> target(const Spot& goal) const {
+    const Surface& surface = mesh_.surface();
+    const Chunk::Polygon& polygon = surface.polygon(goal.polygon);
+    Target target{};
+    target.most.fill(unreached);
+    for (std::uint32_t edge = polygon.first_edge; edge < polygon.edges_end; ++edge) {
+      const MeshRef first = surface.fan({goal.polygon.slot, edge}).first;
+      const Row& row = rows_[first_row_[first.slot] + surface.edge(first).vertex];
+      const auto gap = static_cast<float>(distance(surface.edge(first).from, goal.point));
+      for (std::size_t i = 0; i < count; ++i) {
+        if (row[i] == unreached) return std::nullopt;
+        target.least[i] = std::max(target.least[i], row[i] * (1 - rounding) - gap * (1 + rounding));
+        target.most[i] = std::min(target.most[i], (row[i] + gap) * (1 + rounding));
+      }
+    }
+    return target;
+  }
+
+  [[nodiscard]] inline double bound(const Target& target, std::uint32_t slot, std::uint32_t vertex) const {
+    const Row& row = rows_[first_row_[slot] + vertex];
+    std::array<float, 4> lanes{};
+    for (std::size_t i = 0; i < count; ++i)
+      lanes[i % 4] = std::max(lanes[i % 4], std::max(row[i] - target.most[i], target.least[i] - row[i]));
+    const float most = std::max(std::max(lanes[0], lanes[1]), std::max(lanes[2], lanes[3]));
+    return most < unreached / 2 ? most * (1 - rounding) : 0;
+  }
+
+  void save(ByteWriter& tables) const {
+    if (!ready()) return;
+    tables.put_text(table_name);
+    tables.put<std::uint64_t>(fingerprint());
+    for (const Row& row : rows_)
+      for (const float value : row) tables.put<float>(value);
+  }
+
+  void restore(ByteReader& tables) {
+    if (tables.take_text() != table_name || tables.take<std::uint64_t>() != fingerprint()) return;
+    begin();
+    if (placed_ == count || !tables.holds(rows_.size(), sizeof(Row))) return;
+    for (Row& row : rows_)
+      for (float& value : row) value = tables.take<float>();
+    placed_ = count;
+    flood_ = nullptr;
+  }
+
+private:
+  static constexpr std::string_view table_name = "polyanya landmarks 1";
+  static constexpr float unreached = std::numeric_limits<float>::max();
+  /// Several times what single precision can lose.
+  static constexpr float rounding = 1e-6F;
+
+  struct FloodGuide {
+    static constexpr bool sees_all = true;
+    Landmarks* landmarks = nullptr;
+
+    static constexpr bool holds_goal(MeshRef /*polygon*/) { return false; }
+    static constexpr Vec2 goal() { return {}; }
+    static constexpr double bound(std::uint32_t /*slot*/, std::uint32_t /*vertex*/, Vec2 /*point*/) { return 0; }
+    static inline double bound(Vec2 /*root*/, Vec2 /*right*/, Vec2 /*left*/, Vec2 from, Vec2 to) {
+      return length(nearest_on_segment(from, to, {}));
+    }
+    inline void seen(std::uint32_t slot, std::uint32_t vertex, double cost) const {
+      float& known = landmarks->rows_[landmarks->first_row_[slot] + vertex][landmarks->placed_];
+      known = std::min(known, static_cast<float>(cost));
+    }
+  };
+
+  void begin() {
+    const Surface& surface = mesh_.surface();
+    version_ = mesh_.version();
+    const Islands islands(surface, {}, memory_);
+    Vector<std::uint32_t> sizes(islands.limit(), 0, memory_);
+    std::uint32_t largest = 0;
+    std::uint32_t vertices = 0;
+    first_row_.clear();
+    for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot) {
+      first_row_.push_back(vertices);
+      if (!surface.built(slot)) continue;
+      vertices += count_of(surface.chunk(slot).vertices());
+      for (MeshRef polygon{slot, 0}; polygon.index < surface.chunk(slot).polygons().size(); ++polygon.index) {
+        if (++sizes[islands.of(surface, polygon)] <= largest) continue;
+        ++largest;
+        source_ = {polygon, surface.edge({slot, surface.polygon(polygon).first_edge}).from};
+      }
+    }
+    Row blank;
+    blank.fill(unreached);
+    rows_.assign(vertices, blank);
+    placed_ = vertices == 0 ? count : 0;
+    scouting_ = true;
+    flooding_ = false;
+    flood_guide_.landmarks = this;
+    flood_ = make<Sweep<FloodGuide>>(memory_, memory_);
+  }
+
+  /// The next landmark is the vertex furthest from all so far. The first flood only finds the island's rim.
+  void finish_flood() {
+    const Surface& surface = mesh_.surface();
+    float furthest = -1;
+    for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot)
+      for (std::uint32_t vertex = 0; surface.built(slot) && vertex < surface.chunk(slot).vertices().size(); ++vertex) {
+        Row& row = rows_[first_row_[slot] + vertex];
+        const float nearest = *std::min_element(row.begin(), row.end());
+        if (scouting_) row[0] = unreached;
+        if (nearest == unreached || nearest <= furthest) continue;
+        furthest = nearest;
+        const Chunk::Edge& leaving = surface.edge({slot, surface.chunk(slot).vertices()[vertex].leaving});
+        source_ = {{slot, leaving.polygon}, leaving.from};
+      }
+    if (!scouting_) ++placed_;
+    scouting_ = false;
+    if (placed_ == count) flood_ = nullptr;
+  }
+
+  /// Of the polygons and their numbering, which a mesh that is built anew need not repeat.
+  [[nodiscard]] std::uint64_t fingerprint() const {
+    const Surface& surface = mesh_.surface();
+    std::uint64_t state = 0;
+    for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot)
+      for (std::uint32_t at = 0; surface.built(slot) && at < surface.chunk(slot).edges().size(); ++at) {
+        const Chunk::Edge& edge = surface.edge({slot, at});
+        std::array<std::uint64_t, 3> words{0, 0, std::uint64_t{edge.vertex} << 32U | edge.twin};
+        std::memcpy(words.data(), &edge.from, sizeof edge.from);
+        for (const std::uint64_t word : words) state = (state ^ state >> 29U ^ word) * 0x9e3779b97f4a7c15U;
+      }
+    return state;
+  }
+
+  const Mesh& mesh_;
+  Memory memory_;
+  std::uint64_t version_ = std::numeric_limits<std::uint64_t>::max();
+  Vector<std::uint32_t> first_row_;
+  Vector<Row> rows_;
+  std::size_t placed_ = 0;
+  bool scouting_ = false;
+  bool flooding_ = false;
+  Spot source_;
+  FloodGuide flood_guide_;
+  Owned<Sweep<FloodGuide>> flood_;
+};
+
+} // namespace cairn::polyanya

@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+import cairn.core;
+import cairn.mesh;
+import cairn.polyanya;
+import cairn.registry;
+import cairn.search;
+
+namespace cairn {
+namespace {
+
+using polyanya::Landmarks;
+
+/// Steers a sweep towards one goal.
+class GoalGuide {
+public:
+  static constexpr bool sees_all = false;
+
+  GoalGuide(const Landmarks& landmarks, Memory memory) : landmarks_(landmarks), others_(memory) {}
+
+  void aim(const Surface& surface, const Spot& goal) {
+    goal_ = goal;
+    others_.clear();
+    surface.for_each_polygon_at(goal, [&](MeshRef polygon) {
+      if (polygon != goal.polygon) others_.push_back(polygon);
+    });
+    target_ = landmarks_.ready() ? landmarks_.target(goal) : std::nullopt;
+  }
+
+  [[nodiscard]] Vec2 goal() const { return goal_.point; }
+
+  [[nodiscard]] bool holds_goal(MeshRef polygon) const {
+    return polygon == goal_.polygon || (!others_.empty() && std::find(others_.begin(), others_.end(), polygon) != others_.end());
+  }
+
+  [[nodiscard]] double bound(std::uint32_t slot, std::uint32_t vertex, Vec2 point) const {
+    const double straight = distance(point, goal_.point);
+    return target_ ? std::max(straight, landmarks_.bound(*target_, slot, vertex)) : straight;
+  }
+
+  /// The shortest way from the root to the goal that touches the lit part of an edge.
+  [[nodiscard]] double bound(Vec2 root, Vec2 right, Vec2 left, Vec2 from, Vec2 to) const {
+    const Vec2 along = to - from;
+    Vec2 goal = goal_.point - root;
+    if (const double behind = cross(along, goal - from); behind > 0)
+      goal = goal + Vec2{along.y, -along.x} * (2 * behind / dot(along, along));
+    const bool on_right = cross(right, goal) < 0;
+    if (!on_right && cross(left, goal) <= 0) return length(goal);
+    // A goal far to one side lies beyond both rays; it is the nearer end of the edge that counts.
+    const bool by_right = on_right && (cross(left, goal) <= 0 || dot(along, goal) < 0);
+    const Vec2 end = meet_line(from, to, {}, by_right ? right : left);
+    return length(end) + distance(end, goal);
+  }
+
+private:
+  const Landmarks& landmarks_;
+  Spot goal_;
+  /// Further polygons that hold a goal on an edge or a vertex.
+  Vector<MeshRef> others_;
+  std::optional<Landmarks::Target> target_;
+};
+
+class PolyanyaContext final : public SearchContext {
+public:
+  PolyanyaContext(const Mesh& mesh, const Landmarks& landmarks, Memory memory)
+      : mesh_(mesh), guide_(landmarks, memory), sweep_(memory), corners_(memory) {}
+
+  void start(const Query& query) override {
+    query_ = query;
+    guide_.aim(mesh_.surface(), mesh_.spot_of(query.goal));
+    // The promised cost is that of a line whose ends and kinks were allowed the tolerance.
+    const double bound = query.cost_bound / mesh_.lattice().resolution * (1 + 1e-6) + 16 * tolerance_steps;
+    sweep_.start(mesh_.surface(), mesh_.spot_of(query.start), guide_, bound);
+  }
+
+  Status step(Budget& budget) override {
+    if (!sweep_.run(budget)) return Status::in_progress;
+    return sweep_.last_root() == meshing::no_index ? Status::no_path : Status::success;
+  }
+
+  void write_route(Path& path) override {
+    corners_.clear();
+    for (std::uint32_t root = sweep_.last_root(); root != 0; root = sweep_.root(root).parent)
+      corners_.push_back(sweep_.root(root).point);
+    std::reverse(corners_.begin(), corners_.end());
+    mesh_.write_line(query_.start.point, corners_, query_.goal.point, path.points);
+    for (std::size_t i = 1; i < path.points.size(); ++i)
+      path.cost += mesh_.lattice().ground_distance(path.points[i - 1], path.points[i]);
+    path.approximate = !mesh_.is_uniform();
+  }
+
+  [[nodiscard]] std::uint64_t expanded() const override { return sweep_.expanded(); }
+
+private:
+  const Mesh& mesh_;
+  Query query_;
+  GoalGuide guide_;
+  polyanya::Sweep<GoalGuide> sweep_;
+  Vector<Vec2> corners_;
+};
+
+class PolyanyaSearch final : public Search {
+public:
+  PolyanyaSearch(const Setup& setup, const Settings& /*settings*/)
+      : mesh_(static_cast<const Mesh&>(setup.world)), memory_(setup.memory), landmarks_(mesh_, memory_) {}
+
+  bool prepare(Budget& budget, Workers& /*workers*/) override { return landmarks_.prepare(budget); }
+
+  [[nodiscard]] SearchState state() const override {
+    return {.work_done = landmarks_.placed(), .work_in_all = Landmarks::count, .table_bytes = landmarks_.bytes()};
+  }
+
+  [[nodiscard]] Owned<SearchContext> make_context() const override {
+    return make<PolyanyaContext>(memory_, mesh_, landmarks_, memory_);
+  }
+
+  void save(ByteWriter& tables) const override { landmarks_.save(tables); }
+  void restore(ByteReader& tables) override { landmarks_.restore(tables); }
+
+private:
+  const Mesh& mesh_;
+  Memory memory_;
+  Landmarks landmarks_;
+};
+
+std::string_view polyanya_objection(const World& world) {
+  return static_cast<const Mesh&>(world).is_uniform() ? "" : "it takes no account of area costs or links";
+}
+
+} // namespace
+
+Plugin search_polyanya_plugin() {
+  return Plugin::of<Search, PolyanyaSearch>({.name = "polyanya",
+                                             .description = "The shortest path on a mesh; faster still once prepared",
+                                             .worlds = WorldKind::mesh,
+                                             .objection = polyanya_objection,
+                                             .preprocesses = true});
+}
+
+} // namespace cairn
