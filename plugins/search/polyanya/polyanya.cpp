@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 import cairn.core;
 import cairn.mesh;
@@ -13,6 +14,10 @@ namespace cairn {
 namespace {
 
 using polyanya::Landmarks;
+
+std::string_view polyanya_objection(const World& world) {
+  return static_cast<const Mesh&>(world).is_uniform() ? "" : "the mesh has area costs or links";
+}
 
 /// Steers a sweep towards one goal.
 class GoalGuide {
@@ -65,10 +70,11 @@ private:
 
 class PolyanyaContext final : public SearchContext {
 public:
-  PolyanyaContext(const Mesh& mesh, const Landmarks& landmarks, Memory memory)
-      : mesh_(mesh), guide_(landmarks, memory), sweep_(memory), corners_(memory) {}
+  PolyanyaContext(const Mesh& mesh, const Landmarks& landmarks, Owned<SearchContext> fallback, Memory memory)
+      : mesh_(mesh), fallback_(std::move(fallback)), guide_(landmarks, memory), sweep_(memory), corners_(memory) {}
 
   void start(const Query& query) override {
+    if (falls_back()) return fallback_->start(query);
     query_ = query;
     guide_.aim(mesh_.surface(), mesh_.spot_of(query.goal));
     // The promised cost is that of a line whose ends and kinks were allowed the tolerance.
@@ -77,11 +83,13 @@ public:
   }
 
   Status step(Budget& budget) override {
+    if (falls_back()) return fallback_->step(budget);
     if (!sweep_.run(budget)) return Status::in_progress;
     return sweep_.last_root() == meshing::no_index ? Status::no_path : Status::success;
   }
 
   void write_route(Path& path) override {
+    if (falls_back()) return fallback_->write_route(path);
     corners_.clear();
     for (std::uint32_t root = sweep_.last_root(); root != 0; root = sweep_.root(root).parent)
       corners_.push_back(sweep_.root(root).point);
@@ -92,10 +100,13 @@ public:
     path.approximate = !mesh_.is_uniform();
   }
 
-  [[nodiscard]] std::uint64_t expanded() const override { return sweep_.expanded(); }
+  [[nodiscard]] std::uint64_t expanded() const override { return falls_back() ? fallback_->expanded() : sweep_.expanded(); }
 
 private:
+  [[nodiscard]] bool falls_back() const { return fallback_ && !mesh_.is_uniform(); }
+
   const Mesh& mesh_;
+  Owned<SearchContext> fallback_;
   Query query_;
   GoalGuide guide_;
   polyanya::Sweep<GoalGuide> sweep_;
@@ -105,16 +116,19 @@ private:
 class PolyanyaSearch final : public Search {
 public:
   PolyanyaSearch(const Setup& setup, const Settings& /*settings*/)
-      : mesh_(static_cast<const Mesh&>(setup.world)), memory_(setup.memory), landmarks_(mesh_, memory_) {}
+      : mesh_(static_cast<const Mesh&>(setup.world)), memory_(setup.memory), landmarks_(mesh_, memory_) {
+    if (Result<Owned<Search>> funnel = setup.registry.create<Search>("funnel", setup)) fallback_ = std::move(*funnel);
+  }
 
-  bool prepare(Budget& budget, Workers& /*workers*/) override { return landmarks_.prepare(budget); }
+  bool prepare(Budget& budget, Workers& /*workers*/) override { return !mesh_.is_uniform() || landmarks_.prepare(budget); }
 
   [[nodiscard]] SearchState state() const override {
+    if (fallback_ && !mesh_.is_uniform()) return {.active = "funnel", .reason = polyanya_objection(mesh_)};
     return {.work_done = landmarks_.placed(), .work_in_all = Landmarks::count, .table_bytes = landmarks_.bytes()};
   }
 
   [[nodiscard]] Owned<SearchContext> make_context() const override {
-    return make<PolyanyaContext>(memory_, mesh_, landmarks_, memory_);
+    return make<PolyanyaContext>(memory_, mesh_, landmarks_, fallback_ ? fallback_->make_context() : nullptr, memory_);
   }
 
   void save(ByteWriter& tables) const override { landmarks_.save(tables); }
@@ -124,11 +138,9 @@ private:
   const Mesh& mesh_;
   Memory memory_;
   Landmarks landmarks_;
+  /// For a mesh that gains areas or links.
+  Owned<Search> fallback_;
 };
-
-std::string_view polyanya_objection(const World& world) {
-  return static_cast<const Mesh&>(world).is_uniform() ? "" : "it takes no account of area costs or links";
-}
 
 } // namespace
 

@@ -1,0 +1,41 @@
+module;
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+export module cairn.formats:mesh_data;
+
+import cairn.core;
+import cairn.mesh;
+
+export namespace cairn {
+
+/// A polygon of a scene, or a line of walls.
+struct SceneShape {
+  std::vector<Vec3> points = {};
+  /// Empty for a line.
+  std::vector<std::uint32_t> ring_sizes = {};
+  std::size_t line = 0;
+
+  /// One polygon, or a wall for each stretch of the line. They view this object.
+  [[nodiscard]] std::vector<Shape> shapes() const {
+    if (!ring_sizes.empty()) return {Shape::polygon(points, ring_sizes)};
+    std::vector<Shape> walls;
+    for (std::size_t i = 1; i < points.size(); ++i)
+      if (points[i - 1] != points[i]) walls.push_back(Shape::wall(points[i - 1], points[i]));
+    return walls;
+  }
+};
+
+/// Finished polygons, as in a `PolygonList`, or a scene to build them from.
+struct MeshData {
+  std::vector<Vec3> vertices;
+  std::vector<std::uint32_t> corners;
+  std::vector<std::uint32_t> sizes;
+  std::vector<std::uint8_t> walls;
+
+  std::vector<SceneShape> outlines;
+  std::vector<SceneShape> obstacles;
+};
+
+} // namespace cairn

@@ -1,0 +1,209 @@
+// Every search of meshes against a visibility graph, on seeded scenes.
+#include <boost/test/unit_test.hpp>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <vector>
+
+import cairn;
+import cairn.testing;
+import cairn.testing.meshes;
+
+using namespace cairn;
+using namespace cairn::testing;
+
+namespace {
+
+/// What rounding may add up to along a path of the scenes here.
+constexpr double slack = 0.015;
+
+/// Set CAIRN_TEST_ROUNDS for a longer run.
+unsigned scenes(unsigned usual) {
+  const char* rounds = std::getenv("CAIRN_TEST_ROUNDS");
+  return usual * (rounds != nullptr ? static_cast<unsigned>(std::stoul(rounds)) : 1);
+}
+
+double some_chunk_size(Random& random) { return random.chance(0.5) ? 1.0 + random.below(5) : random.between(0.7, 30); }
+
+std::vector<ShapeId> fill(Mesh& mesh, const TileScene& scene, Random& random, double permanent_share) {
+  must(mesh.add_outline(Shape::polygon(scene.room())));
+  std::vector<ShapeId> ids;
+  for (const Box& box : scene.boxes) {
+    if (random.chance(permanent_share))
+      must(mesh.add_permanent_obstacle(Shape::polygon(scene.ring(box))));
+    else
+      ids.push_back(must(mesh.add_obstacle(Shape::polygon(scene.ring(box)))));
+  }
+  mesh.rebuild();
+  return ids;
+}
+
+void check_answer(MeshNavigator& navigator, Vec3 start, Vec3 goal, double expected, bool approximate) {
+  Path path;
+  const Status status = navigator.find({End::at(start), End::at(goal)}, path);
+  BOOST_TEST_INFO_SCOPE("from " << start.x << "," << start.y << " to " << goal.x << "," << goal.y << " costs " << path.cost << ", not " << expected);
+  BOOST_REQUIRE(status == (expected == infinity ? Status::no_path : Status::success));
+  BOOST_REQUIRE(navigator.mesh().is_reachable(start, goal) == (expected < infinity));
+  if (status != Status::success) return;
+  BOOST_REQUIRE(path.approximate == approximate);
+  BOOST_REQUIRE(path.cost > expected - slack);
+  BOOST_REQUIRE(approximate || path.cost < expected + slack);
+  BOOST_REQUIRE(path.points.front() == start && path.points.back() == goal);
+  BOOST_REQUIRE(navigator.mesh().is_clear(path.points));
+  double length = 0;
+  for (std::size_t i = 1; i < path.points.size(); ++i) length += distance(path.points[i - 1], path.points[i]);
+  BOOST_REQUIRE(close(length, path.cost, 2e-3));
+}
+
+void check_every_search(MeshNavigator& navigator, const std::vector<Vec3>& ends, const std::vector<double>& costs) {
+  for (const Plugin& plugin : plugins_of("search", &navigator.world())) {
+    BOOST_TEST_INFO_SCOPE(plugin.name);
+    must(navigator.use("search", plugin.name));
+    if (plugin.name == "auto") navigator.prepare();
+    for (std::size_t i = 0; i < costs.size(); ++i) check_answer(navigator, ends[i], ends[i + 1], costs[i], plugin.approximate);
+  }
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(mesh_search_conformance)
+
+BOOST_AUTO_TEST_CASE(touching_tiles_on_a_rotated_map) {
+  for (unsigned seed = 0; seed < scenes(160); ++seed) {
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    Random random(seed);
+    TileScene scene(random, seed % 4 != 0, seed % 5 == 0);
+    scene.update();
+    const Owned<MeshNavigator> navigator = new_mesh({.radius = scene.radius(), .chunk_size = some_chunk_size(random)});
+    fill(navigator->mesh(), scene, random, 0.3);
+    BOOST_REQUIRE_SMALL(navigator->mesh().area() - scene.area(), scene.radius() > 0 ? 0.15 : 0.02);
+    std::vector<Vec3> ends{scene.random_free_point(random)};
+    std::vector<double> costs;
+    for (int query = 0; query < 12; ++query) {
+      ends.push_back(scene.random_free_point(random));
+      const Vec3 from = ends[ends.size() - 2];
+      costs.push_back(scene.cost(from, ends.back()));
+      BOOST_REQUIRE(navigator->line_of_sight(scene.placed(from), scene.placed(ends.back())) == scene.sees(from, ends.back()));
+    }
+    for (Vec3& end : ends) end = scene.placed(end);
+    check_every_search(*navigator, ends, costs);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(overlapping_triangles_and_walls) {
+  for (unsigned seed = 0; seed < scenes(50); ++seed) {
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    Random random(seed);
+    const LitterScene scene(random);
+    const Owned<MeshNavigator> navigator = new_mesh({.chunk_size = 5 * some_chunk_size(random)});
+    Mesh& mesh = navigator->mesh();
+    must(mesh.add_outline(Shape::box({0, 0}, {100, 100})));
+    for (const std::vector<Vec3>& points : scene.shapes)
+      must(mesh.add_obstacle(points.size() == 2 ? Shape::wall(points[0], points[1]) : Shape::polygon(points)));
+    mesh.rebuild();
+    std::vector<Vec3> ends;
+    std::vector<double> costs;
+    while (ends.size() < 10) {
+      ends.push_back(*mesh.random_point(seed * 100 + ends.size()));
+      BOOST_REQUIRE(scene.is_free(ends.back()));
+      if (ends.size() > 1) costs.push_back(scene.cost(ends[ends.size() - 2], ends.back()));
+    }
+    check_every_search(*navigator, ends, costs);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(after_any_edits_the_mesh_answers_as_one_built_afresh) {
+  for (unsigned seed = 0; seed < scenes(25); ++seed) {
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    Random random(seed);
+    TileScene scene(random, seed % 3 != 0, seed % 4 == 0);
+    const MeshSettings settings{.radius = scene.radius(), .chunk_size = some_chunk_size(random)};
+    const Owned<MeshNavigator> navigator = new_mesh(settings);
+    Mesh& mesh = navigator->mesh();
+    std::vector<ShapeId> ids = fill(mesh, scene, random, 0);
+    scene.update();
+    const std::vector<Vec3> ends{scene.random_free_point(random), scene.random_free_point(random), scene.random_free_point(random)};
+    for (int edit = 0; edit < 15; ++edit) {
+      const std::size_t which = random.below(ids.size());
+      Box& box = scene.boxes[which];
+      const Box other = TileScene::random_box(random);
+      if (random.chance(0.3)) {
+        box = {other.low, other.low + box.high - box.low};
+        must(mesh.move(ids[which], scene.placed(mix(box.low, box.high, 0.5))));
+      } else if (random.chance(0.3)) {
+        must(mesh.reshape(ids[which], Shape::polygon(scene.ring(box = other))));
+      } else if (random.chance(0.4) && ids.size() > 1) {
+        must(mesh.remove(ids[which]));
+        ids.erase(ids.begin() + static_cast<std::ptrdiff_t>(which));
+        scene.boxes.erase(scene.boxes.begin() + static_cast<std::ptrdiff_t>(which));
+      } else {
+        ids.push_back(must(mesh.add_obstacle(Shape::polygon(scene.ring(scene.boxes.emplace_back(other))))));
+      }
+      // Half-built meshes must be safe to search.
+      while (!mesh.rebuild(Budget(1 + random.below(3)))) cost_of(*navigator, End::near(scene.placed(ends[0])), End::near(scene.placed(ends[1])));
+      if (random.chance(0.2)) navigator->prepare();
+
+      const Owned<MeshNavigator> fresh = new_mesh(settings);
+      fill(fresh->mesh(), scene, random, 0);
+      BOOST_REQUIRE(close(mesh.area(), fresh->mesh().area(), 1e-5));
+      for (std::size_t i = 0; i < ends.size(); ++i) {
+        const End start = End::at(scene.placed(ends[i]));
+        const End goal = End::at(scene.placed(ends[(i + 1) % ends.size()]));
+        BOOST_REQUIRE(close(cost_of(*navigator, start, goal), cost_of(*fresh, start, goal), 1e-3));
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(slices_give_the_same_path_and_a_warm_query_allocates_nothing) {
+  Random random(7);
+  CountingHeap heap;
+  const Owned<MeshNavigator> navigator = new_mesh({}, {.cache = "none", .host = {Memory(heap)}});
+  must(navigator->mesh().add_outline(Shape::box({0, 0}, {100, 100})));
+  for (int i = 0; i < 300; ++i) must(navigator->mesh().add_obstacle(Shape::circle({random.between(5, 95), random.between(5, 95)}, 1.5)));
+  navigator->mesh().rebuild();
+  const Request request{End::at({1, 1}), End::near({99, 101})};
+  for (const Plugin& plugin : plugins_of("search", &navigator->world())) {
+    must(navigator->use("search", plugin.name));
+    Path whole{Memory(heap)};
+    navigator->find(request, whole);
+    const std::size_t before = heap.allocations;
+    BOOST_REQUIRE(navigator->find(request, whole) == Status::success_goal_moved);
+    BOOST_TEST(heap.allocations == before);
+
+    const Owned<Finder> finder = navigator->make_finder();
+    finder->start(request);
+    Path sliced;
+    int slices = 1;
+    for (Budget slice(10); finder->step(slice, sliced) == Status::in_progress; slice = Budget(10)) ++slices;
+    BOOST_TEST(slices > 5);
+    BOOST_TEST((sliced.points == whole.points));
+    BOOST_TEST((navigator->find({.start = request.start, .goal = request.goal, .budget = Budget(20)}, sliced) == Status::budget_spent));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(smoothed_paths_keep_their_clearance) {
+  for (unsigned seed = 0; seed < scenes(12); ++seed) {
+    Random random(seed);
+    TileScene scene(random, true, true);
+    scene.update();
+    const Owned<MeshNavigator> navigator = new_mesh({.radius = scene.radius()});
+    fill(navigator->mesh(), scene, random, 0);
+    const End start = End::at(scene.placed(scene.random_free_point(random)));
+    const End goal = End::at(scene.placed(scene.random_free_point(random)));
+    for (const Plugin& plugin : plugins_of("smoothing")) {
+      BOOST_TEST_INFO_SCOPE(plugin.name << ", seed " << seed);
+      const Owned<Smoother> smoother = must(navigator->make_smoother(plugin.name));
+      Path path;
+      BOOST_REQUIRE(has_path(navigator->find({.start = start, .goal = goal, .smoother = smoother.get(), .partial = true}, path)));
+      for (std::size_t i = 1; i < path.points.size(); ++i)
+        for (int step = 0; step <= 20; ++step)
+          BOOST_REQUIRE(scene.is_near_free(scene.unplaced(mix(path.points[i - 1], path.points[i], step / 20.0)), 0.003));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
