@@ -6,6 +6,7 @@ module;
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 module cairn.mesh;
 

@@ -3,15 +3,11 @@ export module cairn.mesh;
 
 export import :chunk;
 export import :chunk_builder;
-export import :exact;
 export import :figure;
 export import :islands;
-export import :noding;
-export import :overlay;
 export import :plane;
 export import :scene;
 export import :shape;
 export import :shared;
 export import :surface;
-export import :triangulation;
 export import :world;

@@ -89,6 +89,8 @@ public:
       : memory_(memory), chunk_size_(chunk_size), layout_(share<ChunkLayout>(memory, memory)), chunks_(memory) {}
 
   [[nodiscard]] inline double chunk_size() const { return chunk_size_; }
+  /// Of all chunks that it has held.
+  [[nodiscard]] inline const Rect& bounds() const { return bounds_; }
   [[nodiscard]] inline const ChunkLayout& layout() const { return *layout_; }
   [[nodiscard]] inline std::uint32_t slot_count() const { return chunks_.size(); }
   /// Null until the slot is first built.

@@ -148,6 +148,34 @@ public:
   [[nodiscard]] double area() const;
   [[nodiscard]] std::size_t component_count() const { return islands()->component_count(); }
 
+  /// It holds every polygon, and may be larger.
+  [[nodiscard]] inline Box bounds() const { return {lattice_.to_world(surface().bounds().low), lattice_.to_world(surface().bounds().high)}; }
+
+  /// For drawing: calls `visit(from, to, is_wall)` once for each edge.
+  template <class Visit>
+  void for_each_edge(Visit&& visit) const {
+    for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
+      for (std::uint32_t at = 0; surface().built(slot) && at < surface().chunk(slot).edges().size(); ++at) {
+        const Chunk::Edge& edge = surface().edge({slot, at});
+        const Vec2 head = surface().chunk(slot).head(at);
+        const bool is_wall = edge.beyond == Chunk::Beyond::wall;
+        if (is_wall || edge.from < head) visit(lattice_.to_world(edge.from), lattice_.to_world(head), is_wall);
+      }
+  }
+
+  /// Calls `visit` with a span of each polygon's corners, anticlockwise.
+  template <class Visit>
+  void for_each_polygon(Visit&& visit) const {
+    Vector<Vec3> corners(memory_);
+    for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
+      for (std::uint32_t at = 0; surface().built(slot) && at < surface().chunk(slot).edges().size(); ++at) {
+        corners.push_back(lattice_.to_world(surface().edge({slot, at}).from));
+        if (!surface().edge({slot, at}).last) continue;
+        visit(std::span<const Vec3>(corners));
+        corners.clear();
+      }
+  }
+
   /// The writer's call. Until the next rebuild, questions of reachability then take constant time.
   void label_components() { state_.islands = islands(); }
 
@@ -165,7 +193,7 @@ public:
   [[nodiscard]] std::optional<Spot> locate(Vec3 point) const;
   [[nodiscard]] std::optional<Spot> nearest_spot(Vec3 point, double reach) const;
   [[nodiscard]] Spot closest_reachable(const Spot& start, Vec3 target) const;
-  [[nodiscard]] inline bool is_labelled() const { return state_.islands != nullptr; }
+  [[nodiscard]] inline bool is_labelled() const { return static_cast<bool>(state_.islands); }
   /// False only if there is no path.
   [[nodiscard]] bool may_connect(MeshRef from, MeshRef to) const;
 

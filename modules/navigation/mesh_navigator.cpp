@@ -1,4 +1,5 @@
 module;
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -35,7 +36,34 @@ Result<Owned<Navigator>> MeshNavigator::read(const Registry& registry, ByteReade
 }
 
 MeshNavigator::MeshNavigator(Key /*key*/, const Registry& registry, const MeshSettings& settings, Host host)
-    : Navigator(registry, host), mesh_(settings, host.memory) {}
+    : Navigator(registry, host), mesh_(settings, host.memory), other_radii_(host.memory) {}
+
+Result<Owned<MeshNavigator>> MeshNavigator::copy(double radius) const {
+  MeshSettings settings = mesh_.settings();
+  settings.radius = radius;
+  Result<Owned<MeshNavigator>> copied =
+      create(registry(), settings, {plugin_in_use(Search::interface_name), plugin_in_use(Cache::interface_name), host()});
+  if (!copied) return copied;
+  Mesh& mesh = (*copied)->mesh_;
+  if (const Result<> assigned = mesh.assign(mesh_); !assigned) return assigned.error();
+  if (radius != mesh_.settings().radius) mesh.rebuild();
+  return copied;
+}
+
+Result<MeshNavigator*> MeshNavigator::for_radius(double radius) {
+  if (radius == mesh_.settings().radius) return this;
+  if (std::exchange(other_radii_version_, mesh_.version()) != mesh_.version()) other_radii_.clear();
+  const auto kept = std::find_if(other_radii_.begin(), other_radii_.end(), [&](const Owned<MeshNavigator>& other) { return other->mesh_.settings().radius == radius; });
+  if (kept != other_radii_.end()) {
+    std::rotate(kept, kept + 1, other_radii_.end());
+  } else {
+    Result<Owned<MeshNavigator>> copied = copy(radius);
+    if (!copied) return copied.error();
+    if (other_radii_.size() == kept_radii) other_radii_.erase(other_radii_.begin());
+    other_radii_.push_back(std::move(*copied));
+  }
+  return other_radii_.back().get();
+}
 
 Status MeshNavigator::locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& /*scratch*/) const {
   const bool is_start = role == Role::start;

@@ -1,3 +1,7 @@
+module;
+#include <cstddef>
+#include <cstdint>
+
 export module cairn.navigation:mesh_navigator;
 
 import cairn.cache;
@@ -28,6 +32,14 @@ public:
   [[nodiscard]] inline Mesh& mesh() { return mesh_; }
   [[nodiscard]] bool line_of_sight(Vec3 from, Vec3 to) const override { return mesh_.line_of_sight(from, to); }
 
+  /// A navigator with the same ground, shapes, ids and search. With the same radius it shares the built
+  /// chunks; with another, it is built at once.
+  [[nodiscard]] Result<Owned<MeshNavigator>> copy(double radius) const;
+  /// This navigator, or a copy that is kept for each of the last few radii and made anew after a rebuild.
+  /// It is valid until the next call.
+  Result<MeshNavigator*> for_radius(double radius);
+  static constexpr std::size_t kept_radii = 4;
+
 private:
   Status locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& scratch) const override;
   [[nodiscard]] bool may_connect(const Query& query) const override;
@@ -39,6 +51,9 @@ private:
   void sharpen_labels(const Anchor& /*start*/) override { mesh_.label_components(); }
 
   Mesh mesh_;
+  /// The most recently used comes last.
+  Vector<Owned<MeshNavigator>> other_radii_;
+  std::uint64_t other_radii_version_ = 0;
 };
 
 } // namespace cairn

@@ -5,10 +5,12 @@ module;
 #include <cstdint>
 #include <span>
 #include <utility>
+#include <vector>
 
 module cairn.mesh;
 
 import cairn.core;
+import cairn.mesh.overlay;
 
 namespace cairn::meshing {
 namespace {

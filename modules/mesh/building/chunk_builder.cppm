@@ -1,5 +1,6 @@
 /// Keeps a surface in step with the pieces that lie on it, chunk by chunk.
 module;
+#include <cstddef>
 #include <cstdint>
 #include <span>
 

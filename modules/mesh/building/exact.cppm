@@ -3,9 +3,9 @@ module;
 #include <cmath>
 #include <cstdint>
 
-export module cairn.mesh:exact;
+export module cairn.mesh.exact;
 
-import :plane;
+import cairn.mesh;
 
 export namespace cairn::meshing {
 

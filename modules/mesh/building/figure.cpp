@@ -6,6 +6,7 @@ module;
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 
 module cairn.mesh;
 

@@ -7,12 +7,11 @@ module;
 #include <span>
 #include <utility>
 
-export module cairn.mesh:noding;
+export module cairn.mesh.noding;
 
 import cairn.core;
-import :exact;
-import :figure;
-import :plane;
+import cairn.mesh;
+import cairn.mesh.exact;
 
 export namespace cairn::meshing {
 

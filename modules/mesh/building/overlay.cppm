@@ -7,15 +7,13 @@ module;
 #include <span>
 #include <utility>
 
-export module cairn.mesh:overlay;
+export module cairn.mesh.overlay;
 
 import cairn.core;
-import :chunk;
-import :exact;
-import :figure;
-import :noding;
-import :plane;
-import :triangulation;
+import cairn.mesh;
+import cairn.mesh.exact;
+import cairn.mesh.noding;
+import cairn.mesh.triangulation;
 
 export namespace cairn::meshing {
 

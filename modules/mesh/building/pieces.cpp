@@ -4,6 +4,7 @@ module;
 #include <array>
 #include <cstddef>
 #include <span>
+#include <utility>
 
 module cairn.mesh;
 

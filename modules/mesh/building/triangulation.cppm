@@ -5,11 +5,11 @@ module;
 #include <span>
 #include <utility>
 
-export module cairn.mesh:triangulation;
+export module cairn.mesh.triangulation;
 
 import cairn.core;
-import :exact;
-import :figure;
+import cairn.mesh;
+import cairn.mesh.exact;
 
 export namespace cairn::meshing {
 

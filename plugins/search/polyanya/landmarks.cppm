@@ -8,6 +8,7 @@ module;
 #include <limits>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 export module cairn.polyanya:landmarks;
 
@@ -36,6 +37,9 @@ public:
   [[nodiscard]] inline std::size_t bytes() const { return rows_.size() * sizeof(Row); }
 
   bool prepare(Budget& budget) {
+    // On a mesh that is rebuilt every frame, a frame's slice of work would only be thrown away.
+    const bool settled = std::exchange(last_asked_, mesh_.version()) == mesh_.version();
+    if (version_ != mesh_.version() && !settled && !budget.unlimited()) return false;
     if (version_ != mesh_.version()) begin();
     while (placed_ < count && !budget.spent()) {
       if (!flooding_) flood_->start(mesh_.surface(), source_, flood_guide_, infinity);
@@ -177,6 +181,7 @@ private:
   const Mesh& mesh_;
   Memory memory_;
   std::uint64_t version_ = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t last_asked_ = version_;
   Vector<std::uint32_t> first_row_;
   Vector<Row> rows_;
   std::size_t placed_ = 0;

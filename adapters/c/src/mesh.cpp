@@ -1,0 +1,233 @@
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "handles.hpp"
+
+using namespace cairn;
+using namespace cairn::c;
+
+namespace {
+
+static_assert(sizeof(cairn_chunk_key) == sizeof(ChunkKey));
+
+template <class Call>
+cairn_status on_mesh(cairn_world* world, Call call) {
+  return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](MeshNavigator& navigator) { return call(navigator.mesh()); });
+}
+
+const Mesh* mesh_of(const cairn_world* world) {
+  const bool is_mesh = world != nullptr && world->navigator->world().kind() == WorldKind::mesh;
+  return is_mesh ? static_cast<const Mesh*>(&world->navigator->world()) : nullptr;
+}
+
+/// A null list is an empty one, which the mesh then refuses by name.
+template <class Item>
+std::span<const Item> list_from_c(const Item* items, std::size_t count) {
+  return {items, items != nullptr ? count : 0};
+}
+
+std::span<const Vec3> points_from_c(const cairn_vec3* points, std::size_t count) {
+  return list_from_c(reinterpret_cast<const Vec3*>(points), count);
+}
+
+Shape shape_from_c(const cairn_shape& shape) {
+  if (shape.kind < 0 || shape.kind > static_cast<std::int32_t>(Shape::Kind::wall)) return {};
+  return {static_cast<Shape::Kind>(shape.kind), points_from_c(shape.points, shape.point_count),
+          list_from_c(shape.ring_sizes, shape.ring_count), from_c(shape.first), from_c(shape.second), shape.size};
+}
+
+cairn_shape simple_shape(Shape::Kind kind, cairn_vec3 first, cairn_vec3 second, double size) {
+  return {static_cast<std::int32_t>(kind), nullptr, 0, nullptr, 0, first, second, size};
+}
+
+Result<ShapeId> with_id(Result<ShapeId> added, cairn_shape_id* id) {
+  if (id != nullptr) *id = added ? *added : 0;
+  return added;
+}
+
+bool give_point(const std::optional<Vec3>& found, cairn_vec3* point) {
+  if (found && point != nullptr) *point = to_c(*found);
+  return found.has_value();
+}
+
+} // namespace
+
+cairn_mesh_options cairn_mesh_defaults(void) {
+  const MeshSettings settings;
+  return {settings.radius, settings.chunk_size, settings.y_scale, settings.resolution, nullptr, nullptr};
+}
+
+cairn_status cairn_mesh_create(cairn_context* context, const cairn_mesh_options* options, cairn_world** world) {
+  if (context == nullptr || options == nullptr || world == nullptr) return refuse_null(context);
+  *world = nullptr;
+  const MeshSettings settings{options->radius, options->chunk_size, options->y_scale, options->resolution};
+  return hand_over(*context, MeshNavigator::create(context->registry, settings, {from_c(options->search), from_c(options->cache), context->host}), world);
+}
+
+cairn_status cairn_mesh_copy(cairn_world* world, cairn_world** copy) {
+  if (copy == nullptr) return refuse_null(world);
+  *copy = nullptr;
+  return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](MeshNavigator& navigator) {
+    Result<Owned<MeshNavigator>> copied = navigator.copy(navigator.mesh().settings().radius);
+    if (!copied) return Result<>(copied.error());
+    hand_over(world->context, std::move(copied), copy);
+    return Result<>();
+  });
+}
+
+cairn_shape cairn_shape_polygon(const cairn_vec3* points, size_t count) {
+  return {static_cast<std::int32_t>(Shape::Kind::polygon), points, count, nullptr, 0, {}, {}, 0};
+}
+
+cairn_shape cairn_shape_box(cairn_vec3 corner, cairn_vec3 opposite) { return simple_shape(Shape::Kind::box, corner, opposite, 0); }
+cairn_shape cairn_shape_circle(cairn_vec3 centre, double radius) { return simple_shape(Shape::Kind::circle, centre, {}, radius); }
+cairn_shape cairn_shape_wall(cairn_vec3 from, cairn_vec3 to, double thickness) { return simple_shape(Shape::Kind::wall, from, to, thickness); }
+
+cairn_status cairn_mesh_add_outline(cairn_world* world, cairn_shape shape) {
+  return on_mesh(world, [&](Mesh& mesh) { return mesh.add_outline(shape_from_c(shape)); });
+}
+
+cairn_status cairn_mesh_add_triangles(cairn_world* world, const cairn_vec3* corners, size_t count) {
+  return on_mesh(world, [&](Mesh& mesh) { return mesh.add_triangles(points_from_c(corners, count)); });
+}
+
+cairn_status cairn_mesh_add_cells(cairn_world* world, size_t width, const uint8_t* blocked, size_t count, double cell_size) {
+  return on_mesh(world, [&](Mesh& mesh) { return mesh.add_cells(width, list_from_c(blocked, count), cell_size); });
+}
+
+cairn_status cairn_mesh_import_polygons(cairn_world* world, const cairn_polygon_list* polygons) {
+  if (polygons == nullptr) return refuse_null(world);
+  return on_mesh(world, [&](Mesh& mesh) {
+    return mesh.import_polygons({points_from_c(polygons->vertices, polygons->vertex_count), list_from_c(polygons->corners, polygons->corner_count),
+                                 list_from_c(polygons->sizes, polygons->polygon_count), list_from_c(polygons->walls, polygons->corner_count)});
+  });
+}
+
+cairn_status cairn_mesh_clear_outlines(cairn_world* world) {
+  return on_mesh(world, [](Mesh& mesh) {
+    mesh.clear_outlines();
+    return Result<>();
+  });
+}
+
+cairn_status cairn_mesh_add_region(cairn_world* world, cairn_vec3 low, cairn_vec3 high) {
+  return on_mesh(world, [&](Mesh& mesh) { return mesh.add_region({from_c(low), from_c(high)}); });
+}
+
+cairn_status cairn_mesh_add_chunk(cairn_world* world, cairn_chunk_key key) {
+  return on_mesh(world, [&](Mesh& mesh) { return mesh.add_chunk({key.x, key.y}); });
+}
+
+cairn_status cairn_mesh_add_obstacle(cairn_world* world, cairn_shape shape, cairn_shape_id* id) {
+  return on_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_obstacle(shape_from_c(shape)), id); });
+}
+
+cairn_status cairn_mesh_add_permanent_obstacle(cairn_world* world, cairn_shape shape) {
+  return on_mesh(world, [&](Mesh& mesh) { return mesh.add_permanent_obstacle(shape_from_c(shape)); });
+}
+
+cairn_status cairn_mesh_add_area(cairn_world* world, cairn_shape shape, double cost, cairn_shape_id* id) {
+  return on_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_area(shape_from_c(shape), cost), id); });
+}
+
+cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool bidirectional, const double* cost, cairn_shape_id* id) {
+  const MeshLink link{from_c(from), from_c(to), cost != nullptr ? std::optional<double>(*cost) : std::nullopt, bidirectional};
+  return on_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_link(link), id); });
+}
+
+cairn_status cairn_mesh_move(cairn_world* world, cairn_shape_id id, cairn_vec3 centre) {
+  return on_mesh(world, [&](Mesh& mesh) { return mesh.move(id, from_c(centre)); });
+}
+
+cairn_status cairn_mesh_reshape(cairn_world* world, cairn_shape_id id, cairn_shape shape) {
+  return on_mesh(world, [&](Mesh& mesh) { return mesh.reshape(id, shape_from_c(shape)); });
+}
+
+cairn_status cairn_mesh_remove(cairn_world* world, cairn_shape_id id) {
+  return on_mesh(world, [&](Mesh& mesh) { return mesh.remove(id); });
+}
+
+cairn_status cairn_mesh_rebuild(cairn_world* world, uint64_t budget) {
+  bool complete = true;
+  const cairn_status status = on_mesh(world, [&](Mesh& mesh) {
+    complete = mesh.rebuild(Budget(budget));
+    return Result<>();
+  });
+  return complete ? status : CAIRN_IN_PROGRESS;
+}
+
+cairn_status cairn_mesh_changed_chunks(cairn_world* world, const cairn_chunk_key** keys, size_t* count) {
+  if (keys == nullptr || count == nullptr) return refuse_null(world);
+  *count = 0;
+  return on_mesh(world, [&](const Mesh& mesh) {
+    *keys = reinterpret_cast<const cairn_chunk_key*>(mesh.changed_chunks().data());
+    *count = mesh.changed_chunks().size();
+    return Result<>();
+  });
+}
+
+cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, const cairn_request* request, cairn_path* path) {
+  if (path != nullptr) *path = {};
+  if (request == nullptr || path == nullptr) return refuse_null(world);
+  return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](MeshNavigator& navigator) -> Result<> {
+    const Result<MeshNavigator*> fitting = navigator.for_radius(radius);
+    if (!fitting) return fitting.error();
+    const Status status = (*fitting)->find(from_c(*request), world->path);
+    *path = to_c(world->path);
+    return Error{status, describe(status).text};
+  });
+}
+
+bool cairn_mesh_is_walkable(const cairn_world* world, cairn_vec3 point) {
+  return mesh_of(world) != nullptr && mesh_of(world)->is_walkable(from_c(point));
+}
+
+bool cairn_mesh_polygon_at(const cairn_world* world, cairn_vec3 point, cairn_mesh_polygon* polygon) {
+  const std::optional<MeshPolygon> found = mesh_of(world) != nullptr ? mesh_of(world)->polygon_at(from_c(point)) : std::nullopt;
+  if (found && polygon != nullptr) *polygon = {found->number, to_c(found->centre), found->cost};
+  return found.has_value();
+}
+
+bool cairn_mesh_nearest_point(const cairn_world* world, cairn_vec3 point, double reach, cairn_vec3* nearest) {
+  return mesh_of(world) != nullptr && give_point(mesh_of(world)->nearest_point(from_c(point), reach), nearest);
+}
+
+bool cairn_mesh_raycast(const cairn_world* world, cairn_vec3 from, cairn_vec3 to, cairn_ray_hit* hit) {
+  const std::optional<RayHit> found = mesh_of(world) != nullptr ? mesh_of(world)->raycast(from_c(from), from_c(to)) : std::nullopt;
+  if (found && hit != nullptr) *hit = {to_c(found->point), found->blocked, to_c(found->normal)};
+  return found.has_value();
+}
+
+bool cairn_mesh_random_point(const cairn_world* world, uint64_t seed, const cairn_vec3* from, cairn_vec3* point) {
+  const std::optional<Vec3> start = from != nullptr ? std::optional<Vec3>(from_c(*from)) : std::nullopt;
+  return mesh_of(world) != nullptr && give_point(mesh_of(world)->random_point(seed, start), point);
+}
+
+bool cairn_mesh_is_reachable(const cairn_world* world, cairn_vec3 from, cairn_vec3 to) {
+  return mesh_of(world) != nullptr && mesh_of(world)->is_reachable(from_c(from), from_c(to));
+}
+
+cairn_status cairn_mesh_describe(cairn_world* world, cairn_mesh_info* info) {
+  if (info == nullptr) return refuse_null(world);
+  return on_mesh(world, [&](Mesh& mesh) {
+    mesh.label_components();
+    const Box bounds = mesh.bounds().empty() ? Box{{}, {}} : mesh.bounds();
+    *info = {mesh.settings().radius, mesh.chunk_size(), mesh.chunk_count(), mesh.polygon_count(), mesh.obstacle_count(),
+             mesh.component_count(), mesh.area(), to_c(bounds.low), to_c(bounds.high), mesh.needs_rebuild()};
+    return Result<>();
+  });
+}
+
+size_t cairn_mesh_edges(const cairn_world* world, cairn_mesh_edge* edges, size_t capacity) {
+  std::size_t count = 0;
+  if (const Mesh* mesh = mesh_of(world))
+    mesh->for_each_edge([&](Vec3 from, Vec3 to, bool wall) {
+      if (edges != nullptr && count < capacity) edges[count] = {to_c(from), to_c(to), wall};
+      ++count;
+    });
+  return count;
+}

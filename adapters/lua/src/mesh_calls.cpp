@@ -1,0 +1,295 @@
+// Meshes as objects. An edit returns whether it was made, or the new id, and logs why if it was not.
+#include <cmath>
+#include <initializer_list>
+
+#include "call.h"
+
+namespace cairn_lua {
+namespace {
+
+/// A list holds points, which may be vectors, or else their coordinates in turn.
+std::size_t count_points(const Call& call, int list) {
+  lua_State* const lua = call.lua;
+  if (!lua_istable(lua, list)) call.raise("expected a list of points, or of x and y in turn");
+  lua_rawgeti(lua, list, 1);
+  const bool flat = lua_type(lua, -1) == LUA_TNUMBER;
+  lua_pop(lua, 1);
+  if (flat && lua_objlen(lua, list) % 2 != 0) call.raise("a list of coordinates needs a y for every x");
+  return lua_objlen(lua, list) / (flat ? 2 : 1);
+}
+
+double number_at(const Call& call, int list, int position) {
+  lua_rawgeti(call.lua, list, position);
+  if (lua_type(call.lua, -1) != LUA_TNUMBER) call.raise(lua_pushfstring(call.lua, "element %d must be a number", position));
+  const double value = lua_tonumber(call.lua, -1);
+  lua_pop(call.lua, 1);
+  return value;
+}
+
+void copy_points(const Call& call, int list, cairn_vec3* points, std::size_t count) {
+  lua_State* const lua = call.lua;
+  const bool flat = lua_objlen(lua, list) != count;
+  for (int at = 1; at <= static_cast<int>(count); ++at) {
+    if (flat) {
+      *points++ = cairn_vec3{number_at(call, list, 2 * at - 1), number_at(call, list, 2 * at), 0};
+      continue;
+    }
+    lua_rawgeti(lua, list, at);
+    if (!lua_istable(lua, -1) && lua_isuserdata(lua, -1) == 0) call.raise(lua_pushfstring(lua, "element %d must be a point", at));
+    *points++ = cairn_vec3{call.number_field(-1, "x"), call.number_field(-1, "y"), 0};
+    lua_pop(lua, 1);
+  }
+}
+
+template <class Item>
+Item* push_array(const Call& call, std::size_t count) {
+  return static_cast<Item*>(lua_newuserdata(call.lua, count * sizeof(Item)));
+}
+
+/// The outer ring is on top of the stack. The shape lives in values that are left there.
+cairn_shape read_polygon(const Call& call, int table) {
+  lua_State* const lua = call.lua;
+  const int outer = lua_gettop(lua);
+  const int holes = outer + 1;
+  lua_getfield(lua, table, "holes");
+  if (!lua_isnil(lua, holes) && !lua_istable(lua, holes)) call.raise("the holes must be a list of rings");
+  const std::size_t rings = 1 + (lua_isnil(lua, holes) ? 0 : lua_objlen(lua, holes));
+  const auto push_ring = [&](std::size_t ring) {
+    ring == 0 ? lua_pushvalue(lua, outer) : lua_rawgeti(lua, holes, static_cast<int>(ring));
+    return lua_gettop(lua);
+  };
+  auto* sizes = push_array<uint32_t>(call, rings);
+  std::size_t total = 0;
+  for (std::size_t ring = 0; ring < rings; ++ring, lua_pop(lua, 1))
+    total += sizes[ring] = static_cast<uint32_t>(count_points(call, push_ring(ring)));
+  auto* points = push_array<cairn_vec3>(call, total);
+  cairn_shape shape = cairn_shape_polygon(points, total);
+  shape.ring_sizes = sizes;
+  shape.ring_count = rings;
+  for (std::size_t ring = 0; ring < rings; points += sizes[ring++], lua_pop(lua, 1)) {
+    // Allocating may have run a finaliser that changed the lists.
+    if (count_points(call, push_ring(ring)) != sizes[ring]) call.raise("the polygon changed while it was being read");
+    copy_points(call, lua_gettop(lua), points, sizes[ring]);
+  }
+  return shape;
+}
+
+cairn_shape read_shape(const Call& call, int argument) {
+  static const char* const names[] = {"polygon", "holes", "box", "circle", "wall", "thickness", nullptr};
+  call.table(argument);
+  const int table = call.options(argument, names);
+  const char* kind = nullptr;
+  int kinds = 0;
+  for (const char* name : {"polygon", "box", "circle", "wall"})
+    if (call.has_field(table, name) && ++kinds == 1) kind = name;
+  if (kinds != 1) call.raise("a shape needs exactly one of polygon, box, circle and wall");
+  if ((call.has_field(table, "holes") && kind[0] != 'p') || (call.has_field(table, "thickness") && kind[0] != 'w'))
+    call.raise("only a polygon has holes, and only a wall a thickness");
+  lua_getfield(call.lua, table, kind);
+  if (kind[0] == 'p') return read_polygon(call, table);
+  const int list = lua_gettop(call.lua);
+  if (!lua_istable(call.lua, list)) call.raise(lua_pushfstring(call.lua, "the %s must be a list of numbers", kind));
+  const cairn_vec3 first = {number_at(call, list, 1), number_at(call, list, 2), 0};
+  if (kind[0] == 'c') return cairn_shape_circle(first, number_at(call, list, 3));
+  const cairn_vec3 second = {number_at(call, list, 3), number_at(call, list, 4), 0};
+  return kind[0] == 'b' ? cairn_shape_box(first, second) : cairn_shape_wall(first, second, call.number_field(table, "thickness", 0));
+}
+
+/// A number that can be no id gives 0, which no shape has.
+cairn_shape_id shape_id(const Call& call, int argument) {
+  const double id = call.number(argument);
+  return id >= 1 && id < 1e16 ? static_cast<cairn_shape_id>(id) : 0;
+}
+
+int push_id(const Call& call, cairn_status status, const cairn_shape_id& id) {
+  call.succeeded(status) ? lua_pushnumber(call.lua, static_cast<double>(id)) : lua_pushnil(call.lua);
+  return 1;
+}
+
+/// For a question, which has no status by which to say that the world is gone.
+cairn_world* living(const Call& call) {
+  if (call.world.handle == nullptr) call.raise(call.last_error());
+  return call.world.handle;
+}
+
+int push_coordinates(const Call& call, bool found, const cairn_vec3& point) {
+  if (!found) return lua_pushnil(call.lua), 1;
+  lua_pushnumber(call.lua, point.x);
+  lua_pushnumber(call.lua, point.y);
+  return 2;
+}
+
+int add_outline(Call& call) {
+  const cairn_shape shape = read_shape(call, 1);
+  return call.push_outcome(cairn_mesh_add_outline(call.world.handle, shape));
+}
+
+int add_triangles(Call& call) {
+  std::size_t count = 0;
+  const cairn_vec3* corners = call.session.host.read_positions(call.lua, call.index(1), count);
+  return call.push_outcome(cairn_mesh_add_triangles(call.world.handle, corners, count));
+}
+
+int add_cells(Call& call) {
+  const double cell_size = call.given(2) ? call.number(2) : 1;
+  const Cells cells = read_rows(call, call.table(1));
+  return call.push_outcome(cairn_mesh_add_cells(call.world.handle, static_cast<std::size_t>(cells.area.width), cells.blocked, cells.count, cell_size));
+}
+
+int clear_outlines(Call& call) { return call.push_outcome(cairn_mesh_clear_outlines(call.world.handle)); }
+int add_region(Call& call) { return call.push_outcome(cairn_mesh_add_region(call.world.handle, call.point(1), call.point(3))); }
+
+int add_chunk(Call& call) {
+  const auto line = [&](int argument) {
+    return std::abs(call.number(argument)) < 2e9 ? static_cast<int32_t>(std::floor(call.number(argument))) : INT32_MAX;
+  };
+  return call.push_outcome(cairn_mesh_add_chunk(call.world.handle, cairn_chunk_key{line(1), line(2)}));
+}
+
+int add_obstacle(Call& call) {
+  const cairn_shape shape = read_shape(call, 1);
+  cairn_shape_id id = 0;
+  return push_id(call, cairn_mesh_add_obstacle(call.world.handle, shape, &id), id);
+}
+
+int add_permanent_obstacle(Call& call) {
+  const cairn_shape shape = read_shape(call, 1);
+  return call.push_outcome(cairn_mesh_add_permanent_obstacle(call.world.handle, shape));
+}
+
+int add_area(Call& call) {
+  const double cost = call.number(2);
+  const cairn_shape shape = read_shape(call, 1);
+  cairn_shape_id id = 0;
+  return push_id(call, cairn_mesh_add_area(call.world.handle, shape, cost, &id), id);
+}
+
+int add_link(Call& call) {
+  const double cost = call.given(6) ? call.number(6) : 0;
+  cairn_shape_id id = 0;
+  return push_id(call, cairn_mesh_add_link(call.world.handle, call.point(1), call.point(3), call.flag(5, true), call.given(6) ? &cost : nullptr, &id), id);
+}
+
+int move_shape(Call& call) { return call.push_outcome(cairn_mesh_move(call.world.handle, shape_id(call, 1), call.point(2))); }
+int remove_shape(Call& call) { return call.push_outcome(cairn_mesh_remove(call.world.handle, shape_id(call, 1))); }
+
+int reshape(Call& call) {
+  const cairn_shape shape = read_shape(call, 2);
+  return call.push_outcome(cairn_mesh_reshape(call.world.handle, shape_id(call, 1), shape));
+}
+
+int rebuild(Call& call) {
+  const cairn_status status = cairn_mesh_rebuild(call.world.handle, call.given(1) ? call.count(1) : CAIRN_UNLIMITED);
+  call.require(status);
+  lua_pushboolean(call.lua, status == CAIRN_SUCCESS ? 1 : 0);
+  lua_newtable(call.lua);
+  const cairn_chunk_key* keys = nullptr;
+  std::size_t count = 0;
+  for (std::size_t at = 0; cairn_mesh_changed_chunks(call.world.handle, &keys, &count) >= 0 && at < count; ++at) {
+    call.push_point(cairn_vec3{static_cast<double>(keys[at].x), static_cast<double>(keys[at].y), 0});
+    lua_rawseti(call.lua, -2, static_cast<int>(at + 1));
+  }
+  return 2;
+}
+
+int is_walkable(Call& call) {
+  lua_pushboolean(call.lua, cairn_mesh_is_walkable(living(call), call.point(1)) ? 1 : 0);
+  return 1;
+}
+
+int is_reachable(Call& call) {
+  lua_pushboolean(call.lua, cairn_mesh_is_reachable(living(call), call.point(1), call.point(3)) ? 1 : 0);
+  return 1;
+}
+
+int polygon_at(Call& call) {
+  cairn_mesh_polygon polygon = cairn_mesh_polygon();
+  if (!cairn_mesh_polygon_at(living(call), call.point(1), &polygon)) return lua_pushnil(call.lua), 1;
+  for (const double value : {static_cast<double>(polygon.number), polygon.centre.x, polygon.centre.y, polygon.cost})
+    lua_pushnumber(call.lua, value);
+  return 4;
+}
+
+int nearest_point(Call& call) {
+  cairn_vec3 point = cairn_vec3();
+  return push_coordinates(call, cairn_mesh_nearest_point(living(call), call.point(1), call.given(3) ? call.number(3) : HUGE_VAL, &point), point);
+}
+
+int random_point(Call& call) {
+  const cairn_vec3 from = call.given(2) ? call.point(2) : cairn_vec3();
+  const double seed = std::fmod(std::abs(call.number(1)), 9007199254740992.0);
+  if (std::isnan(seed)) call.raise("the seed must be a finite number");
+  cairn_vec3 point = cairn_vec3();
+  return push_coordinates(call, cairn_mesh_random_point(living(call), static_cast<uint64_t>(seed), call.given(2) ? &from : nullptr, &point), point);
+}
+
+int raycast(Call& call) {
+  cairn_ray_hit hit = cairn_ray_hit();
+  if (!cairn_mesh_raycast(living(call), call.point(1), call.point(3), &hit)) return lua_pushnil(call.lua), 1;
+  push_coordinates(call, true, hit.point);
+  lua_pushboolean(call.lua, hit.blocked ? 1 : 0);
+  return hit.blocked ? 3 + push_coordinates(call, true, hit.normal) : 3;
+}
+
+int get_info(Call& call) {
+  cairn_mesh_info info = cairn_mesh_info();
+  call.require(cairn_mesh_describe(call.world.handle, &info));
+  lua_newtable(call.lua);
+  call.set_number("radius", info.radius);
+  call.set_number("chunk_size", info.chunk_size);
+  call.set_count("chunks", info.chunks);
+  call.set_count("polygons", info.polygons);
+  call.set_count("obstacles", info.obstacles);
+  call.set_count("components", info.components);
+  call.set_number("area", info.area);
+  call.set_flag("needs_rebuild", info.needs_rebuild);
+  return 1;
+}
+
+int get_edges(Call& call) {
+  const std::size_t room = cairn_mesh_edges(living(call), nullptr, 0);
+  auto* edges = push_array<cairn_mesh_edge>(call, room);
+  const std::size_t count = cairn_mesh_edges(living(call), edges, room);
+  lua_createtable(call.lua, static_cast<int>(room), 0);
+  for (std::size_t at = 0; at < count && at < room; ++at) {
+    lua_createtable(call.lua, 0, 3);
+    call.set_vector("start_position", edges[at].from);
+    call.set_vector("end_position", edges[at].to);
+    call.set_flag("wall", edges[at].wall);
+    lua_rawseti(call.lua, -2, static_cast<int>(at + 1));
+  }
+  return 1;
+}
+
+int copy_mesh(Call& call) {
+  World& copy = push_empty_world(call);
+  return finish_world(call, cairn_mesh_copy(living(call), &copy.handle));
+}
+
+} // namespace
+
+int new_mesh(Call& call) {
+  static const char* const names[] = {"radius", "chunk_size", "y_scale", "resolution", "search", "cache", nullptr};
+  const int table = call.options(1, names);
+  cairn_mesh_options options = cairn_mesh_defaults();
+  options.radius = call.number_field(table, "radius", options.radius);
+  options.chunk_size = call.number_field(table, "chunk_size", options.chunk_size);
+  options.y_scale = call.number_field(table, "y_scale", options.y_scale);
+  options.resolution = call.number_field(table, "resolution", options.resolution);
+  options.search = call.text_field(table, "search");
+  options.cache = call.text_field(table, "cache");
+  World& world = push_empty_world(call);
+  return finish_world(call, cairn_mesh_create(call.session.context, &options, &world.handle));
+}
+
+const Function* mesh_methods() {
+  static const Function methods[] = {
+      {"add_outline", add_outline}, {"add_triangles", add_triangles}, {"add_cells", add_cells}, {"clear_outlines", clear_outlines},
+      {"add_region", add_region}, {"add_chunk", add_chunk}, {"add_obstacle", add_obstacle}, {"add_permanent_obstacle", add_permanent_obstacle},
+      {"add_area", add_area}, {"add_link", add_link}, {"move", move_shape}, {"reshape", reshape}, {"remove", remove_shape}, {"rebuild", rebuild},
+      {"is_walkable", is_walkable}, {"is_reachable", is_reachable}, {"polygon_at", polygon_at}, {"nearest_point", nearest_point},
+      {"random_point", random_point}, {"raycast", raycast}, {"get_info", get_info}, {"get_edges", get_edges}, {"copy", copy_mesh}, {nullptr, nullptr}};
+  return methods;
+}
+
+} // namespace cairn_lua

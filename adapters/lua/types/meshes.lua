@@ -1,0 +1,243 @@
+---@meta
+-- Navigation meshes: as objects, and through the original extension's navmesh functions.
+
+---@class pathfinder
+local pathfinder = {}
+
+---@class pathfinder.Shape
+---@field polygon? table A list of points, or of x and y in turn. Convex or not, in either winding.
+---@field holes? table[] A polygon's holes, each a list like it.
+---@field box? number[] Two opposite corners: x1, y1, x2, y2.
+---@field circle? number[] x, y and the radius.
+---@field wall? number[] Its ends: x1, y1, x2, y2. It blocks even with no thickness.
+---@field thickness? number A wall's.
+
+---@class pathfinder.MeshOptions
+---@field radius? number How far the agent's centre keeps from obstacles and outlines.
+---@field chunk_size? number By default the first rebuild chooses one.
+---@field y_scale? number For an isometric view: how long a unit of ground is along the y axis.
+---@field resolution? number What corners are rounded to; 1/4096 by default.
+---@field search? string
+---@field cache? string
+
+---@class pathfinder.Mesh: pathfinder.World
+local Mesh = {}
+
+---Creates an empty mesh. Edits take effect at its next rebuild.
+---@param options? pathfinder.MeshOptions
+---@return pathfinder.Mesh mesh
+function pathfinder.new_mesh(options) end
+
+---Adds walkable ground. With no outline, every chunk that exists is walkable.
+---@param shape pathfinder.Shape
+---@return boolean done
+function Mesh:add_outline(shape) end
+
+---Adds walkable ground from three points each.
+---@param buffer buffer|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
+---@return boolean done
+function Mesh:add_triangles(buffer) end
+
+---Adds the free cells of a grid as walkable ground.
+---@param rows string[] From y = 0, with . or 0 for free, and # or 1 for blocked.
+---@param cell_size? number
+---@return boolean done
+function Mesh:add_cells(rows, cell_size) end
+
+---Removes all outlines, triangles and cells.
+---@return boolean done
+function Mesh:clear_outlines() end
+
+---On a mesh without outlines, creates the chunks under a box.
+---@param low_x number
+---@param low_y number
+---@param high_x number
+---@param high_y number
+---@return boolean done
+function Mesh:add_region(low_x, low_y, high_x, high_y) end
+
+---On a mesh without outlines, creates the chunk that begins x and y chunk sizes from the origin.
+---@param x integer
+---@param y integer
+---@return boolean done
+function Mesh:add_chunk(x, y) end
+
+---Adds an obstacle that can be moved, reshaped and removed.
+---@param shape pathfinder.Shape
+---@return integer? id
+function Mesh:add_obstacle(shape) end
+
+---Adds an obstacle that is merged into the ground once, and cannot be changed.
+---@param shape pathfinder.Shape
+---@return boolean done
+function Mesh:add_permanent_obstacle(shape) end
+
+---Adds ground on which each unit of distance costs `cost`. Paths become approximate.
+---@param shape pathfinder.Shape
+---@param cost number
+---@return integer? id
+function Mesh:add_area(shape, cost) end
+
+---Adds a door or a teleport. Paths become approximate.
+---@param from_x number
+---@param from_y number
+---@param to_x number
+---@param to_y number
+---@param bidirectional? boolean True by default.
+---@param cost? number By default, the distance.
+---@return integer? id
+function Mesh:add_link(from_x, from_y, to_x, to_y, bidirectional, cost) end
+
+---Puts the centre of the bounding box of an obstacle, an area or a link there.
+---@param id integer
+---@param x number
+---@param y number
+---@return boolean done
+function Mesh:move(id, x, y) end
+
+---Gives an obstacle or an area another shape.
+---@param id integer
+---@param shape pathfinder.Shape
+---@return boolean done
+function Mesh:reshape(id, shape) end
+
+---Removes an obstacle, an area or a link.
+---@param id integer
+---@return boolean done
+function Mesh:remove(id) end
+
+---Redoes the chunks that edits have touched.
+---@param budget? integer The most chunks.
+---@return boolean complete
+---@return table[] changed The x and y of each chunk that changed.
+function Mesh:rebuild(budget) end
+
+---Whether a position is on the mesh.
+---@param x number
+---@param y number
+---@return boolean walkable
+function Mesh:is_walkable(x, y) end
+
+---Whether a path leads from one position to another.
+---@param from_x number
+---@param from_y number
+---@param to_x number
+---@param to_y number
+---@return boolean reachable
+function Mesh:is_reachable(from_x, from_y, to_x, to_y) end
+
+---The polygon under a position. Its number lasts until the next rebuild.
+---@param x number
+---@param y number
+---@return integer? number
+---@return number? centre_x
+---@return number? centre_y
+---@return number? cost
+function Mesh:polygon_at(x, y) end
+
+---The nearest position on the mesh.
+---@param x number
+---@param y number
+---@param reach? number
+---@return number? x
+---@return number? y
+function Mesh:nearest_point(x, y, reach) end
+
+---A position, uniform by area and the same for the same seed.
+---@param seed integer
+---@param from_x? number With from_y: among the positions that can be reached from there.
+---@param from_y? number
+---@return number? x
+---@return number? y
+function Mesh:random_point(seed, from_x, from_y) end
+
+---How far one gets in a straight line. Nil if the start is off the mesh.
+---@param from_x number
+---@param from_y number
+---@param to_x number
+---@param to_y number
+---@return number? x
+---@return number? y
+---@return boolean? blocked
+---@return number? normal_x
+---@return number? normal_y
+function Mesh:raycast(from_x, from_y, to_x, to_y) end
+
+---Gives radius, chunk_size, chunks, polygons, obstacles, components, area and needs_rebuild.
+---@return table info
+function Mesh:get_info() end
+
+---For drawing: each edge once, with start_position, end_position and wall.
+---@return table[] edges
+function Mesh:get_edges() end
+
+---A mesh with the same shapes and ids, which takes memory only for what comes to differ.
+---@return pathfinder.Mesh mesh
+function Mesh:copy() end
+
+---Creates a navmesh. Only the two cache sizes have an effect; the rest sizes itself.
+---@param max_cells integer
+---@param pool_block_size integer
+---@param cache_size integer
+---@param max_cache_path_length integer
+---@param min_cell_size? number
+---@param max_cell_size? number
+---@param max_grid_dim? integer
+---@param debug? boolean
+---@return integer navmesh_id
+function pathfinder.navmesh_init(max_cells, pool_block_size, cache_size, max_cache_path_length, min_cell_size, max_cell_size, max_grid_dim, debug) end
+
+---Frees a navmesh.
+---@param navmesh_id integer
+function pathfinder.navmesh_remove(navmesh_id) end
+
+---Frees every navmesh.
+function pathfinder.navmesh_shutdown() end
+
+---Replaces the triangles. Of three components, x and z are used.
+---@param navmesh_id integer
+---@param buffer buffer|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
+function pathfinder.navmesh_set_buffer(navmesh_id, buffer) end
+
+---Has no effect, since paths are exact.
+---@param navmesh_id integer
+---@param portal_vertex_tolerance number
+---@param portal_collapse_threshold number
+---@param waypoint_duplicate_tolerance number
+function pathfinder.navmesh_set_funnel(navmesh_id, portal_vertex_tolerance, portal_collapse_threshold, waypoint_duplicate_tolerance) end
+
+---Finds the shortest path that keeps the agent's radius from every wall.
+---@param navmesh_id integer
+---@param start_x number
+---@param start_y number
+---@param goal_x number
+---@param goal_y number
+---@param max_path_length integer The most points.
+---@param agent_radius? number
+---@param enable_fallback? boolean Moves an end that is off the mesh to the nearest point on it.
+---@return integer path_length
+---@return integer status
+---@return string status_text
+---@return pathfinder.Waypoint[] path
+function pathfinder.navmesh_find_path(navmesh_id, start_x, start_y, goal_x, goal_y, max_path_length, agent_radius, enable_fallback) end
+
+---The triangle under a position, counted from 0, or INVALID_ID.
+---@param navmesh_id integer
+---@param x number
+---@param y number
+---@return integer cell_id
+---@return number centre_x
+---@return number centre_y
+function pathfinder.navmesh_cell_at_position(navmesh_id, x, y) end
+
+---The seams between chunks, as get_spatial_index gives its lines.
+---@param navmesh_id integer
+---@return table lines
+function pathfinder.navmesh_get_spatial_index(navmesh_id) end
+
+---As get_stats, for queries without a radius.
+---@param navmesh_id integer
+---@return table stats
+function pathfinder.navmesh_get_stats(navmesh_id) end
+
+return pathfinder
