@@ -24,23 +24,28 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data) {
       if (const Result<> added = mesh.add_outline(shape); !added) return at_line(outline, added.error());
   for (const SceneShape& obstacle : data.obstacles)
     for (const Shape& shape : obstacle.shapes())
-      if (const Result<ShapeId> added = mesh.add_obstacle(shape); !added) return at_line(obstacle, added.error());
+      if (const Result<ShapeId> added = mesh.add_obstacle(shape); !added)
+        return at_line(obstacle, added.error());
   return {};
 }
 
 } // namespace
 
-Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document& document, const WorldOptions& options) {
+Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document& document,
+                                        const WorldOptions& options) {
   Result<Owned<MeshNavigator>> navigator =
       MeshNavigator::create(registry, options.mesh, {{}, options.plugins.cache, options.plugins.host});
   if (!navigator) return navigator;
   Mesh& mesh = (*navigator)->mesh();
   Result<> filled = invalid_argument("it cannot be used as a mesh");
   if (const auto* data = std::get_if<MeshData>(&document)) filled = fill_mesh(mesh, *data);
-  if (const auto* grid = std::get_if<GridData>(&document)) filled = mesh.add_cells(grid->width, grid->blocked);
+  if (const auto* grid = std::get_if<GridData>(&document))
+    filled = mesh.add_cells(grid->width, grid->blocked);
   if (!filled) return filled.error();
   mesh.rebuild();
-  if (const Result<> used = (*navigator)->use("search", options.plugins.search, options.search_options); !used) return used.error();
+  if (const Result<> used = (*navigator)->use("search", options.plugins.search, options.search_options);
+      !used)
+    return used.error();
   return navigator;
 }
 

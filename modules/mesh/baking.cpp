@@ -70,7 +70,8 @@ public:
       read.ring_ends.push_back(count_of(read.points));
       const std::span<const Vec2> ring = read.ring(read.ring_ends.size() - 1);
       require(ring.size() >= 2);
-      for (std::size_t i = 0; !is_link && i < ring.size(); ++i) require(ring[i] != ring[(i + 1) % ring.size()]);
+      for (std::size_t i = 0; !is_link && i < ring.size(); ++i)
+        require(ring[i] != ring[(i + 1) % ring.size()]);
     }
     require(!read.ring_ends.empty());
     return read;
@@ -104,7 +105,8 @@ private:
 void Mesh::write(ByteWriter& writer) const {
   // With the chunk size that was chosen, chunks keep their keys.
   const bool open = state_.plan->outlines.empty() && is_chunked();
-  for (const double setting : {settings_.radius, is_chunked() ? chunk_size() : settings_.chunk_size, settings_.y_scale, settings_.resolution})
+  for (const double setting : {settings_.radius, is_chunked() ? chunk_size() : settings_.chunk_size,
+                               settings_.y_scale, settings_.resolution})
     writer.put<double>(setting);
   put_imported(writer, state_.plan->imported.get());
   writer.put<std::uint32_t>(state_.plan->imported ? 0 : count_of(state_.plan->outlines));
@@ -147,7 +149,8 @@ Result<> Mesh::read(ByteReader& reader) {
     plan = std::move(*imported);
   }
   for (std::uint32_t left = parts.count(4); left > 0; --left) plan.outlines.push_back(parts.outline());
-  for (const meshing::Piece& outline : plan.outlines) parts.require(static_cast<bool>(check_room(outline.bounds())));
+  for (const meshing::Piece& outline : plan.outlines)
+    parts.require(static_cast<bool>(check_room(outline.bounds())));
   for (std::uint32_t left = parts.count(32); left > 0; --left) {
     plan.regions.push_back({parts.point(), parts.point()});
     parts.require(!plan.regions.back().empty() && check_room(plan.regions.back()));
@@ -160,15 +163,18 @@ Result<> Mesh::read(ByteReader& reader) {
       state_.features.push_back(slot);
       continue;
     }
-    meshing::Feature feature{meshing::Figure(memory_), reader.take<meshing::Feature::Kind>(), reader.take<double>()};
+    meshing::Feature feature{meshing::Figure(memory_), reader.take<meshing::Feature::Kind>(),
+                             reader.take<double>()};
     feature.figure = parts.figure(feature.is_link());
     parts.require(feature.kind <= meshing::Feature::Kind::one_way_link && in_range(feature.cost) &&
-                  (feature.is_link() || (feature.cost > 0 && (!plan.outlines.empty() || check_room(feature.figure.bounds())))));
+                  (feature.is_link() ||
+                   (feature.cost > 0 && (!plan.outlines.empty() || check_room(feature.figure.bounds())))));
     slot.feature = share<meshing::Feature>(memory_, std::move(feature));
     state_.features.push_back(slot);
     attach(index);
   }
-  return parts.sound() ? Result<>() : invalid_argument("its mesh is cut short, or holds a shape that cannot be");
+  return parts.sound() ? Result<>()
+                       : invalid_argument("its mesh is cut short, or holds a shape that cannot be");
 }
 
 } // namespace cairn

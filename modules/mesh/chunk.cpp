@@ -26,9 +26,11 @@ Span seam_span(Vec2 from, Vec2 to) {
 }
 
 std::span<const Span> overlapping(std::span<const Span> spans, Span span) {
-  const auto first = std::partition_point(spans.begin(), spans.end(), [&](Span s) { return s.high <= span.low; });
+  const auto first =
+      std::partition_point(spans.begin(), spans.end(), [&](Span s) { return s.high <= span.low; });
   const auto end = std::partition_point(first, spans.end(), [&](Span s) { return s.low < span.high; });
-  return spans.subspan(static_cast<std::size_t>(first - spans.begin()), static_cast<std::size_t>(end - first));
+  return spans.subspan(static_cast<std::size_t>(first - spans.begin()),
+                       static_cast<std::size_t>(end - first));
 }
 
 Span common_span(Span a, Span b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
@@ -59,8 +61,9 @@ using meshing::count_of;
 using meshing::no_index;
 
 Chunk::Chunk(const meshing::Draft& draft, const meshing::SideSpans& neighbours, Memory memory)
-    : edges_(memory), polygons_(memory), vertices_(memory), doors_(memory), first_opening_(draft.first_opening),
-      openings_(draft.openings), first_in_bucket_(memory), bucketed_(memory) {
+    : edges_(memory), polygons_(memory), vertices_(memory), doors_(memory),
+      first_opening_(draft.first_opening), openings_(draft.openings), first_in_bucket_(memory),
+      bucketed_(memory) {
   copy_edges(draft, neighbours, memory);
   number_doors();
   find_vertices();
@@ -80,8 +83,10 @@ void Chunk::copy_edges(const meshing::Draft& draft, const meshing::SideSpans& ne
       numbers[at] = count_of(edges_);
       bounds_.include(edge.from);
       edges_.push_back({edge.from, edge.twin, count_of(polygons_), no_index,
-                        edge.twin == no_index ? Beyond::wall : Beyond::polygon, Bend::never, false, edge.open, false});
-      if (edge.open) split_opening(edge.from, draft.edges[at + 1 == polygon.edges_end ? first : at + 1].from, neighbours);
+                        edge.twin == no_index ? Beyond::wall : Beyond::polygon, Bend::never, false, edge.open,
+                        false});
+      if (edge.open)
+        split_opening(edge.from, draft.edges[at + 1 == polygon.edges_end ? first : at + 1].from, neighbours);
     }
     edges_.back().last = true;
     polygons_.push_back({first_edge, count_of(edges_), no_index, polygon.cost, area()});
@@ -121,7 +126,8 @@ void Chunk::number_doors() {
   for (std::uint32_t edge = 0; edge < edges_.size(); ++edge)
     if (edges_[edge].beyond == Beyond::seam) doors_.push_back(edge);
   std::sort(doors_.begin(), doors_.end(), [&](std::uint32_t a, std::uint32_t b) {
-    return edges_[a].twin == edges_[b].twin ? edges_[a].from < edges_[b].from : edges_[a].twin < edges_[b].twin;
+    return edges_[a].twin == edges_[b].twin ? edges_[a].from < edges_[b].from
+                                            : edges_[a].twin < edges_[b].twin;
   });
   std::uint32_t at = 0;
   for (std::uint32_t side = 0; side < meshing::chunk_sides; ++side) {
@@ -142,7 +148,8 @@ void Chunk::find_vertices() {
     } else if (edges_[first].beyond == Beyond::wall) {
       const Vec2 ahead = head(first) - edges_[first].from;
       const Vec2 behind = edges_[arriving].from - edges_[first].from;
-      if (turn(ahead, behind) < 0 || (turn(ahead, behind) == 0 && dot(ahead, behind) > 0)) bend = Bend::corner;
+      if (turn(ahead, behind) < 0 || (turn(ahead, behind) == 0 && dot(ahead, behind) > 0))
+        bend = Bend::corner;
     }
     for (std::uint32_t edge = first;; edge = edges_[previous(edge)].twin) {
       edges_[edge].vertex = count_of(vertices_);
@@ -171,13 +178,15 @@ void Chunk::find_regions(Memory memory) {
         if (edges_[edge].beyond != Beyond::wall) ++exits[polygon];
         if (edges_[edge].beyond != Beyond::polygon) continue;
         const std::uint32_t neighbour = edges_[edges_[edge].twin].polygon;
-        if (std::exchange(polygons_[neighbour].region, region_count_) == no_index) waiting.push_back(neighbour);
+        if (std::exchange(polygons_[neighbour].region, region_count_) == no_index)
+          waiting.push_back(neighbour);
       }
     }
     ++region_count_;
   }
   for (Edge& edge : edges_)
-    if (edge.beyond == Beyond::polygon && exits[edges_[edge.twin].polygon] == 1) edge.beyond = Beyond::dead_end;
+    if (edge.beyond == Beyond::polygon && exits[edges_[edge.twin].polygon] == 1)
+      edge.beyond = Beyond::dead_end;
 }
 
 void Chunk::fill_buckets() {
@@ -200,7 +209,8 @@ void Chunk::fill_buckets() {
   for_each_entry([&](std::uint32_t bucket, std::uint32_t /*polygon*/) { ++first_in_bucket_[bucket]; });
   for (std::size_t i = 1; i < first_in_bucket_.size(); ++i) first_in_bucket_[i] += first_in_bucket_[i - 1];
   bucketed_.resize(first_in_bucket_.back());
-  for_each_entry([&](std::uint32_t bucket, std::uint32_t polygon) { bucketed_[--first_in_bucket_[bucket]] = polygon; });
+  for_each_entry(
+      [&](std::uint32_t bucket, std::uint32_t polygon) { bucketed_[--first_in_bucket_[bucket]] = polygon; });
 }
 
 bool Chunk::fits(std::uint32_t side, std::span<const meshing::Span> neighbour) const {
@@ -224,7 +234,8 @@ bool Chunk::made_from(const meshing::Draft& draft) const {
     if (!edge.borrowed) {
       if (at == polygon.edges_end) return false;
       const meshing::Draft::Edge& other = draft.edges[at++];
-      if (other.from != edge.from || other.open != edge.open || (other.twin != no_index) != edge.inner()) return false;
+      if (other.from != edge.from || other.open != edge.open || (other.twin != no_index) != edge.inner())
+        return false;
     }
     if (edge.last && (at != polygon.edges_end || polygon.cost != polygons_[edge.polygon].cost)) return false;
   }

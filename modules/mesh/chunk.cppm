@@ -82,7 +82,9 @@ public:
     bool borrowed : 1;
 
     /// Whether it leads to another polygon of the same chunk.
-    [[nodiscard]] constexpr bool inner() const { return beyond == Beyond::polygon || beyond == Beyond::dead_end; }
+    [[nodiscard]] constexpr bool inner() const {
+      return beyond == Beyond::polygon || beyond == Beyond::dead_end;
+    }
   };
 
   struct Polygon {

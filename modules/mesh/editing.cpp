@@ -43,17 +43,20 @@ Result<> Mesh::check(const MeshSettings& settings) {
   if (!(settings.y_scale >= 1e-3 && settings.y_scale <= 1e3))
     return invalid_argument("the Y scale must lie between 0.001 and 1000");
   const double step = power_of_two_below(settings.resolution);
-  if (const double most = std::floor(max_steps * step / 32); !(settings.radius >= 0 && settings.radius <= most))
+  if (const double most = std::floor(max_steps * step / 32);
+      !(settings.radius >= 0 && settings.radius <= most))
     return invalid_argument("the radius must lie between 0 and " + number_text(most));
-  if (const double size = settings.chunk_size / step; size != 0 && !(size >= least_chunk_steps && size <= max_steps))
-    return invalid_argument("the chunk size must be 0, or lie between " + number_text(least_chunk_steps * step) +
-                            " and " + number_text(std::floor(max_steps * step)));
+  if (const double size = settings.chunk_size / step;
+      size != 0 && !(size >= least_chunk_steps && size <= max_steps))
+    return invalid_argument("the chunk size must be 0, or lie between " +
+                            number_text(least_chunk_steps * step) + " and " +
+                            number_text(std::floor(max_steps * step)));
   return {};
 }
 
 Mesh::State::State(Memory memory)
-    : plan(share<meshing::GroundPlan>(memory, memory)), features(memory), specials(memory), builder(memory, 0, 0),
-      jumps(memory) {}
+    : plan(share<meshing::GroundPlan>(memory, memory)), features(memory), specials(memory),
+      builder(memory, 0, 0), jumps(memory) {}
 
 Mesh::Mesh(const MeshSettings& settings, Memory memory)
     : World(WorldKind::mesh), memory_(memory), settings_(settings),
@@ -65,7 +68,8 @@ Result<> Mesh::assign(const Mesh& other) {
     return invalid_argument("the two meshes differ in their resolution or Y scale");
   state_ = other.state_;
   if (settings_.radius != other.settings_.radius || settings_.chunk_size != other.settings_.chunk_size) {
-    if (is_chunked() && state_.plan->outlines.empty()) unshare(memory_, state_.plan).regions = state_.builder.regions();
+    if (is_chunked() && state_.plan->outlines.empty())
+      unshare(memory_, state_.plan).regions = state_.builder.regions();
     state_.builder = meshing::ChunkBuilder(memory_, 0, 0);
     state_.outdated = true;
     state_.jumps.clear();
@@ -106,7 +110,8 @@ Result<> Mesh::add_outline(const Shape& shape) {
 
 Result<> Mesh::add_triangles(std::span<const Vec3> corners) {
   if (corners.empty() || corners.size() % 3 != 0)
-    return invalid_argument("a triangle list needs a multiple of 3 points, not " + std::to_string(corners.size()));
+    return invalid_argument("a triangle list needs a multiple of 3 points, not " +
+                            std::to_string(corners.size()));
   Vector<Piece> outlines(memory_);
   Vector<Vec2> ring(memory_);
   for (const Vec3 corner : corners) {
@@ -128,14 +133,16 @@ Result<> Mesh::add_cells(std::size_t width, std::span<const std::uint8_t> blocke
   const Vec3 extent = Vec3{static_cast<double>(width), static_cast<double>(height)} * cell_size;
   if (const Result<Vec2> corner = meshing::checked_steps(extent, lattice_); !corner) return corner.error();
   Vector<Piece> outline(memory_);
-  outline.push_back(meshing::outline_of_cells(width, blocked, lattice_.to_steps({cell_size, cell_size}), memory_));
+  outline.push_back(
+      meshing::outline_of_cells(width, blocked, lattice_.to_steps({cell_size, cell_size}), memory_));
   return add_outlines(std::move(outline));
 }
 
 Result<> Mesh::import_polygons(const PolygonList& polygons) {
   Result<meshing::GroundPlan> plan = meshing::plan_of_polygons(polygons, lattice_, memory_);
   if (!plan) return plan.error();
-  if (Result<> fits = check_room(plan->outlines.front().bounds()); !fits && settings_.chunk_size > 0) return fits;
+  if (Result<> fits = check_room(plan->outlines.front().bounds()); !fits && settings_.chunk_size > 0)
+    return fits;
   state_.plan = share<meshing::GroundPlan>(memory_, std::move(*plan));
   state_.outdated = true;
   return {};
@@ -150,7 +157,8 @@ void Mesh::clear_outlines() {
 
 Result<> Mesh::add_region(const Box& region) {
   if (!state_.plan->outlines.empty()) return invalid_argument("a mesh with outlines makes its own chunks");
-  if (region.low.x > region.high.x || region.low.y > region.high.y) return invalid_argument("the region is empty");
+  if (region.low.x > region.high.x || region.low.y > region.high.y)
+    return invalid_argument("the region is empty");
   const Result<Vec2> low = meshing::checked_steps(region.low, lattice_);
   const Result<Vec2> high = meshing::checked_steps(region.high, lattice_);
   if (!low || !high) return low ? high.error() : low.error();
@@ -175,7 +183,8 @@ Result<> Mesh::add_chunk(ChunkKey key) {
 const Feature* Mesh::find(ShapeId id) const {
   if (shape_index(id) >= state_.features.size()) return nullptr;
   const FeatureSlot& slot = state_.features[shape_index(id)];
-  const bool matches = slot.feature && slot.generation == id >> 32U && slot.feature->kind != Feature::Kind::permanent;
+  const bool matches =
+      slot.feature && slot.generation == id >> 32U && slot.feature->kind != Feature::Kind::permanent;
   return matches ? slot.feature.get() : nullptr;
 }
 
@@ -207,7 +216,9 @@ Result<ShapeId> Mesh::add_feature(Result<Figure> figure, Feature::Kind kind, dou
   if (!figure) return figure.error();
   Feature feature{std::move(*figure), kind, cost};
   if (state_.plan->outlines.empty() && !feature.is_link())
-    if (const Result<> fits = check_room(feature.figure.bounds().grown(settings_.radius / lattice_.resolution)); !fits)
+    if (const Result<> fits =
+            check_room(feature.figure.bounds().grown(settings_.radius / lattice_.resolution));
+        !fits)
       return fits.error();
   if (state_.first_free == meshing::no_index) {
     state_.first_free = state_.features.size();
@@ -226,7 +237,8 @@ Result<ShapeId> Mesh::add_obstacle(const Shape& shape) {
 }
 
 Result<> Mesh::add_permanent_obstacle(const Shape& shape) {
-  const Result<ShapeId> added = add_feature(meshing::make_figure(shape, lattice_, memory_), Feature::Kind::permanent, 1);
+  const Result<ShapeId> added =
+      add_feature(meshing::make_figure(shape, lattice_, memory_), Feature::Kind::permanent, 1);
   return added ? Result<>() : added.error();
 }
 
@@ -268,7 +280,8 @@ Result<> Mesh::move(ShapeId id, Vec3 centre) {
   const Rect box = figure.bounds();
   const Vec2 shift = quantised(*target - (box.low + box.high) * 0.5);
   for (const Vec2 corner : {box.low, box.high})
-    if (const Result<Vec2> moved = meshing::checked_steps(lattice_.to_world(corner + shift), lattice_); !moved)
+    if (const Result<Vec2> moved = meshing::checked_steps(lattice_.to_world(corner + shift), lattice_);
+        !moved)
       return moved.error();
   if (shift == Vec2{}) return {};
   for (Vec2& point : figure.points) point = point + shift;
@@ -285,7 +298,8 @@ Result<> Mesh::remove(ShapeId id) {
   if (!contains(id)) return unknown_shape(id);
   detach(shape_index(id));
   FeatureSlot& slot = state_.features.edit(shape_index(id));
-  slot = {nullptr, slot.generation % last_shape_generation + 1, std::exchange(state_.first_free, shape_index(id))};
+  slot = {nullptr, slot.generation % last_shape_generation + 1,
+          std::exchange(state_.first_free, shape_index(id))};
   return {};
 }
 

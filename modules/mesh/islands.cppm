@@ -27,10 +27,13 @@ public:
     ComponentLabels labels(memory);
     for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot) {
       first_region_.push_back(meshing::count_of(labels));
-      for (std::uint32_t region = 0; surface.built(slot) && region < surface.chunk(slot).region_count(); ++region)
+      for (std::uint32_t region = 0; surface.built(slot) && region < surface.chunk(slot).region_count();
+           ++region)
         labels.make();
     }
-    const auto region_of = [&](MeshRef edge) { return region(surface, {edge.slot, surface.edge(edge).polygon}); };
+    const auto region_of = [&](MeshRef edge) {
+      return region(surface, {edge.slot, surface.edge(edge).polygon});
+    };
     for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot)
       for (std::uint32_t side = 0; surface.built(slot) && side < 2; ++side)
         for (const std::uint32_t door : surface.chunk(slot).doors(side))

@@ -43,7 +43,8 @@ Vec2 point_in_polygon(const Chunk& chunk, std::uint32_t polygon, double share, s
 class Mesh::Reach {
 public:
   Reach(const Mesh& mesh, MeshRef start)
-      : surface_(mesh.surface()), islands_(mesh.islands()), own_(islands_->of(surface_, start)), linked_(mesh.memory_) {
+      : surface_(mesh.surface()), islands_(mesh.islands()), own_(islands_->of(surface_, start)),
+        linked_(mesh.memory_) {
     if (!mesh.jumps().empty()) linked_.assign(islands_->limit(), 0);
     for (bool grew = true; grew;) {
       grew = false;
@@ -72,7 +73,8 @@ Shared<const Islands> Mesh::islands() const {
 }
 
 bool Mesh::may_connect(MeshRef from, MeshRef to) const {
-  return !state_.islands || state_.islands->component(surface(), from) == state_.islands->component(surface(), to);
+  return !state_.islands ||
+         state_.islands->component(surface(), from) == state_.islands->component(surface(), to);
 }
 
 std::optional<Spot> Mesh::locate(Vec3 point) const {
@@ -89,15 +91,6 @@ Spot Mesh::closest_reachable(const Spot& start, Vec3 target) const {
   return surface().nearest(lattice_.to_steps(target), infinity, Reach(*this, start.polygon)).value_or(start);
 }
 
-Spot Mesh::spot_of(const Anchor& anchor) const {
-  const MeshRef polygon = polygon_of(anchor);
-  return surface().inside(polygon, surface().chunk(polygon.slot).nearest_in(polygon.index, lattice_.to_steps(anchor.point)));
-}
-
-Anchor Mesh::anchor_of(const Spot& spot) const {
-  return anchor_at(lattice_.to_world(surface().unambiguous(spot)), spot.polygon);
-}
-
 std::optional<MeshPolygon> Mesh::polygon_at(Vec3 point) const {
   const std::optional<Spot> spot = locate(point);
   if (!spot) return std::nullopt;
@@ -111,7 +104,7 @@ std::optional<MeshPolygon> Mesh::polygon_at(Vec3 point) const {
 std::optional<Vec3> Mesh::nearest_point(Vec3 point, double reach) const {
   const std::optional<Spot> spot = nearest_spot(point, reach);
   if (!spot) return std::nullopt;
-  return spot->point == lattice_.to_steps(point) ? Vec3{point.x, point.y} : anchor_of(*spot).point;
+  return spot->point == lattice_.to_steps(point) ? Vec3{point.x, point.y} : point_of(*spot);
 }
 
 std::optional<RayHit> Mesh::raycast(Vec3 from, Vec3 to) const {
@@ -119,7 +112,8 @@ std::optional<RayHit> Mesh::raycast(Vec3 from, Vec3 to) const {
   const Vec2 start = lattice_.to_steps(from);
   const Vec2 ray = lattice_.to_steps(to) - start;
   // No mesh is that large, and a longer ray would lose precision.
-  const Vec2 end = length(ray) > 8 * max_steps ? quantised(start + ray * (8 * max_steps / length(ray))) : lattice_.to_steps(to);
+  const Vec2 end = length(ray) > 8 * max_steps ? quantised(start + ray * (8 * max_steps / length(ray)))
+                                               : lattice_.to_steps(to);
   const std::optional<Surface::Walk> walk = surface().cast(start, end);
   if (!walk) return std::nullopt;
   const Vec2 reached = surface().unambiguous(walk->end);
@@ -134,9 +128,12 @@ bool Mesh::line_of_sight(Vec3 from, Vec3 to) const {
 }
 
 bool Mesh::is_clear(std::span<const Vec3> line) const {
-  if (line.empty() || !std::all_of(line.begin(), line.end(), [](Vec3 point) { return in_range(point); })) return false;
-  std::optional<Surface::Walk> walk = surface().cast(lattice_.to_steps(line[0]), lattice_.to_steps(line[line.size() > 1 ? 1 : 0]));
-  for (std::size_t i = 2; i < line.size() && walk && walk->arrived(); ++i) walk = surface().walk(walk->end, lattice_.to_steps(line[i]));
+  if (line.empty() || !std::all_of(line.begin(), line.end(), [](Vec3 point) { return in_range(point); }))
+    return false;
+  std::optional<Surface::Walk> walk =
+      surface().cast(lattice_.to_steps(line[0]), lattice_.to_steps(line[line.size() > 1 ? 1 : 0]));
+  for (std::size_t i = 2; i < line.size() && walk && walk->arrived(); ++i)
+    walk = surface().walk(walk->end, lattice_.to_steps(line[i]));
   return walk && walk->arrived();
 }
 
@@ -169,7 +166,8 @@ std::optional<Vec3> Mesh::random_point(std::uint64_t seed, std::optional<Vec3> f
     }
   };
   double left = 0;
-  for_each_run([&](MeshRef /*first*/, std::uint32_t /*run*/, double /*before*/, double area) { left += area; });
+  for_each_run(
+      [&](MeshRef /*first*/, std::uint32_t /*run*/, double /*before*/, double area) { left += area; });
   left *= next_mesh_fraction(seed);
   std::optional<MeshRef> picked;
   std::uint32_t picked_run = 0;
@@ -185,9 +183,12 @@ std::optional<Vec3> Mesh::random_point(std::uint64_t seed, std::optional<Vec3> f
   const Chunk& chunk = surface().chunk(picked->slot);
   const std::span<const Chunk::Polygon> run = chunk.polygons().subspan(picked->index, picked_run - 1);
   picked->index += static_cast<std::uint32_t>(
-      std::partition_point(run.begin(), run.end(), [&](const Chunk::Polygon& p) { return p.area_so_far <= mark; }) - run.begin());
-  const Vec2 point = point_in_polygon(chunk, picked->index, chunk.polygons()[picked->index].area_so_far - mark, seed);
-  return anchor_of(surface().inside(*picked, point)).point;
+      std::partition_point(run.begin(), run.end(),
+                           [&](const Chunk::Polygon& p) { return p.area_so_far <= mark; }) -
+      run.begin());
+  const Vec2 point =
+      point_in_polygon(chunk, picked->index, chunk.polygons()[picked->index].area_so_far - mark, seed);
+  return point_of(surface().inside(*picked, point));
 }
 
 std::size_t Mesh::chunk_count() const {
@@ -220,7 +221,8 @@ void Mesh::write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Vec2 onward = i + 1 < corners.size() ? corners[i + 1] : lattice_.to_steps(to);
     const std::span<const Vec2> skipped = corners.subspan(skipped_from, i + 1 - skipped_from);
-    if (std::all_of(skipped.rbegin(), skipped.rend(), [&](Vec2 corner) { return near_segment(last, onward, corner, kink); }))
+    if (std::all_of(skipped.rbegin(), skipped.rend(),
+                    [&](Vec2 corner) { return near_segment(last, onward, corner, kink); }))
       continue;
     last = corners[i];
     skipped_from = i + 1;

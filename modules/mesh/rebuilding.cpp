@@ -32,7 +32,8 @@ double Mesh::choose_chunk_size() const {
     extent.include(outline.bounds());
     corners += static_cast<double>(outline.segments.size());
   }
-  for (std::size_t i = 0; plan.outlines.empty() && i < plan.regions.size(); ++i) extent.include(plan.regions[i]);
+  for (std::size_t i = 0; plan.outlines.empty() && i < plan.regions.size(); ++i)
+    extent.include(plan.regions[i]);
   const bool extent_is_known = length(extent.size()) > 0;
   // Where every chunk is walkable, a far shape must not make them all huge; but each shape must fit.
   Rect all = extent;
@@ -46,9 +47,11 @@ double Mesh::choose_chunk_size() const {
     corners += static_cast<double>(feature->figure.points.size());
   }
   const Vec2 size = extent_is_known ? extent.size() : all.size();
-  const double wanted = std::min(std::max(size.x, size.y) / 8, std::sqrt(size.x * size.y * corners_per_chunk / corners));
+  const double wanted =
+      std::min(std::max(size.x, size.y) / 8, std::sqrt(size.x * size.y * corners_per_chunk / corners));
   double chunk_size = extent_is_known ? 1U << 10U : 1U << 17U;
-  while (chunk_size * std::sqrt(2.0) < wanted || meshing::chunks_under(extent, chunk_size) > meshing::max_chunks / 4 ||
+  while (chunk_size * std::sqrt(2.0) < wanted ||
+         meshing::chunks_under(extent, chunk_size) > meshing::max_chunks / 4 ||
          meshing::chunks_under(largest, chunk_size) > meshing::max_chunks / 4)
     chunk_size *= 2;
   return chunk_size;
@@ -56,8 +59,9 @@ double Mesh::choose_chunk_size() const {
 
 void Mesh::lay_out() {
   const meshing::GroundPlan& plan = *state_.plan;
-  const bool only_links = std::all_of(state_.specials.begin(), state_.specials.end(),
-                                      [&](std::uint32_t index) { return state_.features[index].feature->is_link(); });
+  const bool only_links =
+      std::all_of(state_.specials.begin(), state_.specials.end(),
+                  [&](std::uint32_t index) { return state_.features[index].feature->is_link(); });
   const bool bare = state_.obstacle_count == 0 && only_links;
   state_.outdated = false;
   if (bare && (plan.imported ? settings_.radius == 0 : plan.outlines.empty() && plan.regions.empty())) {
@@ -72,7 +76,8 @@ void Mesh::lay_out() {
   if (!plan.outlines.empty()) state_.builder.set_outlines(plan.outlines);
   for (const Rect& region : plan.regions) state_.builder.add_region(region);
   for (std::uint32_t index = 0; index < state_.features.size(); ++index)
-    if (const meshing::Feature* feature = state_.features[index].feature.get(); feature != nullptr && !feature->is_link())
+    if (const meshing::Feature* feature = state_.features[index].feature.get();
+        feature != nullptr && !feature->is_link())
       state_.builder.add(*feature, index);
 }
 
@@ -86,7 +91,9 @@ bool Mesh::rebuild(Budget budget) {
   const bool afresh = state_.outdated;
   if (afresh) lay_out();
   Vector<meshing::ChunkBuilder::Rebuilt> rebuilt(memory_);
-  state_.builder.build(static_cast<std::size_t>(std::min<std::uint64_t>(budget.left(), state_.builder.dirty_count())), rebuilt);
+  state_.builder.build(
+      static_cast<std::size_t>(std::min<std::uint64_t>(budget.left(), state_.builder.dirty_count())),
+      rebuilt);
   const bool forget = afresh || state_.specials_changed || rebuilt.size() > remembered_changes;
   if (rebuilt.empty() && !forget) return !needs_rebuild();
 
@@ -98,7 +105,8 @@ bool Mesh::rebuild(Budget budget) {
   if (forget) forget_changes();
   follow_specials();
   state_.islands = nullptr;
-  // Labelling every chunk costs about as much as building one in a hundred, so after a large rebuild it is free.
+  // Labelling every chunk costs about as much as building one in a hundred, so after a large rebuild it is
+  // free.
   if (rebuilt.size() * 16 + 1 >= surface().slot_count()) label_components();
   return !needs_rebuild();
 }
@@ -149,8 +157,8 @@ void Mesh::forget_changes() {
 
 std::optional<std::span<const MeshChange>> Mesh::changes_since(std::uint64_t version) const {
   if (version < remembered_since_) return std::nullopt;
-  const auto first = std::partition_point(changes_.begin(), changes_.end(),
-                                          [&](const MeshChange& change) { return change.version <= version; });
+  const auto first = std::partition_point(
+      changes_.begin(), changes_.end(), [&](const MeshChange& change) { return change.version <= version; });
   return std::span<const MeshChange>(changes_).last(static_cast<std::size_t>(changes_.end() - first));
 }
 

@@ -21,12 +21,15 @@ struct Shape {
   double size = 0;
 
   /// Convex or not, in either winding. With `ring_sizes`, the points are an outer ring and then its holes.
-  static constexpr Shape polygon(std::span<const Vec3> points, std::span<const std::uint32_t> ring_sizes = {}) {
+  static constexpr Shape polygon(std::span<const Vec3> points,
+                                 std::span<const std::uint32_t> ring_sizes = {}) {
     return {Kind::polygon, points, ring_sizes};
   }
   static constexpr Shape box(Vec3 corner, Vec3 opposite) { return {Kind::box, {}, {}, corner, opposite}; }
   /// It becomes a polygon of `circle_sides` that encloses it.
-  static constexpr Shape circle(Vec3 centre, double radius) { return {Kind::circle, {}, {}, centre, {}, radius}; }
+  static constexpr Shape circle(Vec3 centre, double radius) {
+    return {Kind::circle, {}, {}, centre, {}, radius};
+  }
   /// It blocks even with no thickness.
   static constexpr Shape wall(Vec3 from, Vec3 to, double thickness = 0) {
     return {Kind::wall, {}, {}, from, to, thickness};

@@ -29,8 +29,8 @@ public:
       if (arrived_ || !onward_) break;
       origin_ = *onward_;
     }
-    if (!arrived_ && result_.arrived()) result_ = {origin_, {target_.y - start_.y, start_.x - target_.x}};
-    if (!arrived_ && progress(origin_.point) > progress(result_.end.point) + slack()) result_.end = origin_;
+    if (!arrived_ && (result_.arrived() || progress(origin_.point) > progress(result_.end.point) + slack()))
+      result_ = {origin_, wall_at_origin()};
     return result_;
   }
 
@@ -38,12 +38,34 @@ private:
   [[nodiscard]] double progress(Vec2 point) const { return dot(point - start_, target_ - start_); }
   [[nodiscard]] double slack() const { return tolerance_steps * distance(start_, target_); }
 
+  /// Of the walls that meet where the line has stopped, the one that faces it most.
+  [[nodiscard]] Vec2 wall_at_origin() const {
+    const Vec2 ray = target_ - start_;
+    Vec2 best{-ray.y, ray.x};
+    double facing = 0;
+    surface_.for_each_polygon_at(origin_, [&](MeshRef polygon) {
+      const Chunk& chunk = surface_.chunk(polygon.slot);
+      for (std::uint32_t edge = surface_.polygon(polygon).first_edge;
+           edge < surface_.polygon(polygon).edges_end; ++edge) {
+        const Vec2 from = chunk.edges()[edge].from;
+        const Vec2 wall = chunk.head(edge) - from;
+        if (chunk.edges()[edge].beyond != Chunk::Beyond::wall ||
+            !near_segment(from, from + wall, origin_.point, 1) || cross(ray, wall) / length(wall) <= facing)
+          continue;
+        facing = cross(ray, wall) / length(wall);
+        best = wall;
+      }
+    });
+    return best;
+  }
+
   void follow(MeshRef polygon) {
     while (!arrived_) {
       const Chunk& chunk = surface_.chunk(polygon.slot);
       if (chunk.contains(polygon.index, target_)) return arrive({polygon, target_});
       const std::uint32_t exit = exit_edge(chunk, polygon.index);
-      if (exit == no_index || chunk.edges()[exit].beyond == Chunk::Beyond::wall) return stop(chunk, polygon, exit);
+      if (exit == no_index || chunk.edges()[exit].beyond == Chunk::Beyond::wall)
+        return stop(chunk, polygon, exit);
       const MeshRef entry = surface_.across(polygon.slot, chunk.edges()[exit]);
       polygon = {entry.slot, surface_.edge(entry).polygon};
     }
@@ -53,7 +75,8 @@ private:
   [[nodiscard]] std::uint32_t exit_edge(const Chunk& chunk, std::uint32_t polygon) const {
     const Chunk::Polygon& outline = chunk.polygons()[polygon];
     for (std::uint32_t edge = outline.first_edge; edge < outline.edges_end; ++edge)
-      if (side(origin_.point, target_, chunk.edges()[edge].from) < 0 && side(origin_.point, target_, chunk.head(edge)) > 0)
+      if (side(origin_.point, target_, chunk.edges()[edge].from) < 0 &&
+          side(origin_.point, target_, chunk.head(edge)) > 0)
         return edge;
     return no_index;
   }
@@ -70,9 +93,9 @@ private:
     const Chunk::Polygon& outline = chunk.polygons()[polygon.index];
     for (std::uint32_t edge = outline.first_edge; edge < outline.edges_end; ++edge) {
       const Vec2 vertex = chunk.edges()[edge].from;
-      if (progress(vertex) > progress(onward_ ? onward_->point : origin_.point) &&
-          near_segment(start_, target_, vertex, tolerance_steps))
-        onward_ = Spot{polygon, vertex};
+      if (progress(vertex) <= furthest_ || !near_segment(start_, target_, vertex, tolerance_steps)) continue;
+      onward_ = Spot{polygon, vertex};
+      furthest_ = progress(vertex);
     }
   }
 
@@ -86,6 +109,8 @@ private:
   Vec2 target_;
   Spot origin_;
   std::optional<Spot> onward_;
+  /// Of the vertices gone on from. The first may lie just behind the start.
+  double furthest_ = -infinity;
   Surface::Walk result_;
   bool arrived_ = false;
 };
@@ -94,12 +119,15 @@ private:
 
 void ChunkLayout::add(ChunkKey key) {
   const std::uint32_t slot = meshing::count_of(cells_);
-  cells_.push_back({key, {find({key.x, key.y - 1}), find({key.x + 1, key.y}), find({key.x, key.y + 1}), find({key.x - 1, key.y})}});
+  cells_.push_back({key,
+                    {find({key.x, key.y - 1}), find({key.x + 1, key.y}), find({key.x, key.y + 1}),
+                     find({key.x - 1, key.y})}});
   for (std::uint32_t side = 0; side < meshing::chunk_sides; ++side)
     if (neighbour(slot, side) != no_index) cells_[neighbour(slot, side)].neighbours[side ^ 2U] = slot;
   const bool crowded = 2 * cells_.size() > table_.size();
   if (crowded) table_.assign(std::max<std::size_t>(16, 2 * table_.size()), no_index);
-  for (std::uint32_t placed = crowded ? 0 : slot; placed <= slot; ++placed) table_[place_of(cells_[placed].key)] = placed;
+  for (std::uint32_t placed = crowded ? 0 : slot; placed <= slot; ++placed)
+    table_[place_of(cells_[placed].key)] = placed;
 }
 
 std::uint32_t Surface::add_slot(ChunkKey key) {
@@ -146,7 +174,8 @@ Spot Surface::inside(MeshRef polygon, Vec2 point) const {
   const Chunk& own = chunk(polygon.slot);
   Vec2 moved = quantised(point);
   for (int halvings = 48; halvings >= 0 && !own.contains(polygon.index, moved); halvings -= 2)
-    moved = quantised(point + (own.centre(polygon.index) - point) * (1 / static_cast<double>(std::uint64_t{1} << halvings)));
+    moved = quantised(point + (own.centre(polygon.index) - point) *
+                                  (1 / static_cast<double>(std::uint64_t{1} << halvings)));
   if (!own.contains(polygon.index, moved)) moved = own.edges()[own.polygons()[polygon.index].first_edge].from;
   return {polygon, moved};
 }
@@ -155,7 +184,8 @@ Vec2 Surface::unambiguous(const Spot& spot) const {
   // A step away, a wall of no thickness or another polygon at a point of contact would show.
   bool alone = true;
   find_polygon(Rect{spot.point, spot.point}.grown(1), [&](MeshRef other) {
-    if (other == spot.polygon || distance(chunk(other.slot).nearest_in(other.index, spot.point), spot.point) > 0.01)
+    if (other == spot.polygon ||
+        distance(chunk(other.slot).nearest_in(other.index, spot.point), spot.point) > 0.01)
       return false;
     alone = false;
     for_each_polygon_at(spot, [&](MeshRef joined) { alone = alone || joined == other; });

@@ -31,7 +31,9 @@ struct MeshRef {
   std::uint32_t index = 0;
 
   constexpr bool operator==(const MeshRef&) const = default;
-  constexpr bool operator<(const MeshRef& other) const { return slot == other.slot ? index < other.index : slot < other.slot; }
+  constexpr bool operator<(const MeshRef& other) const {
+    return slot == other.slot ? index < other.index : slot < other.slot;
+  }
 };
 
 /// A quantised point and a polygon that contains it.
@@ -71,7 +73,8 @@ private:
   };
 
   [[nodiscard]] inline std::size_t place_of(ChunkKey key) const {
-    const std::uint64_t both = std::uint64_t{static_cast<std::uint32_t>(key.x)} << 32U | static_cast<std::uint32_t>(key.y);
+    const std::uint64_t both =
+        std::uint64_t{static_cast<std::uint32_t>(key.x)} << 32U | static_cast<std::uint32_t>(key.y);
     const std::size_t mask = table_.size() - 1;
     auto place = static_cast<std::size_t>((both ^ both >> 15U) * 0x9e3779b97f4a7c15U >> 36U) & mask;
     while (table_[place] != meshing::no_index && cells_[table_[place]].key != key) place = (place + 1) & mask;
@@ -86,7 +89,8 @@ class Surface {
 public:
   /// With a chunk size of 0 there is at most one chunk, of any extent.
   Surface(Memory memory, double chunk_size)
-      : memory_(memory), chunk_size_(chunk_size), layout_(share<ChunkLayout>(memory, memory)), chunks_(memory) {}
+      : memory_(memory), chunk_size_(chunk_size), layout_(share<ChunkLayout>(memory, memory)),
+        chunks_(memory) {}
 
   [[nodiscard]] inline double chunk_size() const { return chunk_size_; }
   /// Of all chunks that it has held.
@@ -96,7 +100,9 @@ public:
   /// Null until the slot is first built.
   [[nodiscard]] inline const Shared<const Chunk>& built(std::uint32_t slot) const { return chunks_[slot]; }
   [[nodiscard]] inline const Chunk& chunk(std::uint32_t slot) const { return *chunks_[slot]; }
-  [[nodiscard]] inline const Chunk::Edge& edge(MeshRef edge) const { return chunk(edge.slot).edges()[edge.index]; }
+  [[nodiscard]] inline const Chunk::Edge& edge(MeshRef edge) const {
+    return chunk(edge.slot).edges()[edge.index];
+  }
   [[nodiscard]] inline const Chunk::Polygon& polygon(MeshRef polygon) const {
     return chunk(polygon.slot).polygons()[polygon.index];
   }
@@ -104,7 +110,8 @@ public:
   /// The key of the chunk that holds a point, which is first brought into range.
   [[nodiscard]] inline ChunkKey key_at(Vec2 point) const {
     const auto line = [&](double value) {
-      return static_cast<std::int32_t>(std::floor(std::clamp(value, -4 * max_steps, 4 * max_steps) / chunk_size_));
+      return static_cast<std::int32_t>(
+          std::floor(std::clamp(value, -4 * max_steps, 4 * max_steps) / chunk_size_));
     };
     return {line(point.x), line(point.y)};
   }
@@ -147,7 +154,8 @@ public:
     const Chunk& own = chunk(spot.polygon.slot);
     const Chunk::Polygon& outline = own.polygons()[spot.polygon.index];
     for (std::uint32_t at = outline.first_edge; at < outline.edges_end; ++at)
-      if (own.edges()[at].from == spot.point) return for_each_in_fan(fan({spot.polygon.slot, at}).first, visit_owner);
+      if (own.edges()[at].from == spot.point)
+        return for_each_in_fan(fan({spot.polygon.slot, at}).first, visit_owner);
     visit(spot.polygon);
     for (std::uint32_t at = outline.first_edge; at < outline.edges_end; ++at) {
       const Chunk::Edge& border = own.edges()[at];
@@ -166,7 +174,8 @@ public:
       if ((high.x + 1.0 - low.x) * (high.y + 1.0 - low.y) <= 4.0 + slot_count()) {
         for (std::int32_t y = low.y; y <= high.y; ++y)
           for (std::int32_t x = low.x; x <= high.x; ++x)
-            if (const std::uint32_t slot = layout_->find({x, y}); slot != meshing::no_index && visit(slot)) return true;
+            if (const std::uint32_t slot = layout_->find({x, y}); slot != meshing::no_index && visit(slot))
+              return true;
         return false;
       }
     }
@@ -225,7 +234,8 @@ private:
   template <class Visit>
   bool find_polygon(const Rect& box, Visit&& visit) const {
     return find_slot(box, [&](std::uint32_t slot) {
-      return built(slot) && chunk(slot).find_polygon(box, [&](std::uint32_t index) { return visit(MeshRef{slot, index}); });
+      return built(slot) &&
+             chunk(slot).find_polygon(box, [&](std::uint32_t index) { return visit(MeshRef{slot, index}); });
     });
   }
 

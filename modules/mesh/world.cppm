@@ -91,7 +91,8 @@ public:
   Result<> add_outline(const Shape& shape);
   /// Outlines from three points each. They may overlap, and need not share corners.
   Result<> add_triangles(std::span<const Vec3> corners);
-  /// An outline round the free cells, given row by row. The cell (x, y) has its low corner at that many cells.
+  /// An outline round the free cells, given row by row. The cell (x, y) has its low corner at that many
+  /// cells.
   Result<> add_cells(std::size_t width, std::span<const std::uint8_t> blocked, double cell_size = 1);
   /// Replaces the outlines. The polygons, which must not overlap, are searched as they are, unrounded,
   /// until a radius, a shape or another outline calls for clipping.
@@ -140,7 +141,8 @@ public:
   /// Whether one can follow the line, turns included: obstacles that touch at a turn seal it.
   [[nodiscard]] bool is_clear(std::span<const Vec3> line) const;
   /// Uniform by area, and the same for the same seed. With `from`, among the points that it can reach.
-  [[nodiscard]] std::optional<Vec3> random_point(std::uint64_t seed, std::optional<Vec3> from = std::nullopt) const;
+  [[nodiscard]] std::optional<Vec3> random_point(std::uint64_t seed,
+                                                 std::optional<Vec3> from = std::nullopt) const;
   [[nodiscard]] bool is_reachable(Vec3 from, Vec3 to) const;
 
   [[nodiscard]] std::size_t chunk_count() const;
@@ -149,7 +151,9 @@ public:
   [[nodiscard]] std::size_t component_count() const { return islands()->component_count(); }
 
   /// It holds every polygon, and may be larger.
-  [[nodiscard]] inline Box bounds() const { return {lattice_.to_world(surface().bounds().low), lattice_.to_world(surface().bounds().high)}; }
+  [[nodiscard]] inline Box bounds() const {
+    return {lattice_.to_world(surface().bounds().low), lattice_.to_world(surface().bounds().high)};
+  }
 
   /// For drawing: calls `visit(from, to, is_wall)` once for each edge.
   template <class Visit>
@@ -159,7 +163,8 @@ public:
         const Chunk::Edge& edge = surface().edge({slot, at});
         const Vec2 head = surface().chunk(slot).head(at);
         const bool is_wall = edge.beyond == Chunk::Beyond::wall;
-        if (is_wall || edge.from < head) visit(lattice_.to_world(edge.from), lattice_.to_world(head), is_wall);
+        if (is_wall || edge.from < head)
+          visit(lattice_.to_world(edge.from), lattice_.to_world(head), is_wall);
       }
   }
 
@@ -197,11 +202,12 @@ public:
   /// False only if there is no path.
   [[nodiscard]] bool may_connect(MeshRef from, MeshRef to) const;
 
-  /// On a mesh an anchor names a polygon as its node, and the chunk's slot as the other.
-  static constexpr Anchor anchor_at(Vec3 point, MeshRef polygon) { return {point, polygon.index, polygon.slot}; }
-  static constexpr MeshRef polygon_of(const Anchor& anchor) { return {anchor.other, anchor.node}; }
-  [[nodiscard]] Spot spot_of(const Anchor& anchor) const;
-  [[nodiscard]] Anchor anchor_of(const Spot& spot) const;
+  /// An anchor is only a point on the mesh, so that a cached path outlives the numbering of the polygons.
+  [[nodiscard]] Spot spot_of(const Anchor& anchor) const { return *locate(anchor.point); }
+  /// A point that `locate` leads back to the same place from.
+  [[nodiscard]] Vec3 point_of(const Spot& spot) const {
+    return lattice_.to_world(surface().unambiguous(spot));
+  }
   /// Appends a taut line through `corners` to the points, without the kinks that rounding has left.
   void write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const;
 

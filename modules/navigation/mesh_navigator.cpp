@@ -20,17 +20,20 @@ namespace cairn {
 Result<Owned<MeshNavigator>> MeshNavigator::create(const Registry& registry, const MeshSettings& settings,
                                                    const NavigatorOptions& options) {
   if (const Result<> verdict = Mesh::check(settings); !verdict) return verdict.error();
-  Owned<MeshNavigator> navigator = make<MeshNavigator>(options.host.memory, Key{}, registry, settings, options.host);
+  Owned<MeshNavigator> navigator =
+      make<MeshNavigator>(options.host.memory, Key{}, registry, settings, options.host);
   if (const Result<> used = navigator->use_plugins(options); !used) return used.error();
   return {std::move(navigator)};
 }
 
-Result<Owned<Navigator>> MeshNavigator::read(const Registry& registry, ByteReader& reader, const NavigatorOptions& options) {
+Result<Owned<Navigator>> MeshNavigator::read(const Registry& registry, ByteReader& reader,
+                                             const NavigatorOptions& options) {
   const MeshSettings settings = Mesh::read_settings(reader);
   if (const Result<> verdict = Mesh::check(settings); !verdict) return damaged_bake(verdict.error().message);
   Result<Owned<MeshNavigator>> navigator = create(registry, settings, options);
   if (!navigator) return navigator.error();
-  if (const Result<> read = (*navigator)->mesh_.read(reader); !read) return damaged_bake(read.error().message);
+  if (const Result<> read = (*navigator)->mesh_.read(reader); !read)
+    return damaged_bake(read.error().message);
   (*navigator)->mesh_.rebuild();
   return Owned<Navigator>(std::move(*navigator));
 }
@@ -42,7 +45,8 @@ Result<Owned<MeshNavigator>> MeshNavigator::copy(double radius) const {
   MeshSettings settings = mesh_.settings();
   settings.radius = radius;
   Result<Owned<MeshNavigator>> copied =
-      create(registry(), settings, {plugin_in_use(Search::interface_name), plugin_in_use(Cache::interface_name), host()});
+      create(registry(), settings,
+             {plugin_in_use(Search::interface_name), plugin_in_use(Cache::interface_name), host()});
   if (!copied) return copied;
   Mesh& mesh = (*copied)->mesh_;
   if (const Result<> assigned = mesh.assign(mesh_); !assigned) return assigned.error();
@@ -53,7 +57,10 @@ Result<Owned<MeshNavigator>> MeshNavigator::copy(double radius) const {
 Result<MeshNavigator*> MeshNavigator::for_radius(double radius) {
   if (radius == mesh_.settings().radius) return this;
   if (std::exchange(other_radii_version_, mesh_.version()) != mesh_.version()) other_radii_.clear();
-  const auto kept = std::find_if(other_radii_.begin(), other_radii_.end(), [&](const Owned<MeshNavigator>& other) { return other->mesh_.settings().radius == radius; });
+  const auto kept =
+      std::find_if(other_radii_.begin(), other_radii_.end(), [&](const Owned<MeshNavigator>& other) {
+        return other->mesh_.settings().radius == radius;
+      });
   if (kept != other_radii_.end()) {
     std::rotate(kept, kept + 1, other_radii_.end());
   } else {
@@ -65,22 +72,22 @@ Result<MeshNavigator*> MeshNavigator::for_radius(double radius) {
   return other_radii_.back().get();
 }
 
-Status MeshNavigator::locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& /*scratch*/) const {
+Status MeshNavigator::locate(const Request& request, Role role, Anchor& anchor,
+                             Vector<Arc>& /*scratch*/) const {
   const bool is_start = role == Role::start;
   const End& end = is_start ? request.start : request.goal;
   if (end.kind == End::Kind::node) return is_start ? Status::start_invalid : Status::goal_invalid;
-  if (const std::optional<Spot> spot = mesh_.locate(end.point)) {
-    anchor = Mesh::anchor_at({end.point.x, end.point.y}, spot->polygon);
-    return Status::success;
-  }
-  const std::optional<Spot> nearest = end.kind == End::Kind::at ? std::nullopt : mesh_.nearest_spot(end.point, end.reach);
+  anchor = {{end.point.x, end.point.y}};
+  if (mesh_.is_walkable(end.point)) return Status::success;
+  const std::optional<Spot> nearest =
+      end.kind == End::Kind::at ? std::nullopt : mesh_.nearest_spot(end.point, end.reach);
   if (!nearest) return is_start ? Status::start_outside : Status::goal_outside;
-  anchor = mesh_.anchor_of(*nearest);
+  anchor = {mesh_.point_of(*nearest)};
   return is_start ? Status::success_start_moved : Status::success_goal_moved;
 }
 
 bool MeshNavigator::may_connect(const Query& query) const {
-  return mesh_.may_connect(Mesh::polygon_of(query.start), Mesh::polygon_of(query.goal));
+  return mesh_.may_connect(mesh_.spot_of(query.start).polygon, mesh_.spot_of(query.goal).polygon);
 }
 
 bool MeshNavigator::still_shortest(Route& route, Vector<Arc>& /*scratch*/) const {
@@ -96,13 +103,14 @@ bool MeshNavigator::still_shortest(Route& route, Vector<Arc>& /*scratch*/) const
     if (through * lattice.resolution > route.cost) continue;
     if (change.opened) return false;
     const Box box{lattice.to_world(reach.low), lattice.to_world(reach.high)};
-    for (std::size_t i = 1; i < route.points.size() && !touched; ++i) touched = box.touches(route.points[i - 1], route.points[i]);
+    for (std::size_t i = 1; i < route.points.size() && !touched; ++i)
+      touched = box.touches(route.points[i - 1], route.points[i]);
   }
   return !touched || mesh_.is_clear(route.points);
 }
 
 Anchor MeshNavigator::closest_reachable(const Anchor& start, Vec3 target) const {
-  return mesh_.anchor_of(mesh_.closest_reachable(mesh_.spot_of(start), target));
+  return {mesh_.point_of(mesh_.closest_reachable(mesh_.spot_of(start), target))};
 }
 
 Budget MeshNavigator::patience() const {

@@ -15,8 +15,8 @@ import :request;
 
 export namespace cairn {
 
-/// Owns a navigation mesh. Edit and rebuild it through `mesh()` at any time; the cache and the searches follow.
-/// A path has the points at which it turns, and no nodes.
+/// Owns a navigation mesh. Edit and rebuild it through `mesh()` at any time; the cache and the searches
+/// follow. A path has the points at which it turns, and no nodes.
 class MeshNavigator final : public Navigator {
   struct Key {};
 
@@ -25,12 +25,15 @@ public:
   static Result<Owned<MeshNavigator>> create(const Registry& registry, const MeshSettings& settings = {},
                                              const NavigatorOptions& options = {});
   /// From what `write_world` wrote.
-  static Result<Owned<Navigator>> read(const Registry& registry, ByteReader& reader, const NavigatorOptions& options);
+  static Result<Owned<Navigator>> read(const Registry& registry, ByteReader& reader,
+                                       const NavigatorOptions& options);
   MeshNavigator(Key key, const Registry& registry, const MeshSettings& settings, Host host);
 
   [[nodiscard]] const Mesh& world() const override { return mesh_; }
   [[nodiscard]] inline Mesh& mesh() { return mesh_; }
-  [[nodiscard]] bool line_of_sight(Vec3 from, Vec3 to) const override { return mesh_.line_of_sight(from, to); }
+  [[nodiscard]] bool line_of_sight(Vec3 from, Vec3 to) const override {
+    return mesh_.line_of_sight(from, to);
+  }
 
   /// A navigator with the same ground, shapes, ids and search. With the same radius it shares the built
   /// chunks; with another, it is built at once.

@@ -1,4 +1,5 @@
-// Mesh queries beside Detour, rebuilds beside Recast, and how a build grows. CPU time, best of several rounds.
+// Mesh queries beside Detour, rebuilds beside Recast, and how a build grows. CPU time, best of several
+// rounds.
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -65,13 +66,18 @@ std::vector<double> race(const std::vector<std::function<void()>>& runners) {
 /// Along the shortest diagonals, into polygons that Detour can hold.
 void split_for_detour(const peer::Polygon& polygon, std::vector<peer::Polygon>& parts) {
   if (polygon.size() <= peer::max_corners) return parts.push_back(polygon);
-  const auto at = [&](std::size_t i) { return Vec2{polygon[i % polygon.size()][0], polygon[i % polygon.size()][1]}; };
+  const auto at = [&](std::size_t i) {
+    return Vec2{polygon[i % polygon.size()][0], polygon[i % polygon.size()][1]};
+  };
   std::pair<std::size_t, std::size_t> best;
   double least = infinity;
   for (std::size_t first = 0; first < polygon.size(); ++first)
     for (std::size_t last = first + 2; last < first + peer::max_corners; ++last) {
-      const double cost = distance(at(first), at(last)) + 1e6 * static_cast<double>(first + peer::max_corners - last);
-      if (side(at(first), at(last), at(first + 1)) >= 0 || side(at(first), at(last), at(last + 1)) <= 0 || cost >= least) continue;
+      const double cost =
+          distance(at(first), at(last)) + 1e6 * static_cast<double>(first + peer::max_corners - last);
+      if (side(at(first), at(last), at(first + 1)) >= 0 || side(at(first), at(last), at(last + 1)) <= 0 ||
+          cost >= least)
+        continue;
       least = cost;
       best = {first, last};
     }
@@ -93,7 +99,8 @@ std::vector<peer::Polygon> polygons_of(const Mesh& mesh) {
   return polygons;
 }
 
-Owned<MeshNavigator> mesh_of_polygons(const Registry& registry, const std::vector<peer::Polygon>& polygons, const NavigatorOptions& options) {
+Owned<MeshNavigator> mesh_of_polygons(const Registry& registry, const std::vector<peer::Polygon>& polygons,
+                                      const NavigatorOptions& options) {
   MeshData data;
   for (const peer::Polygon& polygon : polygons) {
     data.sizes.push_back(static_cast<std::uint32_t>(polygon.size()));
@@ -102,18 +109,22 @@ Owned<MeshNavigator> mesh_of_polygons(const Registry& registry, const std::vecto
       data.vertices.push_back({point[0], point[1]});
     }
   }
-  Owned<MeshNavigator> navigator = checked(build_mesh(registry, data, {.plugins = {.search = options.search, .host = options.host}}));
+  Owned<MeshNavigator> navigator =
+      checked(build_mesh(registry, data, {.plugins = {.search = options.search, .host = options.host}}));
   (void)navigator->use("cache", "none");
   return navigator;
 }
 
-void compare_queries(const Registry& registry, const std::filesystem::path& world, const std::filesystem::path& queries) {
+void compare_queries(const Registry& registry, const std::filesystem::path& world,
+                     const std::filesystem::path& queries) {
   const Document document = checked(read_document(registry, world));
-  const std::vector<peer::Polygon> polygons = polygons_of(checked(build_mesh(registry, document, {.mesh = {.chunk_size = 4096}}))->mesh());
+  const std::vector<peer::Polygon> polygons =
+      polygons_of(checked(build_mesh(registry, document, {.mesh = {.chunk_size = 4096}}))->mesh());
   peer::Detour detour(polygons);
   MeasuringHeap heap;
   const Owned<MeshNavigator> plain = mesh_of_polygons(registry, polygons, {.search = "polyanya"});
-  const Owned<MeshNavigator> prepared = mesh_of_polygons(registry, polygons, {.search = "polyanya", .host = {Memory(heap)}});
+  const Owned<MeshNavigator> prepared =
+      mesh_of_polygons(registry, polygons, {.search = "polyanya", .host = {Memory(heap)}});
   const Owned<MeshNavigator> funnel = mesh_of_polygons(registry, polygons, {.search = "funnel"});
   const std::clock_t before_preparing = std::clock();
   prepared->prepare();
@@ -125,12 +136,15 @@ void compare_queries(const Registry& registry, const std::filesystem::path& worl
   const Document scenario = checked(read_document(registry, queries));
   const std::vector<ScenarioRow>& rows = std::get<Scenario>(scenario).rows;
   for (std::size_t i = 0; i < rows.size(); i += 4) {
-    const Request request{End::at(rows[i].start.point + Vec3{0.5, 0.5}), End::at(rows[i].goal.point + Vec3{0.5, 0.5})};
+    const Request request{End::at(rows[i].start.point + Vec3{0.5, 0.5}),
+                          End::at(rows[i].goal.point + Vec3{0.5, 0.5})};
     if (!has_path(plain->find(request, path)) || path.cost == 0) continue;
     const double shortest = path.cost;
-    const double peers = detour.find({request.start.point.x, request.start.point.y}, {request.goal.point.x, request.goal.point.y});
+    const double peers = detour.find({request.start.point.x, request.start.point.y},
+                                     {request.goal.point.x, request.goal.point.y});
     prepared->find(request, path);
-    if (std::abs(path.cost - shortest) > 1e-6 || peers < shortest - 0.01) throw std::runtime_error("the searches disagree");
+    if (std::abs(path.cost - shortest) > 1e-6 || peers < shortest - 0.01)
+      throw std::runtime_error("the searches disagree");
     funnel->find(request, path);
     excess = {std::max(excess[0], peers / shortest - 1), std::max(excess[1], path.cost / shortest - 1)};
     requests.push_back(request);
@@ -141,24 +155,32 @@ void compare_queries(const Registry& registry, const std::filesystem::path& worl
     };
   };
   const auto run_detour = [&] {
-    for (const Request& r : requests) detour.find({r.start.point.x, r.start.point.y}, {r.goal.point.x, r.goal.point.y});
+    for (const Request& r : requests)
+      detour.find({r.start.point.x, r.start.point.y}, {r.goal.point.x, r.goal.point.y});
   };
   const std::size_t allocations = heap.allocations;
   const std::vector<double> times = race({run_detour, run(*prepared), run(*plain), run(*funnel)});
   const auto count = static_cast<double>(requests.size());
-  std::printf("%s: %zu polygons, %zu queries, %.0f ms to prepare, %zu allocations once warm\n", world.filename().c_str(), polygons.size(),
-              requests.size(), preparation, heap.allocations - allocations);
+  std::printf("%s: %zu polygons, %zu queries, %.0f ms to prepare, %zu allocations once warm\n",
+              world.filename().c_str(), polygons.size(), requests.size(), preparation,
+              heap.allocations - allocations);
   const char* const names[] = {"Detour", "polyanya, prepared", "polyanya", "funnel"};
   for (std::size_t i = 0; i < times.size(); ++i)
-    std::printf("  %-20s %7.1f us  %5.2f x  at worst %4.1f%% too long\n", names[i], times[i] / count, times[0] / times[i],
-                100 * (i == 0 ? excess[0] : i == 3 ? excess[1] : 0));
+    std::printf("  %-20s %7.1f us  %5.2f x  at worst %4.1f%% too long\n", names[i], times[i] / count,
+                times[0] / times[i],
+                100 * (i == 0   ? excess[0]
+                       : i == 3 ? excess[1]
+                                : 0));
 }
 
 /// Boxes strewn over a square that grows with their number.
 struct Yard {
-  Yard(std::size_t count, Memory memory) : side(std::sqrt(static_cast<double>(count)) * 8), mesh({.radius = agent_radius}, memory) {
+  Yard(std::size_t count, Memory memory)
+      : side(std::sqrt(static_cast<double>(count)) * 8), mesh({.radius = agent_radius}, memory) {
     std::mt19937_64 random(1);
-    const auto coordinate = [&] { return static_cast<double>(random() % 1'000'000) / 1e6 * (side - box_size - 2); };
+    const auto coordinate = [&] {
+      return static_cast<double>(random() % 1'000'000) / 1e6 * (side - box_size - 2);
+    };
     (void)mesh.add_outline(Shape::box({0, 0}, {side, side}));
     while (boxes.size() < count) {
       const Vec3 low{coordinate(), coordinate()};
@@ -191,8 +213,10 @@ void compare_rebuilds(std::size_t count) {
   for (std::size_t index = 0; index < Yard::moved_boxes; ++index) {
     yard.move(index);
     for (const ChunkKey key : yard.mesh.changed_chunks()) {
-      auto& [tile, boxes] = tiles.emplace_back(peer::Square{{key.x * size, key.y * size}, size}, std::vector<peer::Square>());
-      const Box reach{{tile.low[0] - 2 * box_size, tile.low[1] - 2 * box_size}, {tile.low[0] + size + box_size, tile.low[1] + size + box_size}};
+      auto& [tile, boxes] =
+          tiles.emplace_back(peer::Square{{key.x * size, key.y * size}, size}, std::vector<peer::Square>());
+      const Box reach{{tile.low[0] - 2 * box_size, tile.low[1] - 2 * box_size},
+                      {tile.low[0] + size + box_size, tile.low[1] + size + box_size}};
       for (const peer::Square& box : yard.boxes)
         if (reach.contains({box.low[0], box.low[1]})) boxes.push_back(box);
     }
@@ -204,7 +228,8 @@ void compare_rebuilds(std::size_t count) {
     for (std::size_t index = 0; index < Yard::moved_boxes; ++index) yard.move(index);
   };
   const std::vector<double> times = race({run_recast, run_cairn});
-  std::printf("  among %6zu: chunks of %g, %6.1f us; Recast %7.1f us, %.1f x\n", count, size, times[1] / Yard::moved_boxes, times[0] / Yard::moved_boxes, times[0] / times[1]);
+  std::printf("  among %6zu: chunks of %g, %6.1f us; Recast %7.1f us, %.1f x\n", count, size,
+              times[1] / Yard::moved_boxes, times[0] / Yard::moved_boxes, times[0] / times[1]);
 }
 
 void measure_build(std::size_t count) {
@@ -215,7 +240,8 @@ void measure_build(std::size_t count) {
     bytes = heap.in_use;
   };
   const double time = race({build})[0];
-  std::printf("  %6zu obstacles: %7.1f ms, %5.1f us and %zu bytes each\n", count, time / 1e3, time / static_cast<double>(count), bytes / count);
+  std::printf("  %6zu obstacles: %7.1f ms, %5.1f us and %zu bytes each\n", count, time / 1e3,
+              time / static_cast<double>(count), bytes / count);
 }
 
 } // namespace

@@ -21,7 +21,9 @@ void require(bool condition) {
   if (!condition) throw std::runtime_error("a call of Recast or Detour failed");
 }
 
-std::array<float, 3> on_floor(Point point) { return {static_cast<float>(point[0]), 0, static_cast<float>(point[1])}; }
+std::array<float, 3> on_floor(Point point) {
+  return {static_cast<float>(point[0]), 0, static_cast<float>(point[1])};
+}
 
 std::pair<unsigned char*, int> make_tile_data(dtNavMeshCreateParams& tile) {
   const std::vector<unsigned short> flags(static_cast<std::size_t>(tile.polyCount), 1);
@@ -55,7 +57,8 @@ Detour::Detour(const std::vector<Polygon>& polygons) : state_(std::make_unique<S
       const Point point = polygons[index][i];
       owners[{point, polygons[index][(i + 1) % polygons[index].size()]}] = static_cast<unsigned short>(index);
       if (!ids.emplace(point, static_cast<unsigned short>(ids.size())).second) continue;
-      vertices.insert(vertices.end(), {static_cast<unsigned short>(point[0]), 0, static_cast<unsigned short>(point[1])});
+      vertices.insert(vertices.end(),
+                      {static_cast<unsigned short>(point[0]), 0, static_cast<unsigned short>(point[1])});
       rcVmax(tile.bmax, on_floor(point).data());
     }
   std::vector<unsigned short> table(polygons.size() * 2 * max_corners, no_link);
@@ -91,11 +94,14 @@ double Detour::find(Point start, Point goal) {
   state.query.findNearestPoly(to.data(), reach.data(), &state.filter, &last, nullptr);
   int polygons = 0;
   int corners = 0;
-  state.query.findPath(first, last, from.data(), to.data(), &state.filter, state.corridor.data(), &polygons, max_path);
+  state.query.findPath(first, last, from.data(), to.data(), &state.filter, state.corridor.data(), &polygons,
+                       max_path);
   if (polygons == 0 || state.corridor[static_cast<std::size_t>(polygons - 1)] != last) return -1;
-  state.query.findStraightPath(from.data(), to.data(), state.corridor.data(), polygons, state.points.data(), nullptr, nullptr, &corners, max_path);
+  state.query.findStraightPath(from.data(), to.data(), state.corridor.data(), polygons, state.points.data(),
+                               nullptr, nullptr, &corners, max_path);
   double length = 0;
-  for (std::size_t i = 1; i < static_cast<std::size_t>(corners); ++i) length += rcVdist(&state.points[3 * i - 3], &state.points[3 * i]);
+  for (std::size_t i = 1; i < static_cast<std::size_t>(corners); ++i)
+    length += rcVdist(&state.points[3 * i - 3], &state.points[3 * i]);
   return length;
 }
 
@@ -106,15 +112,21 @@ int build_recast_tile(Square tile, const std::vector<Square>& obstacles, double 
   const double cell = radius / radius_cells;
   const int cells = static_cast<int>(tile.size / cell) + 2 * border;
   const std::array<float, 3> low = on_floor({tile.low[0] - border * cell, tile.low[1] - border * cell});
-  const std::array<float, 3> high{low[0] + static_cast<float>(cells * cell), 4, low[2] + static_cast<float>(cells * cell)};
+  const std::array<float, 3> high{low[0] + static_cast<float>(cells * cell), 4,
+                                  low[2] + static_cast<float>(cells * cell)};
   rcContext context(false);
-  const std::unique_ptr<rcHeightfield, void (*)(rcHeightfield*)> field(rcAllocHeightfield(), rcFreeHeightField);
-  const std::unique_ptr<rcCompactHeightfield, void (*)(rcCompactHeightfield*)> compact(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
-  const std::unique_ptr<rcContourSet, void (*)(rcContourSet*)> contours(rcAllocContourSet(), rcFreeContourSet);
+  const std::unique_ptr<rcHeightfield, void (*)(rcHeightfield*)> field(rcAllocHeightfield(),
+                                                                       rcFreeHeightField);
+  const std::unique_ptr<rcCompactHeightfield, void (*)(rcCompactHeightfield*)> compact(
+      rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+  const std::unique_ptr<rcContourSet, void (*)(rcContourSet*)> contours(rcAllocContourSet(),
+                                                                        rcFreeContourSet);
   const std::unique_ptr<rcPolyMesh, void (*)(rcPolyMesh*)> mesh(rcAllocPolyMesh(), rcFreePolyMesh);
 
-  require(rcCreateHeightfield(&context, *field, cells, cells, low.data(), high.data(), static_cast<float>(cell), 1));
-  const std::array<float, 9> floor{low[0], 0, low[2], low[0], 0, 3 * high[2] - 2 * low[2], 3 * high[0] - 2 * low[0], 0, low[2]};
+  require(rcCreateHeightfield(&context, *field, cells, cells, low.data(), high.data(),
+                              static_cast<float>(cell), 1));
+  const std::array<float, 9> floor{
+      low[0], 0, low[2], low[0], 0, 3 * high[2] - 2 * low[2], 3 * high[0] - 2 * low[0], 0, low[2]};
   require(rcRasterizeTriangle(&context, floor.data(), &floor[3], &floor[6], RC_WALKABLE_AREA, *field));
   require(rcBuildCompactHeightfield(&context, 2, 1, *field, *compact));
   for (const Square& obstacle : obstacles) {
@@ -122,8 +134,10 @@ int build_recast_tile(Square tile, const std::vector<Square>& obstacles, double 
     top[1] = high[1];
     rcMarkBoxArea(&context, on_floor(obstacle.low).data(), top.data(), RC_NULL_AREA, *compact);
   }
-  require(rcErodeWalkableArea(&context, radius_cells, *compact) && rcBuildRegionsMonotone(&context, *compact, border, 8, 20) &&
-          rcBuildContours(&context, *compact, 1.3F, 0, *contours) && rcBuildPolyMesh(&context, *contours, max_corners, *mesh));
+  require(rcErodeWalkableArea(&context, radius_cells, *compact) &&
+          rcBuildRegionsMonotone(&context, *compact, border, 8, 20) &&
+          rcBuildContours(&context, *compact, 1.3F, 0, *contours) &&
+          rcBuildPolyMesh(&context, *contours, max_corners, *mesh));
   if (mesh->npolys == 0) return 0;
   dtNavMeshCreateParams data{};
   data.verts = mesh->verts;

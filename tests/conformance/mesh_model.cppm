@@ -25,11 +25,13 @@ double shortest_by_sight(std::vector<Vec3> corners, const Sight& sees, Vec3 star
   while (true) {
     std::size_t next = corners.size() - 1;
     for (std::size_t i = 0; i < corners.size(); ++i)
-      if (!done[i] && costs[i] + distance(corners[i], goal) < costs[next] + distance(corners[next], goal)) next = i;
+      if (!done[i] && costs[i] + distance(corners[i], goal) < costs[next] + distance(corners[next], goal))
+        next = i;
     if (next == corners.size() - 1) return costs.back();
     done[next] = true;
     for (std::size_t i = 0; i < corners.size(); ++i)
-      if (const double cost = costs[next] + distance(corners[next], corners[i]); cost < costs[i] && sees(corners[next], corners[i]))
+      if (const double cost = costs[next] + distance(corners[next], corners[i]);
+          cost < costs[i] && sees(corners[next], corners[i]))
         costs[i] = cost;
   }
 }
@@ -40,7 +42,8 @@ class TileScene {
 public:
   static constexpr int side = 10;
 
-  TileScene(Random& random, bool rotated, bool with_radius) : scale_(with_radius ? 4 : 1), reach_(with_radius ? 1 : 0) {
+  TileScene(Random& random, bool rotated, bool with_radius)
+      : scale_(with_radius ? 4 : 1), reach_(with_radius ? 1 : 0) {
     if (rotated) {
       const double angle = random.chance(0.2) ? random.between(0, 0.002) : random.between(0, 2 * pi);
       axis_ = {std::cos(angle), std::sin(angle)};
@@ -58,10 +61,15 @@ public:
   }
 
   [[nodiscard]] double radius() const { return 1.0 * reach_ / scale_; }
-  [[nodiscard]] Vec3 placed(Vec3 point) const { return origin_ + axis_ * point.x + Vec3{-axis_.y, axis_.x} * point.y; }
-  [[nodiscard]] Vec3 unplaced(Vec3 point) const { return {dot(point - origin_, axis_), dot(point - origin_, {-axis_.y, axis_.x})}; }
+  [[nodiscard]] Vec3 placed(Vec3 point) const {
+    return origin_ + axis_ * point.x + Vec3{-axis_.y, axis_.x} * point.y;
+  }
+  [[nodiscard]] Vec3 unplaced(Vec3 point) const {
+    return {dot(point - origin_, axis_), dot(point - origin_, {-axis_.y, axis_.x})};
+  }
   [[nodiscard]] std::array<Vec3, 4> ring(const Box& box) const {
-    return {placed(box.low), placed({box.high.x, box.low.y}), placed(box.high), placed({box.low.x, box.high.y})};
+    return {placed(box.low), placed({box.high.x, box.low.y}), placed(box.high),
+            placed({box.low.x, box.high.y})};
   }
   [[nodiscard]] std::array<Vec3, 4> room() const { return ring({{0, 0}, {side, side}}); }
 
@@ -71,32 +79,40 @@ public:
     free_.assign(static_cast<std::size_t>(cells * cells), false);
     for (int y = reach_; y < cells - reach_; ++y)
       for (int x = reach_; x < cells - reach_; ++x)
-        free_[static_cast<std::size_t>(y * cells + x)] = std::none_of(boxes.begin(), boxes.end(), [&](const Box& box) {
-          const Vec3 margin{radius(), radius()};
-          return Box{box.low - margin, box.high + margin}.contains(Vec3{x + 0.5, y + 0.5} / scale_);
-        });
+        free_[static_cast<std::size_t>(y * cells + x)] =
+            std::none_of(boxes.begin(), boxes.end(), [&](const Box& box) {
+              const Vec3 margin{radius(), radius()};
+              return Box{box.low - margin, box.high + margin}.contains(Vec3{x + 0.5, y + 0.5} / scale_);
+            });
     corners_.clear();
     for (int y = 0; y <= cells; ++y)
       for (int x = 0; x <= cells; ++x)
         if (free_around(x, y) == 3) corners_.push_back({1.0 * x, 1.0 * y});
   }
 
-  [[nodiscard]] double area() const { return static_cast<double>(std::count(free_.begin(), free_.end(), true)) / (scale_ * scale_); }
+  [[nodiscard]] double area() const {
+    return static_cast<double>(std::count(free_.begin(), free_.end(), true)) / (scale_ * scale_);
+  }
 
   /// Often on a boundary or a corner.
   [[nodiscard]] Vec3 random_free_point(Random& random) const {
+    const std::size_t places = std::size_t{2} * side * static_cast<std::size_t>(scale_);
     while (true) {
-      const Vec3 point = Vec3{1.0 * random.below(2 * side * scale_), 1.0 * random.below(2 * side * scale_)} / 2;
+      const Vec3 point = Vec3{1.0 * random.below(places), 1.0 * random.below(places)} / 2;
       if (is_free(point)) return point / scale_;
     }
   }
 
   [[nodiscard]] bool sees(Vec3 from, Vec3 to) const { return sees_in_cells(from * scale_, to * scale_); }
   [[nodiscard]] double cost(Vec3 start, Vec3 goal) const {
-    return shortest_by_sight(corners_, [&](Vec3 a, Vec3 b) { return sees_in_cells(a, b); }, start * scale_, goal * scale_) / scale_;
+    return shortest_by_sight(
+               corners_, [&](Vec3 a, Vec3 b) { return sees_in_cells(a, b); }, start * scale_, goal * scale_) /
+           scale_;
   }
   /// Whether it is within `slack` of free ground.
-  [[nodiscard]] bool is_near_free(Vec3 point, double slack) const { return touches_free(point * scale_, slack * scale_); }
+  [[nodiscard]] bool is_near_free(Vec3 point, double slack) const {
+    return touches_free(point * scale_, slack * scale_);
+  }
 
 private:
   [[nodiscard]] bool cell_is_free(int x, int y) const {
@@ -105,7 +121,8 @@ private:
   }
 
   [[nodiscard]] int free_around(int x, int y) const {
-    return int{cell_is_free(x, y)} + int{cell_is_free(x - 1, y)} + int{cell_is_free(x, y - 1)} + int{cell_is_free(x - 1, y - 1)};
+    return int{cell_is_free(x, y)} + int{cell_is_free(x - 1, y)} + int{cell_is_free(x, y - 1)} +
+           int{cell_is_free(x - 1, y - 1)};
   }
 
   [[nodiscard]] bool touches_free(Vec3 point, double slack) const {
@@ -119,18 +136,21 @@ private:
   [[nodiscard]] bool is_free(Vec3 point) const {
     const auto x = static_cast<int>(std::lround(point.x));
     const auto y = static_cast<int>(std::lround(point.y));
-    const bool sealed = distance(point, {1.0 * x, 1.0 * y}) < 1e-9 && free_around(x, y) == 2 && cell_is_free(x, y) == cell_is_free(x - 1, y - 1);
+    const bool sealed = distance(point, {1.0 * x, 1.0 * y}) < 1e-9 && free_around(x, y) == 2 &&
+                        cell_is_free(x, y) == cell_is_free(x - 1, y - 1);
     return !sealed && touches_free(point, 1e-9);
   }
 
   [[nodiscard]] bool sees_in_cells(Vec3 from, Vec3 to) const {
     std::vector<double> stops{0, 1};
     for (const auto axis : {&Vec3::x, &Vec3::y})
-      for (auto line = static_cast<int>(std::floor(std::min(from.*axis, to.*axis))) + 1; line < std::max(from.*axis, to.*axis); ++line)
+      for (auto line = static_cast<int>(std::floor(std::min(from.*axis, to.*axis))) + 1;
+           line < std::max(from.*axis, to.*axis); ++line)
         stops.push_back((line - from.*axis) / (to.*axis - from.*axis));
     std::sort(stops.begin(), stops.end());
     for (std::size_t i = 1; i < stops.size(); ++i)
-      if (!is_free(mix(from, to, (stops[i - 1] + stops[i]) / 2)) || !is_free(mix(from, to, stops[i]))) return false;
+      if (!is_free(mix(from, to, (stops[i - 1] + stops[i]) / 2)) || !is_free(mix(from, to, stops[i])))
+        return false;
     return true;
   }
 
@@ -156,7 +176,8 @@ public:
   std::vector<std::vector<Vec3>> shapes;
 
   [[nodiscard]] bool is_free(Vec3 point) const {
-    return Box{{0, 0}, {100, 100}}.contains(point) && std::none_of(shapes.begin(), shapes.end(), [&](const std::vector<Vec3>& s) {
+    return Box{{0, 0}, {100, 100}}.contains(point) &&
+           std::none_of(shapes.begin(), shapes.end(), [&](const std::vector<Vec3>& s) {
              return s.size() == 3 && bend(s[0], s[1], point) * bend(s[1], s[2], point) > 0 &&
                     bend(s[1], s[2], point) * bend(s[2], s[0], point) > 0;
            });
@@ -172,7 +193,8 @@ public:
         for (std::size_t i = 0; i < shape.size(); ++i) {
           const Vec3 a = shape[i];
           const Vec3 b = shape[(i + 1) % shape.size()];
-          if (bend(a, b, from) * bend(a, b, to) < 0 && bend(from, to, a) * bend(from, to, b) < 0) return false;
+          if (bend(a, b, from) * bend(a, b, to) < 0 && bend(from, to, a) * bend(from, to, b) < 0)
+            return false;
         }
       return true;
     };

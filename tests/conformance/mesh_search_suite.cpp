@@ -26,7 +26,9 @@ unsigned scenes(unsigned usual) {
   return usual * (rounds != nullptr ? static_cast<unsigned>(std::stoul(rounds)) : 1);
 }
 
-double some_chunk_size(Random& random) { return random.chance(0.5) ? 1.0 + random.below(5) : random.between(0.7, 30); }
+double some_chunk_size(Random& random) {
+  return random.chance(0.5) ? 1.0 + random.below(5) : random.between(0.7, 30);
+}
 
 std::vector<ShapeId> fill(Mesh& mesh, const TileScene& scene, Random& random, double permanent_share) {
   must(mesh.add_outline(Shape::polygon(scene.room())));
@@ -44,7 +46,8 @@ std::vector<ShapeId> fill(Mesh& mesh, const TileScene& scene, Random& random, do
 void check_answer(MeshNavigator& navigator, Vec3 start, Vec3 goal, double expected, bool approximate) {
   Path path;
   const Status status = navigator.find({End::at(start), End::at(goal)}, path);
-  BOOST_TEST_INFO_SCOPE("from " << start.x << "," << start.y << " to " << goal.x << "," << goal.y << " costs " << path.cost << ", not " << expected);
+  BOOST_TEST_INFO_SCOPE("from " << start.x << "," << start.y << " to " << goal.x << "," << goal.y << " costs "
+                                << path.cost << ", not " << expected);
   BOOST_REQUIRE(status == (expected == infinity ? Status::no_path : Status::success));
   BOOST_REQUIRE(navigator.mesh().is_reachable(start, goal) == (expected < infinity));
   if (status != Status::success) return;
@@ -58,12 +61,14 @@ void check_answer(MeshNavigator& navigator, Vec3 start, Vec3 goal, double expect
   BOOST_REQUIRE(close(length, path.cost, 2e-3));
 }
 
-void check_every_search(MeshNavigator& navigator, const std::vector<Vec3>& ends, const std::vector<double>& costs) {
+void check_every_search(MeshNavigator& navigator, const std::vector<Vec3>& ends,
+                        const std::vector<double>& costs) {
   for (const Plugin& plugin : plugins_of("search", &navigator.world())) {
     BOOST_TEST_INFO_SCOPE(plugin.name);
     must(navigator.use("search", plugin.name));
     if (plugin.name == "auto") navigator.prepare();
-    for (std::size_t i = 0; i < costs.size(); ++i) check_answer(navigator, ends[i], ends[i + 1], costs[i], plugin.approximate);
+    for (std::size_t i = 0; i < costs.size(); ++i)
+      check_answer(navigator, ends[i], ends[i + 1], costs[i], plugin.approximate);
   }
 }
 
@@ -77,7 +82,8 @@ BOOST_AUTO_TEST_CASE(touching_tiles_on_a_rotated_map) {
     Random random(seed);
     TileScene scene(random, seed % 4 != 0, seed % 5 == 0);
     scene.update();
-    const Owned<MeshNavigator> navigator = new_mesh({.radius = scene.radius(), .chunk_size = some_chunk_size(random)});
+    const Owned<MeshNavigator> navigator =
+        new_mesh({.radius = scene.radius(), .chunk_size = some_chunk_size(random)});
     fill(navigator->mesh(), scene, random, 0.3);
     BOOST_REQUIRE_SMALL(navigator->mesh().area() - scene.area(), scene.radius() > 0 ? 0.15 : 0.02);
     std::vector<Vec3> ends{scene.random_free_point(random)};
@@ -86,7 +92,8 @@ BOOST_AUTO_TEST_CASE(touching_tiles_on_a_rotated_map) {
       ends.push_back(scene.random_free_point(random));
       const Vec3 from = ends[ends.size() - 2];
       costs.push_back(scene.cost(from, ends.back()));
-      BOOST_REQUIRE(navigator->line_of_sight(scene.placed(from), scene.placed(ends.back())) == scene.sees(from, ends.back()));
+      BOOST_REQUIRE(navigator->line_of_sight(scene.placed(from), scene.placed(ends.back())) ==
+                    scene.sees(from, ends.back()));
     }
     for (Vec3& end : ends) end = scene.placed(end);
     check_every_search(*navigator, ends, costs);
@@ -102,7 +109,8 @@ BOOST_AUTO_TEST_CASE(overlapping_triangles_and_walls) {
     Mesh& mesh = navigator->mesh();
     must(mesh.add_outline(Shape::box({0, 0}, {100, 100})));
     for (const std::vector<Vec3>& points : scene.shapes)
-      must(mesh.add_obstacle(points.size() == 2 ? Shape::wall(points[0], points[1]) : Shape::polygon(points)));
+      must(
+          mesh.add_obstacle(points.size() == 2 ? Shape::wall(points[0], points[1]) : Shape::polygon(points)));
     mesh.rebuild();
     std::vector<Vec3> ends;
     std::vector<double> costs;
@@ -125,7 +133,8 @@ BOOST_AUTO_TEST_CASE(after_any_edits_the_mesh_answers_as_one_built_afresh) {
     Mesh& mesh = navigator->mesh();
     std::vector<ShapeId> ids = fill(mesh, scene, random, 0);
     scene.update();
-    const std::vector<Vec3> ends{scene.random_free_point(random), scene.random_free_point(random), scene.random_free_point(random)};
+    const std::vector<Vec3> ends{scene.random_free_point(random), scene.random_free_point(random),
+                                 scene.random_free_point(random)};
     for (int edit = 0; edit < 15; ++edit) {
       const std::size_t which = random.below(ids.size());
       Box& box = scene.boxes[which];
@@ -143,7 +152,8 @@ BOOST_AUTO_TEST_CASE(after_any_edits_the_mesh_answers_as_one_built_afresh) {
         ids.push_back(must(mesh.add_obstacle(Shape::polygon(scene.ring(scene.boxes.emplace_back(other))))));
       }
       // Half-built meshes must be safe to search.
-      while (!mesh.rebuild(Budget(1 + random.below(3)))) cost_of(*navigator, End::near(scene.placed(ends[0])), End::near(scene.placed(ends[1])));
+      while (!mesh.rebuild(Budget(1 + random.below(3))))
+        cost_of(*navigator, End::near(scene.placed(ends[0])), End::near(scene.placed(ends[1])));
       if (random.chance(0.2)) navigator->prepare();
 
       const Owned<MeshNavigator> fresh = new_mesh(settings);
@@ -163,7 +173,8 @@ BOOST_AUTO_TEST_CASE(slices_give_the_same_path_and_a_warm_query_allocates_nothin
   CountingHeap heap;
   const Owned<MeshNavigator> navigator = new_mesh({}, {.cache = "none", .host = {Memory(heap)}});
   must(navigator->mesh().add_outline(Shape::box({0, 0}, {100, 100})));
-  for (int i = 0; i < 300; ++i) must(navigator->mesh().add_obstacle(Shape::circle({random.between(5, 95), random.between(5, 95)}, 1.5)));
+  for (int i = 0; i < 300; ++i)
+    must(navigator->mesh().add_obstacle(Shape::circle({random.between(5, 95), random.between(5, 95)}, 1.5)));
   navigator->mesh().rebuild();
   const Request request{End::at({1, 1}), End::near({99, 101})};
   for (const Plugin& plugin : plugins_of("search", &navigator->world())) {
@@ -181,7 +192,8 @@ BOOST_AUTO_TEST_CASE(slices_give_the_same_path_and_a_warm_query_allocates_nothin
     for (Budget slice(10); finder->step(slice, sliced) == Status::in_progress; slice = Budget(10)) ++slices;
     BOOST_TEST(slices > 5);
     BOOST_TEST((sliced.points == whole.points));
-    BOOST_TEST((navigator->find({.start = request.start, .goal = request.goal, .budget = Budget(20)}, sliced) == Status::budget_spent));
+    BOOST_TEST((navigator->find({.start = request.start, .goal = request.goal, .budget = Budget(20)},
+                                sliced) == Status::budget_spent));
   }
 }
 
@@ -198,10 +210,12 @@ BOOST_AUTO_TEST_CASE(smoothed_paths_keep_their_clearance) {
       BOOST_TEST_INFO_SCOPE(plugin.name << ", seed " << seed);
       const Owned<Smoother> smoother = must(navigator->make_smoother(plugin.name));
       Path path;
-      BOOST_REQUIRE(has_path(navigator->find({.start = start, .goal = goal, .smoother = smoother.get(), .partial = true}, path)));
+      BOOST_REQUIRE(has_path(navigator->find(
+          {.start = start, .goal = goal, .smoother = smoother.get(), .partial = true}, path)));
       for (std::size_t i = 1; i < path.points.size(); ++i)
         for (int step = 0; step <= 20; ++step)
-          BOOST_REQUIRE(scene.is_near_free(scene.unplaced(mix(path.points[i - 1], path.points[i], step / 20.0)), 0.003));
+          BOOST_REQUIRE(scene.is_near_free(
+              scene.unplaced(mix(path.points[i - 1], path.points[i], step / 20.0)), 0.003));
     }
   }
 }

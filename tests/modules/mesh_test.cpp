@@ -20,7 +20,8 @@ namespace {
 
 /// A rectangular room, rebuilt whenever it is asked something.
 struct Room {
-  Room(Vec3 size, std::initializer_list<Box> boxes = {}, const MeshSettings& settings = {}) : navigator(new_mesh(settings)) {
+  Room(Vec3 size, std::initializer_list<Box> boxes = {}, const MeshSettings& settings = {})
+      : navigator(new_mesh(settings)) {
     must(mesh.add_outline(Shape::box({0, 0}, size)));
     for (const Box& box : boxes) ids.push_back(must(mesh.add_obstacle(Shape::box(box.low, box.high))));
     mesh.rebuild();
@@ -31,7 +32,9 @@ struct Room {
     return navigator->find(request, path);
   }
 
-  double cost(Vec3 start, Vec3 goal) { return has_path(find({End::at(start), End::at(goal)})) ? path.cost : infinity; }
+  double cost(Vec3 start, Vec3 goal) {
+    return has_path(find({End::at(start), End::at(goal)})) ? path.cost : infinity;
+  }
 
   Owned<MeshNavigator> navigator;
   Mesh& mesh = navigator->mesh();
@@ -39,7 +42,9 @@ struct Room {
   Path path;
 };
 
-bool about(double value, double expected, double slack = 1e-5) { return value == expected || std::abs(value - expected) <= slack; }
+bool about(double value, double expected, double within = 1e-5) {
+  return value == expected || std::abs(value - expected) <= within;
+}
 bool about(Vec3 point, Vec3 expected) { return distance(point, expected) < 2e-3; }
 
 template <class Value>
@@ -74,7 +79,8 @@ BOOST_AUTO_TEST_CASE(every_point_that_is_returned_is_accepted) {
       const Vec3 hit = room.mesh.raycast(inside, anywhere)->point;
       BOOST_REQUIRE(room.mesh.line_of_sight(inside, hit));
       BOOST_REQUIRE(room.cost(hit, *room.mesh.nearest_point(anywhere)) < infinity);
-      for (const Vec3 corner : Vector<Vec3>(room.path.points)) BOOST_REQUIRE(room.cost(corner, inside) < infinity);
+      for (const Vec3 corner : Vector<Vec3>(room.path.points))
+        BOOST_REQUIRE(room.cost(corner, inside) < infinity);
     }
   }
 }
@@ -112,8 +118,10 @@ BOOST_AUTO_TEST_CASE(obstacles_that_touch_seal_the_way) {
     const Vec3 high{random.between(1, 9), 7};
     const Vec3 tip = mix(low, high, random.between(0.3, 0.9));
     const Shape slope = Shape::wall(low, high);
-    round % 2 == 0 ? must(room.mesh.add_permanent_obstacle(slope)) : (void)must(room.mesh.add_obstacle(slope));
-    must(room.mesh.add_obstacle(Shape::polygon(std::array<Vec3, 3>{tip, tip + Vec3{20, 1}, tip + Vec3{20, 2}})));
+    round % 2 == 0 ? must(room.mesh.add_permanent_obstacle(slope))
+                   : (void)must(room.mesh.add_obstacle(slope));
+    must(room.mesh.add_obstacle(
+        Shape::polygon(std::array<Vec3, 3>{tip, tip + Vec3{20, 1}, tip + Vec3{20, 2}})));
     BOOST_REQUIRE(room.cost({9.99, 0}, {0, 10}) == infinity);
   }
 }
@@ -167,7 +175,8 @@ BOOST_AUTO_TEST_CASE(agents_keep_their_radius_from_any_shape) {
       const Vec3 a = points[i];
       const Vec3 b = points[i == 4 ? 0 : i == 7 ? 5 : i + 1];
       clearance = std::min(clearance, distance(point, mix(a, b, nearest_fraction(a, b, point))));
-      if ((a.y < point.y) != (b.y < point.y) && point.x < mix(a, b, (point.y - a.y) / (b.y - a.y)).x) solid = !solid;
+      if ((a.y < point.y) != (b.y < point.y) && point.x < mix(a, b, (point.y - a.y) / (b.y - a.y)).x)
+        solid = !solid;
     }
     if (solid || clearance < 0.598) BOOST_REQUIRE(!room.mesh.is_walkable(point));
     if (!solid && clearance > 0.6 * mitre_limit) BOOST_REQUIRE(room.mesh.is_walkable(point));
@@ -177,7 +186,8 @@ BOOST_AUTO_TEST_CASE(agents_keep_their_radius_from_any_shape) {
 BOOST_AUTO_TEST_CASE(an_isometric_mesh_measures_on_the_ground) {
   Room room({10, 5}, {}, {.radius = 1, .y_scale = 0.5});
   BOOST_TEST(about(room.cost({2, 1}, {5, 3}), 5));
-  BOOST_TEST((room.mesh.is_walkable({5, 0.5}) && !room.mesh.is_walkable({5, 0.45}) && !room.mesh.is_walkable({0.9, 2})));
+  BOOST_TEST((room.mesh.is_walkable({5, 0.5}) && !room.mesh.is_walkable({5, 0.45}) &&
+              !room.mesh.is_walkable({0.9, 2})));
   BOOST_TEST(about(room.mesh.area(), 64, 0.05));
 }
 
@@ -188,7 +198,8 @@ BOOST_AUTO_TEST_CASE(bad_shapes_are_refused_by_name_and_change_nothing) {
   BOOST_TEST(refused(mesh.add_outline(Shape::polygon(bow_tie)), "crosses itself at (2, 2)"));
   BOOST_TEST(refused(mesh.reshape(room.ids[0], Shape::polygon(bow_tie)), "crosses itself"));
   BOOST_TEST(refused(mesh.add_outline(Shape::polygon({})), "3 different points"));
-  BOOST_TEST(refused(mesh.add_obstacle(Shape::polygon(std::array<Vec3, 3>{{{1, 1}, {2, 2}, {3, 3}}})), "no area"));
+  BOOST_TEST(
+      refused(mesh.add_obstacle(Shape::polygon(std::array<Vec3, 3>{{{1, 1}, {2, 2}, {3, 3}}})), "no area"));
   BOOST_TEST(refused(mesh.add_obstacle(Shape::circle({1, 1}, -1)), "radius"));
   BOOST_TEST(refused(mesh.add_obstacle(Shape::box({0, 0}, {std::nan(""), 1})), "out of range"));
   BOOST_TEST(refused(mesh.move(room.ids[0], {1e6, 0}), "out of range"));
@@ -276,7 +287,8 @@ BOOST_AUTO_TEST_CASE(ends_snap_and_partial_paths_end_at_the_closest_point) {
   must(islands.mesh.add_outline(Shape::box({6, 0}, {10, 4})));
   BOOST_TEST((islands.cost({1, 2}, {8, 2}) == infinity && islands.path.expanded == 0));
   for (const double cost : {3.0, 22.0}) {
-    BOOST_TEST((islands.find({.start = End::at({1, 2}), .goal = End::at({8, 2}), .partial = true}) == Status::partial));
+    BOOST_TEST((islands.find({.start = End::at({1, 2}), .goal = End::at({8, 2}), .partial = true}) ==
+                Status::partial));
     BOOST_TEST((about(islands.path.points.back(), {4, 2}) && about(islands.path.cost, cost)));
     must(islands.mesh.add_area(Shape::box({3, 0}, {4, 4}), 20));
   }
@@ -320,7 +332,8 @@ BOOST_AUTO_TEST_CASE(the_cache_drops_only_what_an_edit_affects) {
 }
 
 BOOST_AUTO_TEST_CASE(imported_polygons_are_exact_and_can_be_edited) {
-  const std::vector<Vec3> vertices{{0, 0}, {3.1, 0}, {3.1, 1.3}, {0, 1.3}, {4.7, 0}, {4.7, 1.3}, {4.7, 5}, {3.1, 5}};
+  const std::vector<Vec3> vertices{{0, 0},   {3.1, 0},   {3.1, 1.3}, {0, 1.3},
+                                   {4.7, 0}, {4.7, 1.3}, {4.7, 5},   {3.1, 5}};
   const std::vector<std::uint32_t> corners{0, 1, 2, 3, 2, 5, 4, 1, 2, 5, 6, 7};
   const std::vector<std::uint32_t> sizes{4, 4, 4};
   Room room({1, 1});
@@ -331,7 +344,8 @@ BOOST_AUTO_TEST_CASE(imported_polygons_are_exact_and_can_be_edited) {
   BOOST_TEST(room.cost({0, 1}, {3.5, 5}) == infinity);
 
   room.mesh.clear_outlines();
-  must(room.mesh.add_triangles(std::vector<Vec3>{{10, 0}, {13.3, 7}, {10, 7}, {11.65, 3.5}, {20, 0}, {10, 0}}));
+  must(room.mesh.add_triangles(
+      std::vector<Vec3>{{10, 0}, {13.3, 7}, {10, 7}, {11.65, 3.5}, {20, 0}, {10, 0}}));
   BOOST_TEST(room.cost({10.5, 2}, {15, 1}) < 5);
 }
 

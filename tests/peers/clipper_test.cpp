@@ -17,7 +17,8 @@ constexpr double room = 40;
 
 ClipperLib::Path to_clipper(const std::vector<Vec3>& ring) {
   ClipperLib::Path path;
-  for (const Vec3 point : ring) path.emplace_back(std::llround(point.x * clipper_scale), std::llround(point.y * clipper_scale));
+  for (const Vec3 point : ring)
+    path.emplace_back(std::llround(point.x * clipper_scale), std::llround(point.y * clipper_scale));
   return path;
 }
 
@@ -29,16 +30,19 @@ std::vector<Vec3> random_ring(std::mt19937_64& random, unsigned style, double ti
   if (style == 0) {
     const Vec3 along = direction_at(tilt) * 3;
     const Vec3 across{-along.y, along.x};
-    const Vec3 corner = Vec3{room / 2, room / 2} + along * std::floor(centre.x / 3 - 6) + across * std::floor(centre.y / 3 - 6);
+    const Vec3 corner = Vec3{room / 2, room / 2} + along * std::floor(centre.x / 3 - 6) +
+                        across * std::floor(centre.y / 3 - 6);
     return {corner, corner + along, corner + along + across, corner + across};
   }
   if (style == 1) {
-    for (int tip = 0; tip < 9; ++tip) ring.push_back(centre + direction_at((tip + fraction() / 2) * 2 * pi / 9) * (0.5 + 5 * fraction()));
+    for (int tip = 0; tip < 9; ++tip)
+      ring.push_back(centre + direction_at((tip + fraction() / 2) * 2 * pi / 9) * (0.5 + 5 * fraction()));
     return ring;
   }
   const Vec3 knot = Vec3{room / 2, room / 2} + centre * 1e-4;
   const double angle = 2 * pi * fraction();
-  return {knot - direction_at(angle) * 0.002, knot + direction_at(angle) * 30, knot + direction_at(angle + 1e-5 + fraction() * fraction() / 20) * 30};
+  return {knot - direction_at(angle) * 0.002, knot + direction_at(angle) * 30,
+          knot + direction_at(angle + 1e-5 + fraction() * fraction() / 20) * 30};
 }
 
 /// As a share of what rounding the boundary can explain.
@@ -50,10 +54,13 @@ double area_error(unsigned seed) {
   (void)mesh.add_outline(Shape::box({0, 0}, {room, room}));
   ClipperLib::Clipper clipper;
   const double far = room - radius;
-  clipper.AddPath(to_clipper({{radius, radius}, {far, radius}, {far, far}, {radius, far}}), ClipperLib::ptSubject, true);
+  clipper.AddPath(to_clipper({{radius, radius}, {far, radius}, {far, far}, {radius, far}}),
+                  ClipperLib::ptSubject, true);
   for (int count = 0; count < 50; ++count) {
     const std::vector<Vec3> ring = random_ring(random, seed % 3, seed * 0.37);
-    if (count % 4 == 0 ? !mesh.add_permanent_obstacle(Shape::polygon(ring)) : !mesh.add_obstacle(Shape::polygon(ring))) return infinity;
+    if (count % 4 == 0 ? !mesh.add_permanent_obstacle(Shape::polygon(ring))
+                       : !mesh.add_obstacle(Shape::polygon(ring)))
+      return infinity;
     ClipperLib::ClipperOffset offset;
     ClipperLib::Paths grown;
     offset.AddPath(to_clipper(ring), ClipperLib::jtMiter, ClipperLib::etClosedPolygon);

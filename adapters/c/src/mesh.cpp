@@ -16,7 +16,8 @@ static_assert(sizeof(cairn_chunk_key) == sizeof(ChunkKey));
 
 template <class Call>
 cairn_status on_mesh(cairn_world* world, Call call) {
-  return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](MeshNavigator& navigator) { return call(navigator.mesh()); });
+  return on_kind<MeshNavigator>(world, WorldKind::mesh,
+                                [&](MeshNavigator& navigator) { return call(navigator.mesh()); });
 }
 
 const Mesh* mesh_of(const cairn_world* world) {
@@ -36,8 +37,12 @@ std::span<const Vec3> points_from_c(const cairn_vec3* points, std::size_t count)
 
 Shape shape_from_c(const cairn_shape& shape) {
   if (shape.kind < 0 || shape.kind > static_cast<std::int32_t>(Shape::Kind::wall)) return {};
-  return {static_cast<Shape::Kind>(shape.kind), points_from_c(shape.points, shape.point_count),
-          list_from_c(shape.ring_sizes, shape.ring_count), from_c(shape.first), from_c(shape.second), shape.size};
+  return {static_cast<Shape::Kind>(shape.kind),
+          points_from_c(shape.points, shape.point_count),
+          list_from_c(shape.ring_sizes, shape.ring_count),
+          from_c(shape.first),
+          from_c(shape.second),
+          shape.size};
 }
 
 cairn_shape simple_shape(Shape::Kind kind, cairn_vec3 first, cairn_vec3 second, double size) {
@@ -61,11 +66,15 @@ cairn_mesh_options cairn_mesh_defaults(void) {
   return {settings.radius, settings.chunk_size, settings.y_scale, settings.resolution, nullptr, nullptr};
 }
 
-cairn_status cairn_mesh_create(cairn_context* context, const cairn_mesh_options* options, cairn_world** world) {
+cairn_status cairn_mesh_create(cairn_context* context, const cairn_mesh_options* options,
+                               cairn_world** world) {
   if (context == nullptr || options == nullptr || world == nullptr) return refuse_null(context);
   *world = nullptr;
   const MeshSettings settings{options->radius, options->chunk_size, options->y_scale, options->resolution};
-  return hand_over(*context, MeshNavigator::create(context->registry, settings, {from_c(options->search), from_c(options->cache), context->host}), world);
+  return hand_over(*context,
+                   MeshNavigator::create(context->registry, settings,
+                                         {from_c(options->search), from_c(options->cache), context->host}),
+                   world);
 }
 
 cairn_status cairn_mesh_copy(cairn_world* world, cairn_world** copy) {
@@ -83,9 +92,15 @@ cairn_shape cairn_shape_polygon(const cairn_vec3* points, size_t count) {
   return {static_cast<std::int32_t>(Shape::Kind::polygon), points, count, nullptr, 0, {}, {}, 0};
 }
 
-cairn_shape cairn_shape_box(cairn_vec3 corner, cairn_vec3 opposite) { return simple_shape(Shape::Kind::box, corner, opposite, 0); }
-cairn_shape cairn_shape_circle(cairn_vec3 centre, double radius) { return simple_shape(Shape::Kind::circle, centre, {}, radius); }
-cairn_shape cairn_shape_wall(cairn_vec3 from, cairn_vec3 to, double thickness) { return simple_shape(Shape::Kind::wall, from, to, thickness); }
+cairn_shape cairn_shape_box(cairn_vec3 corner, cairn_vec3 opposite) {
+  return simple_shape(Shape::Kind::box, corner, opposite, 0);
+}
+cairn_shape cairn_shape_circle(cairn_vec3 centre, double radius) {
+  return simple_shape(Shape::Kind::circle, centre, {}, radius);
+}
+cairn_shape cairn_shape_wall(cairn_vec3 from, cairn_vec3 to, double thickness) {
+  return simple_shape(Shape::Kind::wall, from, to, thickness);
+}
 
 cairn_status cairn_mesh_add_outline(cairn_world* world, cairn_shape shape) {
   return on_mesh(world, [&](Mesh& mesh) { return mesh.add_outline(shape_from_c(shape)); });
@@ -95,15 +110,19 @@ cairn_status cairn_mesh_add_triangles(cairn_world* world, const cairn_vec3* corn
   return on_mesh(world, [&](Mesh& mesh) { return mesh.add_triangles(points_from_c(corners, count)); });
 }
 
-cairn_status cairn_mesh_add_cells(cairn_world* world, size_t width, const uint8_t* blocked, size_t count, double cell_size) {
-  return on_mesh(world, [&](Mesh& mesh) { return mesh.add_cells(width, list_from_c(blocked, count), cell_size); });
+cairn_status cairn_mesh_add_cells(cairn_world* world, size_t width, const uint8_t* blocked, size_t count,
+                                  double cell_size) {
+  return on_mesh(world,
+                 [&](Mesh& mesh) { return mesh.add_cells(width, list_from_c(blocked, count), cell_size); });
 }
 
 cairn_status cairn_mesh_import_polygons(cairn_world* world, const cairn_polygon_list* polygons) {
   if (polygons == nullptr) return refuse_null(world);
   return on_mesh(world, [&](Mesh& mesh) {
-    return mesh.import_polygons({points_from_c(polygons->vertices, polygons->vertex_count), list_from_c(polygons->corners, polygons->corner_count),
-                                 list_from_c(polygons->sizes, polygons->polygon_count), list_from_c(polygons->walls, polygons->corner_count)});
+    return mesh.import_polygons({points_from_c(polygons->vertices, polygons->vertex_count),
+                                 list_from_c(polygons->corners, polygons->corner_count),
+                                 list_from_c(polygons->sizes, polygons->polygon_count),
+                                 list_from_c(polygons->walls, polygons->corner_count)});
   });
 }
 
@@ -134,8 +153,10 @@ cairn_status cairn_mesh_add_area(cairn_world* world, cairn_shape shape, double c
   return on_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_area(shape_from_c(shape), cost), id); });
 }
 
-cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool bidirectional, const double* cost, cairn_shape_id* id) {
-  const MeshLink link{from_c(from), from_c(to), cost != nullptr ? std::optional<double>(*cost) : std::nullopt, bidirectional};
+cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool bidirectional,
+                                 const double* cost, cairn_shape_id* id) {
+  const MeshLink link{from_c(from), from_c(to), cost != nullptr ? std::optional<double>(*cost) : std::nullopt,
+                      bidirectional};
   return on_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_link(link), id); });
 }
 
@@ -170,7 +191,8 @@ cairn_status cairn_mesh_changed_chunks(cairn_world* world, const cairn_chunk_key
   });
 }
 
-cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, const cairn_request* request, cairn_path* path) {
+cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, const cairn_request* request,
+                                         cairn_path* path) {
   if (path != nullptr) *path = {};
   if (request == nullptr || path == nullptr) return refuse_null(world);
   return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](MeshNavigator& navigator) -> Result<> {
@@ -187,22 +209,26 @@ bool cairn_mesh_is_walkable(const cairn_world* world, cairn_vec3 point) {
 }
 
 bool cairn_mesh_polygon_at(const cairn_world* world, cairn_vec3 point, cairn_mesh_polygon* polygon) {
-  const std::optional<MeshPolygon> found = mesh_of(world) != nullptr ? mesh_of(world)->polygon_at(from_c(point)) : std::nullopt;
+  const std::optional<MeshPolygon> found =
+      mesh_of(world) != nullptr ? mesh_of(world)->polygon_at(from_c(point)) : std::nullopt;
   if (found && polygon != nullptr) *polygon = {found->number, to_c(found->centre), found->cost};
   return found.has_value();
 }
 
 bool cairn_mesh_nearest_point(const cairn_world* world, cairn_vec3 point, double reach, cairn_vec3* nearest) {
-  return mesh_of(world) != nullptr && give_point(mesh_of(world)->nearest_point(from_c(point), reach), nearest);
+  return mesh_of(world) != nullptr &&
+         give_point(mesh_of(world)->nearest_point(from_c(point), reach), nearest);
 }
 
 bool cairn_mesh_raycast(const cairn_world* world, cairn_vec3 from, cairn_vec3 to, cairn_ray_hit* hit) {
-  const std::optional<RayHit> found = mesh_of(world) != nullptr ? mesh_of(world)->raycast(from_c(from), from_c(to)) : std::nullopt;
+  const std::optional<RayHit> found =
+      mesh_of(world) != nullptr ? mesh_of(world)->raycast(from_c(from), from_c(to)) : std::nullopt;
   if (found && hit != nullptr) *hit = {to_c(found->point), found->blocked, to_c(found->normal)};
   return found.has_value();
 }
 
-bool cairn_mesh_random_point(const cairn_world* world, uint64_t seed, const cairn_vec3* from, cairn_vec3* point) {
+bool cairn_mesh_random_point(const cairn_world* world, uint64_t seed, const cairn_vec3* from,
+                             cairn_vec3* point) {
   const std::optional<Vec3> start = from != nullptr ? std::optional<Vec3>(from_c(*from)) : std::nullopt;
   return mesh_of(world) != nullptr && give_point(mesh_of(world)->random_point(seed, start), point);
 }
@@ -216,8 +242,9 @@ cairn_status cairn_mesh_describe(cairn_world* world, cairn_mesh_info* info) {
   return on_mesh(world, [&](Mesh& mesh) {
     mesh.label_components();
     const Box bounds = mesh.bounds().empty() ? Box{{}, {}} : mesh.bounds();
-    *info = {mesh.settings().radius, mesh.chunk_size(), mesh.chunk_count(), mesh.polygon_count(), mesh.obstacle_count(),
-             mesh.component_count(), mesh.area(), to_c(bounds.low), to_c(bounds.high), mesh.needs_rebuild()};
+    *info = {mesh.settings().radius, mesh.chunk_size(),      mesh.chunk_count(), mesh.polygon_count(),
+             mesh.obstacle_count(),  mesh.component_count(), mesh.area(),        to_c(bounds.low),
+             to_c(bounds.high),      mesh.needs_rebuild()};
     return Result<>();
   });
 }

@@ -20,7 +20,8 @@ std::size_t count_points(const Call& call, int list) {
 
 double number_at(const Call& call, int list, int position) {
   lua_rawgeti(call.lua, list, position);
-  if (lua_type(call.lua, -1) != LUA_TNUMBER) call.raise(lua_pushfstring(call.lua, "element %d must be a number", position));
+  if (lua_type(call.lua, -1) != LUA_TNUMBER)
+    call.raise(lua_pushfstring(call.lua, "element %d must be a number", position));
   const double value = lua_tonumber(call.lua, -1);
   lua_pop(call.lua, 1);
   return value;
@@ -35,7 +36,8 @@ void copy_points(const Call& call, int list, cairn_vec3* points, std::size_t cou
       continue;
     }
     lua_rawgeti(lua, list, at);
-    if (!lua_istable(lua, -1) && lua_isuserdata(lua, -1) == 0) call.raise(lua_pushfstring(lua, "element %d must be a point", at));
+    if (!lua_istable(lua, -1) && lua_isuserdata(lua, -1) == 0)
+      call.raise(lua_pushfstring(lua, "element %d must be a point", at));
     *points++ = cairn_vec3{call.number_field(-1, "x"), call.number_field(-1, "y"), 0};
     lua_pop(lua, 1);
   }
@@ -68,7 +70,8 @@ cairn_shape read_polygon(const Call& call, int table) {
   shape.ring_count = rings;
   for (std::size_t ring = 0; ring < rings; points += sizes[ring++], lua_pop(lua, 1)) {
     // Allocating may have run a finaliser that changed the lists.
-    if (count_points(call, push_ring(ring)) != sizes[ring]) call.raise("the polygon changed while it was being read");
+    if (count_points(call, push_ring(ring)) != sizes[ring])
+      call.raise("the polygon changed while it was being read");
     copy_points(call, lua_gettop(lua), points, sizes[ring]);
   }
   return shape;
@@ -83,16 +86,19 @@ cairn_shape read_shape(const Call& call, int argument) {
   for (const char* name : {"polygon", "box", "circle", "wall"})
     if (call.has_field(table, name) && ++kinds == 1) kind = name;
   if (kinds != 1) call.raise("a shape needs exactly one of polygon, box, circle and wall");
-  if ((call.has_field(table, "holes") && kind[0] != 'p') || (call.has_field(table, "thickness") && kind[0] != 'w'))
+  if ((call.has_field(table, "holes") && kind[0] != 'p') ||
+      (call.has_field(table, "thickness") && kind[0] != 'w'))
     call.raise("only a polygon has holes, and only a wall a thickness");
   lua_getfield(call.lua, table, kind);
   if (kind[0] == 'p') return read_polygon(call, table);
   const int list = lua_gettop(call.lua);
-  if (!lua_istable(call.lua, list)) call.raise(lua_pushfstring(call.lua, "the %s must be a list of numbers", kind));
+  if (!lua_istable(call.lua, list))
+    call.raise(lua_pushfstring(call.lua, "the %s must be a list of numbers", kind));
   const cairn_vec3 first = {number_at(call, list, 1), number_at(call, list, 2), 0};
   if (kind[0] == 'c') return cairn_shape_circle(first, number_at(call, list, 3));
   const cairn_vec3 second = {number_at(call, list, 3), number_at(call, list, 4), 0};
-  return kind[0] == 'b' ? cairn_shape_box(first, second) : cairn_shape_wall(first, second, call.number_field(table, "thickness", 0));
+  return kind[0] == 'b' ? cairn_shape_box(first, second)
+                        : cairn_shape_wall(first, second, call.number_field(table, "thickness", 0));
 }
 
 /// A number that can be no id gives 0, which no shape has.
@@ -133,15 +139,19 @@ int add_triangles(Call& call) {
 int add_cells(Call& call) {
   const double cell_size = call.given(2) ? call.number(2) : 1;
   const Cells cells = read_rows(call, call.table(1));
-  return call.push_outcome(cairn_mesh_add_cells(call.world.handle, static_cast<std::size_t>(cells.area.width), cells.blocked, cells.count, cell_size));
+  return call.push_outcome(cairn_mesh_add_cells(call.world.handle, static_cast<std::size_t>(cells.area.width),
+                                                cells.blocked, cells.count, cell_size));
 }
 
 int clear_outlines(Call& call) { return call.push_outcome(cairn_mesh_clear_outlines(call.world.handle)); }
-int add_region(Call& call) { return call.push_outcome(cairn_mesh_add_region(call.world.handle, call.point(1), call.point(3))); }
+int add_region(Call& call) {
+  return call.push_outcome(cairn_mesh_add_region(call.world.handle, call.point(1), call.point(3)));
+}
 
 int add_chunk(Call& call) {
   const auto line = [&](int argument) {
-    return std::abs(call.number(argument)) < 2e9 ? static_cast<int32_t>(std::floor(call.number(argument))) : INT32_MAX;
+    return std::abs(call.number(argument)) < 2e9 ? static_cast<int32_t>(std::floor(call.number(argument)))
+                                                 : INT32_MAX;
   };
   return call.push_outcome(cairn_mesh_add_chunk(call.world.handle, cairn_chunk_key{line(1), line(2)}));
 }
@@ -167,11 +177,18 @@ int add_area(Call& call) {
 int add_link(Call& call) {
   const double cost = call.given(6) ? call.number(6) : 0;
   cairn_shape_id id = 0;
-  return push_id(call, cairn_mesh_add_link(call.world.handle, call.point(1), call.point(3), call.flag(5, true), call.given(6) ? &cost : nullptr, &id), id);
+  return push_id(call,
+                 cairn_mesh_add_link(call.world.handle, call.point(1), call.point(3), call.flag(5, true),
+                                     call.given(6) ? &cost : nullptr, &id),
+                 id);
 }
 
-int move_shape(Call& call) { return call.push_outcome(cairn_mesh_move(call.world.handle, shape_id(call, 1), call.point(2))); }
-int remove_shape(Call& call) { return call.push_outcome(cairn_mesh_remove(call.world.handle, shape_id(call, 1))); }
+int move_shape(Call& call) {
+  return call.push_outcome(cairn_mesh_move(call.world.handle, shape_id(call, 1), call.point(2)));
+}
+int remove_shape(Call& call) {
+  return call.push_outcome(cairn_mesh_remove(call.world.handle, shape_id(call, 1)));
+}
 
 int reshape(Call& call) {
   const cairn_shape shape = read_shape(call, 2);
@@ -179,13 +196,15 @@ int reshape(Call& call) {
 }
 
 int rebuild(Call& call) {
-  const cairn_status status = cairn_mesh_rebuild(call.world.handle, call.given(1) ? call.count(1) : CAIRN_UNLIMITED);
+  const cairn_status status =
+      cairn_mesh_rebuild(call.world.handle, call.given(1) ? call.count(1) : CAIRN_UNLIMITED);
   call.require(status);
   lua_pushboolean(call.lua, status == CAIRN_SUCCESS ? 1 : 0);
   lua_newtable(call.lua);
   const cairn_chunk_key* keys = nullptr;
   std::size_t count = 0;
-  for (std::size_t at = 0; cairn_mesh_changed_chunks(call.world.handle, &keys, &count) >= 0 && at < count; ++at) {
+  for (std::size_t at = 0; cairn_mesh_changed_chunks(call.world.handle, &keys, &count) >= 0 && at < count;
+       ++at) {
     call.push_point(cairn_vec3{static_cast<double>(keys[at].x), static_cast<double>(keys[at].y), 0});
     lua_rawseti(call.lua, -2, static_cast<int>(at + 1));
   }
@@ -205,14 +224,18 @@ int is_reachable(Call& call) {
 int polygon_at(Call& call) {
   cairn_mesh_polygon polygon = cairn_mesh_polygon();
   if (!cairn_mesh_polygon_at(living(call), call.point(1), &polygon)) return lua_pushnil(call.lua), 1;
-  for (const double value : {static_cast<double>(polygon.number), polygon.centre.x, polygon.centre.y, polygon.cost})
+  for (const double value :
+       {static_cast<double>(polygon.number), polygon.centre.x, polygon.centre.y, polygon.cost})
     lua_pushnumber(call.lua, value);
   return 4;
 }
 
 int nearest_point(Call& call) {
   cairn_vec3 point = cairn_vec3();
-  return push_coordinates(call, cairn_mesh_nearest_point(living(call), call.point(1), call.given(3) ? call.number(3) : HUGE_VAL, &point), point);
+  return push_coordinates(call,
+                          cairn_mesh_nearest_point(living(call), call.point(1),
+                                                   call.given(3) ? call.number(3) : HUGE_VAL, &point),
+                          point);
 }
 
 int random_point(Call& call) {
@@ -220,7 +243,10 @@ int random_point(Call& call) {
   const double seed = std::fmod(std::abs(call.number(1)), 9007199254740992.0);
   if (std::isnan(seed)) call.raise("the seed must be a finite number");
   cairn_vec3 point = cairn_vec3();
-  return push_coordinates(call, cairn_mesh_random_point(living(call), static_cast<uint64_t>(seed), call.given(2) ? &from : nullptr, &point), point);
+  return push_coordinates(call,
+                          cairn_mesh_random_point(living(call), static_cast<uint64_t>(seed),
+                                                  call.given(2) ? &from : nullptr, &point),
+                          point);
 }
 
 int raycast(Call& call) {
@@ -269,7 +295,8 @@ int copy_mesh(Call& call) {
 } // namespace
 
 int new_mesh(Call& call) {
-  static const char* const names[] = {"radius", "chunk_size", "y_scale", "resolution", "search", "cache", nullptr};
+  static const char* const names[] = {"radius", "chunk_size", "y_scale", "resolution",
+                                      "search", "cache",      nullptr};
   const int table = call.options(1, names);
   cairn_mesh_options options = cairn_mesh_defaults();
   options.radius = call.number_field(table, "radius", options.radius);
@@ -283,12 +310,30 @@ int new_mesh(Call& call) {
 }
 
 const Function* mesh_methods() {
-  static const Function methods[] = {
-      {"add_outline", add_outline}, {"add_triangles", add_triangles}, {"add_cells", add_cells}, {"clear_outlines", clear_outlines},
-      {"add_region", add_region}, {"add_chunk", add_chunk}, {"add_obstacle", add_obstacle}, {"add_permanent_obstacle", add_permanent_obstacle},
-      {"add_area", add_area}, {"add_link", add_link}, {"move", move_shape}, {"reshape", reshape}, {"remove", remove_shape}, {"rebuild", rebuild},
-      {"is_walkable", is_walkable}, {"is_reachable", is_reachable}, {"polygon_at", polygon_at}, {"nearest_point", nearest_point},
-      {"random_point", random_point}, {"raycast", raycast}, {"get_info", get_info}, {"get_edges", get_edges}, {"copy", copy_mesh}, {nullptr, nullptr}};
+  static const Function methods[] = {{"add_outline", add_outline},
+                                     {"add_triangles", add_triangles},
+                                     {"add_cells", add_cells},
+                                     {"clear_outlines", clear_outlines},
+                                     {"add_region", add_region},
+                                     {"add_chunk", add_chunk},
+                                     {"add_obstacle", add_obstacle},
+                                     {"add_permanent_obstacle", add_permanent_obstacle},
+                                     {"add_area", add_area},
+                                     {"add_link", add_link},
+                                     {"move", move_shape},
+                                     {"reshape", reshape},
+                                     {"remove", remove_shape},
+                                     {"rebuild", rebuild},
+                                     {"is_walkable", is_walkable},
+                                     {"is_reachable", is_reachable},
+                                     {"polygon_at", polygon_at},
+                                     {"nearest_point", nearest_point},
+                                     {"random_point", random_point},
+                                     {"raycast", raycast},
+                                     {"get_info", get_info},
+                                     {"get_edges", get_edges},
+                                     {"copy", copy_mesh},
+                                     {nullptr, nullptr}};
   return methods;
 }
 

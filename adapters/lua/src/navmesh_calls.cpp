@@ -10,7 +10,8 @@ namespace {
 
 const char* const navmeshes_key = "cairn.navmeshes";
 
-/// A navmesh is a table of two worlds: the union of its triangles, and the triangles themselves for their ids.
+/// A navmesh is a table of two worlds: the union of its triangles, and the triangles themselves for their
+/// ids.
 enum Part { ground = 1, cells = 2 };
 
 void push_navmeshes(lua_State* lua) {
@@ -28,7 +29,8 @@ World& part_of(const Call& call, Part part) {
   push_navmeshes(lua);
   lua_pushnumber(lua, id);
   lua_rawget(lua, -2);
-  if (!lua_istable(lua, -1)) call.raise(lua_pushfstring(lua, "there is no navmesh %f; navmesh_init returns the id", id));
+  if (!lua_istable(lua, -1))
+    call.raise(lua_pushfstring(lua, "there is no navmesh %f; navmesh_init returns the id", id));
   lua_rawgeti(lua, -1, part);
   return *static_cast<World*>(lua_touserdata(lua, -1));
 }
@@ -98,7 +100,8 @@ int navmesh_set_buffer(Call& call) {
   const cairn_vec3* points = call.session.host.read_positions(call.lua, call.index(2), count);
   if (count == 0 || count % 3 != 0) call.raise("the buffer must hold whole triangles, of 3 positions each");
   auto* corners = static_cast<uint32_t*>(lua_newuserdata(call.lua, (count + count / 3) * sizeof(uint32_t)));
-  for (std::size_t at = 0; at < count + count / 3; ++at) corners[at] = at < count ? static_cast<uint32_t>(at) : 3;
+  for (std::size_t at = 0; at < count + count / 3; ++at)
+    corners[at] = at < count ? static_cast<uint32_t>(at) : 3;
   const cairn_polygon_list triangles = {points, count, corners, count, corners + count, count / 3, nullptr};
   World& walkable = part_of(call, ground);
   World& numbered = part_of(call, cells);
@@ -135,7 +138,8 @@ int navmesh_cell_at_position(Call& call) {
   const cairn_vec3 point = call.point(2);
   cairn_mesh_polygon cell = cairn_mesh_polygon();
   const bool found = cairn_mesh_polygon_at(part_of(call, cells).handle, point, &cell);
-  for (const double value : {found ? static_cast<double>(cell.number) : CAIRN_NO_NODE, cell.centre.x, cell.centre.y})
+  for (const double value :
+       {found ? static_cast<double>(cell.number) : CAIRN_NO_NODE, cell.centre.x, cell.centre.y})
     lua_pushnumber(call.lua, value);
   return 3;
 }
@@ -169,11 +173,16 @@ int navmesh_get_stats(Call& call) {
 } // namespace
 
 const Function* navmesh_functions() {
-  static const Function functions[] = {
-      {"navmesh_init", navmesh_init}, {"navmesh_remove", navmesh_remove}, {"navmesh_shutdown", navmesh_shutdown},
-      {"navmesh_set_buffer", navmesh_set_buffer}, {"navmesh_set_funnel", navmesh_set_funnel}, {"navmesh_find_path", navmesh_find_path},
-      {"navmesh_cell_at_position", navmesh_cell_at_position}, {"navmesh_get_spatial_index", navmesh_get_spatial_index},
-      {"navmesh_get_stats", navmesh_get_stats}, {nullptr, nullptr}};
+  static const Function functions[] = {{"navmesh_init", navmesh_init},
+                                       {"navmesh_remove", navmesh_remove},
+                                       {"navmesh_shutdown", navmesh_shutdown},
+                                       {"navmesh_set_buffer", navmesh_set_buffer},
+                                       {"navmesh_set_funnel", navmesh_set_funnel},
+                                       {"navmesh_find_path", navmesh_find_path},
+                                       {"navmesh_cell_at_position", navmesh_cell_at_position},
+                                       {"navmesh_get_spatial_index", navmesh_get_spatial_index},
+                                       {"navmesh_get_stats", navmesh_get_stats},
+                                       {nullptr, nullptr}};
   return functions;
 }
 

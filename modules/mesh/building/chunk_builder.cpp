@@ -90,14 +90,16 @@ void ChunkBuilder::set_outlines(std::span<const Piece> outlines) {
   const Rect frame = ground_bounds_.grown(4 * tolerance_steps);
   Vector<Wall> walls(memory_);
   Overlay overlay(memory_);
-  overlay.run(pieces, {{std::floor(frame.low.x), std::floor(frame.low.y)}, {std::ceil(frame.high.x), std::ceil(frame.high.y)}});
+  overlay.run(pieces, {{std::floor(frame.low.x), std::floor(frame.low.y)},
+                       {std::ceil(frame.high.x), std::ceil(frame.high.y)}});
   overlay.write_walls(walls);
   ground_bounds_ = frame;
 
   Piece ground(memory_, Role::ground);
   for (const Wall& wall : walls) ground.segments.push_back({wall.from, wall.to});
   distribute(ground, [&](ChunkKey key, Piece part) {
-    if (std::any_of(part.segments.begin(), part.segments.end(), [](const Segment& segment) { return segment.bounds; }))
+    if (std::any_of(part.segments.begin(), part.segments.end(),
+                    [](const Segment& segment) { return segment.bounds; }))
       touch(slot_for(key), true).ground = share<Piece>(memory_, std::move(part));
   });
   Vector<Piece> margins(memory_);
@@ -128,8 +130,10 @@ Vector<Rect> ChunkBuilder::regions() const {
 
 void ChunkBuilder::add(const Feature& feature, std::uint32_t index) {
   Vector<Piece> pieces(memory_);
-  add_grown(feature.figure, feature.blocks() ? Role::obstacle : Role::area, feature.cost, feature.blocks() ? margin_ : 0, pieces);
-  for (const Piece& piece : pieces) place(piece, feature.kind == Feature::Kind::permanent ? no_index : index, !feature.blocks());
+  add_grown(feature.figure, feature.blocks() ? Role::obstacle : Role::area, feature.cost,
+            feature.blocks() ? margin_ : 0, pieces);
+  for (const Piece& piece : pieces)
+    place(piece, feature.kind == Feature::Kind::permanent ? no_index : index, !feature.blocks());
 }
 
 void ChunkBuilder::remove(const Feature& feature, std::uint32_t index) {
@@ -182,7 +186,8 @@ SideSpans ChunkBuilder::neighbours_of(std::uint32_t slot) const {
   SideSpans spans{};
   for (std::uint32_t side = 0; side < chunk_sides; ++side) {
     const std::uint32_t beyond = surface_.layout().neighbour(slot, side);
-    if (beyond != no_index && surface_.built(beyond)) spans[side] = surface_.chunk(beyond).openings_on(side ^ 2U);
+    if (beyond != no_index && surface_.built(beyond))
+      spans[side] = surface_.chunk(beyond).openings_on(side ^ 2U);
   }
   return spans;
 }
@@ -193,7 +198,8 @@ void ChunkBuilder::join(std::span<const Rebuilt> slots, std::span<const Draft> d
     SideSpans spans = neighbours_of(slots[i].slot);
     for (std::size_t later = i + 1; later < slots.size(); ++later)
       for (std::uint32_t side = 0; side < chunk_sides; ++side)
-        if (layout.neighbour(slots[i].slot, side) == slots[later].slot) spans[side] = drafts[later].openings_on(side ^ 2U);
+        if (layout.neighbour(slots[i].slot, side) == slots[later].slot)
+          spans[side] = drafts[later].openings_on(side ^ 2U);
     surface_.set_chunk(slots[i].slot, share<Chunk>(memory_, drafts[i], spans, memory_));
   }
   for (const Rebuilt& rebuilt : slots)
@@ -202,7 +208,8 @@ void ChunkBuilder::join(std::span<const Rebuilt> slots, std::span<const Draft> d
       if (beyond == no_index || !surface_.built(beyond) ||
           surface_.chunk(beyond).fits(side ^ 2U, surface_.chunk(rebuilt.slot).openings_on(side)))
         continue;
-      surface_.set_chunk(beyond, share<Chunk>(memory_, surface_.chunk(beyond).draft(memory_), neighbours_of(beyond), memory_));
+      surface_.set_chunk(beyond, share<Chunk>(memory_, surface_.chunk(beyond).draft(memory_),
+                                              neighbours_of(beyond), memory_));
     }
 }
 

@@ -56,7 +56,11 @@ constexpr bool in_circle(Point a, Point b, Point c, Point point) {
   a = a - point;
   b = b - point;
   c = c - point;
-  return WideSum().add(inner(a, a), outer(b, c)).add(inner(b, b), outer(c, a)).add(inner(c, c), outer(a, b)).positive();
+  return WideSum()
+      .add(inner(a, a), outer(b, c))
+      .add(inner(b, b), outer(c, a))
+      .add(inner(c, c), outer(a, b))
+      .positive();
 }
 
 /// The integer nearest to `span * part / whole`, halves going up. `whole` is positive.

@@ -37,8 +37,9 @@ Result<> refuse_crossing(const Figure& figure, const Lattice& lattice, Memory me
   for (auto a = edges.begin(); a != edges.end(); ++a)
     for (auto b = a + 1; b != edges.end() && b->from.x <= a->to.x; ++b)
       if (straddles(*a, *b) && straddles(*b, *a))
-        return invalid_argument("the polygon crosses itself at " +
-                                point_text(lattice.to_world(meet_line(a->from, a->to, b->from, b->to - b->from))));
+        return invalid_argument(
+            "the polygon crosses itself at " +
+            point_text(lattice.to_world(meet_line(a->from, a->to, b->from, b->to - b->from))));
   return {};
 }
 
@@ -62,7 +63,8 @@ Result<> read_ring(std::span<const Vec3> ring, const Lattice& lattice, Figure& f
     if (!steps) return steps.error();
     if (figure.points.size() == first || *steps != figure.points.back()) figure.points.push_back(*steps);
   }
-  if (figure.points.size() > first + 1 && figure.points.back() == figure.points[first]) figure.points.pop_back();
+  if (figure.points.size() > first + 1 && figure.points.back() == figure.points[first])
+    figure.points.pop_back();
   if (figure.points.size() < first + 3) return invalid_argument("a polygon's ring needs 3 different points");
   figure.ring_ends.push_back(count_of(figure.points));
   return {};
@@ -84,7 +86,8 @@ Result<> read_polygon(const Shape& shape, const Lattice& lattice, Memory memory,
     const double area = ring_area(ring);
     if (area == 0) return invalid_argument("the polygon has a ring with no area; a line is a wall");
     if (index > 0 && clearly_outside(figure.ring(0), ring[0]))
-      return invalid_argument("the hole at " + point_text(lattice.to_world(ring[0])) + " lies outside its polygon");
+      return invalid_argument("the hole at " + point_text(lattice.to_world(ring[0])) +
+                              " lies outside its polygon");
     const auto end = figure.points.begin() + static_cast<std::ptrdiff_t>(figure.ring_ends[index]);
     if ((area > 0) != (index == 0)) std::reverse(end - static_cast<std::ptrdiff_t>(ring.size()), end);
   }
@@ -106,7 +109,8 @@ Result<> read_simple_shape(const Shape& shape, const Lattice& lattice, Figure& f
   if (!first || !second) return first ? second.error() : first.error();
   const double size = shape.size / lattice.resolution;
   if (shape.kind == Shape::Kind::circle) {
-    if (!(size > 0 && size <= max_steps)) return invalid_argument("a circle's radius must be positive and in range");
+    if (!(size > 0 && size <= max_steps))
+      return invalid_argument("a circle's radius must be positive and in range");
     trace_circle(*first, size, figure);
   } else if (*first == *second) {
     return invalid_argument(shape.kind == Shape::Kind::box ? "the box is empty" : "the wall has no length");
@@ -126,7 +130,8 @@ Result<> read_simple_shape(const Shape& shape, const Lattice& lattice, Figure& f
   }
   figure.ring_ends.push_back(count_of(figure.points));
   for (const Vec2 point : figure.points)
-    if (const Result<Vec2> steps = checked_steps(lattice.to_world(point), lattice); !steps) return steps.error();
+    if (const Result<Vec2> steps = checked_steps(lattice.to_world(point), lattice); !steps)
+      return steps.error();
   return {};
 }
 

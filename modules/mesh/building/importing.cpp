@@ -15,7 +15,8 @@ namespace {
 
 class PolygonImport {
 public:
-  explicit PolygonImport(Memory memory) : memory_(memory), draft_(memory), sides_(memory), ring_(memory), walls_(memory) {}
+  explicit PolygonImport(Memory memory)
+      : memory_(memory), draft_(memory), sides_(memory), ring_(memory), walls_(memory) {}
 
   Result<> add(const PolygonList& list, std::size_t first, std::size_t size, const Lattice& lattice) {
     if (size < 3) return invalid_argument("a polygon needs 3 corners");
@@ -70,7 +71,8 @@ private:
   };
 
   bool join(const Side& a, const Side& b) {
-    if (a.low != b.low || a.high != b.high || a.wall || b.wall || draft_.edges[a.edge].from == draft_.edges[b.edge].from)
+    if (a.low != b.low || a.high != b.high || a.wall || b.wall ||
+        draft_.edges[a.edge].from == draft_.edges[b.edge].from)
       return false;
     draft_.edges[a.edge].twin = b.edge;
     draft_.edges[b.edge].twin = a.edge;
@@ -91,7 +93,9 @@ void trace_runs(std::size_t lines, std::size_t cells, IsFree&& is_free, Corner&&
   for (std::size_t line = 0; line <= lines; ++line) {
     int run = 0;
     for (std::size_t cell = 0; cell <= cells; ++cell) {
-      const int facing = cell == cells ? 0 : int{line < lines && is_free(line, cell)} - int{line > 0 && is_free(line - 1, cell)};
+      const int facing =
+          cell == cells ? 0
+                        : int{line < lines && is_free(line, cell)} - int{line > 0 && is_free(line - 1, cell)};
       if (facing == run) continue;
       if (run != 0) outline.segments.back().to = corner(line, cell);
       if (facing != 0) outline.segments.push_back({corner(line, cell), {}, true, false});
@@ -114,11 +118,13 @@ Result<GroundPlan> plan_of_polygons(const PolygonList& list, const Lattice& latt
     if (const Result<> added = polygons.add(list, first, list.sizes[index], lattice); !added)
       return invalid_argument("polygon " + std::to_string(index) + ": " + added.error().message);
   }
-  if (first != list.corners.size()) return invalid_argument("the sizes add up to fewer corners than were given");
+  if (first != list.corners.size())
+    return invalid_argument("the sizes add up to fewer corners than were given");
   return polygons.finish();
 }
 
-Piece outline_of_cells(std::size_t width, std::span<const std::uint8_t> blocked, Vec2 cell_size, Memory memory) {
+Piece outline_of_cells(std::size_t width, std::span<const std::uint8_t> blocked, Vec2 cell_size,
+                       Memory memory) {
   const std::size_t height = blocked.size() / width;
   const auto is_free = [&](std::size_t x, std::size_t y) { return blocked[y * width + x] == 0; };
   const auto corner = [&](std::size_t x, std::size_t y) {
@@ -126,8 +132,9 @@ Piece outline_of_cells(std::size_t width, std::span<const std::uint8_t> blocked,
   };
   Piece outline(memory, Role::outline);
   trace_runs(width, height, is_free, corner, outline);
-  trace_runs(height, width, [&](std::size_t y, std::size_t x) { return is_free(x, y); },
-             [&](std::size_t y, std::size_t x) { return corner(x, y); }, outline);
+  trace_runs(
+      height, width, [&](std::size_t y, std::size_t x) { return is_free(x, y); },
+      [&](std::size_t y, std::size_t x) { return corner(x, y); }, outline);
   return outline;
 }
 

@@ -29,7 +29,8 @@ struct Fragment {
 class Noder {
 public:
   explicit Noder(Memory memory)
-      : corners_(memory), welds_(memory), rounded_(memory), points_(memory), stops_(memory), fragments_(memory) {}
+      : corners_(memory), welds_(memory), rounded_(memory), points_(memory), stops_(memory),
+        fragments_(memory) {}
 
   /// The pieces lie within `frame`.
   void run(std::span<const Piece* const> pieces, const Rect& frame) {
@@ -109,12 +110,14 @@ private:
     const Point high = snapped(frame_.high);
     points_ = {low, {low.x, high.y}, {high.x, low.y}, high};
     for (const Vec2 corner : corners_) points_.push_back(snapped(corner));
-    std::sort(rounded_.begin(), rounded_.end(), [](const Fragment& a, const Fragment& b) { return a.from.x < b.from.x; });
+    std::sort(rounded_.begin(), rounded_.end(),
+              [](const Fragment& a, const Fragment& b) { return a.from.x < b.from.x; });
     for (auto a = rounded_.begin(); a != rounded_.end(); ++a) {
       const std::int64_t bottom = std::min(a->from.y, a->to.y);
       const std::int64_t top = std::max(a->from.y, a->to.y);
       for (auto b = a + 1; b != rounded_.end() && b->from.x <= a->to.x; ++b)
-        if (std::max(b->from.y, b->to.y) >= bottom && std::min(b->from.y, b->to.y) <= top) add_crossing(*a, *b);
+        if (std::max(b->from.y, b->to.y) >= bottom && std::min(b->from.y, b->to.y) <= top)
+          add_crossing(*a, *b);
     }
     sort_unique(points_);
   }
@@ -122,7 +125,8 @@ private:
   inline void add_crossing(const Fragment& a, const Fragment& b) {
     const std::int64_t before = orient(b.from, b.to, a.from);
     const std::int64_t after = orient(b.from, b.to, a.to);
-    if (!opposite_signs(before, after) || !opposite_signs(orient(a.from, a.to, b.from), orient(a.from, a.to, b.to)))
+    if (!opposite_signs(before, after) ||
+        !opposite_signs(orient(a.from, a.to, b.from), orient(a.from, a.to, b.to)))
       return;
     const std::int64_t part = std::abs(before);
     const std::int64_t whole = part + std::abs(after);
@@ -144,7 +148,8 @@ private:
       if (std::abs(offset) < width || offset == direction.x - direction.y) stops_.push_back(*point);
     }
     if (direction.y < 0)
-      std::sort(stops_.begin(), stops_.end(), [](Point a, Point b) { return a.x == b.x ? a.y > b.y : a.x < b.x; });
+      std::sort(stops_.begin(), stops_.end(),
+                [](Point a, Point b) { return a.x == b.x ? a.y > b.y : a.x < b.x; });
     for (std::size_t i = 1; i < stops_.size(); ++i)
       append(fragments_, stops_[i - 1], stops_[i], segment.piece, segment.blocks);
   }

@@ -39,7 +39,8 @@ public:
       if (!walkable(edge) || passable(edge)) continue;
       Index onward = triangles_.next(edge);
       while (passable(onward)) onward = triangles_.next(onward ^ 1U);
-      walls.push_back({to_vec(triangles_.tail(edge)), to_vec(triangles_.head(edge)), to_vec(triangles_.head(onward))});
+      walls.push_back(
+          {to_vec(triangles_.tail(edge)), to_vec(triangles_.head(edge)), to_vec(triangles_.head(onward))});
     }
   }
 
@@ -48,7 +49,8 @@ public:
     Piece ground(memory_, Role::ground);
     for (Index edge = 0; edge < triangles_.size(); ++edge)
       if (walkable(edge) && !passable(edge))
-        ground.segments.push_back({to_vec(triangles_.tail(edge)), to_vec(triangles_.head(edge)), true, !at_seam(edge)});
+        ground.segments.push_back(
+            {to_vec(triangles_.tail(edge)), to_vec(triangles_.head(edge)), true, !at_seam(edge)});
     ground.segments.shrink_to_fit();
     return ground;
   }
@@ -62,7 +64,8 @@ public:
       if (!walkable(first) || numbers_[first] != no_index) continue;
       for (Index edge = first; numbers_[edge] == no_index; edge = triangles_.next(edge)) {
         numbers_[edge] = count_of(draft.edges);
-        draft.edges.push_back({to_vec(triangles_.tail(edge)), passable(edge) ? edge ^ 1U : no_index, at_seam(edge)});
+        draft.edges.push_back(
+            {to_vec(triangles_.tail(edge)), passable(edge) ? edge ^ 1U : no_index, at_seam(edge)});
       }
       draft.polygons.push_back({count_of(draft.edges), costs_[first]});
     }
@@ -86,7 +89,9 @@ private:
   };
 
   [[nodiscard]] inline bool walkable(Index edge) const { return costs_[edge] > 0; }
-  [[nodiscard]] inline bool passable(Index edge) const { return walkable(edge ^ 1U) && !marks_[edge / 2].blocks; }
+  [[nodiscard]] inline bool passable(Index edge) const {
+    return walkable(edge ^ 1U) && !marks_[edge / 2].blocks;
+  }
   [[nodiscard]] inline bool at_seam(Index edge) const {
     return triangles_.outside(edge ^ 1U) && !marks_[edge / 2].blocks;
   }
@@ -144,7 +149,8 @@ private:
     }
     inside_.assign(pieces_.size(), 0);
     costs_.resize(triangles_.size());
-    for (Index edge = 0; edge < triangles_.size(); ++edge) costs_[edge] = triangles_.outside(edge) ? 0 : unvisited;
+    for (Index edge = 0; edge < triangles_.size(); ++edge)
+      costs_[edge] = triangles_.outside(edge) ? 0 : unvisited;
     enter(Triangulation::outside_edge ^ 1U);
     while (!trail_.empty()) {
       const Index entry = trail_.back();
@@ -170,7 +176,8 @@ private:
     diagonals_.clear();
     for (Index edge = 0; edge < triangles_.size(); edge += 2) {
       const Point span = triangles_.head(edge) - triangles_.tail(edge);
-      if (passable(edge) && costs_[edge] == costs_[edge ^ 1U]) diagonals_.emplace_back(-inner(span, span), edge);
+      if (passable(edge) && costs_[edge] == costs_[edge ^ 1U])
+        diagonals_.emplace_back(-inner(span, span), edge);
     }
     std::sort(diagonals_.begin(), diagonals_.end());
     numbers_.assign(triangles_.size(), no_index);

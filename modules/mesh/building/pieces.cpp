@@ -90,7 +90,8 @@ void add_grown(const Figure& figure, Role role, double cost, double margin, Vect
     return;
   }
   pieces.emplace_back(memory, role, cost);
-  for (std::size_t index = 0; index < figure.ring_ends.size(); ++index) pieces.back().add_ring(figure.ring(index));
+  for (std::size_t index = 0; index < figure.ring_ends.size(); ++index)
+    pieces.back().add_ring(figure.ring(index));
   for (std::size_t index = 0; margin > 0 && index < figure.ring_ends.size(); ++index) {
     const std::span<const Vec2> ring = figure.ring(index);
     for (std::size_t i = 0; i < ring.size(); ++i)
@@ -107,7 +108,8 @@ Piece cut(const Piece& piece, double Vec2::* axis, double at, bool keep_low) {
     const Vec2 low = segment.from;
     const Vec2 high = segment.to;
     if (kept(low) != kept(high)) {
-      Vec2 meeting = high.*axis == at ? high : low + (high - low) * ((at - low.*axis) / (high.*axis - low.*axis));
+      Vec2 meeting =
+          high.*axis == at ? high : low + (high - low) * ((at - low.*axis) / (high.*axis - low.*axis));
       meeting.*axis = at;
       (keep_low ? segment.to : segment.from) = meeting;
       if (segment.bounds) openings.push_back(meeting);

@@ -61,6 +61,7 @@ struct ChunkContents {
 /// The polygons as an outline, and as a chunk too if they are all convex.
 Result<GroundPlan> plan_of_polygons(const PolygonList& list, const Lattice& lattice, Memory memory);
 /// The boundary of the free cells.
-Piece outline_of_cells(std::size_t width, std::span<const std::uint8_t> blocked, Vec2 cell_size, Memory memory);
+Piece outline_of_cells(std::size_t width, std::span<const std::uint8_t> blocked, Vec2 cell_size,
+                       Memory memory);
 
 } // namespace cairn::meshing

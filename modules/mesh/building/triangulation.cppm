@@ -211,7 +211,8 @@ private:
       if (edges_[edge].fixed || outside(edge) || outside(twin) ||
           !in_circle(tail(edge), head(edge), tail(previous(edge)), tail(previous(twin))))
         continue;
-      for (const Index around : {next(edge), previous(edge), next(twin), previous(twin)}) suspects_.push_back(around);
+      for (const Index around : {next(edge), previous(edge), next(twin), previous(twin)})
+        suspects_.push_back(around);
       flip(edge);
     }
   }

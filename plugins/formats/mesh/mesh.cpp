@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::array mesh_endings{".mesh"};
 
-/// Version 2 counts from 0 and lists each vertex's polygons. Version 3 counts from 1 and lists blocked faces too.
+/// Version 2 counts from 0 and lists each vertex's polygons. Version 3 counts from 1 and lists blocked faces
+/// too.
 class MeshFileReader {
 public:
   explicit MeshFileReader(const SourceFile& file) : lines_(file) {}
@@ -41,14 +42,17 @@ private:
     return lines_;
   }
 
-  std::size_t count(std::string_view what, std::size_t least, std::size_t most) { return field(what).count(what, least, most); }
+  std::size_t count(std::string_view what, std::size_t least, std::size_t most) {
+    return field(what).count(what, least, most);
+  }
   double coordinate(std::string_view what) { return field(what).number(what); }
 
   /// Whether one can pass to it.
   bool read_neighbour() {
     constexpr std::string_view what = "a neighbouring polygon";
     const auto last = static_cast<double>(polygons_);
-    const double id = version_ == 2 ? field(what).number(what, -1, last - 1) : field(what).number(what, -last, last);
+    const double id =
+        version_ == 2 ? field(what).number(what, -1, last - 1) : field(what).number(what, -last, last);
     if (id != std::floor(id)) lines_.fail("a neighbouring polygon must be a whole number");
     return id >= (version_ == 2 ? 0 : 1);
   }
@@ -56,7 +60,8 @@ private:
   void read_vertex() {
     data_.vertices.push_back({coordinate("a vertex's x"), coordinate("a vertex's y")});
     if (version_ == 2)
-      for (std::size_t left = count("a vertex's number of polygons", 0, max_file_node_id); left > 0; --left) read_neighbour();
+      for (std::size_t left = count("a vertex's number of polygons", 0, max_file_node_id); left > 0; --left)
+        read_neighbour();
   }
 
   void read_polygon() {
@@ -65,10 +70,12 @@ private:
     const std::size_t first_id = version_ == 2 ? 0 : 1;
     const std::size_t first = data_.corners.size();
     for (std::size_t corner = 0; corner < size; ++corner)
-      data_.corners.push_back(static_cast<std::uint32_t>(count("a polygon's vertex", first_id, data_.vertices.size() - 1 + first_id) - first_id));
+      data_.corners.push_back(static_cast<std::uint32_t>(
+          count("a polygon's vertex", first_id, data_.vertices.size() - 1 + first_id) - first_id));
     data_.walls.resize(first + size);
     // A neighbour is listed with the corner at which their common edge ends.
-    for (std::size_t corner = 0; corner < size; ++corner) data_.walls[first + (corner + size - 1) % size] = read_neighbour() ? 0 : 1;
+    for (std::size_t corner = 0; corner < size; ++corner)
+      data_.walls[first + (corner + size - 1) % size] = read_neighbour() ? 0 : 1;
     if (walkable) return data_.sizes.push_back(static_cast<std::uint32_t>(size));
     data_.corners.resize(first);
     data_.walls.resize(first);

@@ -59,7 +59,8 @@ private:
     const bool many = type.starts_with("multi");
     const std::string_view part = std::string_view(type).substr(many ? 5 : 0);
     if (part != "polygon" && part != "linestring")
-      lines_.fail(std::format("{} is not one of POLYGON, MULTIPOLYGON, LINESTRING and MULTILINESTRING", in_quotes(written)));
+      lines_.fail(std::format("{} is not one of POLYGON, MULTIPOLYGON, LINESTRING and MULTILINESTRING",
+                              in_quotes(written)));
     ignored_ordinates_ = lines_.accept("zm") ? 2 : static_cast<int>(lines_.accept("z") || lines_.accept("m"));
     if (lines_.accept("empty")) return;
     const auto read_part = [&] {
@@ -92,7 +93,8 @@ Document read_wkt(const SourceFile& file) { return WktReader(file).read(); }
 } // namespace
 
 Plugin formats_wkt_plugin() {
-  return format_plugin<read_wkt, wkt_endings>("wkt", "Scenes in well-known text: the walkable area, then obstacles (.wkt)");
+  return format_plugin<read_wkt, wkt_endings>(
+      "wkt", "Scenes in well-known text: the walkable area, then obstacles (.wkt)");
 }
 
 } // namespace cairn

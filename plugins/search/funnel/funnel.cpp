@@ -48,11 +48,14 @@ public:
   }
 
   /// Between the start and the end.
-  [[nodiscard]] std::span<const Vec2> corners() const { return std::span(corners_).first(corners_.size() - 1); }
+  [[nodiscard]] std::span<const Vec2> corners() const {
+    return std::span(corners_).first(corners_.size() - 1);
+  }
 
 private:
   static Vec2 cross_portal(const Portal& portal, Vec2 here, Vec2 from, Vec2 to) {
-    if (turn(to - from, portal.left - portal.right) == 0) return nearest_on_segment(portal.right, portal.left, here);
+    if (turn(to - from, portal.left - portal.right) == 0)
+      return nearest_on_segment(portal.right, portal.left, here);
     return meet_line(portal.right, portal.left, from, to - from);
   }
 
@@ -62,7 +65,8 @@ private:
       corners_.push_back(corner);
       portal_of_.push_back(portal);
     };
-    // A portal that the apex lies on does not narrow anything; one that it is in line with is entered at its end.
+    // A portal that the apex lies on does not narrow anything; one that it is in line with is entered at its
+    // end.
     for (; first + 1 < portals.size() && side(apex, portals[first].right, portals[first].left) <= 0; ++first)
       if (const Portal& portal = portals[first]; dot(portal.right - apex, portal.left - apex) > 0)
         return bend(nearest_on_segment(portal.right, portal.left, apex), first);
@@ -88,8 +92,8 @@ private:
 class FunnelContext final : public SearchContext {
 public:
   FunnelContext(const Mesh& mesh, Memory memory)
-      : mesh_(mesh), visits_(memory), open_(memory), records_(memory), ids_(memory), trail_(memory), portals_(memory),
-        puller_(memory) {}
+      : mesh_(mesh), visits_(memory), open_(memory), records_(memory), ids_(memory), trail_(memory),
+        portals_(memory), puller_(memory) {}
 
   void start(const Query& query) override {
     query_ = query;
@@ -118,7 +122,8 @@ public:
 
   void write_route(Path& path) override {
     trail_.clear();
-    for (NodeId visit = records_[goal_id].parent; visit != no_node; visit = visits_[visit].parent) trail_.push_back(visit);
+    for (NodeId visit = records_[goal_id].parent; visit != no_node; visit = visits_[visit].parent)
+      trail_.push_back(visit);
     const Surface& surface = mesh_.surface();
     const Lattice& lattice = mesh_.lattice();
     Vec2 start = visits_.front().spot.point;
@@ -136,7 +141,8 @@ public:
       const Vec2 end = jump != nullptr ? jump->from.point : goal_.point;
       portals_.push_back({end, end, cost});
       path.cost += (puller_.pull(start, portals_) + (jump != nullptr ? jump->cost : 0)) * lattice.resolution;
-      mesh_.write_line(written_start, puller_.corners(), jump != nullptr ? lattice.to_world(end) : query_.goal.point, path.points);
+      mesh_.write_line(written_start, puller_.corners(),
+                       jump != nullptr ? lattice.to_world(end) : query_.goal.point, path.points);
       portals_.clear();
       start = visit.spot.point;
       written_start = lattice.to_world(start);
@@ -176,7 +182,8 @@ private:
   void offer(NodeId id, const Visit& visit) {
     if (!records_.improved_by(id, visit.cost)) return;
     records_.open(id, meshing::count_of(visits_), visit.cost);
-    open_.push({visit.cost + distance(visit.spot.point, goal_.point) * mesh_.least_cost(), id, ~meshing::count_of(visits_)});
+    open_.push({visit.cost + distance(visit.spot.point, goal_.point) * mesh_.least_cost(), id,
+                ~meshing::count_of(visits_)});
     visits_.push_back(visit);
   }
 
@@ -187,20 +194,27 @@ private:
     const MeshRef here = visit.spot.polygon;
     const Chunk& chunk = surface.chunk(here.slot);
     const Chunk::Polygon& polygon = chunk.polygons()[here.index];
-    const auto cost_to = [&](Vec2 point) { return visit.cost + distance(visit.spot.point, point) * polygon.cost; };
+    const auto cost_to = [&](Vec2 point) {
+      return visit.cost + distance(visit.spot.point, point) * polygon.cost;
+    };
     if (here == goal_.polygon) offer(goal_id, {goal_, cost_to(goal_.point), index, Visit::Way::goal, 0});
 
     for (std::uint32_t edge = polygon.first_edge; edge < polygon.edges_end; ++edge) {
-      if (chunk.edges()[edge].beyond == Chunk::Beyond::wall || (visit.way == Visit::Way::edge && edge == visit.index)) continue;
+      if (chunk.edges()[edge].beyond == Chunk::Beyond::wall ||
+          (visit.way == Visit::Way::edge && edge == visit.index))
+        continue;
       const MeshRef entry = surface.across(here.slot, chunk.edges()[edge]);
-      const Spot spot{{entry.slot, surface.edge(entry).polygon}, crossing(chunk.edges()[edge].from, chunk.head(edge), visit.spot.point)};
+      const Spot spot{{entry.slot, surface.edge(entry).polygon},
+                      crossing(chunk.edges()[edge].from, chunk.head(edge), visit.spot.point)};
       offer(id_of(entry), {spot, cost_to(spot.point), index, Visit::Way::edge, entry.index});
     }
     const std::span<const Jump> jumps = mesh_.jumps();
-    for (auto jump = std::partition_point(jumps.begin(), jumps.end(), [&](const Jump& j) { return j.from.polygon < here; });
+    for (auto jump = std::partition_point(jumps.begin(), jumps.end(),
+                                          [&](const Jump& j) { return j.from.polygon < here; });
          jump != jumps.end() && jump->from.polygon == here; ++jump) {
       const auto number = static_cast<std::uint32_t>(jump - jumps.begin());
-      offer(first_jump_id + number, {jump->to, cost_to(jump->from.point) + jump->cost, index, Visit::Way::jump, number});
+      offer(first_jump_id + number,
+            {jump->to, cost_to(jump->from.point) + jump->cost, index, Visit::Way::jump, number});
     }
   }
 
@@ -209,7 +223,8 @@ private:
     const Vec2 along = to - from;
     const double before = std::abs(cross(along, point - from));
     const double after = std::abs(cross(along, goal_.point - from));
-    return nearest_on_segment(from, to, before == 0 ? point : point + (goal_.point - point) * (before / (before + after)));
+    return nearest_on_segment(
+        from, to, before == 0 ? point : point + (goal_.point - point) * (before / (before + after)));
   }
 
   const Mesh& mesh_;
@@ -233,7 +248,9 @@ public:
   FunnelSearch(const Setup& setup, const Settings& /*settings*/)
       : mesh_(static_cast<const Mesh&>(setup.world)), memory_(setup.memory) {}
 
-  [[nodiscard]] Owned<SearchContext> make_context() const override { return make<FunnelContext>(memory_, mesh_, memory_); }
+  [[nodiscard]] Owned<SearchContext> make_context() const override {
+    return make<FunnelContext>(memory_, mesh_, memory_);
+  }
 
 private:
   const Mesh& mesh_;
@@ -243,10 +260,11 @@ private:
 } // namespace
 
 Plugin search_funnel_plugin() {
-  return Plugin::of<Search, FunnelSearch>({.name = "funnel",
-                                           .description = "A* over a mesh's polygons, then string pulling; honours areas and links",
-                                           .worlds = WorldKind::mesh,
-                                           .approximate = true});
+  return Plugin::of<Search, FunnelSearch>(
+      {.name = "funnel",
+       .description = "A* over a mesh's polygons, then string pulling; honours areas and links",
+       .worlds = WorldKind::mesh,
+       .approximate = true});
 }
 
 } // namespace cairn

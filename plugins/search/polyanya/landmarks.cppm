@@ -30,7 +30,8 @@ public:
     Row most;
   };
 
-  explicit Landmarks(const Mesh& mesh, Memory memory) : mesh_(mesh), memory_(memory), first_row_(memory), rows_(memory) {}
+  explicit Landmarks(const Mesh& mesh, Memory memory)
+      : mesh_(mesh), memory_(memory), first_row_(memory), rows_(memory) {}
 
   [[nodiscard]] inline bool ready() const { return version_ == mesh_.version() && placed_ == count; }
   [[nodiscard]] inline std::size_t placed() const { return version_ == mesh_.version() ? placed_ : 0; }
@@ -107,7 +108,9 @@ private:
 
     static constexpr bool holds_goal(MeshRef /*polygon*/) { return false; }
     static constexpr Vec2 goal() { return {}; }
-    static constexpr double bound(std::uint32_t /*slot*/, std::uint32_t /*vertex*/, Vec2 /*point*/) { return 0; }
+    static constexpr double bound(std::uint32_t /*slot*/, std::uint32_t /*vertex*/, Vec2 /*point*/) {
+      return 0;
+    }
     static inline double bound(Vec2 /*root*/, Vec2 /*right*/, Vec2 /*left*/, Vec2 from, Vec2 to) {
       return length(nearest_on_segment(from, to, {}));
     }
@@ -150,7 +153,8 @@ private:
     const Surface& surface = mesh_.surface();
     float furthest = -1;
     for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot)
-      for (std::uint32_t vertex = 0; surface.built(slot) && vertex < surface.chunk(slot).vertices().size(); ++vertex) {
+      for (std::uint32_t vertex = 0; surface.built(slot) && vertex < surface.chunk(slot).vertices().size();
+           ++vertex) {
         Row& row = rows_[first_row_[slot] + vertex];
         const float nearest = *std::min_element(row.begin(), row.end());
         if (scouting_) row[0] = unreached;

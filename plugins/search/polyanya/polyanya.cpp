@@ -38,7 +38,8 @@ public:
   [[nodiscard]] Vec2 goal() const { return goal_.point; }
 
   [[nodiscard]] bool holds_goal(MeshRef polygon) const {
-    return polygon == goal_.polygon || (!others_.empty() && std::find(others_.begin(), others_.end(), polygon) != others_.end());
+    return polygon == goal_.polygon ||
+           (!others_.empty() && std::find(others_.begin(), others_.end(), polygon) != others_.end());
   }
 
   [[nodiscard]] double bound(std::uint32_t slot, std::uint32_t vertex, Vec2 point) const {
@@ -71,7 +72,8 @@ private:
 class PolyanyaContext final : public SearchContext {
 public:
   PolyanyaContext(const Mesh& mesh, const Landmarks& landmarks, Owned<SearchContext> fallback, Memory memory)
-      : mesh_(mesh), fallback_(std::move(fallback)), guide_(landmarks, memory), sweep_(memory), corners_(memory) {}
+      : mesh_(mesh), fallback_(std::move(fallback)), guide_(landmarks, memory), sweep_(memory),
+        corners_(memory) {}
 
   void start(const Query& query) override {
     if (falls_back()) return fallback_->start(query);
@@ -100,7 +102,9 @@ public:
     path.approximate = !mesh_.is_uniform();
   }
 
-  [[nodiscard]] std::uint64_t expanded() const override { return falls_back() ? fallback_->expanded() : sweep_.expanded(); }
+  [[nodiscard]] std::uint64_t expanded() const override {
+    return falls_back() ? fallback_->expanded() : sweep_.expanded();
+  }
 
 private:
   [[nodiscard]] bool falls_back() const { return fallback_ && !mesh_.is_uniform(); }
@@ -117,18 +121,23 @@ class PolyanyaSearch final : public Search {
 public:
   PolyanyaSearch(const Setup& setup, const Settings& /*settings*/)
       : mesh_(static_cast<const Mesh&>(setup.world)), memory_(setup.memory), landmarks_(mesh_, memory_) {
-    if (Result<Owned<Search>> funnel = setup.registry.create<Search>("funnel", setup)) fallback_ = std::move(*funnel);
+    if (Result<Owned<Search>> funnel = setup.registry.create<Search>("funnel", setup))
+      fallback_ = std::move(*funnel);
   }
 
-  bool prepare(Budget& budget, Workers& /*workers*/) override { return !mesh_.is_uniform() || landmarks_.prepare(budget); }
+  bool prepare(Budget& budget, Workers& /*workers*/) override {
+    return !mesh_.is_uniform() || landmarks_.prepare(budget);
+  }
 
   [[nodiscard]] SearchState state() const override {
     if (fallback_ && !mesh_.is_uniform()) return {.active = "funnel", .reason = polyanya_objection(mesh_)};
-    return {.work_done = landmarks_.placed(), .work_in_all = Landmarks::count, .table_bytes = landmarks_.bytes()};
+    return {
+        .work_done = landmarks_.placed(), .work_in_all = Landmarks::count, .table_bytes = landmarks_.bytes()};
   }
 
   [[nodiscard]] Owned<SearchContext> make_context() const override {
-    return make<PolyanyaContext>(memory_, mesh_, landmarks_, fallback_ ? fallback_->make_context() : nullptr, memory_);
+    return make<PolyanyaContext>(memory_, mesh_, landmarks_, fallback_ ? fallback_->make_context() : nullptr,
+                                 memory_);
   }
 
   void save(ByteWriter& tables) const override { landmarks_.save(tables); }
@@ -145,11 +154,12 @@ private:
 } // namespace
 
 Plugin search_polyanya_plugin() {
-  return Plugin::of<Search, PolyanyaSearch>({.name = "polyanya",
-                                             .description = "The shortest path on a mesh; faster still once prepared",
-                                             .worlds = WorldKind::mesh,
-                                             .objection = polyanya_objection,
-                                             .preprocesses = true});
+  return Plugin::of<Search, PolyanyaSearch>(
+      {.name = "polyanya",
+       .description = "The shortest path on a mesh; faster still once prepared",
+       .worlds = WorldKind::mesh,
+       .objection = polyanya_objection,
+       .preprocesses = true});
 }
 
 } // namespace cairn

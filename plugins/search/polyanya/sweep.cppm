@@ -145,14 +145,16 @@ private:
 
   /// A root sees the vertex that an edge leaves.
   [[gnu::always_inline]] inline void see(std::uint32_t root, const Chunk& chunk, MeshRef edge) {
-    if (Guide::sees_all || chunk.edges()[edge.index].bend != Chunk::Bend::never) consider_bend(root, chunk, edge);
+    if (Guide::sees_all || chunk.edges()[edge.index].bend != Chunk::Bend::never)
+      consider_bend(root, chunk, edge);
   }
 
   void consider_bend(std::uint32_t parent, const Chunk& chunk, MeshRef edge) {
     const Chunk::Edge& seen = chunk.edges()[edge.index];
     const Chunk::Vertex ends = chunk.vertices()[seen.vertex];
     const bool on_seam = seen.bend == Chunk::Bend::on_seam;
-    const Fan fan = on_seam ? surface_->fan(edge) : Fan{{edge.slot, ends.leaving}, {edge.slot, ends.arriving}, false};
+    const Fan fan =
+        on_seam ? surface_->fan(edge) : Fan{{edge.slot, ends.leaving}, {edge.slot, ends.arriving}, false};
     const Chunk& home = on_seam ? surface_->chunk(fan.first.slot) : chunk;
     const std::uint32_t vertex = on_seam ? home.edges()[fan.first.index].vertex : seen.vertex;
     const Vec2 heading = seen.from - roots_[parent].point;
@@ -166,12 +168,14 @@ private:
       record = {cost, stamp_, no_index};
     } else if (cost > record.cost * tie) {
       return;
-    } else if (record.root != no_index && turn(heading, seen.from - roots_[roots_[record.root].parent].point) == 0) {
+    } else if (record.root != no_index &&
+               turn(heading, seen.from - roots_[roots_[record.root].parent].point) == 0) {
       return;
     }
 
     const Vec2 first_wall = home.head(fan.first.index) - seen.from;
-    const Vec2 last_wall = (on_seam ? surface_->edge(fan.last) : chunk.edges()[fan.last.index]).from - seen.from;
+    const Vec2 last_wall =
+        (on_seam ? surface_->edge(fan.last) : chunk.edges()[fan.last.index]).from - seen.from;
     const double shadow_on_right = turn(first_wall, heading);
     const double shadow_on_left = turn(heading, last_wall);
     Root root{seen.from, cost, 0, parent, fan.first, index, {}, {}};
@@ -181,7 +185,8 @@ private:
     } else if (shadow_on_left > 0 && shadow_on_right <= 0) {
       root.right = heading;
       root.left = last_wall;
-    } else if (shadow_on_right != 0 || shadow_on_left != 0 || dot(first_wall, heading) > 0 || dot(last_wall, heading) > 0) {
+    } else if (shadow_on_right != 0 || shadow_on_left != 0 || dot(first_wall, heading) > 0 ||
+               dot(last_wall, heading) > 0) {
       return; // Otherwise it has come along a wall of no thickness, and may go round its end.
     }
     root.bound = std::max(level_, cost + guide_->bound(fan.first.slot, vertex, seen.from));
@@ -255,8 +260,8 @@ private:
       const std::uint32_t slot = cone.entry.slot;
       const Chunk& chunk = surface_->chunk(slot);
       const Chunk::Edge* edges = chunk.edges().data();
-      if (guide_->holds_goal({slot, edges[cone.entry.index].polygon}) && turn(cone.right, guide_->goal() - origin) >= 0 &&
-          turn(cone.left, guide_->goal() - origin) <= 0)
+      if (guide_->holds_goal({slot, edges[cone.entry.index].polygon}) &&
+          turn(cone.right, guide_->goal() - origin) >= 0 && turn(cone.left, guide_->goal() - origin) <= 0)
         reach_goal(cone.root);
 
       std::uint32_t at = chunk.next(cone.entry.index);
@@ -271,7 +276,8 @@ private:
         const Vec2 to = edges[next].from - origin;
         const double past_right = turn(cone.right, to);
         const double past_left = past_right > 0 ? turn(cone.left, to) : -1;
-        if (past_right >= 0 && past_left <= 0 && next != cone.entry.index) see(cone.root, chunk, {slot, next});
+        if (past_right >= 0 && past_left <= 0 && next != cone.entry.index)
+          see(cone.root, chunk, {slot, next});
         if (past_right > 0 && !passed && leads_on(chunk, slot, at)) {
           if (exits++ > 0) enqueue_exit(pending, chunk, slot, pending_exit);
           pending = {from_within ? from : cone.right, past_left < 0 ? to : cone.left, {}, cone.root};

@@ -17,7 +17,8 @@ typedef struct cairn_mesh_options {
 
 cairn_mesh_options cairn_mesh_defaults(void);
 /* The mesh is empty at first. */
-cairn_status cairn_mesh_create(cairn_context* context, const cairn_mesh_options* options, cairn_world** world);
+cairn_status cairn_mesh_create(cairn_context* context, const cairn_mesh_options* options,
+                               cairn_world** world);
 /* A mesh with the same settings, shapes and ids. It takes memory only for what comes to differ. */
 cairn_status cairn_mesh_copy(cairn_world* world, cairn_world** copy);
 
@@ -46,7 +47,8 @@ cairn_status cairn_mesh_add_outline(cairn_world* world, cairn_shape shape);
 /* Outlines from three points each. They may overlap, and need not share corners. */
 cairn_status cairn_mesh_add_triangles(cairn_world* world, const cairn_vec3* corners, size_t count);
 /* An outline round the free cells. `blocked` holds them row by row from the origin; anything but 0 blocks. */
-cairn_status cairn_mesh_add_cells(cairn_world* world, size_t width, const uint8_t* blocked, size_t count, double cell_size);
+cairn_status cairn_mesh_add_cells(cairn_world* world, size_t width, const uint8_t* blocked, size_t count,
+                                  double cell_size);
 
 /* Convex polygons that share corners and do not overlap. */
 typedef struct cairn_polygon_list {
@@ -61,7 +63,8 @@ typedef struct cairn_polygon_list {
   const uint8_t* walls;
 } cairn_polygon_list;
 
-/* Replaces the outlines. The polygons are searched as they are until a radius or a shape calls for clipping. */
+/* Replaces the outlines. The polygons are searched as they are until a radius or a shape calls for clipping.
+ */
 cairn_status cairn_mesh_import_polygons(cairn_world* world, const cairn_polygon_list* polygons);
 cairn_status cairn_mesh_clear_outlines(cairn_world* world);
 
@@ -83,7 +86,8 @@ cairn_status cairn_mesh_add_permanent_obstacle(cairn_world* world, cairn_shape s
 /* Each unit of distance in it costs `cost` instead of 1. Areas and links make paths approximate. */
 cairn_status cairn_mesh_add_area(cairn_world* world, cairn_shape shape, double cost, cairn_shape_id* id);
 /* A door or a teleport, usable while both ends are on the mesh. With a NULL cost it costs its length. */
-cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool bidirectional, const double* cost, cairn_shape_id* id);
+cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool bidirectional,
+                                 const double* cost, cairn_shape_id* id);
 /* Puts the centre of the shape's bounding box there. */
 cairn_status cairn_mesh_move(cairn_world* world, cairn_shape_id id, cairn_vec3 centre);
 cairn_status cairn_mesh_reshape(cairn_world* world, cairn_shape_id id, cairn_shape shape);
@@ -96,7 +100,8 @@ cairn_status cairn_mesh_changed_chunks(cairn_world* world, const cairn_chunk_key
 
 /* As cairn_find, for an agent of another radius. A mesh is kept for each of the last four radii, and is
  * built anew after this one has changed. */
-cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, const cairn_request* request, cairn_path* path);
+cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, const cairn_request* request,
+                                         cairn_path* path);
 
 /* Any thread may ask the questions below between edits. They set no last error, and give false for a world
  * that is no mesh. Every point that they return is on the mesh. A pointer to a result may be NULL. */
@@ -121,8 +126,10 @@ bool cairn_mesh_polygon_at(const cairn_world* world, cairn_vec3 point, cairn_mes
 bool cairn_mesh_nearest_point(const cairn_world* world, cairn_vec3 point, double reach, cairn_vec3* nearest);
 /* False if `from` is off the mesh. */
 bool cairn_mesh_raycast(const cairn_world* world, cairn_vec3 from, cairn_vec3 to, cairn_ray_hit* hit);
-/* Uniform by area, and the same for the same seed. Unless `from` is NULL, among the points that it can reach. */
-bool cairn_mesh_random_point(const cairn_world* world, uint64_t seed, const cairn_vec3* from, cairn_vec3* point);
+/* Uniform by area, and the same for the same seed. Unless `from` is NULL, among the points that it can reach.
+ */
+bool cairn_mesh_random_point(const cairn_world* world, uint64_t seed, const cairn_vec3* from,
+                             cairn_vec3* point);
 bool cairn_mesh_is_reachable(const cairn_world* world, cairn_vec3 from, cairn_vec3 to);
 
 typedef struct cairn_mesh_info {
