@@ -184,9 +184,19 @@ void Chunk::find_regions(Memory memory) {
     }
     ++region_count_;
   }
-  for (Edge& edge : edges_)
-    if (edge.beyond == Beyond::polygon && exits[edges_[edge.twin].polygon] == 1)
-      edge.beyond = Beyond::dead_end;
+
+  // A polygon with one way out is a dead end, and so is one whose other ways all lead into dead ends.
+  for (std::uint32_t leaf = 0; leaf < polygons_.size(); ++leaf)
+    for (std::uint32_t polygon = leaf; exits[polygon] == 1;) {
+      std::uint32_t out = polygons_[polygon].first_edge;
+      while (edges_[out].beyond == Beyond::wall || edges_[out].beyond == Beyond::dead_end) ++out;
+      if (edges_[out].beyond == Beyond::seam) break;
+      exits[polygon] = 0;
+      Edge& in = edges_[edges_[out].twin];
+      in.beyond = Beyond::dead_end;
+      polygon = in.polygon;
+      --exits[polygon];
+    }
 }
 
 void Chunk::fill_buckets() {

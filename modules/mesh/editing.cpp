@@ -149,6 +149,7 @@ Result<> Mesh::import_polygons(const PolygonList& polygons) {
 }
 
 void Mesh::clear_outlines() {
+  if (state_.plan->outlines.empty()) return;
   meshing::GroundPlan& plan = unshare(memory_, state_.plan);
   plan.outlines.clear();
   plan.imported = nullptr;

@@ -247,6 +247,7 @@ void measure_build(std::size_t count) {
 } // namespace
 
 int main() {
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   const Registry registry = with_builtin_formats(builtin_registry());
   if (const char* folder = std::getenv("CAIRN_DATA"); folder != nullptr && *folder != '\0') {
     const std::filesystem::path data = folder;

@@ -94,6 +94,20 @@ public:
     return static_cast<double>(std::count(free_.begin(), free_.end(), true)) / (scale_ * scale_);
   }
 
+  [[nodiscard]] std::size_t components() const {
+    const int cells = side * scale_;
+    std::vector<bool> left = free_;
+    const std::function<bool(int, int)> flood = [&](int x, int y) {
+      if (!cell_is_free(x, y) || !left[static_cast<std::size_t>(y * cells + x)]) return false;
+      left[static_cast<std::size_t>(y * cells + x)] = false;
+      for (const int step : {-1, 1}) flood(x + step, y), flood(x, y + step);
+      return true;
+    };
+    std::size_t count = 0;
+    for (int cell = 0; cell < cells * cells; ++cell) count += flood(cell % cells, cell / cells) ? 1U : 0U;
+    return count;
+  }
+
   /// Often on a boundary or a corner.
   [[nodiscard]] Vec3 random_free_point(Random& random) const {
     const std::size_t places = std::size_t{2} * side * static_cast<std::size_t>(scale_);

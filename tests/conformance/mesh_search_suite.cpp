@@ -86,6 +86,7 @@ BOOST_AUTO_TEST_CASE(touching_tiles_on_a_rotated_map) {
         new_mesh({.radius = scene.radius(), .chunk_size = some_chunk_size(random)});
     fill(navigator->mesh(), scene, random, 0.3);
     BOOST_REQUIRE_SMALL(navigator->mesh().area() - scene.area(), scene.radius() > 0 ? 0.15 : 0.02);
+    BOOST_REQUIRE(navigator->mesh().component_count() == scene.components());
     std::vector<Vec3> ends{scene.random_free_point(random)};
     std::vector<double> costs;
     for (int query = 0; query < 12; ++query) {

@@ -6,6 +6,8 @@ if(CAIRN_CLIPPER_INCLUDE_DIR AND CAIRN_CLIPPER_LIBRARY)
   add_executable(clipper_test clipper_test.cpp)
   target_include_directories(clipper_test SYSTEM PRIVATE ${CAIRN_CLIPPER_INCLUDE_DIR})
   target_link_libraries(clipper_test PRIVATE cairn_engine ${CAIRN_CLIPPER_LIBRARY})
+  set_target_properties(clipper_test PROPERTIES SKIP_BUILD_RPATH ON)
+  cairn_self_contained(clipper_test)
   # The system's library may need a newer C library than the toolchain links against.
   target_link_options(clipper_test PRIVATE -Wl,--allow-shlib-undefined)
   add_test(NAME mesh_areas_against_clipper COMMAND clipper_test)

@@ -204,6 +204,13 @@ cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, cons
   });
 }
 
+cairn_status cairn_mesh_label_components(cairn_world* world) {
+  return on_mesh(world, [](Mesh& mesh) {
+    mesh.label_components();
+    return Result<>();
+  });
+}
+
 bool cairn_mesh_is_walkable(const cairn_world* world, cairn_vec3 point) {
   return mesh_of(world) != nullptr && mesh_of(world)->is_walkable(from_c(point));
 }

@@ -217,6 +217,7 @@ int is_walkable(Call& call) {
 }
 
 int is_reachable(Call& call) {
+  cairn_mesh_label_components(call.world.handle);
   lua_pushboolean(call.lua, cairn_mesh_is_reachable(living(call), call.point(1), call.point(3)) ? 1 : 0);
   return 1;
 }
@@ -242,6 +243,7 @@ int random_point(Call& call) {
   const cairn_vec3 from = call.given(2) ? call.point(2) : cairn_vec3();
   const double seed = std::fmod(std::abs(call.number(1)), 9007199254740992.0);
   if (std::isnan(seed)) call.raise("the seed must be a finite number");
+  if (call.given(2)) cairn_mesh_label_components(call.world.handle);
   cairn_vec3 point = cairn_vec3();
   return push_coordinates(call,
                           cairn_mesh_random_point(living(call), static_cast<uint64_t>(seed),

@@ -185,7 +185,8 @@ function Mesh:copy() end
 ---@param max_grid_dim? integer
 ---@param debug? boolean
 ---@return integer navmesh_id
-function pathfinder.navmesh_init(max_cells, pool_block_size, cache_size, max_cache_path_length, min_cell_size, max_cell_size, max_grid_dim, debug) end
+function pathfinder.navmesh_init(max_cells, pool_block_size, cache_size, max_cache_path_length,
+    min_cell_size, max_cell_size, max_grid_dim, debug) end
 
 ---Frees a navmesh.
 ---@param navmesh_id integer
@@ -204,7 +205,8 @@ function pathfinder.navmesh_set_buffer(navmesh_id, buffer) end
 ---@param portal_vertex_tolerance number
 ---@param portal_collapse_threshold number
 ---@param waypoint_duplicate_tolerance number
-function pathfinder.navmesh_set_funnel(navmesh_id, portal_vertex_tolerance, portal_collapse_threshold, waypoint_duplicate_tolerance) end
+function pathfinder.navmesh_set_funnel(navmesh_id, portal_vertex_tolerance,
+    portal_collapse_threshold, waypoint_duplicate_tolerance) end
 
 ---Finds the shortest path that keeps the agent's radius from every wall.
 ---@param navmesh_id integer
@@ -219,7 +221,8 @@ function pathfinder.navmesh_set_funnel(navmesh_id, portal_vertex_tolerance, port
 ---@return integer status
 ---@return string status_text
 ---@return pathfinder.Waypoint[] path
-function pathfinder.navmesh_find_path(navmesh_id, start_x, start_y, goal_x, goal_y, max_path_length, agent_radius, enable_fallback) end
+function pathfinder.navmesh_find_path(navmesh_id, start_x, start_y, goal_x, goal_y,
+    max_path_length, agent_radius, enable_fallback) end
 
 ---The triangle under a position, counted from 0, or INVALID_ID.
 ---@param navmesh_id integer
@@ -240,4 +243,4 @@ function pathfinder.navmesh_get_spatial_index(navmesh_id) end
 ---@return table stats
 function pathfinder.navmesh_get_stats(navmesh_id) end
 
-return pathfinder
+return pathfinder, Mesh

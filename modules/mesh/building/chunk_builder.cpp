@@ -86,6 +86,7 @@ void ChunkBuilder::set_outlines(std::span<const Piece> outlines) {
     pieces.push_back(&outline);
     ground_bounds_.include(outline.bounds());
   }
+  if (ground_bounds_.empty()) ground_bounds_.include(Vec2{}); // A grid with no free cell.
   // Outlines are united first, since agents keep their distance only from the boundary of the whole.
   const Rect frame = ground_bounds_.grown(4 * tolerance_steps);
   Vector<Wall> walls(memory_);

@@ -29,7 +29,7 @@ struct Fragment {
 class Noder {
 public:
   explicit Noder(Memory memory)
-      : corners_(memory), welds_(memory), rounded_(memory), points_(memory), stops_(memory),
+      : corners_(memory), homes_(memory), welds_(memory), rounded_(memory), points_(memory), stops_(memory),
         fragments_(memory) {}
 
   /// The pieces lie within `frame`.
@@ -53,6 +53,8 @@ public:
 
 private:
   static constexpr double weld_reach = 1.5;
+  /// No corner moves further, even in a crowd.
+  static constexpr double home_reach = 2.25;
 
   template <class Item>
   static void sort_unique(Vector<Item>& items) {
@@ -81,6 +83,24 @@ private:
         corners_.push_back(framed(segment.to));
       }
     sort_unique(corners_);
+    // Corners that nearly coincide share one lattice point, or their edges would leave a sliver between them.
+    homes_.clear();
+    for (std::size_t corner = 0; corner < corners_.size(); ++corner) {
+      homes_.push_back(snapped(corners_[corner]));
+      for (std::size_t other = first_from(corners_[corner].x - weld_reach); other < corner; ++other) {
+        if (std::abs(corners_[other].y - corners_[corner].y) > weld_reach ||
+            distance(to_vec(homes_[other]), corners_[corner]) > home_reach ||
+            distance(corners_[other], corners_[corner]) > weld_reach)
+          continue;
+        homes_.back() = homes_[other];
+        break;
+      }
+    }
+  }
+
+  [[nodiscard]] inline std::size_t first_from(double x) const {
+    return static_cast<std::size_t>(std::lower_bound(corners_.begin(), corners_.end(), Vec2{x, -infinity}) -
+                                    corners_.begin());
   }
 
   void weld(const Segment& segment, std::uint32_t piece) {
@@ -88,28 +108,33 @@ private:
     const Vec2 to = std::max(framed(segment.from), framed(segment.to));
     const double bottom = std::min(from.y, to.y) - weld_reach;
     const double top = std::max(from.y, to.y) + weld_reach;
+    Point last;
+    Point end;
     welds_.clear();
-    for (auto corner = std::lower_bound(corners_.begin(), corners_.end(), Vec2{from.x - weld_reach, bottom});
-         corner != corners_.end() && corner->x <= to.x + weld_reach; ++corner)
-      if (corner->y >= bottom && corner->y <= top && *corner != from && *corner != to &&
-          near_segment(from, to, *corner, weld_reach))
-        welds_.emplace_back(dot(*corner - from, to - from), *corner);
+    for (std::size_t at = first_from(from.x - weld_reach);
+         at < corners_.size() && corners_[at].x <= to.x + weld_reach; ++at) {
+      const Vec2 corner = corners_[at];
+      if (corner.y < bottom || corner.y > top) continue;
+      if (corner == from) last = homes_[at];
+      if (corner == to) end = homes_[at];
+      if (corner != from && corner != to && near_segment(from, to, corner, weld_reach))
+        welds_.emplace_back(dot(to_vec(homes_[at]) - from, to - from), homes_[at]);
+    }
     std::sort(welds_.begin(), welds_.end(), [](const auto& a, const auto& b) {
       return a.first == b.first ? a.second < b.second : a.first < b.first;
     });
-    Point last = snapped(from);
-    for (const auto& weld : welds_) {
-      append(rounded_, last, snapped(weld.second), piece, segment.blocks);
-      last = snapped(weld.second);
-    }
-    append(rounded_, last, snapped(to), piece, segment.blocks);
+    const Point start = last;
+    for (const auto& weld : welds_)
+      if (weld.second != start && weld.second != end)
+        append(rounded_, std::exchange(last, weld.second), weld.second, piece, segment.blocks);
+    append(rounded_, last, end, piece, segment.blocks);
   }
 
   void collect_points() {
     const Point low = snapped(frame_.low);
     const Point high = snapped(frame_.high);
     points_ = {low, {low.x, high.y}, {high.x, low.y}, high};
-    for (const Vec2 corner : corners_) points_.push_back(snapped(corner));
+    points_.insert(points_.end(), homes_.begin(), homes_.end());
     std::sort(rounded_.begin(), rounded_.end(),
               [](const Fragment& a, const Fragment& b) { return a.from.x < b.from.x; });
     for (auto a = rounded_.begin(); a != rounded_.end(); ++a) {
@@ -156,7 +181,9 @@ private:
 
   Rect frame_;
   Vector<Vec2> corners_;
-  Vector<std::pair<double, Vec2>> welds_;
+  /// The lattice point of each corner.
+  Vector<Point> homes_;
+  Vector<std::pair<double, Point>> welds_;
   Vector<Fragment> rounded_;
   Vector<Point> points_;
   Vector<Point> stops_;

@@ -24,7 +24,8 @@ class GoalGuide {
 public:
   static constexpr bool sees_all = false;
 
-  GoalGuide(const Landmarks& landmarks, Memory memory) : landmarks_(landmarks), others_(memory) {}
+  GoalGuide(const Landmarks& landmarks, Memory memory)
+      : landmarks_(landmarks), others_(memory), way_in_(memory), marked_(memory) {}
 
   void aim(const Surface& surface, const Spot& goal) {
     goal_ = goal;
@@ -32,10 +33,28 @@ public:
     surface.for_each_polygon_at(goal, [&](MeshRef polygon) {
       if (polygon != goal.polygon) others_.push_back(polygon);
     });
+    const Chunk& chunk = surface.chunk(goal.polygon.slot);
+    for (const std::uint32_t edge : marked_) way_in_[edge] = false;
+    marked_.clear();
+    if (way_in_.size() < chunk.edges().size()) way_in_.resize(chunk.edges().size());
+    for (std::uint32_t edge = surface.polygon(goal.polygon).first_edge; edge != meshing::no_index;) {
+      const Chunk::Edge& out = chunk.edges()[edge];
+      if (out.inner() && chunk.edges()[out.twin].beyond == Chunk::Beyond::dead_end) {
+        way_in_[edge] = true;
+        marked_.push_back(edge);
+        edge = chunk.polygons()[chunk.edges()[out.twin].polygon].first_edge;
+      } else {
+        edge = out.last ? meshing::no_index : edge + 1;
+      }
+    }
     target_ = landmarks_.ready() ? landmarks_.target(goal) : std::nullopt;
   }
 
   [[nodiscard]] Vec2 goal() const { return goal_.point; }
+
+  [[nodiscard]] bool leads_to_goal(MeshRef edge) const {
+    return edge.slot == goal_.polygon.slot && way_in_[edge.index];
+  }
 
   [[nodiscard]] bool holds_goal(MeshRef polygon) const {
     return polygon == goal_.polygon ||
@@ -66,6 +85,9 @@ private:
   Spot goal_;
   /// Further polygons that hold a goal on an edge or a vertex.
   Vector<MeshRef> others_;
+  /// The edges by which the dead ends round the goal are entered.
+  Vector<bool> way_in_;
+  Vector<std::uint32_t> marked_;
   std::optional<Landmarks::Target> target_;
 };
 

@@ -38,6 +38,7 @@ struct Root {
 /// intersection is ever rounded but for an estimate. A `Guide` says what the search is for:
 ///  - `bound(cone ends)` and `bound(vertex)` estimate the cost that remains,
 ///  - `holds_goal(polygon)` and `goal()` say where it ends,
+///  - `leads_to_goal(edge)` says whether the dead end that begins there must be entered all the same,
 ///  - `sees_all` asks for every vertex to be reported to `seen`, and not only the corners.
 template <class Guide>
 class Sweep {
@@ -58,7 +59,8 @@ public:
     if (bases_.size() < surface.slot_count()) bases_.resize(surface.slot_count());
     cones_.clear();
     ready_.clear();
-    open_.clear();
+    const Chunk& first = surface.chunk(from.polygon.slot);
+    open_.clear(8 * std::sqrt(first.area() / count_of(first.polygons())));
     roots_.assign(1, {from.point, 0, 0, no_index, {}, 0, {}, {}});
     best_cost_ = cost_bound;
     last_root_ = no_index;
@@ -76,10 +78,10 @@ public:
         const Cone cone = ready_.back();
         ready_.pop_back();
         expand(cone);
-      } else if (open_.empty() || open_.top().priority >= best_cost_) {
+      } else if (const OpenNode* top = open_.top(); top == nullptr || top->priority >= best_cost_) {
         ended = true;
       } else {
-        const OpenNode next = open_.top();
+        const OpenNode next = *top;
         open_.pop();
         level_ = next.priority;
         if (next.node % 2 == 0)
@@ -169,15 +171,15 @@ private:
     } else if (cost > record.cost * tie) {
       return;
     } else if (record.root != no_index &&
-               turn(heading, seen.from - roots_[roots_[record.root].parent].point) == 0) {
+               sway(heading, seen.from - roots_[roots_[record.root].parent].point) == 0) {
       return;
     }
 
     const Vec2 first_wall = home.head(fan.first.index) - seen.from;
     const Vec2 last_wall =
         (on_seam ? surface_->edge(fan.last) : chunk.edges()[fan.last.index]).from - seen.from;
-    const double shadow_on_right = turn(first_wall, heading);
-    const double shadow_on_left = turn(heading, last_wall);
+    const double shadow_on_right = sway(first_wall, heading);
+    const double shadow_on_left = sway(heading, last_wall);
     Root root{seen.from, cost, 0, parent, fan.first, index, {}, {}};
     if (shadow_on_right > 0 && shadow_on_left <= 0) {
       root.right = first_wall;
@@ -199,51 +201,73 @@ private:
   void bend(std::uint32_t root) {
     if (superseded(root)) return;
     ++expanded_;
+    const Vec2 origin = roots_[root].point;
+    const Cone shadow{roots_[root].right, roots_[root].left, {}, root};
     surface_->for_each_in_fan(roots_[root].leaving, [&](MeshRef leaving) {
-      look_around(root, {leaving.slot, surface_->edge(leaving).polygon});
+      const Chunk& chunk = surface_->chunk(leaving.slot);
+      const MeshRef polygon{leaving.slot, chunk.edges()[leaving.index].polygon};
+      if (shadow.right == Vec2{}) return look_around(root, polygon);
+      if (guide_->holds_goal(polygon)) reach_goal(root);
+      // The polygon spans at most half a turn from `first` to `last`, and the shadow less.
+      const std::uint32_t at = following(chunk, leaving.index);
+      const Vec2 first = chunk.edges()[at].from - origin;
+      if (sway(shadow.right, first) >= 0 && sway(shadow.left, first) <= 0) {
+        see(root, chunk, {leaving.slot, at});
+        if (sway(shadow.left, first) < 0)
+          enqueue_exit(cross_polygon({first, shadow.left, leaving, root}, at));
+      } else if (sway(first, shadow.right) > 0 &&
+                 sway(shadow.right, chunk.edges()[chunk.previous(leaving.index)].from - origin) >= 0) {
+        enqueue_exit(cross_polygon({shadow.right, shadow.left, leaving, root}, at));
+      }
     });
   }
 
-  /// Starts cones in a polygon that contains their root.
+  /// Starts cones in all directions, from a root in or on the polygon.
   void look_around(std::uint32_t root, MeshRef polygon) {
     if (guide_->holds_goal(polygon)) reach_goal(root);
     const Vec2 origin = roots_[root].point;
-    const Vec2 right = roots_[root].right;
-    const Vec2 left = roots_[root].left;
-    const bool all = right == Vec2{};
-    const auto within = [&](Vec2 ray) { return all || (turn(right, ray) >= 0 && turn(left, ray) <= 0); };
     const Chunk& chunk = surface_->chunk(polygon.slot);
     const Chunk::Polygon& outline = chunk.polygons()[polygon.index];
-    std::uint32_t before = outline.edges_end - 1;
-    Vec2 from = chunk.edges()[before].from - origin;
-    bool from_within = within(from);
-    for (std::uint32_t at = outline.first_edge; at < outline.edges_end; before = at++) {
-      const Vec2 to = chunk.edges()[at].from - origin;
-      const bool to_within = within(to);
-      if (to_within && (Guide::sees_all || to != Vec2{})) see(root, chunk, {polygon.slot, at});
-      if (leads_on(chunk, polygon.slot, before) && turn(from, to) > 0 &&
-          (from_within || (turn(from, right) > 0 && turn(right, to) > 0))) {
-        const Cone cone{from_within ? from : right, to_within ? to : left, {}, root};
-        if (turn(cone.right, cone.left) > 0) enqueue(cone, polygon.slot, chunk.edges()[before], from, to);
-      }
-      from = to;
-      from_within = to_within;
+    for (std::uint32_t at = outline.first_edge; at < outline.edges_end; ++at) {
+      const Cone cone{chunk.edges()[at].from - origin, chunk.head(at) - origin, {polygon.slot, at}, root};
+      see(root, chunk, cone.entry);
+      if (leads_on(chunk, polygon.slot, at) && turn(cone.right, cone.left) > 0) enqueue_exit(cone);
     }
+  }
+
+  /// As `turn`, but quick too for the many directions that lie along an axis or are the same.
+  [[gnu::always_inline]] static inline double sway(Vec2 a, Vec2 b) {
+    const double rounded = cross(a, b);
+    return rounded != 0 || a.x * b.y == 0 || a == b ? rounded : turn(a, b);
+  }
+
+  /// As `Chunk::next`, from memory that is already at hand.
+  [[gnu::always_inline]] static inline std::uint32_t following(const Chunk& chunk, std::uint32_t edge) {
+    const Chunk::Edge* edges = chunk.edges().data();
+    if (!edges[edge].last) return edge + 1;
+    for (edge -= 2; edge > 0 && !edges[edge - 1].last;) --edge;
+    return edge;
   }
 
   [[nodiscard]] inline bool leads_on(const Chunk& chunk, std::uint32_t slot, std::uint32_t edge) const {
     const Chunk::Edge& exit = chunk.edges()[edge];
     if (exit.beyond != Chunk::Beyond::dead_end) return exit.beyond != Chunk::Beyond::wall;
-    return Guide::sees_all || guide_->holds_goal({slot, chunk.edges()[exit.twin].polygon});
+    return guide_->leads_to_goal({slot, exit.twin});
   }
 
-  /// `from` and `to` are the ends of the edge that the cone leaves by, as seen from its root.
-  inline void enqueue(Cone cone, std::uint32_t slot, const Chunk::Edge& exit, Vec2 from, Vec2 to) {
+  /// For a cone whose `entry` is still the edge that it leaves by, if it has any.
+  inline void enqueue_exit(Cone cone) {
+    if (cone.entry.index == no_index) return;
     const Root& root = roots_[cone.root];
-    const double bound = root.cost + guide_->bound(root.point, cone.right, cone.left, from, to);
+    const Chunk& chunk = surface_->chunk(cone.entry.slot);
+    const Chunk::Edge& exit = chunk.edges()[cone.entry.index];
+    const Vec2 to = chunk.edges()[following(chunk, cone.entry.index)].from;
+    const double bound =
+        root.cost + guide_->bound(root.point, cone.right, cone.left, exit.from - root.point, to - root.point);
     if (bound >= best_cost_) return;
-    cone.entry = surface_->across(slot, exit);
+    cone.entry = surface_->across(cone.entry.slot, exit);
     if (bound <= level_ * tie) {
+      prefetch(&surface_->edge(cone.entry));
       ready_.push_back(cone);
     } else {
       open_.push({bound, 2 * count_of(cones_), ~count_of(cones_)});
@@ -251,54 +275,51 @@ private:
     }
   }
 
-  /// Carries a cone through its polygon, from the right end of its entry round to the left.
-  void expand(Cone cone) {
-    if (superseded(cone.root)) return;
+  /// Goes round the polygon of a cone's entry, from the edge `at` on its right to its left. Returns the cone
+  /// that leaves by the only exit, if there is just one; several are put in the queue.
+  Cone cross_polygon(const Cone cone, std::uint32_t at) {
+    const std::uint32_t slot = cone.entry.slot;
+    const Chunk& chunk = surface_->chunk(slot);
+    const Chunk::Edge* edges = chunk.edges().data();
     const Vec2 origin = roots_[cone.root].point;
-    while (true) {
-      ++expanded_;
-      const std::uint32_t slot = cone.entry.slot;
-      const Chunk& chunk = surface_->chunk(slot);
-      const Chunk::Edge* edges = chunk.edges().data();
-      if (guide_->holds_goal({slot, edges[cone.entry.index].polygon}) &&
-          turn(cone.right, guide_->goal() - origin) >= 0 && turn(cone.left, guide_->goal() - origin) <= 0)
-        reach_goal(cone.root);
-
-      std::uint32_t at = chunk.next(cone.entry.index);
-      Vec2 from = edges[at].from - origin;
-      bool from_within = false;
-      // A cone that does not split is carried on at once; any other waits for its turn.
-      int exits = 0;
-      Cone pending{};
-      std::uint32_t pending_exit = 0;
-      for (bool passed = false; at != cone.entry.index;) {
-        const std::uint32_t next = chunk.next(at);
-        const Vec2 to = edges[next].from - origin;
-        const double past_right = turn(cone.right, to);
-        const double past_left = past_right > 0 ? turn(cone.left, to) : -1;
-        if (past_right >= 0 && past_left <= 0 && next != cone.entry.index)
-          see(cone.root, chunk, {slot, next});
-        if (past_right > 0 && !passed && leads_on(chunk, slot, at)) {
-          if (exits++ > 0) enqueue_exit(pending, chunk, slot, pending_exit);
-          pending = {from_within ? from : cone.right, past_left < 0 ? to : cone.left, {}, cone.root};
-          pending_exit = at;
-        }
-        if (past_left > 0) break;
-        passed = past_left == 0;
-        from_within = past_right > 0;
-        from = to;
-        at = next;
+    const Cone none{{}, {}, {slot, no_index}, cone.root};
+    Cone leaving = none;
+    bool split = false;
+    bool passed = false;
+    for (Vec2 right = cone.right; at != cone.entry.index;) {
+      const std::uint32_t next = following(chunk, at);
+      const Vec2 to = edges[next].from - origin;
+      const double past_right = sway(cone.right, to);
+      const double past_left = past_right > 0 ? sway(cone.left, to) : -1;
+      if (past_right >= 0 && past_left <= 0 && next != cone.entry.index) see(cone.root, chunk, {slot, next});
+      if (past_right > 0 && !passed && leads_on(chunk, slot, at) && (past_left > 0 || sway(right, to) > 0)) {
+        split = leaving.entry.index != no_index;
+        enqueue_exit(leaving);
+        leaving = {right, past_left < 0 ? to : cone.left, {slot, at}, cone.root};
       }
-      if (exits == 0) return;
-      if (exits > 1 || expanded_ % max_run == 0) return enqueue_exit(pending, chunk, slot, pending_exit);
-      cone = pending;
-      cone.entry = surface_->across(slot, edges[pending_exit]);
+      if (past_left > 0) break;
+      passed = past_left == 0;
+      if (past_right > 0) right = to;
+      at = next;
     }
+    if (!split) return leaving;
+    enqueue_exit(leaving);
+    return none;
   }
 
-  inline void enqueue_exit(const Cone& cone, const Chunk& chunk, std::uint32_t slot, std::uint32_t exit) {
-    const Vec2 origin = roots_[cone.root].point;
-    enqueue(cone, slot, chunk.edges()[exit], chunk.edges()[exit].from - origin, chunk.head(exit) - origin);
+  /// A cone that does not split is carried on at once.
+  void expand(Cone cone) {
+    if (superseded(cone.root)) return;
+    const Vec2 goal = guide_->goal() - roots_[cone.root].point;
+    while (true) {
+      const Chunk& chunk = surface_->chunk(cone.entry.slot);
+      if (guide_->holds_goal({cone.entry.slot, chunk.edges()[cone.entry.index].polygon}) &&
+          turn(cone.right, goal) >= 0 && turn(cone.left, goal) <= 0)
+        reach_goal(cone.root);
+      cone = cross_polygon(cone, following(chunk, cone.entry.index));
+      if (++expanded_ % max_run == 0 || cone.entry.index == no_index) return enqueue_exit(cone);
+      cone.entry = surface_->across(cone.entry.slot, chunk.edges()[cone.entry.index]);
+    }
   }
 
   /// How many polygons a cone is carried through at most, before its estimate and the budget are checked.
@@ -311,7 +332,7 @@ private:
   /// Cones that are no dearer than the last one taken from `open_`.
   Vector<Cone> ready_;
   /// An even node is a cone, and an odd one a root.
-  MinHeap<OpenNode> open_;
+  BucketQueue open_;
   Vector<Record> records_;
   Vector<Base> bases_;
   std::uint32_t records_used_ = 0;

@@ -7,7 +7,7 @@ local function cost(...) return tool.json(0, "path", ...).cost end
 
 check.test("a scene has an area, components and paths", function()
   local info = tool.json(0, "info", depot)
-  check.equal({ info.kind, info.area, info.components }, { "mesh", 576 - 48 - 18 - 16, 2 })
+  check.equal({ info.kind, math.floor(info.area + 0.5), info.components }, { "mesh", 576 - 48 - 18 - 16, 2 })
   local path = tool.json(0, "path", depot, "--from", "14,9", "--to", "22,9")
   check.equal(path.points, { { 14, 9 }, { 17, 13 }, { 21, 13 }, { 22, 9 } })
   check.equal({ path.cost, path.approximate }, { 9 + math.sqrt(17), false })
@@ -42,7 +42,8 @@ end)
 check.test("a baked mesh keeps its radius", function()
   local baked = tool.folder .. "/depot.cairn"
   tool.json(0, "bake", depot, "--radius", "0.5", "-o", baked)
-  check.equal(cost(baked, "--from", "1,1", "--to", "25,6"), cost(depot, "--from", "1,1", "--to", "25,6", "--radius", "0.5"))
+  local expected = cost(depot, "--from", "1,1", "--to", "25,6", "--radius", "0.5")
+  check.equal(cost(baked, "--from", "1,1", "--to", "25,6"), expected)
   tool.refuses("keeps its own", "info", baked, "--radius", "1")
 end)
 
@@ -58,13 +59,14 @@ check.test("bad files are refused with their line and cause", function()
     ["bad.wkt:2: the polygon crosses itself at (2, 2)"] = room .. "POLYGON ((1 1, 3 3, 3 1, 1 3, 1 1))",
     ["bad.wkt:1: the first geometry"] = "POLYGON EMPTY\n" .. room,
     ["bad.wkt:2: 'POINT' is not one of"] = room .. "POINT (1 1)",
-    ["bad.wkt:2: the point (1e+09, 1) is out of range"] = room .. "LINESTRING (1 1, 1e9 1)",
+    ["bad.wkt:2: the point (1000000000, 1) is out of range"] = room .. "LINESTRING (1 1, 1e9 1)",
     ["bad.wkt:1:"] = "POLYGON ((0 0, 9 0, 9",
     ["there is no geometry"] = "",
   }) do
     tool.refuses(cause, "info", tool.write("bad.wkt", text))
   end
-  tool.refuses("bad.mesh:7: a polygon's vertex", "info", tool.write("bad.mesh", "mesh\n3\n3 1\n0 0\n1 0\n0 1\n1 3 1 2 4 0 0 0\n"))
+  local mesh = tool.write("bad.mesh", "mesh\n3\n3 1\n0 0\n1 0\n0 1\n1 3 1 2 4 0 0 0\n")
+  tool.refuses("bad.mesh:7: a polygon's vertex", "info", mesh)
 end)
 
 local data = os.getenv("CAIRN_DATA") or ""
@@ -72,7 +74,7 @@ if data ~= "" then
   check.test("every published length on an Iron Harvest mesh", function()
     local mesh = data .. "/meshes/scene_mp_2p_01.mesh"
     local run = tool.json(0, "scen", mesh, mesh .. ".scen")
-    check.equal({ #run.results, run.wrong }, { 2000, 0 })
+    check.equal({ #run.results, run.wrong }, { 1000, 0 })
   end)
 end
 

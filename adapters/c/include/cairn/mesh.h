@@ -103,6 +103,9 @@ cairn_status cairn_mesh_changed_chunks(cairn_world* world, const cairn_chunk_key
 cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, const cairn_request* request,
                                          cairn_path* path);
 
+/* Until the next rebuild, questions of reachability then take constant time, not time for each chunk. */
+cairn_status cairn_mesh_label_components(cairn_world* world);
+
 /* Any thread may ask the questions below between edits. They set no last error, and give false for a world
  * that is no mesh. Every point that they return is on the mesh. A pointer to a result may be NULL. */
 
