@@ -17,7 +17,7 @@ namespace {
 /// Obstacles grow by this much less than the radius, so that a gap of the agent's width survives rounding.
 constexpr double shortfall_steps = 3;
 /// Smaller chunks rebuild sooner, and larger ones are searched sooner.
-constexpr double corners_per_chunk = 64;
+constexpr double corners_per_chunk = 24;
 constexpr std::size_t remembered_changes = 2048;
 
 } // namespace
@@ -48,7 +48,7 @@ double Mesh::choose_chunk_size() const {
   }
   const Vec2 size = extent_is_known ? extent.size() : all.size();
   const double wanted =
-      std::min(std::max(size.x, size.y) / 8, std::sqrt(size.x * size.y * corners_per_chunk / corners));
+      std::min(std::max(size.x, size.y) / 4, std::sqrt(size.x * size.y * corners_per_chunk / corners));
   double chunk_size = extent_is_known ? 1U << 10U : 1U << 17U;
   while (chunk_size * std::sqrt(2.0) < wanted ||
          meshing::chunks_under(extent, chunk_size) > meshing::max_chunks / 4 ||

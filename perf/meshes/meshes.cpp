@@ -25,7 +25,7 @@ using namespace cairn;
 
 namespace {
 
-constexpr int rounds = 5;
+constexpr int rounds = 3;
 constexpr double agent_radius = 0.5;
 constexpr double box_size = 2;
 
@@ -144,7 +144,9 @@ void compare_queries(const Registry& registry, const std::filesystem::path& worl
                                      {request.goal.point.x, request.goal.point.y});
     prepared->find(request, path);
     if (std::abs(path.cost - shortest) > 1e-6 || peers < shortest - 0.01)
-      throw std::runtime_error("the searches disagree");
+      throw std::runtime_error("line " + std::to_string(rows[i].line) + ": the shortest path is " +
+                               number_text(shortest) + ", but " + number_text(path.cost) + " prepared and " +
+                               number_text(peers) + " by Detour");
     funnel->find(request, path);
     excess = {std::max(excess[0], peers / shortest - 1), std::max(excess[1], path.cost / shortest - 1)};
     requests.push_back(request);
@@ -251,8 +253,8 @@ int main() {
   const Registry registry = with_builtin_formats(builtin_registry());
   if (const char* folder = std::getenv("CAIRN_DATA"); folder != nullptr && *folder != '\0') {
     const std::filesystem::path data = folder;
-    compare_queries(registry, data / "meshes/aurora-merged.mesh", data / "meshes/aurora.scen");
     compare_queries(registry, data / "grids/brc202d.map", data / "grids/brc202d.map.scen");
+    compare_queries(registry, data / "meshes/aurora-merged.mesh", data / "meshes/aurora.scen");
   } else {
     std::puts("SKIPPED: mesh queries, since CAIRN_DATA is not set");
   }

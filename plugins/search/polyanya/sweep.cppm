@@ -289,7 +289,9 @@ private:
     for (Vec2 right = cone.right; at != cone.entry.index;) {
       const std::uint32_t next = following(chunk, at);
       const Vec2 to = edges[next].from - origin;
-      const double past_right = sway(cone.right, to);
+      double past_right = sway(cone.right, to);
+      // A root on a straight side of the polygon has a vertex right behind it, which is past both rays.
+      if (past_right == 0 && dot(cone.right, to) < 0) past_right = 1;
       const double past_left = past_right > 0 ? sway(cone.left, to) : -1;
       if (past_right >= 0 && past_left <= 0 && next != cone.entry.index) see(cone.root, chunk, {slot, next});
       if (past_right > 0 && !passed && leads_on(chunk, slot, at) && (past_left > 0 || sway(right, to) > 0)) {
