@@ -56,7 +56,7 @@ Result<> Mesh::check(const MeshSettings& settings) {
 
 Mesh::State::State(Memory memory)
     : plan(share<meshing::GroundPlan>(memory, memory)), features(memory), specials(memory),
-      builder(memory, 0, 0), jumps(memory) {}
+      builder(memory, 0, 0), passages(memory) {}
 
 Mesh::Mesh(const MeshSettings& settings, Memory memory)
     : World(WorldKind::mesh), memory_(memory), settings_(settings),
@@ -72,7 +72,7 @@ Result<> Mesh::assign(const Mesh& other) {
       unshare(memory_, state_.plan).regions = state_.builder.regions();
     state_.builder = meshing::ChunkBuilder(memory_, 0, 0);
     state_.outdated = true;
-    state_.jumps.clear();
+    state_.passages.clear();
     state_.islands = nullptr;
   }
   changed_.clear();

@@ -13,7 +13,7 @@ import :surface;
 export namespace cairn {
 
 /// One direction of an off-mesh link whose ends are both on the mesh. Its cost is in steps.
-struct Jump {
+struct Passage {
   Spot from;
   Spot to;
   double cost;
@@ -22,7 +22,7 @@ struct Jump {
 /// Numbers the parts that one can walk about in. It takes time in proportion to the chunks.
 class Islands {
 public:
-  Islands(const Surface& surface, std::span<const Jump> jumps, Memory memory)
+  Islands(const Surface& surface, std::span<const Passage> passages, Memory memory)
       : first_region_(memory), islands_(memory), linked_(memory) {
     ComponentLabels labels(memory);
     for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot) {
@@ -39,7 +39,8 @@ public:
         for (const std::uint32_t door : surface.chunk(slot).doors(side))
           labels.merge(region_of({slot, door}), region_of(surface.across(slot, surface.edge({slot, door}))));
     for (std::uint32_t label = 0; label < labels.size(); ++label) islands_.push_back(labels.root(label));
-    for (const Jump& jump : jumps) labels.merge(of(surface, jump.from.polygon), of(surface, jump.to.polygon));
+    for (const Passage& passage : passages)
+      labels.merge(of(surface, passage.from.polygon), of(surface, passage.to.polygon));
     for (std::uint32_t label = 0; label < labels.size(); ++label) {
       linked_.push_back(labels.root(label));
       if (linked_.back() == label) ++component_count_;

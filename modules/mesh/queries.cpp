@@ -45,12 +45,12 @@ public:
   Reach(const Mesh& mesh, MeshRef start)
       : surface_(mesh.surface()), islands_(mesh.islands()), own_(islands_->of(surface_, start)),
         linked_(mesh.memory_) {
-    if (!mesh.jumps().empty()) linked_.assign(islands_->limit(), 0);
+    if (!mesh.passages().empty()) linked_.assign(islands_->limit(), 0);
     for (bool grew = true; grew;) {
       grew = false;
-      for (const Jump& jump : mesh.jumps()) {
-        if (!(*this)(jump.from.polygon) || (*this)(jump.to.polygon)) continue;
-        linked_[islands_->of(surface_, jump.to.polygon)] = 1;
+      for (const Passage& passage : mesh.passages()) {
+        if (!(*this)(passage.from.polygon) || (*this)(passage.to.polygon)) continue;
+        linked_[islands_->of(surface_, passage.to.polygon)] = 1;
         grew = true;
       }
     }
@@ -69,7 +69,7 @@ private:
 };
 
 Shared<const Islands> Mesh::islands() const {
-  return state_.islands ? state_.islands : share<Islands>(memory_, surface(), jumps(), memory_);
+  return state_.islands ? state_.islands : share<Islands>(memory_, surface(), passages(), memory_);
 }
 
 bool Mesh::may_connect(MeshRef from, MeshRef to) const {

@@ -118,7 +118,7 @@ void Mesh::follow_specials() {
     state_.uniform = true;
     state_.least_cost = 1;
   }
-  state_.jumps.clear();
+  state_.passages.clear();
   for (const std::uint32_t index : state_.specials) {
     const meshing::Feature& feature = *state_.features[index].feature;
     state_.uniform = false;
@@ -132,10 +132,10 @@ void Mesh::follow_specials() {
     const double span = distance(from->point, to->point);
     const double cost = feature.cost < 0 ? span : feature.cost / lattice_.resolution;
     if (cost < span) state_.least_cost = std::min(state_.least_cost, cost / span);
-    state_.jumps.push_back({*from, *to, cost});
-    if (feature.kind == meshing::Feature::Kind::link) state_.jumps.push_back({*to, *from, cost});
+    state_.passages.push_back({*from, *to, cost});
+    if (feature.kind == meshing::Feature::Kind::link) state_.passages.push_back({*to, *from, cost});
   }
-  std::sort(state_.jumps.begin(), state_.jumps.end(), [](const Jump& a, const Jump& b) {
+  std::sort(state_.passages.begin(), state_.passages.end(), [](const Passage& a, const Passage& b) {
     if (a.from.polygon != b.from.polygon) return a.from.polygon < b.from.polygon;
     if (a.from.point != b.from.point) return a.from.point < b.from.point;
     return a.to.point == b.to.point ? a.cost < b.cost : a.to.point < b.to.point;

@@ -190,7 +190,7 @@ public:
   [[nodiscard]] inline const Surface& surface() const { return state_.builder.surface(); }
   [[nodiscard]] inline Memory memory() const { return memory_; }
   /// In the order of the polygons that they leave.
-  [[nodiscard]] inline std::span<const Jump> jumps() const { return state_.jumps; }
+  [[nodiscard]] inline std::span<const Passage> passages() const { return state_.passages; }
   /// Whether every path costs its length: there are no areas and no links.
   [[nodiscard]] inline bool is_uniform() const { return state_.uniform; }
   /// No path costs less than this times the distance between its ends.
@@ -238,7 +238,7 @@ private:
     /// The builder does not follow the plan, and must be made anew.
     bool outdated = true;
     bool specials_changed = false;
-    Vector<Jump> jumps;
+    Vector<Passage> passages;
     bool uniform = true;
     double least_cost = 1;
     Shared<const Islands> islands;

@@ -101,7 +101,7 @@ public:
     visits_.clear();
     open_.clear();
     ids_.clear(mesh_.surface().slot_count());
-    id_count_ = first_jump_id + meshing::count_of(mesh_.jumps());
+    id_count_ = first_passage_id + meshing::count_of(mesh_.passages());
     records_.clear(id_count_);
     expanded_ = 0;
     offer(start_id, {mesh_.spot_of(query.start), 0, no_node, Visit::Way::start, 0});
@@ -137,12 +137,13 @@ public:
         portals_.push_back({chunk.head(visit.index), chunk.edges()[visit.index].from, cost});
         continue;
       }
-      const Jump* jump = visit.way == Visit::Way::jump ? &mesh_.jumps()[visit.index] : nullptr;
-      const Vec2 end = jump != nullptr ? jump->from.point : goal_.point;
+      const Passage* passage = visit.way == Visit::Way::passage ? &mesh_.passages()[visit.index] : nullptr;
+      const Vec2 end = passage != nullptr ? passage->from.point : goal_.point;
       portals_.push_back({end, end, cost});
-      path.cost += (puller_.pull(start, portals_) + (jump != nullptr ? jump->cost : 0)) * lattice.resolution;
+      path.cost +=
+          (puller_.pull(start, portals_) + (passage != nullptr ? passage->cost : 0)) * lattice.resolution;
       mesh_.write_line(written_start, puller_.corners(),
-                       jump != nullptr ? lattice.to_world(end) : query_.goal.point, path.points);
+                       passage != nullptr ? lattice.to_world(end) : query_.goal.point, path.points);
       portals_.clear();
       start = visit.spot.point;
       written_start = lattice.to_world(start);
@@ -155,17 +156,17 @@ public:
 private:
   static constexpr NodeId start_id = 0;
   static constexpr NodeId goal_id = 1;
-  static constexpr NodeId first_jump_id = 2;
+  static constexpr NodeId first_passage_id = 2;
 
   /// An arrival in a polygon.
   struct Visit {
-    enum class Way : std::uint8_t { start, edge, jump, goal };
+    enum class Way : std::uint8_t { start, edge, passage, goal };
 
     Spot spot;
     double cost;
     NodeId parent;
     Way way;
-    /// Of the edge or the jump that it came by.
+    /// Of the edge or the passage that it came by.
     std::uint32_t index;
   };
 
@@ -208,13 +209,13 @@ private:
                       crossing(chunk.edges()[edge].from, chunk.head(edge), visit.spot.point)};
       offer(id_of(entry), {spot, cost_to(spot.point), index, Visit::Way::edge, entry.index});
     }
-    const std::span<const Jump> jumps = mesh_.jumps();
-    for (auto jump = std::partition_point(jumps.begin(), jumps.end(),
-                                          [&](const Jump& j) { return j.from.polygon < here; });
-         jump != jumps.end() && jump->from.polygon == here; ++jump) {
-      const auto number = static_cast<std::uint32_t>(jump - jumps.begin());
-      offer(first_jump_id + number,
-            {jump->to, cost_to(jump->from.point) + jump->cost, index, Visit::Way::jump, number});
+    const std::span<const Passage> passages = mesh_.passages();
+    for (auto passage = std::partition_point(passages.begin(), passages.end(),
+                                             [&](const Passage& j) { return j.from.polygon < here; });
+         passage != passages.end() && passage->from.polygon == here; ++passage) {
+      const auto number = static_cast<std::uint32_t>(passage - passages.begin());
+      offer(first_passage_id + number,
+            {passage->to, cost_to(passage->from.point) + passage->cost, index, Visit::Way::passage, number});
     }
   }
 
