@@ -28,3 +28,6 @@ add_custom_target(perf
   ${native_runs}
   DEPENDS pathfinder baseline
   USES_TERMINAL VERBATIM)
+
+add_subdirectory(meshes)
+add_dependencies(perf perf_meshes)

@@ -13,6 +13,8 @@ set(CAIRN_PLUGINS
     search/jps
     search/jps-plus
     search/jps-plus-bounds
+    search/polyanya
+    search/funnel
     smoothing/none
     smoothing/catmull-rom
     smoothing/bezier-cubic
@@ -29,5 +31,7 @@ set(CAIRN_PLUGINS
     formats/p2p
     formats/movingai
     formats/scen
+    formats/mesh
+    formats/wkt
     formats/text-grid
     formats/baked)

@@ -5,6 +5,7 @@ export import cairn.cache;
 export import cairn.core;
 export import cairn.graph;
 export import cairn.grid;
+export import cairn.mesh;
 export import cairn.navigation;
 export import cairn.registry;
 export import cairn.search;

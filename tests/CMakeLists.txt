@@ -53,5 +53,6 @@ add_test(NAME determinism COMMAND determinism)
 add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/embedding embedding)
 add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/plugin/example plugin)
 
+add_subdirectory(peers)
 include(LuaTests.cmake)
 add_subdirectory(package)

@@ -69,9 +69,18 @@ ExitStatus show_info(const Registry& registry, const Arguments& arguments) {
                  {"arcs", graph->arc_count()},
                  {"components", graph->label_components()}});
   if (Grid* grid = world.grid())
-info.update({{"width", grid->width()}, {"height", grid->height()}, {"free_cells", grid->free_count()}, {"components", grid->label_components()}});
-if (std::holds_alternative<BakedData>(document)) info["active_search"] = printable(world.navigator().search_state().active);
-if (!arguments.svg.empty()) Picture(world).save(arguments.svg);
+    info.update({{"width", grid->width()},
+                 {"height", grid->height()},
+                 {"free_cells", grid->free_count()},
+                 {"components", grid->label_components()}});
+  if (const Mesh* mesh = world.mesh())
+    info.update({{"polygons", mesh->polygon_count()},
+                 {"area", mesh->area()},
+                 {"chunks", mesh->chunk_count()},
+                 {"components", mesh->component_count()}});
+  if (std::holds_alternative<BakedData>(document))
+    info["active_search"] = printable(world.navigator().search_state().active);
+  if (!arguments.svg.empty()) Picture(world).save(arguments.svg);
   if (arguments.json)
     std::cout << info << '\n';
   else

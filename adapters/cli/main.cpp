@@ -35,21 +35,27 @@ public:
     path.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
 
     path.add_flag("--snap", arguments_.snap, "Move a blocked end to the nearest free place");
-path.add_flag("--partial", arguments_.partial, "Lead as near as possible to an unreachable goal");
-path.add_flag("--any-angle", arguments_.any_angle, "Pull a grid path taut around corners");
+    path.add_flag("--partial", arguments_.partial, "Lead as near as possible to an unreachable goal");
+    path.add_flag("--any-angle", arguments_.any_angle, "Pull a grid path taut around corners");
 
-CLI::App& scen = add_world(add("scen", "Run a file of queries, or a folder of them, and check their costs", run_scenario));
-scen.add_option("QUERIES", arguments_.queries, "A .scen or .p2p file");
-scen.add_option("--cache", arguments_.baked_folder, "Keep baked worlds here, and bake only what is missing or out of date")->type_name("FOLDER");
+    CLI::App& scen = add_world(
+        add("scen", "Run a file of queries, or a folder of them, and check their costs", run_scenario));
+    scen.add_option("QUERIES", arguments_.queries, "A .scen or .p2p file");
+    scen.add_option("--cache", arguments_.baked_folder,
+                    "Keep baked worlds here, and bake only what is missing or out of date")
+        ->type_name("FOLDER");
 
-add_world(add("bake", "Save a world with its preprocessing", bake_world)).add_option("-o,--output", arguments_.output, "The file to write")->type_name("FILE.cairn")->required();
+    add_world(add("bake", "Save a world with its preprocessing", bake_world))
+        .add_option("-o,--output", arguments_.output, "The file to write")
+        ->type_name("FILE.cairn")
+        ->required();
 
-CLI::App& compare =
+    CLI::App& compare =
         add_world(add("compare", "Run a file of queries under every fitting plugin", compare_plugins));
     compare.add_option("QUERIES", arguments_.queries, "A .scen or .p2p file");
     add_end(compare, "from", arguments_.from);
-add_end(compare, "to", arguments_.to);
-compare.add_option("--vary", arguments_.vary, "The interface whose plugins are compared")
+    add_end(compare, "to", arguments_.to);
+    compare.add_option("--vary", arguments_.vary, "The interface whose plugins are compared")
         ->check(CLI::IsMember({"search", "graph", "spatial", "cache"}))
         ->capture_default_str();
     compare.add_option("--time-limit", arguments_.time_limit, "Seconds after which a plugin is cut short")
@@ -98,13 +104,26 @@ private:
     command.add_option("--graph", arguments_.graph, "How a graph is stored")->type_name("PLUGIN");
     command.add_option("--spatial", arguments_.spatial, "How points are located on a graph")
         ->type_name("PLUGIN");
-    command.add_option("--diagonal", arguments_.diagonal, "Which of the cells beside a diagonal move must be free")
-->check(CLI::IsMember(std::vector<std::string>(diagonal_names.begin(), diagonal_names.end())));
-command.add_option("--diagonal-cost", arguments_.diagonal_cost, "The cost of a diagonal move; the square root of 2 by default");
-command.add_option("--heuristic", arguments_.heuristic, "The estimate of the A* searches")->check(CLI::IsMember({"auto", "octile", "euclidean", "none"}));
-command.add_option("--ties", arguments_.ties, "Which of equal open nodes they take")->check(CLI::IsMember({"auto", "recent", "id"}));
-command.add_option("--threads", arguments_.threads, "For preprocessing; by default one for each core")->check(CLI::Range(0, 256));
-command.add_option("--svg", arguments_.svg, "Draw the world, and any path, into this file")
+    command
+        .add_option("--diagonal", arguments_.diagonal,
+                    "Which of the cells beside a diagonal move must be free")
+        ->check(CLI::IsMember(std::vector<std::string>(diagonal_names.begin(), diagonal_names.end())));
+    command.add_option("--diagonal-cost", arguments_.diagonal_cost,
+                       "The cost of a diagonal move; the square root of 2 by default");
+    command.add_option("--radius", arguments_.mesh.radius, "On a mesh, how far the agent keeps from walls");
+    command.add_option("--chunk-size", arguments_.mesh.chunk_size,
+                       "Of a mesh; by default one that suits the scene");
+    command.add_option("--y-scale", arguments_.mesh.y_scale,
+                       "On an isometric mesh, how long a unit of ground is along y");
+    command.add_option("--resolution", arguments_.mesh.resolution,
+                       "What a mesh's corners are rounded to; 1/4096 by default");
+    command.add_option("--heuristic", arguments_.heuristic, "The estimate of the A* searches")
+        ->check(CLI::IsMember({"auto", "octile", "euclidean", "none"}));
+    command.add_option("--ties", arguments_.ties, "Which of equal open nodes they take")
+        ->check(CLI::IsMember({"auto", "recent", "id"}));
+    command.add_option("--threads", arguments_.threads, "For preprocessing; by default one for each core")
+        ->check(CLI::Range(0, 256));
+    command.add_option("--svg", arguments_.svg, "Draw the world, and any path, into this file")
         ->type_name("FILE");
     return command;
   }

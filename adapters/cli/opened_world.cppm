@@ -42,14 +42,16 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 Vec3 parse_point(std::string_view text, std::string_view option) {
-std::vector<double> coordinates;
-for (const std::string_view part : split(text, ',')) coordinates.push_back(parse_number(part).value_or(infinity));
-const bool shaped = coordinates.size() == 2 || coordinates.size() == 3;
-coordinates.resize(3);
-const Vec3 point{coordinates[0], coordinates[1], coordinates[2]};
-if (!shaped || !in_range(point))
-throw BadInput{std::format("--{} must be X,Y or X,Y,Z in finite numbers, not {}", option, in_quotes(text))};
-return point;
+  std::vector<double> coordinates;
+  for (const std::string_view part : split(text, ','))
+    coordinates.push_back(parse_number(part).value_or(infinity));
+  const bool shaped = coordinates.size() == 2 || coordinates.size() == 3;
+  coordinates.resize(3);
+  const Vec3 point{coordinates[0], coordinates[1], coordinates[2]};
+  if (!shaped || !in_range(point))
+    throw BadInput{
+        std::format("--{} must be X,Y or X,Y,Z in finite numbers, not {}", option, in_quotes(text))};
+  return point;
 }
 
 /// NAME or NAME:OPTION=VALUE,... It views the text that it was made from.
@@ -73,37 +75,48 @@ struct PluginArgument {
 
 class OpenedWorld final : private Log {
 public:
-/// `document` must outlive this.
-OpenedWorld(const Registry& registry, const Document& document, const Arguments& arguments, Memory memory = {})
-: document_(document), name_(arguments.world.string()), threads_(arguments.threads) {
-const PluginArgument search = search_for(registry, arguments);
-WorldOptions options{.plugins = {.graph = PluginArgument(arguments.graph).name, .search = search.name, .host = {memory, this}},
-.search_options = search.options(), .diagonal_cost = arguments.diagonal_cost};
-for (const WorldKind kind : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
-if (kind_name(kind) == arguments.kind) options.kind = kind;
-for (std::size_t rule = 0; rule < diagonal_names.size(); ++rule)
-if (diagonal_names[rule] == arguments.diagonal) options.diagonal = static_cast<Diagonal>(rule);
-Result<Owned<Navigator>> built = build_world(registry, document, options);
-if (!built) fail(built.error().message);
-navigator_ = std::move(*built);
+  /// `document` must outlive this.
+  OpenedWorld(const Registry& registry, const Document& document, const Arguments& arguments,
+              Memory memory = {})
+      : document_(document), name_(arguments.world.string()), threads_(arguments.threads) {
+    const PluginArgument search = search_for(registry, arguments);
+    WorldOptions options{.plugins = {.graph = PluginArgument(arguments.graph).name,
+                                     .search = search.name,
+                                     .host = {memory, this}},
+                         .search_options = search.options(),
+                         .diagonal_cost = arguments.diagonal_cost,
+                         .mesh = arguments.mesh};
+    for (const WorldKind kind : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
+      if (kind_name(kind) == arguments.kind) options.kind = kind;
+    for (std::size_t rule = 0; rule < diagonal_names.size(); ++rule)
+      if (diagonal_names[rule] == arguments.diagonal) options.diagonal = static_cast<Diagonal>(rule);
+    Result<Owned<Navigator>> built = build_world(registry, document, options);
+    if (!built && built.error().message.starts_with("line "))
+      throw BadInput{name_ + ':' + built.error().message.substr(5)};
+    if (!built) fail(built.error().message);
+    navigator_ = std::move(*built);
+    if (mesh() == nullptr && arguments.mesh != MeshSettings{})
+      fail("--radius, --chunk-size, --y-scale and --resolution apply only to meshes; a map becomes one with "
+           "--as mesh");
 
-if (!PluginArgument(arguments.graph).settings.empty() || graph() == nullptr) use(GraphStorage::interface_name, arguments.graph);
-use(SpatialIndex::interface_name, arguments.spatial);
-use(Cache::interface_name, arguments.cache);
-if (const auto* data = std::get_if<GraphData>(&document)) {
-positioned_ = data->positioned;
-three_dimensional_ = data->three_dimensional;
-} else if (graph() != nullptr && std::holds_alternative<BakedData>(document)) {
-survey_positions();
-}
-}
+    if (!PluginArgument(arguments.graph).settings.empty() || graph() == nullptr)
+      use(GraphStorage::interface_name, arguments.graph);
+    use(SpatialIndex::interface_name, arguments.spatial);
+    use(Cache::interface_name, arguments.cache);
+    if (const auto* data = std::get_if<GraphData>(&document)) {
+      positioned_ = data->positioned;
+      three_dimensional_ = data->three_dimensional;
+    } else if (graph() != nullptr && std::holds_alternative<BakedData>(document)) {
+      survey_positions();
+    }
+  }
 
-OpenedWorld(const OpenedWorld&) = delete;
-OpenedWorld& operator=(const OpenedWorld&) = delete;
+  OpenedWorld(const OpenedWorld&) = delete;
+  OpenedWorld& operator=(const OpenedWorld&) = delete;
 
-[[nodiscard]] const std::string& name() const { return name_; }
-[[nodiscard]] std::size_t threads() const { return threads_; }
-[[nodiscard]] Navigator& navigator() const { return *navigator_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::size_t threads() const { return threads_; }
+  [[nodiscard]] Navigator& navigator() const { return *navigator_; }
   [[nodiscard]] const Document& document() const { return document_; }
 
   /// Null for another kind of world.
@@ -114,13 +127,19 @@ OpenedWorld& operator=(const OpenedWorld&) = delete;
   }
 
   [[nodiscard]] Grid* grid() const {
-return navigator_->world().kind() == WorldKind::grid ? &static_cast<GridNavigator&>(*navigator_).grid() : nullptr;
-}
+    return navigator_->world().kind() == WorldKind::grid ? &static_cast<GridNavigator&>(*navigator_).grid()
+                                                         : nullptr;
+  }
 
-[[nodiscard]] bool three_dimensional() const { return three_dimensional_; }
-[[nodiscard]] bool positioned() const { return positioned_; }
+  [[nodiscard]] Mesh* mesh() const {
+    return navigator_->world().kind() == WorldKind::mesh ? &static_cast<MeshNavigator&>(*navigator_).mesh()
+                                                         : nullptr;
+  }
 
-void require_positions(std::string_view purpose) const {
+  [[nodiscard]] bool three_dimensional() const { return three_dimensional_; }
+  [[nodiscard]] bool positioned() const { return positioned_; }
+
+  void require_positions(std::string_view purpose) const {
     if (!positioned())
       fail(std::format("it has no coordinates, which {} needs; put a .co file beside it", purpose));
   }
@@ -129,6 +148,8 @@ void require_positions(std::string_view purpose) const {
   [[nodiscard]] End end_for_row(const End& end) const {
     if (end.kind == End::Kind::node) return end;
     require_positions("a scenario of positions");
+    if (mesh() != nullptr && std::holds_alternative<GridData>(document_))
+      return End::at(end.point + Vec3{0.5, 0.5});
     return graph() != nullptr && std::holds_alternative<GridData>(document_) ? End::near_node(end.point, 0)
                                                                              : end;
   }
@@ -138,29 +159,33 @@ void require_positions(std::string_view purpose) const {
   }
 
 private:
-void write(std::string_view line) override { std::cerr << printable(std::format("cairn: {}: {}", name_, line)) << '\n'; }
+  void write(std::string_view line) override {
+    std::cerr << printable(std::format("cairn: {}: {}", name_, line)) << '\n';
+  }
 
-/// The general options go to those searches that have them.
-static PluginArgument search_for(const Registry& registry, const Arguments& arguments) {
-PluginArgument search(arguments.search);
-const Choice choice = value_of(registry.choose(Search::interface_name, search.name));
-for (const OptionSpec& spec : choice.plugin().options) {
-if (spec.name == "heuristic" && !arguments.heuristic.empty()) search.settings.emplace_back(spec.name, arguments.heuristic);
-if (spec.name == "ties" && !arguments.ties.empty()) search.settings.emplace_back(spec.name, arguments.ties);
-}
-return search;
-}
+  /// The general options go to those searches that have them.
+  static PluginArgument search_for(const Registry& registry, const Arguments& arguments) {
+    PluginArgument search(arguments.search);
+    const Choice choice = value_of(registry.choose(Search::interface_name, search.name));
+    for (const OptionSpec& spec : choice.plugin().options) {
+      if (spec.name == "heuristic" && !arguments.heuristic.empty())
+        search.settings.emplace_back(spec.name, arguments.heuristic);
+      if (spec.name == "ties" && !arguments.ties.empty())
+        search.settings.emplace_back(spec.name, arguments.ties);
+    }
+    return search;
+  }
 
-/// A baked graph does not say what its file gave, but its nodes do.
-void survey_positions() {
-positioned_ = graph()->node_count() <= 1;
-for_each_node(graph()->graph(), [&](NodeId node) {
-positioned_ = positioned_ || graph()->position(node) != Vec3{};
-three_dimensional_ = three_dimensional_ || graph()->position(node).z != 0;
-});
-}
+  /// A baked graph does not say what its file gave, but its nodes do.
+  void survey_positions() {
+    positioned_ = graph()->node_count() <= 1;
+    for_each_node(graph()->graph(), [&](NodeId node) {
+      positioned_ = positioned_ || graph()->position(node) != Vec3{};
+      three_dimensional_ = three_dimensional_ || graph()->position(node).z != 0;
+    });
+  }
 
-void use(std::string_view interface_name, std::string_view text) const {
+  void use(std::string_view interface_name, std::string_view text) const {
     const PluginArgument plugin(text);
     if (!text.empty()) require(navigator_->use(interface_name, plugin.name, plugin.options()));
   }
@@ -168,9 +193,9 @@ void use(std::string_view interface_name, std::string_view text) const {
   const Document& document_;
   std::string name_;
   std::size_t threads_;
-bool positioned_ = true;
-bool three_dimensional_ = false;
-Owned<Navigator> navigator_;
+  bool positioned_ = true;
+  bool three_dimensional_ = false;
+  Owned<Navigator> navigator_;
 };
 
 } // namespace cairn::tool

@@ -24,15 +24,16 @@ class Picture {
 public:
   /// The picture also takes in the `extra` points.
   explicit Picture(const OpenedWorld& world, std::span<const Vec3> extra = {}) {
-world.require_positions("a picture");
-const auto* cells = std::get_if<GridData>(&world.document());
-rows_run_down_ = cells != nullptr ? !cells->rows_run_up : world.grid() != nullptr;
-for (const Vec3 point : extra) bounds_.include(point);
-if (world.grid() != nullptr) draw_grid(*world.grid());
-if (world.graph() != nullptr) draw_graph(*world.graph());
-}
+    world.require_positions("a picture");
+    const auto* cells = std::get_if<GridData>(&world.document());
+    rows_run_down_ = cells != nullptr ? !cells->rows_run_up : world.grid() != nullptr;
+    for (const Vec3 point : extra) bounds_.include(point);
+    if (world.grid() != nullptr) draw_grid(*world.grid());
+    if (world.graph() != nullptr) draw_graph(*world.graph());
+    if (world.mesh() != nullptr) draw_mesh(*world.mesh());
+  }
 
-void draw_path(std::span<const Vec3> points, double width = 4) {
+  void draw_path(std::span<const Vec3> points, double width = 4) {
     if (points.empty()) return;
     stroke(line_through(points), path_colour, width);
     disc(points.front(), 1.8 * width, start_colour);
@@ -61,10 +62,10 @@ private:
   static constexpr double margin = 24;
 
   /// Viewers refuse much longer attributes.
-static constexpr std::size_t longest_attribute = 100'000;
+  static constexpr std::size_t longest_attribute = 100'000;
 
-/// Fits the bounds to the page.
-void frame() {
+  /// Fits the bounds to the page.
+  void frame() {
     if (bounds_.empty()) bounds_.include({});
     const Vec3 extent = bounds_.high - bounds_.low;
     scale_ = std::max(extent.x, extent.y) > 0 ? longest_side / std::max(extent.x, extent.y) : 1;
@@ -97,28 +98,56 @@ void frame() {
   }
 
   void fill(std::string_view commands, std::string_view colour) {
-body_ += std::format(R"(<path shape-rendering="crispEdges" fill="{}" d="{}"/>)" "\n", colour, commands);
-}
+    body_ += std::format(R"(<path shape-rendering="crispEdges" fill="{}" d="{}"/>)"
+                         "\n",
+                         colour, commands);
+  }
 
-void draw_grid(const Grid& grid) {
-const auto rectangle = [&](double left, double right, double low, double high) {
-return line_through({{{left - 0.5, low - 0.5}, {right - 0.5, low - 0.5}, {right - 0.5, high - 0.5}, {left - 0.5, high - 0.5}}}) + 'Z';
-};
-bounds_.include({-0.5, -0.5});
-bounds_.include({grid.width() - 0.5, grid.height() - 0.5});
-frame();
-fill(rectangle(0, grid.width(), 0, grid.height()), "#4a4740");
-std::string free;
-for (int y = 0; y < grid.height(); ++y) {
-for (const RunLabels::Run& run : grid.labels().row(y)) free += rectangle(run.begin, run.end, y, y + 1);
-if (free.size() > longest_attribute || y + 1 == grid.height()) fill(std::exchange(free, {}), "#f1eee6");
-}
-}
+  void draw_grid(const Grid& grid) {
+    const auto rectangle = [&](double left, double right, double low, double high) {
+      return line_through({{{left - 0.5, low - 0.5},
+                            {right - 0.5, low - 0.5},
+                            {right - 0.5, high - 0.5},
+                            {left - 0.5, high - 0.5}}}) +
+             'Z';
+    };
+    bounds_.include({-0.5, -0.5});
+    bounds_.include({grid.width() - 0.5, grid.height() - 0.5});
+    frame();
+    fill(rectangle(0, grid.width(), 0, grid.height()), "#4a4740");
+    std::string free;
+    for (int y = 0; y < grid.height(); ++y) {
+      for (const RunLabels::Run& run : grid.labels().row(y)) free += rectangle(run.begin, run.end, y, y + 1);
+      if (free.size() > longest_attribute || y + 1 == grid.height()) fill(std::exchange(free, {}), "#f1eee6");
+    }
+  }
 
-/// A one-way edge gets an arrow head.
+  void draw_mesh(const Mesh& mesh) {
+    mesh.for_each_edge([&](Vec3 from, Vec3 /*to*/, bool /*wall*/) { bounds_.include(from); });
+    frame();
+    const double width = std::clamp(60 / std::sqrt(static_cast<double>(mesh.polygon_count()) + 1), 0.5, 2.0);
+    std::string commands;
+    mesh.for_each_polygon([&](std::span<const Vec3> corners) {
+      commands += line_through(corners) + 'Z';
+      if (commands.size() > longest_attribute) fill(std::exchange(commands, {}), "#e6e1d3");
+    });
+    fill(std::exchange(commands, {}), "#e6e1d3");
+    for (const bool walls : {false, true}) {
+      const auto flush = [&] {
+        stroke(std::exchange(commands, {}), walls ? "#4a4740" : "#c4bead", walls ? width : width / 2);
+      };
+      mesh.for_each_edge([&](Vec3 from, Vec3 to, bool wall) {
+        if (wall == walls) commands += line_through({{from, to}});
+        if (commands.size() > longest_attribute) flush();
+      });
+      flush();
+    }
+  }
+
+  /// A one-way edge gets an arrow head.
   void draw_graph(const WaypointGraph& graph) {
-for_each_node(graph.graph(), [&](NodeId node) { bounds_.include(graph.position(node)); });
-frame();
+    for_each_node(graph.graph(), [&](NodeId node) { bounds_.include(graph.position(node)); });
+    frame();
     const double width = std::clamp(20 / std::sqrt(static_cast<double>(graph.node_count()) + 1), 0.3, 2.5);
     std::string edges;
     for_each_node(graph.graph(), [&](NodeId node) {
@@ -133,7 +162,7 @@ frame();
         const Vec3 tip = mix(from, to, 0.6);
         if (!two_way) edges += line_through({{tip + back + side, tip, tip + back - side}});
       }
-      
+
       if (edges.size() > longest_attribute) stroke(std::exchange(edges, {}), "#b5b0a6", width);
     });
     stroke(edges, "#b5b0a6", width);

@@ -37,15 +37,15 @@ struct EndArgument {
   std::string point;
   std::optional<NodeId> node;
 
-[[nodiscard]] bool given() const { return node || !point.empty(); }
+  [[nodiscard]] bool given() const { return node || !point.empty(); }
 };
 
 struct Arguments {
   std::filesystem::path world;
   std::filesystem::path queries;
   std::filesystem::path svg;
-std::filesystem::path output;
-std::filesystem::path baked_folder;
+  std::filesystem::path output;
+  std::filesystem::path baked_folder;
   bool json = false;
   std::string kind;
   /// Each is NAME or NAME:OPTION=VALUE,...; empty for the default.
@@ -55,16 +55,17 @@ std::filesystem::path baked_folder;
   std::string cache = "none";
   std::string smoothing;
   std::string diagonal;
-std::optional<double> diagonal_cost;
-/// For the searches that have such options.
-std::string heuristic;
-std::string ties;
-/// For preprocessing; 0 is one for each core.
-std::size_t threads = 0;
-bool snap = false;
-bool partial = false;
-bool any_angle = false;
-EndArgument from;
+  std::optional<double> diagonal_cost;
+  MeshSettings mesh;
+  /// For the searches that have such options.
+  std::string heuristic;
+  std::string ties;
+  /// For preprocessing; 0 is one for each core.
+  std::size_t threads = 0;
+  bool snap = false;
+  bool partial = false;
+  bool any_angle = false;
+  EndArgument from;
   EndArgument to;
   std::string vary = "search";
   double time_limit = 10;

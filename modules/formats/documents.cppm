@@ -15,6 +15,7 @@ import cairn.graph;
 import cairn.grid;
 import cairn.navigation;
 import cairn.registry;
+import :mesh_data;
 import :text;
 
 export namespace cairn {
@@ -36,13 +37,13 @@ struct GridData {
   std::size_t height = 0;
   /// Row by row from y = 0.
   std::vector<std::uint8_t> blocked = {};
-/// Whether y = 0 is at the bottom, for pictures.
-bool rows_run_up = false;
+  /// Whether y = 0 is at the bottom, for pictures.
+  bool rows_run_up = false;
 };
 
 /// What `BakedWorld::open` has accepted.
 struct BakedData {
-std::vector<std::uint8_t> bytes;
+  std::vector<std::uint8_t> bytes;
 };
 
 /// Cells that overwrite part of a grid.
@@ -75,7 +76,7 @@ struct Scenario {
   double rounding = 0;
 };
 
-using Document = std::variant<GraphData, GridData, BakedData, Scenario>;
+using Document = std::variant<GraphData, GridData, MeshData, BakedData, Scenario>;
 
 /// Reads the `height`, `width` and `map` lines of a Moving AI map or patch, and then its rows.
 GridData read_map_cells(LineReader& lines);

@@ -3,5 +3,6 @@ export module cairn.formats;
 
 export import :documents;
 export import :loading;
+export import :mesh_data;
 export import :saving;
 export import :text;

@@ -16,18 +16,22 @@ module cairn.formats;
 import cairn.core;
 import cairn.graph;
 import cairn.grid;
+import cairn.mesh;
 import cairn.navigation;
 import cairn.registry;
 
 namespace cairn {
 namespace {
 
-Error wrong_kind(WorldKind kind) { return invalid_argument(std::format("it cannot be used as a {}", kind_name(kind))); }
+Error wrong_kind(WorldKind kind) {
+  return invalid_argument(std::format("it cannot be used as a {}", kind_name(kind)));
+}
 
 /// The search is chosen last, since it must suit the finished world.
 Result<Owned<Navigator>> with_search(Owned<Navigator> navigator, const WorldOptions& options) {
-if (const Result<> used = navigator->use("search", options.plugins.search, options.search_options); !used) return used.error();
-return navigator;
+  if (const Result<> used = navigator->use("search", options.plugins.search, options.search_options); !used)
+    return used.error();
+  return navigator;
 }
 
 Result<Owned<Navigator>> build_graph(const Registry& registry, const GraphData& data,
@@ -46,30 +50,37 @@ Result<Owned<Navigator>> build_graph(const Registry& registry, const GraphData& 
 }
 
 Result<> apply_rules(Grid& grid, const WorldOptions& options) {
-return grid.set_rules({options.diagonal.value_or(grid.rules().diagonal), options.diagonal_cost.value_or(grid.rules().diagonal_cost)});
+  return grid.set_rules({options.diagonal.value_or(grid.rules().diagonal),
+                         options.diagonal_cost.value_or(grid.rules().diagonal_cost)});
 }
 
-Result<Owned<Navigator>> build_grid(const Registry& registry, const GridData& data, const WorldOptions& options) {
-const CellRect all{0, 0, static_cast<int>(data.width), static_cast<int>(data.height)};
-const WorldKind kind = options.kind.value_or(WorldKind::grid);
-Result<Owned<GridNavigator>> navigator = GridNavigator::create(registry, all.width, all.height, {{}, options.plugins.cache, options.plugins.host});
-if (!navigator) return navigator.error();
-Grid& grid = (*navigator)->grid();
-if (const Result<> ruled = apply_rules(grid, options); !ruled) return ruled.error();
-if (const Result<> filled = grid.set_cells(all, data.blocked); !filled) return filled.error();
-if (kind == WorldKind::graph) return build_graph(registry, graph_of_cells(grid), options);
-if (kind != WorldKind::grid) return wrong_kind(kind);
-return with_search(std::move(*navigator), options);
+Result<Owned<Navigator>> build_grid(const Registry& registry, const GridData& data,
+                                    const WorldOptions& options) {
+  const CellRect all{0, 0, static_cast<int>(data.width), static_cast<int>(data.height)};
+  const WorldKind kind = options.kind.value_or(WorldKind::grid);
+  Result<Owned<GridNavigator>> navigator = GridNavigator::create(
+      registry, all.width, all.height, {{}, options.plugins.cache, options.plugins.host});
+  if (!navigator) return navigator.error();
+  Grid& grid = (*navigator)->grid();
+  if (const Result<> ruled = apply_rules(grid, options); !ruled) return ruled.error();
+  if (const Result<> filled = grid.set_cells(all, data.blocked); !filled) return filled.error();
+  if (kind == WorldKind::graph) return build_graph(registry, graph_of_cells(grid), options);
+  if (kind != WorldKind::grid) return wrong_kind(kind);
+  return with_search(std::move(*navigator), options);
 }
 
-Result<Owned<Navigator>> build_baked(const Registry& registry, const BakedData& data, const WorldOptions& options) {
-const Result<BakedWorld> baked = BakedWorld::open(data.bytes);
-if (!baked) return baked.error();
-if (options.kind && *options.kind != baked->kind()) return wrong_kind(*options.kind);
-Result<Owned<Navigator>> navigator = baked->load(registry, options.plugins, options.search_options);
-if (navigator && baked->kind() == WorldKind::grid)
-  if (const Result<> ruled = apply_rules(static_cast<GridNavigator&>(**navigator).grid(), options); !ruled) return ruled.error();
-return navigator;
+Result<Owned<Navigator>> build_baked(const Registry& registry, const BakedData& data,
+                                     const WorldOptions& options) {
+  const Result<BakedWorld> baked = BakedWorld::open(data.bytes);
+  if (!baked) return baked.error();
+  if (baked->kind() == WorldKind::mesh && options.mesh != MeshSettings{})
+    return invalid_argument("a baked mesh keeps its own radius and other settings");
+  if (options.kind && *options.kind != baked->kind()) return wrong_kind(*options.kind);
+  Result<Owned<Navigator>> navigator = baked->load(registry, options.plugins, options.search_options);
+  if (navigator && baked->kind() == WorldKind::grid)
+    if (const Result<> ruled = apply_rules(static_cast<GridNavigator&>(**navigator).grid(), options); !ruled)
+      return ruled.error();
+  return navigator;
 }
 
 } // namespace
@@ -100,6 +111,13 @@ Result<Document> read_document(const Registry& registry, const SourceFile& file)
 Result<Owned<Navigator>> build_world(const Registry& registry, const Document& document,
                                      const WorldOptions& options) {
   if (std::holds_alternative<Scenario>(document)) return invalid_argument("it holds queries, not a world");
+  const bool holds_mesh = std::holds_alternative<MeshData>(document);
+  if (holds_mesh || (std::holds_alternative<GridData>(document) && options.kind == WorldKind::mesh)) {
+    if (options.kind && *options.kind != WorldKind::mesh) return wrong_kind(*options.kind);
+    Result<Owned<MeshNavigator>> navigator = build_mesh(registry, document, options);
+    if (!navigator) return navigator.error();
+    return Owned<Navigator>(std::move(*navigator));
+  }
   if (const auto* grid = std::get_if<GridData>(&document)) return build_grid(registry, *grid, options);
   if (const auto* baked = std::get_if<BakedData>(&document)) return build_baked(registry, *baked, options);
   if (options.kind && *options.kind != WorldKind::graph) return wrong_kind(*options.kind);
@@ -109,14 +127,17 @@ Result<Owned<Navigator>> build_world(const Registry& registry, const Document& d
 GraphData graph_of_cells(const Grid& grid) {
   GraphData graph;
   std::vector<NodeId> ids(grid.cell_count(), no_node);
-  const std::optional<double> diagonal_cost = grid.rules().diagonal_cost != square_root_of_two ? std::optional(grid.rules().diagonal_cost) : std::nullopt;
+  const std::optional<double> diagonal_cost = grid.rules().diagonal_cost != square_root_of_two
+                                                  ? std::optional(grid.rules().diagonal_cost)
+                                                  : std::nullopt;
   for (NodeId node = 0; node < ids.size(); ++node) {
     const Cell cell = grid.cell_of(node);
     if (!grid.is_free(cell)) continue;
     ids[node] = static_cast<NodeId>(graph.nodes.size());
     graph.nodes.emplace_back(centre_of(cell));
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
-      if (const NodeId other = grid.node_of(cell + directions[direction]); (grid.moves_from(cell) >> direction & 1U) != 0 && other < node)
+      if (const NodeId other = grid.node_of(cell + directions[direction]);
+          (grid.moves_from(cell) >> direction & 1U) != 0 && other < node)
         graph.edges.push_back({ids[other], ids[node], true, direction < 4 ? std::nullopt : diagonal_cost});
   }
   return graph;

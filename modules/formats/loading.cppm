@@ -8,6 +8,7 @@ export module cairn.formats:loading;
 
 import cairn.core;
 import cairn.grid;
+import cairn.mesh;
 import cairn.navigation;
 import cairn.registry;
 import :documents;
@@ -33,14 +34,20 @@ struct WorldOptions {
   std::optional<WorldKind> kind = std::nullopt;
   /// A plugin that the world has no use for is ignored.
   GraphOptions plugins = {};
-Options search_options = {};
-/// For a map, as a grid or as a graph. A baked grid keeps its own unless these are given.
-std::optional<Diagonal> diagonal = std::nullopt;
-std::optional<double> diagonal_cost = std::nullopt;
+  Options search_options = {};
+  /// For a map, as a grid or as a graph. A baked grid keeps its own unless these are given.
+  std::optional<Diagonal> diagonal = std::nullopt;
+  std::optional<double> diagonal_cost = std::nullopt;
+  /// A baked mesh keeps its own.
+  MeshSettings mesh = {};
 };
 
 Result<Owned<Navigator>> build_world(const Registry& registry, const Document& document,
                                      const WorldOptions& options = {});
+
+/// From polygons, a scene or a grid, whose cell (x, y) becomes the square with that low corner.
+Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document& document,
+                                        const WorldOptions& options = {});
 
 /// A node for each free cell, at (x, y) and numbered row by row, with an edge for each move.
 GraphData graph_of_cells(const Grid& grid);

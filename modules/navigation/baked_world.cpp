@@ -29,7 +29,9 @@ std::uint32_t baked_checksum(Bytes bytes) {
 
 } // namespace
 
-Error damaged_bake(std::string_view cause) { return {Status::bad_file, "the baked world is damaged: " + std::string(cause)}; }
+Error damaged_bake(std::string_view cause) {
+  return {Status::bad_file, "the baked world is damaged: " + std::string(cause)};
+}
 
 void Navigator::bake(Vector<std::uint8_t>& bytes) const {
   Vector<std::uint8_t> section(host_.memory);
@@ -53,12 +55,14 @@ void Navigator::bake(Vector<std::uint8_t>& bytes) const {
 
 Result<BakedWorld> BakedWorld::open(Bytes bytes) {
   const Bytes start = bytes.first(std::min(bytes.size(), baked_signature.size()));
-  if (!std::equal(start.begin(), start.end(), baked_signature.begin())) return Error{Status::bad_file, "this is not a baked world"};
+  if (!std::equal(start.begin(), start.end(), baked_signature.begin()))
+    return Error{Status::bad_file, "this is not a baked world"};
   ByteReader frame(bytes.subspan(start.size()));
   const auto version = frame.take<std::uint32_t>();
   if (version > format_version)
     return Error{Status::bad_file, "the baked world has format version " + std::to_string(version) +
-                                       ", which is newer than this Cairn's " + std::to_string(format_version)};
+                                       ", which is newer than this Cairn's " +
+                                       std::to_string(format_version)};
   const auto checksum = frame.take<std::uint32_t>();
   const Bytes content = frame.take_block();
   if (!frame.intact()) return Error{Status::bad_file, "the baked world is cut short"};
@@ -79,20 +83,26 @@ bool BakedWorld::holds_world_of(const Navigator& navigator) const {
   Vector<std::uint8_t> bytes(navigator.host().memory);
   ByteWriter writer(bytes);
   navigator.write_world(writer);
-  return kind_ == navigator.world().kind() && std::equal(bytes.begin(), bytes.end(), world_.begin(), world_.end());
+  return kind_ == navigator.world().kind() &&
+         std::equal(bytes.begin(), bytes.end(), world_.begin(), world_.end());
 }
 
-Result<Owned<Navigator>> BakedWorld::load(const Registry& registry, GraphOptions options, Options search_options) const {
+Result<Owned<Navigator>> BakedWorld::load(const Registry& registry, GraphOptions options,
+                                          Options search_options) const {
   // The search is chosen last, since it must suit the world as it was saved.
   const std::string_view asked = std::exchange(options.search, {});
   ByteReader reader(world_);
   Result<Owned<Navigator>> navigator = damaged_bake("it holds no known kind of world");
   if (kind_ == WorldKind::graph) navigator = WaypointNavigator::read(registry, reader, options);
-  if (kind_ == WorldKind::grid) navigator = GridNavigator::read(registry, reader, {{}, options.cache, options.host});
+  if (kind_ == WorldKind::grid)
+    navigator = GridNavigator::read(registry, reader, {{}, options.cache, options.host});
+  if (kind_ == WorldKind::mesh)
+    navigator = MeshNavigator::read(registry, reader, {{}, options.cache, options.host});
   if (!navigator) return navigator;
   if (!reader.intact() || !reader.rest().empty()) return damaged_bake("its world has the wrong size");
   // If the baked search is absent or no longer fits, the default still opens the world.
-  const Result<> used = (*navigator)->use(Search::interface_name, asked.empty() ? search_ : asked, search_options);
+  const Result<> used =
+      (*navigator)->use(Search::interface_name, asked.empty() ? search_ : asked, search_options);
   if (!used && (!asked.empty() || !search_options.empty())) return used.error();
   if (!used) options.host.notice(used.error().message);
   restore_tables(**navigator);

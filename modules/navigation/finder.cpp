@@ -14,7 +14,8 @@ import cairn.smoothing;
 namespace cairn {
 
 Finder::Finder(const Navigator& navigator)
-    : navigator_(navigator), scratch_(navigator.host().memory), curve_(navigator.host().memory), tightener_(navigator.host().memory) {}
+    : navigator_(navigator), scratch_(navigator.host().memory), curve_(navigator.host().memory),
+      tightener_(navigator.host().memory) {}
 
 Status Finder::find(const Request& request, Path& path) {
   start(request);
@@ -32,7 +33,10 @@ Status Finder::step(Budget& slice, Path& path) {
   path.clear();
   const Status status = advance(slice, path);
   if (status != Status::in_progress) state_ = State::idle;
-  if (!has_path(status)) { path.nodes.clear(); path.points.clear(); }
+  if (!has_path(status)) {
+    path.nodes.clear();
+    path.points.clear();
+  }
   return status;
 }
 
@@ -71,47 +75,48 @@ Status Finder::advance(Budget& slice, Path& path) {
     state_ = State::starting;
   }
   Status status = Status::in_progress;
-if (state_ == State::starting)
-  status = begin(path);
-else if (!navigator_.may_connect(query_))
-  status = Status::no_path; // The labels have been sharpened since the last slice.
-if (status == Status::in_progress) status = search(slice, path);
-if (status == Status::no_path && request_.partial && outcome_ != Status::partial) {
-status = settle_for_closest(path);
-if (status == Status::in_progress) status = search(slice, path);
-}
-path.expanded = expanded_before_ + (state_ == State::searching ? context_->expanded() : 0);
-if (has_path(outcome_)) {
-path.entry = query_.start.point;
-path.exit = query_.goal.point;
-}
-return status == Status::success ? complete(path) : status;
+  if (state_ == State::starting)
+    status = begin(path);
+  else if (!navigator_.may_connect(query_))
+    status = Status::no_path; // The labels have been sharpened since the last slice.
+  if (status == Status::in_progress) status = search(slice, path);
+  if (status == Status::no_path && request_.partial && outcome_ != Status::partial) {
+    status = settle_for_closest(path);
+    if (status == Status::in_progress) status = search(slice, path);
+  }
+  path.expanded = expanded_before_ + (state_ == State::searching ? context_->expanded() : 0);
+  if (has_path(outcome_)) {
+    path.entry = query_.start.point;
+    path.exit = query_.goal.point;
+  }
+  return status == Status::success ? complete(path) : status;
 }
 
 Status Finder::begin(Path& path) {
-version_ = navigator_.world().version();
-expanded_before_ = 0;
-outcome_ = locate_ends();
-return has_path(outcome_) ? attempt(path) : outcome_;
+  version_ = navigator_.world().version();
+  expanded_before_ = 0;
+  outcome_ = locate_ends();
+  return has_path(outcome_) ? attempt(path) : outcome_;
 }
 
 /// Answers without a search if it can, and otherwise starts one.
 Status Finder::attempt(Path& path) {
-if (!navigator_.may_connect(query_)) return Status::no_path;
-if (query_.trace == nullptr)
-if (const Status status = recall(path); status != Status::in_progress) return status;
-context_->start(query_);
-state_ = State::searching;
-return Status::in_progress;
+  if (!navigator_.may_connect(query_)) return Status::no_path;
+  if (query_.trace == nullptr)
+    if (const Status status = recall(path); status != Status::in_progress) return status;
+  context_->start(query_);
+  state_ = State::searching;
+  return Status::in_progress;
 }
 
 Status Finder::settle_for_closest(Path& path) {
-if (state_ == State::searching) expanded_before_ = context_->expanded();
-state_ = State::starting;
-outcome_ = Status::partial;
-query_.goal = navigator_.closest_reachable(query_.start, request_.goal.kind == End::Kind::node ? query_.goal.point : request_.goal.point);
-query_.cost_bound = infinity;
-return attempt(path);
+  if (state_ == State::searching) expanded_before_ = context_->expanded();
+  state_ = State::starting;
+  outcome_ = Status::partial;
+  query_.goal = navigator_.closest_reachable(
+      query_.start, request_.goal.kind == End::Kind::node ? query_.goal.point : request_.goal.point);
+  query_.cost_bound = infinity;
+  return attempt(path);
 }
 
 Status Finder::locate_ends() {
@@ -134,8 +139,8 @@ Status Finder::recall(Path& path) {
     ++stats_.paths.hits;
     path.nodes.assign(route->nodes.begin(), route->nodes.end());
     path.points.assign(route->points.begin(), route->points.end());
-path.cost = route->cost;
-path.approximate = route->approximate;
+    path.cost = route->cost;
+    path.approximate = route->approximate;
     path.cached = true;
     return Status::success;
   }
@@ -152,7 +157,7 @@ Status Finder::search(Budget& slice, Path& path) {
   const Status status = context_->step(budget);
   slice.spend(allowed - budget.left());
   request_.budget.spend(allowed - budget.left());
-  
+
   if (status == Status::in_progress) return request_.budget.spent() ? Status::budget_spent : status;
 
   if (status == Status::success) context_->write_route(path);
@@ -165,21 +170,24 @@ Status Finder::search(Budget& slice, Path& path) {
 }
 
 Status Finder::complete(Path& path) {
-  if (path.nodes.size() > request_.max_nodes) return Status::path_too_long;
+  const bool has_nodes = navigator_.world().kind() != WorldKind::mesh;
+  if ((has_nodes ? path.nodes.size() : path.points.size()) > request_.max_nodes) return Status::path_too_long;
   navigator_.write_points(request_, query_, path);
-if (request_.approach && request_.start.kind != End::Kind::node) {
-path.points.insert(path.points.begin(), request_.start.point);
-++path.first_node_point;
-}
-if (request_.approach && request_.goal.kind != End::Kind::node && outcome_ != Status::partial) path.points.push_back(request_.goal.point);
-if (request_.smoother != nullptr) {
-if (navigator_.world().kind() == WorldKind::graph)
-request_.smoother->smooth(path.points, curve_);
-else
-tightener_.smooth(*request_.smoother, path.points, curve_, [&](Vec3 from, Vec3 to) { return navigator_.line_of_sight(from, to); });
-path.points.assign(curve_.begin(), curve_.end());
-}
-return outcome_;
+  if (request_.approach && request_.start.kind != End::Kind::node) {
+    path.points.insert(path.points.begin(), request_.start.point);
+    ++path.first_node_point;
+  }
+  if (request_.approach && request_.goal.kind != End::Kind::node && outcome_ != Status::partial)
+    path.points.push_back(request_.goal.point);
+  if (request_.smoother != nullptr) {
+    if (navigator_.world().kind() == WorldKind::graph)
+      request_.smoother->smooth(path.points, curve_);
+    else
+      tightener_.smooth(*request_.smoother, path.points, curve_,
+                        [&](Vec3 from, Vec3 to) { return navigator_.line_of_sight(from, to); });
+    path.points.assign(curve_.begin(), curve_.end());
+  }
+  return outcome_;
 }
 
 bool Finder::confirm(Route& route) {

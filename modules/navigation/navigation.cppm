@@ -5,6 +5,7 @@ export import :baked_world;
 export import :graph_navigator;
 export import :grid_navigator;
 export import :locator;
+export import :mesh_navigator;
 export import :navigator;
 export import :request;
 export import :threads;

@@ -25,7 +25,7 @@ struct End {
   /// On a graph, the node that stands exactly there, or else as `near`. Elsewhere the point must be free.
   static constexpr End at(Vec3 point) { return {Kind::at, no_node, point}; }
   /// The nearest place to stand: on a graph, the nearest point of any edge.
-/// Elsewhere the status says if the end had to be moved.
+  /// Elsewhere the status says if the end had to be moved.
   static constexpr End near(Vec3 point, double reach = infinity) {
     return {Kind::near, no_node, point, reach};
   }
@@ -41,17 +41,17 @@ struct Request {
   const Smoother* smoother = nullptr;
   /// Whether the points also lead from the given start to the entry, and from the exit to the given goal.
   bool approach = false;
-  /// A shortest path with more nodes gives `path_too_long`.
+  /// A shortest path with more nodes, or on a mesh more points, gives `path_too_long`.
   std::size_t max_nodes = std::numeric_limits<std::size_t>::max();
   /// For the whole query. Running out gives `budget_spent`.
   Budget budget = {};
   /// Whether an unreachable goal gives the path to the closest reachable point, with the status `partial`.
-bool partial = false;
-/// On a grid: the points are pulled taut around corners, instead of listing every cell.
-bool any_angle = false;
-/// On a grid: the start's own cell may be blocked.
-bool from_blocked = false;
-/// A traced query does not read the cache.
+  bool partial = false;
+  /// On a grid: the points are pulled taut around corners, instead of listing every cell.
+  bool any_angle = false;
+  /// On a grid: the start's own cell may be blocked.
+  bool from_blocked = false;
+  /// A traced query does not read the cache.
   SearchTrace* trace = nullptr;
 };
 

@@ -23,6 +23,7 @@ extern "C" {
 #include "cairn/baked.h"
 #include "cairn/graph.h"
 #include "cairn/grid.h"
+#include "cairn/mesh.h"
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

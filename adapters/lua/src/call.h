@@ -33,16 +33,16 @@ public:
   int table(int argument) const;
 
   /// An optional table with no keys but `names`, which ends with null. Returns its stack index, or 0.
-int options(int argument, const char* const* names) const;
+  int options(int argument, const char* const* names) const;
 
-/// Fields of the table at a stack index. Index 0 stands for an empty table.
+  /// Fields of the table at a stack index. Index 0 stands for an empty table.
   bool has_field(int table, const char* key) const;
   double number_field(int table, const char* key) const;
   double number_field(int table, const char* key, double preset) const;
   std::size_t count_field(int table, const char* key) const;
-/// Null if it is absent. The text belongs to the table.
-const char* text_field(int table, const char* key) const;
-bool flag_field(int table, const char* key, bool preset) const;
+  /// Null if it is absent. The text belongs to the table.
+  const char* text_field(int table, const char* key) const;
+  bool flag_field(int table, const char* key, bool preset) const;
 
   /// Converts the tables in a list argument with `read(stack_index)`, and skips other elements.
   /// The items live in a value that is left on the stack.
@@ -78,8 +78,8 @@ bool flag_field(int table, const char* key, bool preset) const;
   /// Logs a failure, and returns whether the call succeeded.
   bool succeeded(cairn_status status) const;
   /// The same, as the result of the Lua call.
-int push_outcome(cairn_status status) const;
-void require(cairn_status status) const;
+  int push_outcome(cairn_status status) const;
+  void require(cairn_status status) const;
 
   static cairn_node to_node(double id) {
     return id > -1 && id < CAIRN_NO_NODE ? static_cast<cairn_node>(id) : CAIRN_NO_NODE;
@@ -108,6 +108,8 @@ const Function* statistics_functions();
 const Function* world_functions();
 const Function* world_methods();
 const Function* grid_methods();
+const Function* mesh_methods();
+const Function* navmesh_functions();
 
 /// Sets the functions in the table on top of the stack.
 void add_functions(lua_State* lua, Session& session, const Function* functions, lua_CFunction dispatch);
@@ -116,6 +118,18 @@ void add_functions(lua_State* lua, Session& session, const Function* functions, 
 World& push_empty_world(const Call& call);
 int finish_world(const Call& call, cairn_status created);
 int new_grid(Call& call);
+int new_mesh(Call& call);
+
+struct Cells {
+  cairn_cell_rect area;
+  const uint8_t* blocked;
+  std::size_t count;
+};
+
+/// Reads a list of strings, one for each row. The cells live in a value that is left on the stack.
+Cells read_rows(const Call& call, int list);
+/// The result of `get_spatial_index`.
+int push_grid_lines(const Call& call, const cairn_spatial_stats& grid);
 
 /// The options of `find_path`, and its results from the world's latest path. A raw path on a graph gets ids.
 const char* const* path_option_names();

@@ -9,10 +9,13 @@ namespace cairn_lua {
 namespace {
 
 /// The cell that holds a coordinate. One that no grid has stays outside every grid.
-int32_t to_cell(double coordinate) { return std::abs(coordinate) < 1e9 ? static_cast<int32_t>(std::floor(coordinate + 0.5)) : -1; }
+int32_t to_cell(double coordinate) {
+  return std::abs(coordinate) < 1e9 ? static_cast<int32_t>(std::floor(coordinate + 0.5)) : -1;
+}
 
 cairn_cell_rect area_arguments(const Call& call) {
-  return cairn_cell_rect{to_cell(call.number(1)), to_cell(call.number(2)), call.given(4) ? to_cell(call.number(4)) : 1,
+  return cairn_cell_rect{to_cell(call.number(1)), to_cell(call.number(2)),
+                         call.given(4) ? to_cell(call.number(4)) : 1,
                          call.given(5) ? to_cell(call.number(5)) : 1};
 }
 
@@ -20,50 +23,25 @@ void read_rules(const Call& call, int table, cairn_grid_rules& rules) {
   static const char* const names[] = {"both-free", "one-free", "always", "never"};
   if (const char* name = call.text_field(table, "diagonal")) {
     for (rules.diagonal = 0; std::strcmp(name, names[rules.diagonal]) != 0; ++rules.diagonal)
-      if (rules.diagonal == CAIRN_DIAGONAL_NEVER) call.raise("diagonal must be one of both-free, one-free, always, never");
+      if (rules.diagonal == CAIRN_DIAGONAL_NEVER)
+        call.raise("diagonal must be one of both-free, one-free, always, never");
   }
   rules.diagonal_cost = call.number_field(table, "diagonal_cost", rules.diagonal_cost);
 }
 
-struct Cells {
-  cairn_cell_rect area;
-  const uint8_t* blocked;
-  std::size_t count;
-};
-
-/// Reads a list of strings, one for each row. The cells live in a value that is left on the stack.
-Cells read_rows(const Call& call, int list) {
-  lua_State* const lua = call.lua;
-  const int height = lua_istable(lua, list) ? static_cast<int>(lua_objlen(lua, list)) : 0;
-  const auto row = [&](int y, std::size_t& length) {
-    lua_rawgeti(lua, list, y + 1);
-    const char* text = lua_type(lua, -1) == LUA_TSTRING ? lua_tolstring(lua, -1, &length) : nullptr;
-    lua_pop(lua, 1);
-    return text;
-  };
-  std::size_t width = 0;
-  const std::size_t longest_side = 16384;
-  if (height == 0 || row(0, width) == nullptr || std::max(width, static_cast<std::size_t>(height)) > longest_side)
-    call.raise("the rows must be a list of strings, at most 16384 by 16384");
-  auto* blocked = static_cast<uint8_t*>(lua_newuserdata(lua, width * static_cast<std::size_t>(height)));
-  std::size_t count = 0;
-  for (int y = 0; y < height; ++y) {
-    std::size_t length = 0;
-    const char* text = row(y, length);
-    if (text == nullptr || length != width) call.raise(lua_pushfstring(lua, "row %d is not a string as long as the first", y + 1));
-    if (std::strspn(text, ".0#1") != width) call.raise(lua_pushfstring(lua, "row %d may hold only . or 0 for free, and # or 1 for blocked", y + 1));
-    for (std::size_t x = 0; x < width; ++x) blocked[count++] = text[x] == '#' || text[x] == '1' ? 1 : 0;
-  }
-  return Cells{{0, 0, static_cast<int32_t>(width), height}, blocked, count};
+int set_blocked(Call& call) {
+  return call.push_outcome(
+      cairn_grid_set_blocked(call.world.handle, area_arguments(call), call.flag(3, true)));
 }
 
-int set_blocked(Call& call) { return call.push_outcome(cairn_grid_set_blocked(call.world.handle, area_arguments(call), call.flag(3, true))); }
-
-int set_cost(Call& call) { return call.push_outcome(cairn_grid_set_cost(call.world.handle, area_arguments(call), call.number(3))); }
+int set_cost(Call& call) {
+  return call.push_outcome(cairn_grid_set_cost(call.world.handle, area_arguments(call), call.number(3)));
+}
 
 int set_rows(Call& call) {
   const Cells cells = read_rows(call, call.table(3));
-  const cairn_cell_rect area = {to_cell(call.number(1)), to_cell(call.number(2)), cells.area.width, cells.area.height};
+  const cairn_cell_rect area = {to_cell(call.number(1)), to_cell(call.number(2)), cells.area.width,
+                                cells.area.height};
   return call.push_outcome(cairn_grid_set_cells(call.world.handle, area, cells.blocked, cells.count));
 }
 
@@ -78,7 +56,8 @@ int set_rules(Call& call) {
 int get_cell(Call& call) {
   bool blocked = false;
   double cost = 0;
-  call.require(cairn_grid_get_cell(call.world.handle, to_cell(call.number(1)), to_cell(call.number(2)), &blocked, &cost));
+  call.require(cairn_grid_get_cell(call.world.handle, to_cell(call.number(1)), to_cell(call.number(2)),
+                                   &blocked, &cost));
   lua_pushboolean(call.lua, blocked ? 1 : 0);
   lua_pushnumber(call.lua, cost);
   return 2;
@@ -95,28 +74,62 @@ int get_size(Call& call) {
 
 } // namespace
 
+Cells read_rows(const Call& call, int list) {
+  lua_State* const lua = call.lua;
+  const int height = lua_istable(lua, list) ? static_cast<int>(lua_objlen(lua, list)) : 0;
+  const auto row = [&](int y, std::size_t& length) {
+    lua_rawgeti(lua, list, y + 1);
+    const char* text = lua_type(lua, -1) == LUA_TSTRING ? lua_tolstring(lua, -1, &length) : nullptr;
+    lua_pop(lua, 1);
+    return text;
+  };
+  std::size_t width = 0;
+  const std::size_t longest_side = 16384;
+  if (height == 0 || row(0, width) == nullptr ||
+      std::max(width, static_cast<std::size_t>(height)) > longest_side)
+    call.raise("the rows must be a list of strings, at most 16384 by 16384");
+  auto* blocked = static_cast<uint8_t*>(lua_newuserdata(lua, width * static_cast<std::size_t>(height)));
+  std::size_t count = 0;
+  for (int y = 0; y < height; ++y) {
+    std::size_t length = 0;
+    const char* text = row(y, length);
+    if (text == nullptr || length != width)
+      call.raise(lua_pushfstring(lua, "row %d is not a string as long as the first", y + 1));
+    if (std::strspn(text, ".0#1") != width)
+      call.raise(lua_pushfstring(lua, "row %d may hold only . or 0 for free, and # or 1 for blocked", y + 1));
+    for (std::size_t x = 0; x < width; ++x) blocked[count++] = text[x] == '#' || text[x] == '1' ? 1 : 0;
+  }
+  return Cells{{0, 0, static_cast<int32_t>(width), height}, blocked, count};
+}
+
 int new_grid(Call& call) {
-  static const char* const names[] = {"width", "height", "rows", "diagonal", "diagonal_cost", "search", "cache", nullptr};
+  static const char* const names[] = {"width",         "height", "rows",  "diagonal",
+                                      "diagonal_cost", "search", "cache", nullptr};
   call.table(1);
   const int table = call.options(1, names);
   const bool has_rows = call.has_field(table, "rows");
   lua_getfield(call.lua, table, "rows");
   const Cells cells = has_rows ? read_rows(call, lua_gettop(call.lua)) : Cells();
-  const auto side = [&](const char* key, int32_t of_rows) { return has_rows && !call.has_field(table, key) ? of_rows : to_cell(call.number_field(table, key)); };
-  cairn_grid_options options = cairn_grid_defaults(side("width", cells.area.width), side("height", cells.area.height));
+  const auto side = [&](const char* key, int32_t of_rows) {
+    return has_rows && !call.has_field(table, key) ? of_rows : to_cell(call.number_field(table, key));
+  };
+  cairn_grid_options options =
+      cairn_grid_defaults(side("width", cells.area.width), side("height", cells.area.height));
   read_rules(call, table, options.rules);
   options.search = call.text_field(table, "search");
   options.cache = call.text_field(table, "cache");
 
   World& world = push_empty_world(call);
   cairn_status status = cairn_grid_create(call.session.context, &options, &world.handle);
-  if (status >= 0 && has_rows) status = cairn_grid_set_cells(world.handle, cells.area, cells.blocked, cells.count);
+  if (status >= 0 && has_rows)
+    status = cairn_grid_set_cells(world.handle, cells.area, cells.blocked, cells.count);
   return finish_world(call, status);
 }
 
 const Function* grid_methods() {
-  static const Function methods[] = {{"set_blocked", set_blocked}, {"set_rows", set_rows}, {"set_cost", set_cost}, {"set_rules", set_rules},
-                                     {"get_cell", get_cell},       {"get_size", get_size}, {nullptr, nullptr}};
+  static const Function methods[] = {
+      {"set_blocked", set_blocked}, {"set_rows", set_rows}, {"set_cost", set_cost}, {"set_rules", set_rules},
+      {"get_cell", get_cell},       {"get_size", get_size}, {nullptr, nullptr}};
   return methods;
 }
 

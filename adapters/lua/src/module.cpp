@@ -21,8 +21,8 @@ Session* find_session(lua_State* lua) {
 int finalise_session(lua_State* lua) {
   Session& session = *static_cast<Session*>(lua_touserdata(lua, 1));
   close_graph(lua, session);
-while (session.graph.next != &session.graph) session.graph.next->retire();
-while (session.smoother_count > 0) cairn_smoother_destroy(session.smoothers[--session.smoother_count]);
+  while (session.graph.next != &session.graph) session.graph.next->retire();
+  while (session.smoother_count > 0) cairn_smoother_destroy(session.smoothers[--session.smoother_count]);
   cairn_context_destroy(session.context);
   session.context = nullptr;
   return 0;
@@ -37,9 +37,11 @@ Session& open_session(lua_State* lua, Host& host) {
   lua_setmetatable(lua, -2);
   lua_setfield(lua, LUA_REGISTRYINDEX, session_key);
   cairn_context_options options = cairn_context_defaults();
-options.user = session->notice;
-options.log = [](void* notice, const char* line) { std::snprintf(static_cast<char*>(notice), sizeof(Session::notice), "%s", line); };
-session->context = cairn_context_create(&options);
+  options.user = session->notice;
+  options.log = [](void* notice, const char* line) {
+    std::snprintf(static_cast<char*>(notice), sizeof(Session::notice), "%s", line);
+  };
+  session->context = cairn_context_create(&options);
   return *session;
 }
 
@@ -63,21 +65,23 @@ void push_statuses(lua_State* lua) {
 } // namespace
 
 void add_functions(lua_State* lua, Session& session, const Function* functions, lua_CFunction dispatch) {
-for (; functions->name != nullptr; ++functions) {
-lua_pushlightuserdata(lua, &session);
-lua_pushlightuserdata(lua, const_cast<Function*>(functions));
-lua_pushcclosure(lua, dispatch, 2);
-lua_setfield(lua, -2, functions->name);
-}
+  for (; functions->name != nullptr; ++functions) {
+    lua_pushlightuserdata(lua, &session);
+    lua_pushlightuserdata(lua, const_cast<Function*>(functions));
+    lua_pushcclosure(lua, dispatch, 2);
+    lua_setfield(lua, -2, functions->name);
+  }
 }
 
 void open(lua_State* lua, Host& host) {
-Session& session = open_session(lua, host);
-lua_newtable(lua);
-for (const Function* functions : {lifecycle_functions(), graph_functions(), path_functions(), smoothing_functions(),
-object_functions(), plugin_functions(), tuning_functions(), index_functions(), statistics_functions(), world_functions()})
-add_functions(lua, session, functions, call_function);
-push_statuses(lua);
+  Session& session = open_session(lua, host);
+  lua_newtable(lua);
+  for (const Function* functions :
+       {lifecycle_functions(), graph_functions(), path_functions(), smoothing_functions(), object_functions(),
+        plugin_functions(), tuning_functions(), index_functions(), statistics_functions(), world_functions(),
+        navmesh_functions()})
+    add_functions(lua, session, functions, call_function);
+  push_statuses(lua);
   lua_setfield(lua, -2, "PathStatus");
   push_smoothing_styles(lua);
   lua_setfield(lua, -2, "PathSmoothStyle");

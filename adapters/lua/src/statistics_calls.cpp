@@ -44,25 +44,7 @@ int spatial_index_initialized(Call& call) {
   return 1;
 }
 
-int get_spatial_index(Call& call) {
-  const cairn_spatial_stats grid = spatial_stats(call);
-  const auto corner = [&](std::size_t column, std::size_t row) {
-    return cairn_vec3{grid.origin.x + static_cast<double>(column) * grid.cell_size,
-                      grid.origin.y + static_cast<double>(row) * grid.cell_size, 0};
-  };
-  lua_createtable(call.lua, 0, 2);
-  for (const bool vertical : {true, false}) {
-    lua_newtable(call.lua);
-    for (std::size_t line = 0; grid.columns > 0 && line <= (vertical ? grid.columns : grid.rows); ++line) {
-      lua_createtable(call.lua, 0, 2);
-      call.set_vector("start_position", vertical ? corner(line, 0) : corner(0, line));
-      call.set_vector("end_position", vertical ? corner(line, grid.rows) : corner(grid.columns, line));
-      lua_rawseti(call.lua, -2, static_cast<int>(line + 1));
-    }
-    lua_setfield(call.lua, -2, vertical ? "vertical" : "horizontal");
-  }
-  return 1;
-}
+int get_spatial_index(Call& call) { return push_grid_lines(call, spatial_stats(call)); }
 
 int get_stats(Call& call) {
   lua_State* const lua = call.lua;
@@ -99,19 +81,38 @@ int get_stats(Call& call) {
 
   lua_newtable(lua);
   cairn_search_state search = cairn_search_state();
-cairn_get_search_state(call.world.handle, &search);
-call.set_text("active", search.active);
-call.set_text("reason", search.reason);
-call.set_count("table_bytes", search.table_bytes);
+  cairn_get_search_state(call.world.handle, &search);
+  call.set_text("active", search.active);
+  call.set_text("reason", search.reason);
+  call.set_count("table_bytes", search.table_bytes);
   lua_setfield(lua, -2, "search");
   return 1;
 }
 
 } // namespace
 
+int push_grid_lines(const Call& call, const cairn_spatial_stats& grid) {
+  const auto corner = [&](std::size_t column, std::size_t row) {
+    return cairn_vec3{grid.origin.x + static_cast<double>(column) * grid.cell_size,
+                      grid.origin.y + static_cast<double>(row) * grid.cell_size, 0};
+  };
+  lua_createtable(call.lua, 0, 2);
+  for (const bool vertical : {true, false}) {
+    lua_newtable(call.lua);
+    for (std::size_t line = 0; grid.columns > 0 && line <= (vertical ? grid.columns : grid.rows); ++line) {
+      lua_createtable(call.lua, 0, 2);
+      call.set_vector("start_position", vertical ? corner(line, 0) : corner(0, line));
+      call.set_vector("end_position", vertical ? corner(line, grid.rows) : corner(grid.columns, line));
+      lua_rawseti(call.lua, -2, static_cast<int>(line + 1));
+    }
+    lua_setfield(call.lua, -2, vertical ? "vertical" : "horizontal");
+  }
+  return 1;
+}
+
 const Function* statistics_functions() {
-static const Function functions[] = {{"get_stats", get_stats}, {nullptr, nullptr}};
-return functions;
+  static const Function functions[] = {{"get_stats", get_stats}, {nullptr, nullptr}};
+  return functions;
 }
 
 const Function* index_functions() {

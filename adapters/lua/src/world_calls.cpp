@@ -45,7 +45,8 @@ int find_path(Call& call) {
   const cairn_vec3 goal = call.point(3);
   const int options = call.options(5, path_option_names());
   const cairn_request request = request_from(call, start, goal, options);
-  return push_answer(call, cairn_find(call.world.handle, &request, &call.world.path), options, request.smoother == nullptr);
+  return push_answer(call, cairn_find(call.world.handle, &request, &call.world.path), options,
+                     request.smoother == nullptr);
 }
 
 int line_of_sight(Call& call) {
@@ -58,13 +59,13 @@ int bake(Call& call) {
   const uint8_t* bytes = nullptr;
   std::size_t size = 0;
   call.require(cairn_bake(call.world.handle, &bytes, &size));
-// Allocating may run a finaliser that spoils the view, so it is taken again for the copy.
-const std::size_t room = size;
-void* copy = lua_newuserdata(call.lua, room);
-call.require(cairn_bake(call.world.handle, &bytes, &size));
-if (size != room) call.raise("the world changed while it was being baked");
-lua_pushlstring(call.lua, static_cast<const char*>(std::memcpy(copy, bytes, size)), size);
-return 1;
+  // Allocating may run a finaliser that spoils the view, so it is taken again for the copy.
+  const std::size_t room = size;
+  void* copy = lua_newuserdata(call.lua, room);
+  call.require(cairn_bake(call.world.handle, &bytes, &size));
+  if (size != room) call.raise("the world changed while it was being baked");
+  lua_pushlstring(call.lua, static_cast<const char*>(std::memcpy(copy, bytes, size)), size);
+  return 1;
 }
 
 int get_kind(Call& call) {
@@ -85,20 +86,23 @@ int new_graph(Call& call) {
   options.search = call.text_field(table, "search");
   options.spatial = call.text_field(table, "spatial");
   options.cache = call.text_field(table, "cache");
-  return finish_world(call, cairn_graph_create(call.session.context, &options, &push_empty_world(call).handle));
+  return finish_world(call,
+                      cairn_graph_create(call.session.context, &options, &push_empty_world(call).handle));
 }
 
 int load(Call& call) {
   std::size_t size = 0;
   const char* bytes = luaL_checklstring(call.lua, call.index(1), &size);
   const char* search = luaL_optstring(call.lua, call.index(2), nullptr);
-  return finish_world(call, cairn_load(call.session.context, reinterpret_cast<const uint8_t*>(bytes), size, search, &push_empty_world(call).handle));
+  return finish_world(call, cairn_load(call.session.context, reinterpret_cast<const uint8_t*>(bytes), size,
+                                       search, &push_empty_world(call).handle));
 }
 
 } // namespace
 
 const char* const* path_option_names() {
-  static const char* const names[] = {"smooth_id", "max_path_length", "budget", "snap", "partial", "any_angle", "from_blocked", "flat", "into", nullptr};
+  static const char* const names[] = {"smooth_id", "max_path_length", "budget", "snap", "partial",
+                                      "any_angle", "from_blocked",    "flat",   "into", nullptr};
   return names;
 }
 
@@ -106,7 +110,8 @@ cairn_request request_from(const Call& call, cairn_vec3 start, cairn_vec3 goal, 
   const auto end_at = call.flag_field(options, "snap", false) ? cairn_end_near : cairn_end_at;
   cairn_request request = cairn_request_defaults(end_at(start), end_at(goal));
   if (options == 0) return request;
-  if (!(call.number_field(options, "max_path_length", -1) < 0)) request.max_nodes = call.count_field(options, "max_path_length");
+  if (!(call.number_field(options, "max_path_length", -1) < 0))
+    request.max_nodes = call.count_field(options, "max_path_length");
   if (call.has_field(options, "budget")) request.budget = call.count_field(options, "budget");
   request.partial = call.flag_field(options, "partial", false);
   request.any_angle = call.flag_field(options, "any_angle", false);
@@ -120,7 +125,8 @@ int push_answer(const Call& call, cairn_status status, int options, bool raw) {
   const bool flat = call.flag_field(options, "flat", false);
   lua_pushnumber(call.lua, static_cast<double>(path.point_count));
   lua_pushinteger(call.lua, status);
-  lua_pushstring(call.lua, status == CAIRN_ERROR_INVALID_ARGUMENT ? call.last_error() : cairn_status_text(status));
+  lua_pushstring(call.lua,
+                 status == CAIRN_ERROR_INVALID_ARGUMENT ? call.last_error() : cairn_status_text(status));
   if (call.has_field(options, "into")) {
     lua_getfield(call.lua, options, "into");
     if (!lua_istable(call.lua, -1)) call.raise("the field 'into' must be a table");
@@ -128,21 +134,26 @@ int push_answer(const Call& call, cairn_status status, int options, bool raw) {
     lua_createtable(call.lua, static_cast<int>(path.point_count * (flat ? 2 : 1)), 0);
   }
   const char* kind = cairn_world_kind(call.world.handle);
-fill_path(call, flat, raw && kind != nullptr && std::strcmp(kind, "graph") == 0);
-if (!cairn_has_path(status)) return 4;
+  fill_path(call, flat, raw && kind != nullptr && std::strcmp(kind, "graph") == 0);
+  if (!cairn_has_path(status)) return 4;
   lua_pushnumber(call.lua, path.cost);
   lua_pushboolean(call.lua, path.approximate ? 1 : 0);
   return 6;
 }
 
 const Function* world_methods() {
-  static const Function methods[] = {{"find_path", find_path}, {"line_of_sight", line_of_sight}, {"bake", bake},
-                                     {"get_kind", get_kind},   {"destroy", destroy},             {nullptr, nullptr}};
+  static const Function methods[] = {{"find_path", find_path}, {"line_of_sight", line_of_sight},
+                                     {"bake", bake},           {"get_kind", get_kind},
+                                     {"destroy", destroy},     {nullptr, nullptr}};
   return methods;
 }
 
 const Function* world_functions() {
-  static const Function functions[] = {{"new_graph", new_graph}, {"new_grid", new_grid}, {"load", load}, {nullptr, nullptr}};
+  static const Function functions[] = {{"new_graph", new_graph},
+                                       {"new_grid", new_grid},
+                                       {"new_mesh", new_mesh},
+                                       {"load", load},
+                                       {nullptr, nullptr}};
   return functions;
 }
 

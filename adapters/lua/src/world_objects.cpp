@@ -19,6 +19,7 @@ struct WorldKind {
 const WorldKind world_kinds[] = {
     {"graph", {graph_functions, path_functions, index_functions}},
     {"grid", {grid_methods}},
+    {"mesh", {mesh_methods}},
 };
 
 int call_method(lua_State* lua) {
@@ -46,10 +47,12 @@ void push_methods(const Call& call, const char* kind_name) {
   luaL_getmetatable(lua, world_type);
   if (!call.has_field(-1, kind_name)) {
     lua_newtable(lua);
-    for (const Function* shared : {world_methods(), tuning_functions(), statistics_functions()}) add_functions(lua, call.session, shared, call_method);
+    for (const Function* shared : {world_methods(), tuning_functions(), statistics_functions()})
+      add_functions(lua, call.session, shared, call_method);
     for (const WorldKind& kind : world_kinds)
       for (const auto methods : kind.methods)
-        if (methods != nullptr && std::strcmp(kind.name, kind_name) == 0) add_functions(lua, call.session, methods(), call_method);
+        if (methods != nullptr && std::strcmp(kind.name, kind_name) == 0)
+          add_functions(lua, call.session, methods(), call_method);
     lua_setfield(lua, -2, kind_name);
   }
   lua_getfield(lua, -1, kind_name);

@@ -34,7 +34,7 @@ function pathfinder.new_mesh(options) end
 function Mesh:add_outline(shape) end
 
 ---Adds walkable ground from three points each.
----@param buffer buffer|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
+---@param buffer userdata|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
 ---@return boolean done
 function Mesh:add_triangles(buffer) end
 
@@ -197,7 +197,7 @@ function pathfinder.navmesh_shutdown() end
 
 ---Replaces the triangles. Of three components, x and z are used.
 ---@param navmesh_id integer
----@param buffer buffer|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
+---@param buffer userdata|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
 function pathfinder.navmesh_set_buffer(navmesh_id, buffer) end
 
 ---Has no effect, since paths are exact.

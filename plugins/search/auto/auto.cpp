@@ -14,12 +14,15 @@ class AutoSearch final : public Search {
 public:
   AutoSearch(const Setup& setup, const Settings& /*settings*/) : name_(fastest_for(setup.world.kind())) {
     // No world is given, so that a search that does not suit it yet is created all the same.
-Result<Owned<Search>> created = setup.registry.create<Search>(name_, setup);
-if (!created) std::abort(); // A registry with `auto` must have the searches that it stands for.
-search_ = std::move(*created);
-}
+    Result<Owned<Search>> created = setup.registry.create<Search>(name_, setup);
+    if (!created) std::abort(); // A registry with `auto` must have the searches that it stands for.
+    search_ = std::move(*created);
+  }
 
-  static std::string_view fastest_for(WorldKind kind) { return kind == WorldKind::grid ? "jps-plus-bounds" : "astar"; }
+  static std::string_view fastest_for(WorldKind kind) {
+    if (kind == WorldKind::mesh) return "polyanya";
+    return kind == WorldKind::grid ? "jps-plus-bounds" : "astar";
+  }
 
   bool prepare(Budget& budget, Workers& workers) override { return search_->prepare(budget, workers); }
   [[nodiscard]] Owned<SearchContext> make_context() const override { return search_->make_context(); }
@@ -41,7 +44,9 @@ private:
 
 Plugin search_auto_plugin() {
   return Plugin::of<Search, AutoSearch>(
-      {.name = "auto", .description = "The fastest search that is exact for the world as it is now", .preprocesses = true});
+      {.name = "auto",
+       .description = "The fastest search that is exact for the world as it is now",
+       .preprocesses = true});
 }
 
 } // namespace cairn

@@ -28,8 +28,13 @@ public:
       records_.clear();
       open_stamp_ = 0;
     }
-    if (records_.size() < id_limit) records_.resize(id_limit);
+    grow(id_limit);
     open_stamp_ += 2;
+  }
+
+  /// For a search that numbers its nodes as it goes.
+  inline void grow(std::size_t id_limit) {
+    if (records_.size() < id_limit) records_.resize(id_limit);
   }
 
   [[nodiscard]] inline NodeState state(NodeId node) const {

@@ -111,4 +111,12 @@ test("the example's walker crosses the river to a click", function()
   script.final(town)
 end)
 
+check.test("a navmesh takes x and z from a buffer's positions", function()
+  local id = pathfinder.navmesh_init(1, 1, 1, 1)
+  pathfinder.navmesh_set_buffer(id, { stream = "position", 0, 7, 0, 9, 3, 7, 0, 9, 0, 7, 3, 9 })
+  equal({ pathfinder.navmesh_cell_at_position(id, 1, 1) }, { 0, 1, 1 })
+  check.raises("float32 stream 'position'", pathfinder.navmesh_set_buffer, id, { stream = "normal" })
+  pathfinder.navmesh_shutdown()
+end)
+
 check.finish()

@@ -43,6 +43,27 @@ void DefoldHost::push_vector3(lua_State* lua, cairn_vec3 vector) {
                                               static_cast<float>(vector.z)));
 }
 
+const cairn_vec3* DefoldHost::read_positions(lua_State* lua, int index, size_t& count) {
+  const dmBuffer::HBuffer buffer = dmScript::CheckBufferUnpack(lua, index);
+  const dmhash_t name = dmHashString64("position");
+  dmBuffer::ValueType type = dmBuffer::VALUE_TYPE_FLOAT32;
+  uint32_t components = 0;
+  uint32_t stride = 0;
+  uint32_t size = 0;
+  void* stream = nullptr;
+  if (dmBuffer::GetStreamType(buffer, name, &type, &components) != dmBuffer::RESULT_OK ||
+      type != dmBuffer::VALUE_TYPE_FLOAT32 || (components != 2 && components != 3) ||
+      dmBuffer::GetStream(buffer, name, &stream, &size, &components, &stride) != dmBuffer::RESULT_OK)
+    luaL_argerror(lua, index, "needs a float32 stream 'position' of 2 or 3 components");
+  count = size;
+  auto* points = static_cast<cairn_vec3*>(lua_newuserdata(lua, count * sizeof(cairn_vec3)));
+  // The stride counts values, not bytes.
+  const auto* values = static_cast<const float*>(stream);
+  for (size_t at = 0; at < count; ++at)
+    points[at] = cairn_vec3{values[at * stride], values[at * stride + components - 1], 0};
+  return points;
+}
+
 GameObject DefoldHost::acquire_object(lua_State* lua, int index) {
   // In a script that has no game object, this form raises an error and the other one crashes.
   dmScript::CheckGOInstance(lua);
