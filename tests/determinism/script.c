@@ -93,6 +93,7 @@ static Script run(void) {
   Script script = {cairn_context_create(NULL), 1, 14695981039346656037U, 0};
   play_graph(&script);
   play_grid(&script);
+  play_mesh(&script);
   cairn_context_destroy(script.context);
   return script;
 }

@@ -27,5 +27,6 @@ void for_each_plugin(Script* script, cairn_world* world, void (*play)(Script*, c
 
 void play_graph(Script* script);
 void play_grid(Script* script);
+void play_mesh(Script* script);
 
 #endif

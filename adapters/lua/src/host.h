@@ -27,8 +27,9 @@ public:
   virtual void log(lua_State* lua, const char* line) = 0;
   virtual void push_vector3(lua_State* lua, cairn_vec3 vector) = 0;
   /// The points of a vertex buffer, in a value that is left on the stack. Of three components, x and z count.
-  /// Raises a Lua error unless the value at `index` is such a buffer.
-  virtual const cairn_vec3* read_positions(lua_State* lua, int index, size_t& count) = 0;
+  /// Raises a Lua error unless the value at `index` is such a buffer. By default that is a list of numbers,
+  /// whose field `components` is 2 unless it says 3.
+  virtual const cairn_vec3* read_positions(lua_State* lua, int index, size_t& count);
 
   /// Raises a Lua error unless the value at `index` names a game object.
   virtual GameObject acquire_object(lua_State* lua, int index) = 0;

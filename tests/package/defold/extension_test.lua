@@ -74,6 +74,15 @@ test("nil names the script's own object, and a script without one gets an error"
   check.raises("no game object", pathfinder.add_gameobject_node, "/boat")
 end)
 
+test("a mesh is read from a buffer's position stream", function()
+  local mesh = pathfinder.new_mesh()
+  assert(mesh:add_triangles(engine.new_buffer("position", 3, 4, 0, 9, 0, 99, 4, 9, 0, 99, 0, 9, 3, 99)))
+  assert(mesh:add_triangles(engine.new_buffer("position", 2, 2, 10, 0, 12, 0, 10, 2)) and mesh:rebuild())
+  assert(math.abs(mesh:get_info().area - (6 + 2)) < 0.001, "the triangles were misread")
+  check.raises("stream 'position'", mesh.add_triangles, mesh, engine.new_buffer("normal", 2, 2, 0, 0, 1, 0, 0, 1))
+  check.raises("2 or 3 components", mesh.add_triangles, mesh, engine.new_buffer("position", 1, 1, 0, 1, 2))
+end)
+
 test("the editor's completion names exactly the module's members", function()
   local api, listed, present = check.read(arg[1] .. "/graph_pathfinder/api/pathfinder.script_api"), {}, {}
   for name, kind in api:gmatch('\n  %- name: "([%w_]+)"\n    type: (%w+)') do listed[name] = kind end

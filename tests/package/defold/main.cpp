@@ -62,6 +62,16 @@ int unload_collection(lua_State* /*lua*/) {
   return 0;
 }
 
+/// Takes a stream's name, its components, its stride, and then the values.
+int new_buffer(lua_State* lua) {
+  const auto size = [&](int index) { return static_cast<uint32_t>(luaL_checkinteger(lua, index)); };
+  world.buffers.push_back(Buffer{hash(luaL_checkstring(lua, 1)), size(2), size(3), {}});
+  for (int index = 4; index <= lua_gettop(lua); ++index)
+    world.buffers.back().values.push_back(static_cast<float>(lua_tonumber(lua, index)));
+  lua_pushlightuserdata(lua, &world.buffers.back());
+  return 1;
+}
+
 int frame(lua_State* lua) {
   world.microseconds += static_cast<uint64_t>(std::llround(luaL_checknumber(lua, 1) * 1e6));
   Object* const running = world.running;
@@ -103,6 +113,7 @@ void define_globals(lua_State* lua) {
                              {"run_as", run_as},
                              {"load_collection", load_collection},
                              {"unload_collection", unload_collection},
+                             {"new_buffer", new_buffer},
                              {"frame", frame},
                              {"take_log", take_log},
                              {"is_vector3", is_vector3},

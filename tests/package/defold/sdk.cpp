@@ -47,6 +47,27 @@ int32_t dmConfigFile::GetInt(Settings* settings, const char* key, int32_t preset
   return settings->numbers.count(key) > 0 ? settings->numbers[key] : preset;
 }
 
+dmhash_t dmHashString64(const char* text) { return hash(text); }
+
+namespace dmBuffer {
+
+Result GetStreamType(HBuffer buffer, dmhash_t name, ValueType* type, uint32_t* components) {
+  *type = VALUE_TYPE_FLOAT32;
+  *components = buffer->components;
+  return name == buffer->stream ? RESULT_OK : RESULT_STREAM_MISSING;
+}
+
+Result GetStream(HBuffer buffer, dmhash_t name, void** values, uint32_t* count, uint32_t* components,
+                 uint32_t* stride) {
+  *values = buffer->values.data();
+  *count = static_cast<uint32_t>(buffer->values.size() / buffer->stride);
+  *components = buffer->components;
+  *stride = buffer->stride;
+  return name == buffer->stream ? RESULT_OK : RESULT_STREAM_MISSING;
+}
+
+} // namespace dmBuffer
+
 namespace dmGameObject {
 
 HCollection GetCollection(HInstance object) { return living(object).collection; }
@@ -146,6 +167,11 @@ Object* CheckGOInstance(lua_State* lua, int index) {
       dmGameObject::GetInstanceFromIdentifier(living(world.running).collection, hash(name));
   if (object == nullptr) luaL_error(lua, "there is no game object %s", name);
   return object;
+}
+
+Buffer* CheckBufferUnpack(lua_State* lua, int index) {
+  luaL_argcheck(lua, lua_islightuserdata(lua, index), index, "must be a buffer");
+  return static_cast<Buffer*>(lua_touserdata(lua, index));
 }
 
 void GetInstance(lua_State* lua) { lua_pushlightuserdata(lua, world.running); }

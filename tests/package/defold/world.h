@@ -5,6 +5,7 @@
 #include <dmsdk/sdk.h>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace stand_in {
 
@@ -21,6 +22,14 @@ struct Collection {
   bool alive = true;
 };
 
+/// One stream, with other values between its elements.
+struct Buffer {
+  dmhash_t stream;
+  uint32_t components;
+  uint32_t stride;
+  std::vector<float> values;
+};
+
 struct Settings {
   std::map<std::string, int32_t> numbers;
 };
@@ -29,6 +38,7 @@ struct World {
   /// The first is the main one. The others hang from its proxies.
   std::deque<Collection> collections;
   std::deque<Object> objects;
+  std::deque<Buffer> buffers;
   /// The object whose script is running; null in a render script.
   Object* running = nullptr;
   uint64_t microseconds = 1700000000000000;

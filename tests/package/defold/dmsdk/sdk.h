@@ -21,6 +21,7 @@ extern "C" {
 using dmhash_t = uint64_t;
 
 namespace stand_in {
+struct Buffer;
 struct Collection;
 struct Object;
 struct Settings;
@@ -53,6 +54,18 @@ private:
 };
 using Point3 = Vector3;
 } // namespace dmVMath
+
+dmhash_t dmHashString64(const char* text);
+
+namespace dmBuffer {
+using HBuffer = stand_in::Buffer*;
+enum Result { RESULT_OK, RESULT_STREAM_MISSING };
+enum ValueType { VALUE_TYPE_FLOAT32 };
+
+Result GetStreamType(HBuffer buffer, dmhash_t name, ValueType* type, uint32_t* components);
+Result GetStream(HBuffer buffer, dmhash_t name, void** values, uint32_t* count, uint32_t* components,
+                 uint32_t* stride);
+} // namespace dmBuffer
 
 namespace dmTime {
 uint64_t GetTime();
@@ -107,6 +120,7 @@ dmBuffer::HBuffer CheckBufferUnpack(lua_State* lua, int index);
 void PushVector3(lua_State* lua, const dmVMath::Vector3& vector);
 dmGameObject::HInstance CheckGOInstance(lua_State* lua);
 dmGameObject::HInstance CheckGOInstance(lua_State* lua, int index);
+dmBuffer::HBuffer CheckBufferUnpack(lua_State* lua, int index);
 void GetInstance(lua_State* lua);
 void SetInstance(lua_State* lua);
 bool IsInstanceValid(lua_State* lua);
