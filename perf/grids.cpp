@@ -23,7 +23,8 @@ using perf::must;
 namespace {
 
 void check_cost(double found, const ScenarioRow& row) {
-  if (std::abs(found - row.cost.value_or(0)) > 1e-4 * found) throw std::runtime_error("a wrong cost on line " + std::to_string(row.line));
+  if (std::abs(found - row.cost.value_or(0)) > 1e-4 * found)
+    throw std::runtime_error("a wrong cost on line " + std::to_string(row.line));
 }
 
 /// About `count` rows, evenly spread over the scenario.
@@ -36,7 +37,8 @@ std::vector<ScenarioRow> sample_of(const std::vector<ScenarioRow>& rows, std::si
 
 void time_map(const Registry& registry, const std::filesystem::path& file) {
   const Document map = must(read_document(registry, file));
-  const std::vector<ScenarioRow> all = std::get<Scenario>(must(read_document(registry, file.string() + ".scen"))).rows;
+  const std::vector<ScenarioRow> all =
+      std::get<Scenario>(must(read_document(registry, file.string() + ".scen"))).rows;
   const std::vector<ScenarioRow> few = sample_of(all, 150);
   const std::vector<const char*> names{"astar", "jps", "jps-plus", "jps-plus-bounds"};
   std::vector<Owned<Navigator>> navigators;
@@ -50,7 +52,9 @@ void time_map(const Registry& registry, const std::filesystem::path& file) {
   const GraphData cells = graph_of_cells(grid);
   perf::Baseline baseline(perf::Baseline::Estimate::octile);
   std::vector<std::size_t> ids(grid.cell_count());
-  const auto id_at = [&](Vec3 point) -> std::size_t& { return ids[grid.node_of({static_cast<int>(point.x), static_cast<int>(point.y)})]; };
+  const auto id_at = [&](Vec3 point) -> std::size_t& {
+    return ids[grid.node_of({static_cast<int>(point.x), static_cast<int>(point.y)})];
+  };
   for (std::size_t id = 0; id < cells.nodes.size(); ++id) {
     baseline.add_node(cells.nodes[id]->x, cells.nodes[id]->y);
     id_at(*cells.nodes[id]) = id;
@@ -61,10 +65,13 @@ void time_map(const Registry& registry, const std::filesystem::path& file) {
   }
 
   // The jump searches run every row, so that the processor cannot learn their branches by heart.
-  const auto rows_for = [&](std::size_t index) -> const std::vector<ScenarioRow>& { return index == 0 ? few : all; };
+  const auto rows_for = [&](std::size_t index) -> const std::vector<ScenarioRow>& {
+    return index == 0 ? few : all;
+  };
   Path path;
   std::vector<std::function<void()>> pieces{[&] {
-    for (const ScenarioRow& row : few) check_cost(baseline.find(id_at(row.start.point), id_at(row.goal.point)), row);
+    for (const ScenarioRow& row : few)
+      check_cost(baseline.find(id_at(row.start.point), id_at(row.goal.point)), row);
   }};
   std::vector<double> expanded(names.size());
   for (std::size_t index = 0; index < names.size(); ++index) {
@@ -85,8 +92,9 @@ void time_map(const Registry& registry, const std::filesystem::path& file) {
     const auto count = static_cast<double>(rows_for(index).size());
     const SearchState state = navigators[index]->search_state();
     if (state.active == names[index])
-      perf::row(names[index], seconds[index + 1] / count * 1e6, stock / (seconds[index + 1] / count), expanded[index] / count,
-                preparations[index] / stock, static_cast<double>(state.table_bytes) / 1e6);
+      perf::row(names[index], seconds[index + 1] / count * 1e6, stock / (seconds[index + 1] / count),
+                expanded[index] / count, preparations[index] / stock,
+                static_cast<double>(state.table_bytes) / 1e6);
     else
       std::cout << names[index] << " fell back: " << state.reason << '\n';
   }
@@ -101,7 +109,8 @@ void time_huge_grid(const Registry& registry) {
   const auto below = [&](int limit) { return static_cast<int>(random() % static_cast<unsigned>(limit)); };
   constexpr int blocks = 3500;
   const double editing = perf::seconds_for([&] {
-    for (int block = 0; block < blocks; ++block) must(grid.set_blocked({below(side - 64), below(side - 64), 1 + below(64), 1 + below(64)}, true));
+    for (int block = 0; block < blocks; ++block)
+      must(grid.set_blocked({below(side - 64), below(side - 64), 1 + below(64), 1 + below(64)}, true));
   });
   must(grid.set_blocked({2000, 2000, 3, 3}, true));
   must(grid.set_blocked({2001, 2001}, false));
@@ -110,7 +119,8 @@ void time_huge_grid(const Registry& registry) {
   for (Vec3& place : places) place = centre_of({below(side), below(side)});
   Path path;
   const auto run = [&](bool sealed) {
-    for (std::size_t at = 1; at < places.size(); ++at) navigator->find({End::near(places[at - 1]), End::near(sealed ? Vec3{2001, 2001} : places[at])}, path);
+    for (std::size_t at = 1; at < places.size(); ++at)
+      navigator->find({End::near(places[at - 1]), End::near(sealed ? Vec3{2001, 2001} : places[at])}, path);
   };
   const std::vector<double> seconds = perf::best_seconds({[&] { run(false); }, [&] { run(true); }});
   std::cout << "\n4,096 x 4,096 under jps\n";

@@ -20,10 +20,14 @@ import cairn;
 
 export namespace perf {
 
+void must(const cairn::Result<>& result) {
+  if (!result) throw std::runtime_error(result.error().message);
+}
+
 template <class Value>
 Value must(cairn::Result<Value> result) {
   if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<Value>) return std::move(*result);
+  return std::move(*result);
 }
 
 /// CPU time of all threads.
@@ -50,7 +54,8 @@ std::vector<double> best_seconds(const std::vector<std::function<void()>>& piece
 /// A file of the public data; nothing, with a line that says so, if it is not there.
 std::optional<std::filesystem::path> public_file(std::string_view name) {
   const char* folder = std::getenv("CAIRN_DATA");
-  if (folder != nullptr && std::filesystem::exists(std::filesystem::path(folder) / name)) return std::filesystem::path(folder) / name;
+  if (folder != nullptr && std::filesystem::exists(std::filesystem::path(folder) / name))
+    return std::filesystem::path(folder) / name;
   std::cout << "skipped: " << name << " is not in CAIRN_DATA\n";
   return std::nullopt;
 }

@@ -16,7 +16,8 @@ import cairn.tool.runner;
 namespace cairn::tool {
 
 ExitStatus bake_world(const Registry& registry, const Arguments& arguments) {
-  if (lower_case(arguments.output.extension().string()) != ".cairn") throw BadInput{arguments.output.string() + ": a baked world's name must end in .cairn"};
+  if (lower_case(arguments.output.extension().string()) != ".cairn")
+    throw BadInput{arguments.output.string() + ": a baked world's name must end in .cairn"};
   const Document document = value_of(read_document(registry, arguments.world));
   const OpenedWorld world(registry, document, arguments);
   const Stopwatch watch;
@@ -28,9 +29,14 @@ ExitStatus bake_world(const Registry& registry, const Arguments& arguments) {
 
   const SearchState state = world.navigator().search_state();
   if (arguments.json)
-    std::cout << nlohmann::ordered_json{{"active_search", state.active}, {"prepare_seconds", watch.seconds()}, {"bytes", bytes.size()}} << '\n';
+    std::cout << nlohmann::ordered_json{{"active_search", state.active},
+                                        {"prepare_seconds", watch.seconds()},
+                                        {"bytes", bytes.size()}}
+              << '\n';
   else
-    std::cout << printable(std::format("{}: {} bytes, prepared for {} in {:.2f} s", arguments.output.string(), bytes.size(), state.active, watch.seconds())) << '\n';
+    std::cout << printable(std::format("{}: {} bytes, prepared for {} in {:.2f} s", arguments.output.string(),
+                                       bytes.size(), state.active, watch.seconds()))
+              << '\n';
   return exit_success;
 }
 

@@ -64,7 +64,7 @@ struct Trial {
   const Plugin* plugin;
   Run run = {};
   std::size_t memory = 0;
-std::string active = {};
+  std::string active = {};
   ListSizes sizes = {};
 };
 
@@ -84,12 +84,14 @@ Trial try_plugin(const Registry& registry, const Workload& workload, const Plugi
   Trial trial{&plugin};
   trial.run = run_rows(world, workload.scenario, arguments.time_limit, nullptr, [](const Path& /*path*/) {});
   trial.memory = heap.in_use;
-trial.active = printable(world.navigator().search_state().active);
+  trial.active = printable(world.navigator().search_state().active);
   // Tracing slows a search, so the lists are measured in a second pass.
   if (trial.run.results.empty()) return trial;
-if (workload.scenario.brings_world) require(world.grid()->set_blocked({0, 0, world.grid()->width(), world.grid()->height()}, false));
-run_rows(world, workload.scenario, arguments.time_limit, &trial.sizes, [&](const Path& /*path*/) { trial.sizes.next_query(); });
-return trial;
+  if (workload.scenario.brings_world)
+    require(world.grid()->set_blocked({0, 0, world.grid()->width(), world.grid()->height()}, false));
+  run_rows(world, workload.scenario, arguments.time_limit, &trial.sizes,
+           [&](const Path& /*path*/) { trial.sizes.next_query(); });
+  return trial;
 }
 
 /// Where the file states no cost, the exact plugin that got furthest is the judge.
@@ -114,7 +116,8 @@ Json tabulate(const std::vector<Trial>& trials, const Scenario& scenario) {
       if (!same_cost(cost, scenario.rows[index].cost.value_or(judged), scenario.rounding)) ++wrong;
     }
     rows.push_back(
-        {{"name", printable(trial.plugin->name)}, {"active_search", trial.active},
+        {{"name", printable(trial.plugin->name)},
+         {"active_search", trial.active},
          {"queries", trial.run.results.size()},
          {"cut_short", !finished(trial)},
          {"query_seconds", trial.run.query_seconds},
@@ -142,8 +145,10 @@ void print_table(const Json& rows, std::string_view heading) {
                              row["speed_up"].is_null() ? "-" : std::format("{:.1f}", number("speed_up")),
                              number("expanded"), number("peak_open"), number("peak_closed"),
                              number("memory_bytes") / 1000, number("prepare_seconds"), number("wrong"))
-              << (heading == "search" && row["active_search"] != row["name"] ? "  as " + row["active_search"].get<std::string>() : "")
-<< (row["approximate"] ? "  approximate" : "")
+              << (heading == "search" && row["active_search"] != row["name"]
+                      ? "  as " + row["active_search"].get<std::string>()
+                      : "")
+              << (row["approximate"] ? "  approximate" : "")
               << (row["cut_short"] ? std::format("  cut short after {:.0f} queries", number("queries")) : "")
               << '\n';
   }

@@ -27,26 +27,30 @@ struct Workload {
   /// With only one file named, that is the queries, and the world is the one that they name.
   Workload(const Registry& registry, Arguments given) : arguments(std::move(given)) {
     if (arguments.from.given() || arguments.to.given()) {
-if (!arguments.queries.empty()) fail("give either a query file, or --from and --to");
-const auto end_for = [](const EndArgument& end, const char* option) { return end.node ? End::node(*end.node) : End::at(parse_point(end.point, option)); };
-scenario.rows.push_back({end_for(arguments.from, "from"), end_for(arguments.to, "to")});
-world = value_of(read_document(registry, arguments.world));
-return;
-}
-if (arguments.queries.empty()) std::swap(arguments.queries, arguments.world);
+      if (!arguments.queries.empty()) fail("give either a query file, or --from and --to");
+      const auto end_for = [](const EndArgument& end, const char* option) {
+        return end.node ? End::node(*end.node) : End::at(parse_point(end.point, option));
+      };
+      scenario.rows.push_back({end_for(arguments.from, "from"), end_for(arguments.to, "to")});
+      world = value_of(read_document(registry, arguments.world));
+      return;
+    }
+    if (arguments.queries.empty()) std::swap(arguments.queries, arguments.world);
     Document queries = value_of(read_document(registry, arguments.queries));
     if (!std::holds_alternative<Scenario>(queries))
       fail("it holds a world, not queries; name the queries after it");
     scenario = std::get<Scenario>(std::move(queries));
     if (scenario.brings_world) {
-if (arguments.world.empty()) arguments.world = arguments.queries;
-if (!arguments.kind.empty() && arguments.kind != "grid") fail("it changes the cells of a grid, and cannot run on a " + arguments.kind);
-world = GridData{scenario.width, scenario.height, std::vector<std::uint8_t>(scenario.width * scenario.height)};
-return;
-}
-if (arguments.world.empty()) arguments.world = map_beside_queries();
-world = value_of(read_document(registry, arguments.world));
-const auto* grid = std::get_if<GridData>(&world);
+      if (arguments.world.empty()) arguments.world = arguments.queries;
+      if (!arguments.kind.empty() && arguments.kind != "grid")
+        fail("it changes the cells of a grid, and cannot run on a " + arguments.kind);
+      world = GridData{scenario.width, scenario.height,
+                       std::vector<std::uint8_t>(scenario.width * scenario.height)};
+      return;
+    }
+    if (arguments.world.empty()) arguments.world = map_beside_queries();
+    world = value_of(read_document(registry, arguments.world));
+    const auto* grid = std::get_if<GridData>(&world);
     if (grid != nullptr && scenario.width > 0 &&
         (grid->width != scenario.width || grid->height != scenario.height))
       fail(std::format("it is for a map of {} by {} cells, but {} has {} by {}", scenario.width,
@@ -95,25 +99,28 @@ bool same_cost(double found, double expected, double rounding) {
 
 /// Returns whether it finished in time. Work whose pace shows that it will not is given up early.
 bool prepare_world(const OpenedWorld& world, double time_limit = infinity) {
-constexpr std::uint64_t slice = 1'000'000;
-Threads workers(world.threads());
-Progress progress("Preparing " + printable(world.name()));
-const Stopwatch watch;
-while (!world.navigator().prepare(Budget(slice), workers)) {
-const SearchState state = world.navigator().search_state();
-const double done = static_cast<double>(state.work_done) / static_cast<double>(state.work_in_all + 1);
-if (watch.seconds() > time_limit || (watch.seconds() > time_limit / 4 && watch.seconds() > 2 * time_limit * done)) return false;
-progress.show(done);
-}
-return true;
+  constexpr std::uint64_t slice = 1'000'000;
+  Threads workers(world.threads());
+  Progress progress("Preparing " + printable(world.name()));
+  const Stopwatch watch;
+  while (!world.navigator().prepare(Budget(slice), workers)) {
+    const SearchState state = world.navigator().search_state();
+    const double done = static_cast<double>(state.work_done) / static_cast<double>(state.work_in_all + 1);
+    if (watch.seconds() > time_limit ||
+        (watch.seconds() > time_limit / 4 && watch.seconds() > 2 * time_limit * done))
+      return false;
+    progress.show(done);
+  }
+  return true;
 }
 
 void apply_edits(const OpenedWorld& world, const Scenario& scenario, const ScenarioRow& row) {
-for (const GridPatch& edit : row.edits) {
-const GridData& patch = scenario.patches[edit.patch];
-const CellRect area{static_cast<int>(edit.x), static_cast<int>(edit.y), static_cast<int>(patch.width), static_cast<int>(patch.height)};
-require(world.grid()->set_cells(area, patch.blocked));
-}
+  for (const GridPatch& edit : row.edits) {
+    const GridData& patch = scenario.patches[edit.patch];
+    const CellRect area{static_cast<int>(edit.x), static_cast<int>(edit.y), static_cast<int>(patch.width),
+                        static_cast<int>(patch.height)};
+    require(world.grid()->set_cells(area, patch.blocked));
+  }
 }
 
 /// Calls `after_row(path)` outside the timing.
@@ -132,11 +139,11 @@ Run run_rows(const OpenedWorld& world, const Scenario& scenario, double time_lim
   Path path;
   for (const ScenarioRow& row : scenario.rows) {
     if (!row.edits.empty()) {
-const Stopwatch editing;
-apply_edits(world, scenario, row);
-run.edit_seconds += editing.seconds();
-}
-const Request request{
+      const Stopwatch editing;
+      apply_edits(world, scenario, row);
+      run.edit_seconds += editing.seconds();
+    }
+    const Request request{
         .start = world.end_for_row(row.start), .goal = world.end_for_row(row.goal), .trace = trace};
     const Stopwatch watch;
     const Status status = navigator.find(request, path);

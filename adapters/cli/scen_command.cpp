@@ -47,12 +47,13 @@ std::size_t count_wrong_rows(const Workload& workload, const Run& run) {
   return wrong;
 }
 
-/// Takes the tables from the folder if they are for this very world and search, and otherwise bakes them into it.
-/// Returns whether it had to bake.
+/// Takes the tables from the folder if they are for this very world and search, and otherwise bakes them into
+/// it. Returns whether it had to bake.
 bool use_baked_folder(const OpenedWorld& world, const Arguments& arguments) {
   std::error_code problem;
   std::filesystem::create_directories(arguments.baked_folder, problem);
-  const std::filesystem::path file = arguments.baked_folder / (arguments.world.filename().string() + ".cairn");
+  const std::filesystem::path file =
+      arguments.baked_folder / (arguments.world.filename().string() + ".cairn");
   Navigator& navigator = world.navigator();
   if (const Result<Document> stored = read_document(navigator.registry(), file)) {
     const BakedWorld baked = value_of(BakedWorld::open(std::get<BakedData>(*stored).bytes));
@@ -85,7 +86,8 @@ Json run_file(const Registry& registry, const Arguments& arguments) {
 
   Json results = Json::array();
   for (const RowResult& result : run.results)
-    results.push_back({{"status", describe(result.status).name}, {"cost", has_path(result.status) ? Json(result.cost) : Json()}});
+    results.push_back({{"status", describe(result.status).name},
+                       {"cost", has_path(result.status) ? Json(result.cost) : Json()}});
   return {{"queries", printable(workload.arguments.queries.filename().string())},
           {"search", printable(world.navigator().plugin_in_use(Search::interface_name))},
           {"active_search", printable(world.navigator().search_state().active)},
@@ -99,28 +101,35 @@ Json run_file(const Registry& registry, const Arguments& arguments) {
 
 void print_summary(const Json& run) {
   const std::size_t rows = run["results"].size();
-  std::cout << std::format("{}: {} queries, {} wrong; {} took {:.3f} s to prepare and {:.1f} µs a query\n", run["queries"].get<std::string>(), rows,
-                           run["wrong"].get<std::size_t>(), run["active_search"].get<std::string>(), run["prepare_seconds"].get<double>(),
-                           1e6 * run["query_seconds"].get<double>() / static_cast<double>(std::max<std::size_t>(rows, 1)))
+  std::cout << std::format("{}: {} queries, {} wrong; {} took {:.3f} s to prepare and {:.1f} µs a query\n",
+                           run["queries"].get<std::string>(), rows, run["wrong"].get<std::size_t>(),
+                           run["active_search"].get<std::string>(), run["prepare_seconds"].get<double>(),
+                           1e6 * run["query_seconds"].get<double>() /
+                               static_cast<double>(std::max<std::size_t>(rows, 1)))
             << std::flush;
 }
 
 /// Each scenario in the folder on its own map, with their totals.
 Json run_folder(const Registry& registry, Arguments arguments) {
-  if (!arguments.queries.empty() || !arguments.svg.empty()) throw BadInput{"a folder takes neither a query file nor --svg"};
+  if (!arguments.queries.empty() || !arguments.svg.empty())
+    throw BadInput{"a folder takes neither a query file nor --svg"};
   std::vector<std::filesystem::path> files;
   for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(arguments.world))
-    if (lower_case(entry.path().extension().string()) == ".scen" && !entry.path().filename().string().starts_with('.')) files.push_back(entry.path());
+    if (lower_case(entry.path().extension().string()) == ".scen" &&
+        !entry.path().filename().string().starts_with('.'))
+      files.push_back(entry.path());
   if (files.empty()) throw BadInput{arguments.world.string() + ": there is no .scen file in the folder"};
   std::ranges::sort(files);
 
-  Json all{{"search", ""}, {"prepare_seconds", 0.0}, {"query_seconds", 0.0}, {"edit_seconds", 0.0}, {"wrong", 0}, {"results", Json::array()}, {"scenarios", Json::array()}};
+  Json all{{"search", ""}, {"prepare_seconds", 0.0},   {"query_seconds", 0.0},      {"edit_seconds", 0.0},
+           {"wrong", 0},   {"results", Json::array()}, {"scenarios", Json::array()}};
   for (const std::filesystem::path& file : files) {
     arguments.world = file;
     Json run = run_file(registry, arguments);
     if (!arguments.json) print_summary(run);
     all["search"] = run["search"];
-    for (const char* key : {"prepare_seconds", "query_seconds", "edit_seconds"}) all[key] = all[key].get<double>() + run[key].get<double>();
+    for (const char* key : {"prepare_seconds", "query_seconds", "edit_seconds"})
+      all[key] = all[key].get<double>() + run[key].get<double>();
     all["wrong"] = all["wrong"].get<std::size_t>() + run["wrong"].get<std::size_t>();
     all["results"].insert(all["results"].end(), run["results"].begin(), run["results"].end());
     all["scenarios"].push_back(std::move(run));

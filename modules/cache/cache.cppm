@@ -45,10 +45,10 @@ struct Route {
 
   RouteKey key;
   Vector<NodeId> nodes;
-/// Empty unless the search wrote them.
-Vector<Vec3> points;
-double cost = 0;
-bool approximate = false;
+  /// Empty unless the search wrote them.
+  Vector<Vec3> points;
+  double cost = 0;
+  bool approximate = false;
   /// The version of the world at which it was last known to be the shortest.
   std::uint64_t version = 0;
 };

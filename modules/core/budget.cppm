@@ -15,8 +15,10 @@ public:
   constexpr explicit Budget(std::uint64_t work) : left_(work) {}
 
   [[nodiscard]] constexpr std::uint64_t left() const { return left_; }
-  [[nodiscard]] constexpr bool unlimited() const { return left_ > std::numeric_limits<std::uint64_t>::max() / 2; }
-[[nodiscard]] constexpr bool spent() const { return left_ == 0; }
+  [[nodiscard]] constexpr bool unlimited() const {
+    return left_ > std::numeric_limits<std::uint64_t>::max() / 2;
+  }
+  [[nodiscard]] constexpr bool spent() const { return left_ == 0; }
   constexpr void spend(std::uint64_t work) { left_ -= std::min(work, left_); }
 
 private:

@@ -17,8 +17,10 @@ using Bytes = std::span<const std::uint8_t>;
 
 /// The unsigned integer with the size of a number.
 template <class Number>
-using BitsOf = std::conditional_t<sizeof(Number) == 8, std::uint64_t,
-               std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::conditional_t<sizeof(Number) == 2, std::uint16_t, std::uint8_t>>>;
+using BitsOf = std::conditional_t<
+    sizeof(Number) == 8, std::uint64_t,
+    std::conditional_t<sizeof(Number) == 4, std::uint32_t,
+                       std::conditional_t<sizeof(Number) == 2, std::uint16_t, std::uint8_t>>>;
 
 class ByteWriter {
 public:
@@ -29,7 +31,8 @@ public:
   void put(std::type_identity_t<Number> value) {
     BitsOf<Number> bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
-    for (std::size_t byte = 0; byte < sizeof bits; ++byte) bytes_.push_back(static_cast<std::uint8_t>(bits >> 8 * byte));
+    for (std::size_t byte = 0; byte < sizeof bits; ++byte)
+      bytes_.push_back(static_cast<std::uint8_t>(bits >> 8 * byte));
   }
 
   /// With its length in front.
@@ -38,7 +41,9 @@ public:
     bytes_.insert(bytes_.end(), block.begin(), block.end());
   }
 
-  void put_text(std::string_view text) { put_block({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}); }
+  void put_text(std::string_view text) {
+    put_block({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  }
 
 private:
   Vector<std::uint8_t>& bytes_;
@@ -62,7 +67,8 @@ public:
   Number take() {
     BitsOf<Number> bits = 0;
     if (holds(1, sizeof bits)) {
-      for (std::size_t byte = 0; byte < sizeof bits; ++byte) bits |= static_cast<BitsOf<Number>>(std::uint64_t{rest_[byte]} << 8 * byte);
+      for (std::size_t byte = 0; byte < sizeof bits; ++byte)
+        bits |= static_cast<BitsOf<Number>>(std::uint64_t{rest_[byte]} << 8 * byte);
       rest_ = rest_.subspan(sizeof bits);
     }
     Number value;

@@ -41,8 +41,8 @@ struct Path {
   /// Nodes that the search expanded; 0 if none was needed.
   std::uint64_t expanded = 0;
   bool cached = false;
-/// The search does not promise that it is the shortest.
-bool approximate = false;
+  /// The search does not promise that it is the shortest.
+  bool approximate = false;
 
   inline void clear() {
     points.clear();
@@ -51,7 +51,7 @@ bool approximate = false;
     entry = exit = {};
     cost = 0;
     expanded = 0;
-cached = approximate = false;
+    cached = approximate = false;
   }
 };
 

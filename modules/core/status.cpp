@@ -15,7 +15,7 @@ constexpr auto status_table = std::to_array<StatusInfo>({
     {Status::success_goal_moved, "SUCCESS_GOAL_FALLBACK", "Success, to the free point nearest the goal"},
     {Status::in_progress, "IN_PROGRESS", "The search has not finished"},
     {Status::partial, "PARTIAL_PATH", "The goal cannot be reached; the path leads as near as it can"},
-{Status::no_path, "ERROR_NO_PATH", "No path leads from the start to the goal"},
+    {Status::no_path, "ERROR_NO_PATH", "No path leads from the start to the goal"},
     {Status::start_invalid, "ERROR_START_NODE_INVALID", "The start node does not exist"},
     {Status::goal_invalid, "ERROR_GOAL_NODE_INVALID", "The goal node does not exist"},
     {Status::nodes_full, "ERROR_NODE_FULL", "The graph holds as many nodes as it may"},

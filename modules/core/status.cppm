@@ -17,7 +17,7 @@ enum class Status : std::int8_t {
   success_goal_moved = 2,
   in_progress = 3,
   /// The goal cannot be reached; the path leads as near to it as one can get.
- partial = 4,
+  partial = 4,
   no_path = -1,
   start_invalid = -2,
   goal_invalid = -3,

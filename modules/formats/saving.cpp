@@ -28,12 +28,16 @@ bool write_all(int file, Bytes bytes) {
 } // namespace
 
 Result<> save_atomically(const std::filesystem::path& path, Bytes bytes) {
-  const auto failure = [&](const std::string& cause) { return Error{Status::bad_file, std::format("{}: cannot be written: {}", path.string(), cause)}; };
+  const auto failure = [&](const std::string& cause) {
+    return Error{Status::bad_file, std::format("{}: cannot be written: {}", path.string(), cause)};
+  };
   std::error_code problem;
   // A link is followed, and a device or folder is never replaced.
-  const std::filesystem::path target = std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
+  const std::filesystem::path target =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, problem), problem);
   if (problem) return failure(problem.message());
-  if (std::filesystem::exists(target, problem) && !std::filesystem::is_regular_file(target, problem)) return failure("it is not a regular file");
+  if (std::filesystem::exists(target, problem) && !std::filesystem::is_regular_file(target, problem))
+    return failure("it is not a regular file");
 
   std::filesystem::path draft;
   int file = -1;

@@ -17,9 +17,11 @@ public:
   static constexpr int word_bits = 56;
 
   BitPlane(int length, int lines, Memory memory)
-      : stride_((length + margin + 7) / 8), bytes_(static_cast<std::size_t>(stride_ * (lines + 2)) + 2 * margin / 8, 0, memory) {}
+      : stride_((length + margin + 7) / 8),
+        bytes_(static_cast<std::size_t>(stride_ * (lines + 2)) + 2 * margin / 8, 0, memory) {}
 
-  /// The bits from `position` on, lowest first. Both arguments may lie one outside, and `position` up to a word before.
+  /// The bits from `position` on, lowest first. Both arguments may lie one outside, and `position` up to a
+  /// word before.
   [[nodiscard]] inline std::uint64_t word(int position, int line) const {
     static_assert(std::endian::native == std::endian::little);
     std::uint64_t bits = 0;

@@ -22,7 +22,9 @@ public:
     ComponentLabels::Label label;
   };
 
-  RunLabels(int height, Memory memory) : rows_(static_cast<std::size_t>(height), Vector<Run>(memory), memory), before_(memory), labels_(memory) {}
+  RunLabels(int height, Memory memory)
+      : rows_(static_cast<std::size_t>(height), Vector<Run>(memory), memory), before_(memory),
+        labels_(memory) {}
 
   [[nodiscard]] inline std::span<const Run> row(int y) const { return rows_[static_cast<std::size_t>(y)]; }
   [[nodiscard]] inline std::size_t run_count() const { return run_count_; }
@@ -34,7 +36,8 @@ public:
   [[nodiscard]] inline ComponentLabels::Label label_of(Cell cell) const {
     const std::span<const Run> runs = row(cell.y);
     std::size_t at = 0;
-    for (std::size_t left = runs.size(); left > 1; left -= left / 2) at += runs[at + left / 2].begin <= cell.x ? left / 2 : 0;
+    for (std::size_t left = runs.size(); left > 1; left -= left / 2)
+      at += runs[at + left / 2].begin <= cell.x ? left / 2 : 0;
     return root(runs[at]);
   }
 
@@ -42,8 +45,10 @@ public:
   void update(const BitPlane& free, int width, int first, int last, bool corners_join, bool blocked_any) {
     corners_join_ = corners_join;
     exact_ = exact_ && !blocked_any;
-    for (auto y = static_cast<std::size_t>(first); y <= static_cast<std::size_t>(last); ++y) read_row(free, width, y);
-    for (int y = std::max(first, 1); y <= std::min(last + 1, static_cast<int>(rows_.size()) - 1); ++y) join_to_previous(y);
+    for (auto y = static_cast<std::size_t>(first); y <= static_cast<std::size_t>(last); ++y)
+      read_row(free, width, y);
+    for (int y = std::max(first, 1); y <= std::min(last + 1, static_cast<int>(rows_.size()) - 1); ++y)
+      join_to_previous(y);
     constexpr std::size_t spare_labels = 1024;
     if (labels_.size() > 2 * run_count_ + rows_.size() + spare_labels) relabel();
   }
@@ -66,8 +71,10 @@ private:
   /// Calls `visit(a, b)` for runs that overlap, or come within `reach` of it.
   template <class Runs, class Visit>
   static void for_each_overlap(Runs& these, std::span<const Run> those, int reach, Visit visit) {
-    for (std::size_t a = 0, b = 0; a < these.size() && b < those.size(); these[a].end < those[b].end ? ++a : ++b)
-      if (these[a].begin < those[b].end + reach && those[b].begin < these[a].end + reach) visit(these[a], those[b]);
+    for (std::size_t a = 0, b = 0; a < these.size() && b < those.size();
+         these[a].end < those[b].end ? ++a : ++b)
+      if (these[a].begin < those[b].end + reach && those[b].begin < these[a].end + reach)
+        visit(these[a], those[b]);
   }
 
   void read_row(const BitPlane& free, int width, std::size_t y) {
@@ -76,8 +83,10 @@ private:
     before_.assign(runs.begin(), runs.end());
     runs.clear();
     const auto line = static_cast<int>(y);
-    for (int begin = free.find(true, 0, width, line); begin < width; begin = free.find(true, runs.back().end, width, line))
-      runs.push_back({static_cast<std::uint16_t>(begin), static_cast<std::uint16_t>(free.find(false, begin, width, line)), unlabelled});
+    for (int begin = free.find(true, 0, width, line); begin < width;
+         begin = free.find(true, runs.back().end, width, line))
+      runs.push_back({static_cast<std::uint16_t>(begin),
+                      static_cast<std::uint16_t>(free.find(false, begin, width, line)), unlabelled});
     run_count_ += runs.size() - before_.size();
     for_each_overlap(runs, before_, 0, [&](Run& run, const Run& earlier) {
       run.label = run.label == unlabelled ? earlier.label : labels_.merge(run.label, earlier.label);

@@ -33,7 +33,8 @@ struct CellRect {
 };
 
 /// The four straight directions, each a quarter turn from the last. Direction 4 + i lies between i and i + 1.
-inline constexpr std::array<Cell, 8> directions{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
+inline constexpr std::array<Cell, 8> directions{
+    {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
 
 /// When a diagonal move is allowed, by the two cells that it passes between.
 enum class Diagonal : std::uint8_t { both_free, one_free, always, never };
@@ -49,7 +50,9 @@ struct GridRules {
   constexpr bool operator==(const GridRules&) const = default;
 
   /// Rounded to 32 binary places, so that sums are exact and equal paths really tie.
-  [[nodiscard]] inline double summable_diagonal_cost() const { return std::ldexp(std::floor(std::ldexp(diagonal_cost, 32) + 0.5), -32); }
+  [[nodiscard]] inline double summable_diagonal_cost() const {
+    return std::ldexp(std::floor(std::ldexp(diagonal_cost, 32) + 0.5), -32);
+  }
 };
 
 /// The least cost between two cells of an empty grid.

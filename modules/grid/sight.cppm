@@ -14,7 +14,8 @@ export namespace cairn {
 /// The cell that holds the point. On a boundary, a free one if there is any. Nothing outside the grid.
 std::optional<Cell> cell_under(const Grid& grid, Vec3 point);
 
-/// Whether the segment stays in free space. It may slip between two corners only if every diagonal is allowed.
+/// Whether the segment stays in free space. It may slip between two corners only if every diagonal is
+/// allowed.
 bool line_of_sight(const Grid& grid, Vec3 from, Vec3 to);
 
 /// Replaces `taut` with the path through these cells, pulled tight around the corners that it passes.

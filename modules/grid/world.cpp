@@ -15,13 +15,15 @@ namespace cairn {
 
 Result<> Grid::check_size(std::int64_t width, std::int64_t height) {
   if (std::min(width, height) >= 1 && std::max(width, height) <= max_side) return {};
-  return invalid_argument("a grid's sides must be from 1 to " + std::to_string(max_side) + " cells, not " + std::to_string(width) + " by " + std::to_string(height));
+  return invalid_argument("a grid's sides must be from 1 to " + std::to_string(max_side) + " cells, not " +
+                          std::to_string(width) + " by " + std::to_string(height));
 }
 
 Grid::Grid(int width, int height, Memory memory)
     : World(WorldKind::grid), width_(width), height_(height),
-      reciprocal_width_((std::uint64_t{1} << reciprocal_bits) / static_cast<unsigned>(width) + 1), rows_(width, height, memory),
-      columns_(height, width, memory), costs_(memory), priced_(memory), labels_(height, memory), shortcuts_(memory) {
+      reciprocal_width_((std::uint64_t{1} << reciprocal_bits) / static_cast<unsigned>(width) + 1),
+      rows_(width, height, memory), columns_(height, width, memory), costs_(memory), priced_(memory),
+      labels_(height, memory), shortcuts_(memory) {
   (void)set_blocked({0, 0, width, height}, false);
   apply_rules();
 }
@@ -31,14 +33,17 @@ Result<> Grid::set_rules(GridRules rules) {
   constexpr double most = 1e3;
   if (rules.diagonal > Diagonal::never) return invalid_argument("there is no such diagonal rule");
   if (!(rules.diagonal_cost >= least && rules.diagonal_cost <= most))
-    return invalid_argument("the diagonal cost must be from " + number_text(least) + " to " + number_text(most) + ", not " + number_text(rules.diagonal_cost));
+    return invalid_argument("the diagonal cost must be from " + number_text(least) + " to " +
+                            number_text(most) + ", not " + number_text(rules.diagonal_cost));
   if (std::exchange(rules_, rules) != rules) apply_rules();
   return {};
 }
 
 void Grid::apply_rules() {
   for (unsigned around = 0; around < moves_.size(); ++around) {
-    const auto free = [&](std::size_t direction) { return around >> static_cast<unsigned>(4 + directions[direction].x + 3 * directions[direction].y) & 1U; };
+    const auto free = [&](std::size_t direction) {
+      return around >> static_cast<unsigned>(4 + directions[direction].x + 3 * directions[direction].y) & 1U;
+    };
     const unsigned sides_needed = 2U - static_cast<unsigned>(rules_.diagonal);
     unsigned moves = 0;
     for (std::size_t straight = 0; straight < 4; ++straight) {
@@ -71,7 +76,8 @@ void Grid::overwrite(CellRect area, IsBlocked is_blocked) {
   if (opened + blocked == 0) return;
   advance_version();
   free_count_ += opened - blocked;
-  labels_.update(rows_, width_, area.y, area.y + area.height - 1, rules_.diagonal == Diagonal::always, blocked > 0);
+  labels_.update(rows_, width_, area.y, area.y + area.height - 1, rules_.diagonal == Diagonal::always,
+                 blocked > 0);
   if (blocked > 0 && area.height == height_ && area.width == width_) labels_.relabel();
   if (opened > 0) record_shortcut(area);
 }
@@ -86,7 +92,8 @@ Result<> Grid::set_cells(CellRect area, std::span<const std::uint8_t> blocked) {
   if (Result<> verdict = check_area(area); !verdict) return verdict;
   const std::size_t count = static_cast<std::size_t>(area.width) * static_cast<std::size_t>(area.height);
   if (blocked.size() != count)
-    return invalid_argument("the area has " + std::to_string(count) + " cells, but " + std::to_string(blocked.size()) + " were given");
+    return invalid_argument("the area has " + std::to_string(count) + " cells, but " +
+                            std::to_string(blocked.size()) + " were given");
   overwrite(area, [&](std::size_t index) { return blocked[index] != 0; });
   return {};
 }
@@ -116,7 +123,8 @@ double Grid::cost_via(std::span<const NodeId> nodes) const {
   double diagonal = 0;
   for (std::size_t at = 1; at < nodes.size(); ++at) {
     const Cell from = cell_of(nodes[at - 1]);
-    const auto direction = static_cast<unsigned>(std::find(directions.begin(), directions.end(), cell_of(nodes[at]) - from) - directions.begin());
+    const auto direction = static_cast<unsigned>(
+        std::find(directions.begin(), directions.end(), cell_of(nodes[at]) - from) - directions.begin());
     if ((moves_from(from) >> direction & 1U) == 0) return infinity;
     (direction < 4 ? straight : diagonal) += cost_of(nodes[at]);
   }
@@ -124,17 +132,21 @@ double Grid::cost_via(std::span<const NodeId> nodes) const {
 }
 
 Result<> Grid::check_area(CellRect area) const {
-  if (contains({area.x, area.y}) && area.width >= 1 && area.height >= 1 && area.width <= width_ - area.x && area.height <= height_ - area.y)
+  if (contains({area.x, area.y}) && area.width >= 1 && area.height >= 1 && area.width <= width_ - area.x &&
+      area.height <= height_ - area.y)
     return {};
-  return invalid_argument("the area of " + std::to_string(area.width) + " by " + std::to_string(area.height) + " cells at " +
-                          std::to_string(area.x) + "," + std::to_string(area.y) + " is not inside the grid of " +
-                          std::to_string(width_) + " by " + std::to_string(height_));
+  return invalid_argument("the area of " + std::to_string(area.width) + " by " + std::to_string(area.height) +
+                          " cells at " + std::to_string(area.x) + "," + std::to_string(area.y) +
+                          " is not inside the grid of " + std::to_string(width_) + " by " +
+                          std::to_string(height_));
 }
 
 /// Opening a cell also allows diagonal moves beside it, so the area is grown by one.
 void Grid::record_shortcut(CellRect area) {
-  shortcuts_.record(version(), {node_of({std::max(area.x - 1, 0), std::max(area.y - 1, 0)}),
-                                node_of({std::min(area.x + area.width, width_ - 1), std::min(area.y + area.height, height_ - 1)}), 0});
+  shortcuts_.record(
+      version(),
+      {node_of({std::max(area.x - 1, 0), std::max(area.y - 1, 0)}),
+       node_of({std::min(area.x + area.width, width_ - 1), std::min(area.y + area.height, height_ - 1)}), 0});
 }
 
 } // namespace cairn

@@ -34,14 +34,20 @@ public:
 
   [[nodiscard]] inline int width() const { return width_; }
   [[nodiscard]] inline int height() const { return height_; }
-  [[nodiscard]] inline std::size_t cell_count() const { return static_cast<std::size_t>(width_) * static_cast<std::size_t>(height_); }
+  [[nodiscard]] inline std::size_t cell_count() const {
+    return static_cast<std::size_t>(width_) * static_cast<std::size_t>(height_);
+  }
   [[nodiscard]] inline std::size_t free_count() const { return free_count_; }
   [[nodiscard]] inline const GridRules& rules() const { return rules_; }
-  [[nodiscard]] inline bool contains(Cell cell) const { return cell.x >= 0 && cell.x < width_ && cell.y >= 0 && cell.y < height_; }
+  [[nodiscard]] inline bool contains(Cell cell) const {
+    return cell.x >= 0 && cell.x < width_ && cell.y >= 0 && cell.y < height_;
+  }
   [[nodiscard]] inline bool is_free(Cell cell) const { return contains(cell) && rows_.test(cell.x, cell.y); }
 
   /// The cell is in the grid, here and below.
-  [[nodiscard]] inline NodeId node_of(Cell cell) const { return static_cast<NodeId>(cell.y * width_ + cell.x); }
+  [[nodiscard]] inline NodeId node_of(Cell cell) const {
+    return static_cast<NodeId>(cell.y * width_ + cell.x);
+  }
   [[nodiscard]] inline Cell cell_of(NodeId node) const {
     const auto y = static_cast<int>(node * reciprocal_width_ >> reciprocal_bits);
     return {static_cast<int>(node) - y * width_, y};
@@ -56,8 +62,12 @@ public:
   [[nodiscard]] inline bool has_costs() const { return priced_.arc_count() > 0; }
   [[nodiscard]] inline double cost_of(NodeId node) const { return costs_.empty() ? 1 : costs_[node]; }
   /// No cell costs less.
-  [[nodiscard]] inline double least_cost() const { return has_costs() ? std::min(priced_.cost_per_distance(), 1.0) : 1; }
-  [[nodiscard]] double typical_cost() const { return 2 * priced_.arc_count() > cell_count() ? priced_.typical_cost() : 1; }
+  [[nodiscard]] inline double least_cost() const {
+    return has_costs() ? std::min(priced_.cost_per_distance(), 1.0) : 1;
+  }
+  [[nodiscard]] double typical_cost() const {
+    return 2 * priced_.arc_count() > cell_count() ? priced_.typical_cost() : 1;
+  }
   /// What it costs at present to go by these cells; infinite if a move is not allowed.
   [[nodiscard]] double cost_via(std::span<const NodeId> nodes) const;
 

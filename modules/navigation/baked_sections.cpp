@@ -30,14 +30,16 @@ void GraphNavigator::write_world(ByteWriter& writer) const {
     const std::span<const Arc> arcs = graph.arcs_from(node, scratch);
     writer.put<std::uint32_t>(static_cast<std::uint32_t>(arcs.size()));
     for (const Arc& arc : arcs) {
-      const bool follows = arc.follows_distance && arc.cost == distance(graph.position(node), graph.position(arc.target));
+      const bool follows =
+          arc.follows_distance && arc.cost == distance(graph.position(node), graph.position(arc.target));
       writer.put<NodeId>(arc.target);
       writer.put<double>(follows ? -1 : arc.cost);
     }
   }
 }
 
-Result<Owned<Navigator>> WaypointNavigator::read(const Registry& registry, ByteReader& reader, const GraphOptions& options) {
+Result<Owned<Navigator>> WaypointNavigator::read(const Registry& registry, ByteReader& reader,
+                                                 const GraphOptions& options) {
   Result<Owned<WaypointNavigator>> navigator = create(registry, options);
   if (!navigator) return navigator.error();
   WaypointGraph& graph = (*navigator)->graph();
@@ -47,16 +49,22 @@ Result<Owned<Navigator>> WaypointNavigator::read(const Registry& registry, ByteR
   for (NodeId node = 0; node < limit; ++node) {
     const bool present = reader.take<std::uint8_t>() != 0;
     if (!present) unused.push_back(node);
-    const Result<NodeId> added = graph.add_node(present ? Vec3{reader.take<double>(), reader.take<double>(), reader.take<double>()} : Vec3{});
-    if (!added) return added.error().status == Status::nodes_full ? added.error() : damaged_bake(added.error().message);
+    const Result<NodeId> added = graph.add_node(
+        present ? Vec3{reader.take<double>(), reader.take<double>(), reader.take<double>()} : Vec3{});
+    if (!added)
+      return added.error().status == Status::nodes_full ? added.error() : damaged_bake(added.error().message);
   }
   for (const NodeId node : unused) (void)graph.remove_node(node);
   for (NodeId node = 0; node < limit; ++node) {
-    for (auto left = graph.contains(node) ? reader.take<std::uint32_t>() : 0; left > 0 && reader.intact(); --left) {
+    for (auto left = graph.contains(node) ? reader.take<std::uint32_t>() : 0; left > 0 && reader.intact();
+         --left) {
       const auto target = reader.take<NodeId>();
       const auto cost = reader.take<double>();
-      const Result<> added = graph.add_edge({node, target, false, cost == -1 ? std::nullopt : std::optional<double>(cost)});
-      if (!added) return added.error().status == Status::edges_full ? added.error() : damaged_bake(added.error().message);
+      const Result<> added =
+          graph.add_edge({node, target, false, cost == -1 ? std::nullopt : std::optional<double>(cost)});
+      if (!added)
+        return added.error().status == Status::edges_full ? added.error()
+                                                          : damaged_bake(added.error().message);
     }
   }
   return Owned<Navigator>(std::move(*navigator));
@@ -68,16 +76,20 @@ void GridNavigator::write_world(ByteWriter& writer) const {
   writer.put<Diagonal>(grid_.rules().diagonal);
   writer.put<double>(grid_.rules().diagonal_cost);
   for (int y = 0; y < grid_.height(); ++y)
-    for (int x = 0; x < grid_.width(); x += 8) writer.put<std::uint8_t>(static_cast<std::uint8_t>(grid_.rows().word(x, y)));
+    for (int x = 0; x < grid_.width(); x += 8)
+      writer.put<std::uint8_t>(static_cast<std::uint8_t>(grid_.rows().word(x, y)));
   writer.put<std::uint8_t>(grid_.has_costs() ? 1 : 0);
-  for (NodeId node = 0; grid_.has_costs() && node < grid_.cell_count(); ++node) writer.put<double>(grid_.cost_of(node));
+  for (NodeId node = 0; grid_.has_costs() && node < grid_.cell_count(); ++node)
+    writer.put<double>(grid_.cost_of(node));
 }
 
-Result<Owned<Navigator>> GridNavigator::read(const Registry& registry, ByteReader& reader, const NavigatorOptions& options) {
+Result<Owned<Navigator>> GridNavigator::read(const Registry& registry, ByteReader& reader,
+                                             const NavigatorOptions& options) {
   const auto width = reader.take<std::int32_t>();
   const auto height = reader.take<std::int32_t>();
   const GridRules rules{reader.take<Diagonal>(), reader.take<double>()};
-  if (!Grid::check_size(width, height) || !reader.holds(static_cast<unsigned>(height), static_cast<unsigned>(width + 7) / 8))
+  if (!Grid::check_size(width, height) ||
+      !reader.holds(static_cast<unsigned>(height), static_cast<unsigned>(width + 7) / 8))
     return damaged_bake("it has fewer cells than it says");
   Result<Owned<GridNavigator>> navigator = create(registry, width, height, options);
   if (!navigator) return navigator.error();

@@ -25,7 +25,8 @@ public:
   [[nodiscard]] bool holds_world_of(const Navigator& navigator) const;
 
   /// By default under the search that it was baked with. Another one takes over the tables if it knows them.
-  Result<Owned<Navigator>> load(const Registry& registry, GraphOptions options = {}, Options search_options = {}) const;
+  Result<Owned<Navigator>> load(const Registry& registry, GraphOptions options = {},
+                                Options search_options = {}) const;
   /// Offers the tables to the search of a navigator for which `holds_world_of` is true.
   void restore_tables(Navigator& navigator) const;
 

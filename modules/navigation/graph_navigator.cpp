@@ -75,7 +75,7 @@ void GraphNavigator::find_in_box(Subject subject, const Box& box, Vector<Link>& 
 }
 
 Status GraphNavigator::locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& scratch) const {
-const End& end = role == Role::start ? request.start : request.goal;
+  const End& end = role == Role::start ? request.start : request.goal;
   if (end.kind == End::Kind::node) {
     if (!world_.contains(end.id)) return role == Role::start ? Status::start_invalid : Status::goal_invalid;
     anchor = {world_.graph().position(end.id), end.id};
@@ -130,30 +130,32 @@ void GraphNavigator::write_points(const Request& /*request*/, const Query& query
 }
 
 Anchor GraphNavigator::closest_reachable(const Anchor& start, Vec3 target) const {
-const Graph& graph = world_.graph();
-Vector<Arc> scratch(host().memory);
-Vector<NodeId> waiting(host().memory);
-Vector<std::uint8_t> seen(graph.id_limit(), 0, host().memory);
-const auto reach = [&](NodeId node) { if (std::exchange(seen[node], 1) == 0) waiting.push_back(node); };
-for (const Gate& entry : EdgeEnds(graph, start, start, scratch).entries)
-  if (entry.cost < infinity) reach(entry.node);
-Nearest nearest(graph, target, infinity);
-while (!waiting.empty()) {
-const NodeId node = waiting.back();
-waiting.pop_back();
-nearest.consider({node, node});
-for (const Arc& arc : graph.arcs_from(node, scratch)) {
-nearest.consider(Link::between(node, arc.target));
-reach(arc.target);
-}
-}
-if (!start.on_edge()) return nearest.anchor();
-// Of a one-way edge under the start, only the part ahead can be reached.
-Nearest beside(graph, target, infinity);
-beside.consider({start.node, start.other});
-const bool ahead = EdgeEnds(graph, start, beside.anchor(), scratch).direct < infinity;
-const Anchor own = ahead ? beside.anchor() : start;
-return squared_distance(own.point, target) < nearest.squared_distance() ? own : nearest.anchor();
+  const Graph& graph = world_.graph();
+  Vector<Arc> scratch(host().memory);
+  Vector<NodeId> waiting(host().memory);
+  Vector<std::uint8_t> seen(graph.id_limit(), 0, host().memory);
+  const auto reach = [&](NodeId node) {
+    if (std::exchange(seen[node], 1) == 0) waiting.push_back(node);
+  };
+  for (const Gate& entry : EdgeEnds(graph, start, start, scratch).entries)
+    if (entry.cost < infinity) reach(entry.node);
+  Nearest nearest(graph, target, infinity);
+  while (!waiting.empty()) {
+    const NodeId node = waiting.back();
+    waiting.pop_back();
+    nearest.consider({node, node});
+    for (const Arc& arc : graph.arcs_from(node, scratch)) {
+      nearest.consider(Link::between(node, arc.target));
+      reach(arc.target);
+    }
+  }
+  if (!start.on_edge()) return nearest.anchor();
+  // Of a one-way edge under the start, only the part ahead can be reached.
+  Nearest beside(graph, target, infinity);
+  beside.consider({start.node, start.other});
+  const bool ahead = EdgeEnds(graph, start, beside.anchor(), scratch).direct < infinity;
+  const Anchor own = ahead ? beside.anchor() : start;
+  return squared_distance(own.point, target) < nearest.squared_distance() ? own : nearest.anchor();
 }
 
 void GraphNavigator::prepare_for(End::Kind kind) {

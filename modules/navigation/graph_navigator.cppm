@@ -53,8 +53,8 @@ private:
   [[nodiscard]] bool may_connect(const Query& query) const final;
   bool still_shortest(Route& route, Vector<Arc>& scratch) const final;
   void write_points(const Request& request, const Query& query, Path& path) const final;
-[[nodiscard]] Anchor closest_reachable(const Anchor& start, Vec3 target) const final;
-void write_world(ByteWriter& writer) const final;
+  [[nodiscard]] Anchor closest_reachable(const Anchor& start, Vec3 target) const final;
+  void write_world(ByteWriter& writer) const final;
 
   GraphWorld& world_;
   Locator locator_;
@@ -68,8 +68,9 @@ class WaypointNavigator final : public GraphNavigator {
 public:
   static Result<Owned<WaypointNavigator>> create(const Registry& registry, const GraphOptions& options = {});
   /// From what `write_world` wrote.
-static Result<Owned<Navigator>> read(const Registry& registry, ByteReader& reader, const GraphOptions& options);
-WaypointNavigator(Key key, const Registry& registry, const Choice& storage, const GraphOptions& options);
+  static Result<Owned<Navigator>> read(const Registry& registry, ByteReader& reader,
+                                       const GraphOptions& options);
+  WaypointNavigator(Key key, const Registry& registry, const Choice& storage, const GraphOptions& options);
 
   [[nodiscard]] inline WaypointGraph& graph() { return graph_; }
   [[nodiscard]] inline const WaypointGraph& graph() const { return graph_; }

@@ -18,9 +18,11 @@ class GridNavigator final : public Navigator {
 
 public:
   /// All cells are free at first.
-  static Result<Owned<GridNavigator>> create(const Registry& registry, int width, int height, const NavigatorOptions& options = {});
+  static Result<Owned<GridNavigator>> create(const Registry& registry, int width, int height,
+                                             const NavigatorOptions& options = {});
   /// From what `write_world` wrote.
-  static Result<Owned<Navigator>> read(const Registry& registry, ByteReader& reader, const NavigatorOptions& options);
+  static Result<Owned<Navigator>> read(const Registry& registry, ByteReader& reader,
+                                       const NavigatorOptions& options);
   GridNavigator(Key key, const Registry& registry, int width, int height, Host host);
 
   [[nodiscard]] const Grid& world() const override { return grid_; }

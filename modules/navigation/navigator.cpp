@@ -60,31 +60,32 @@ std::string_view Navigator::plugin_in_use(std::string_view interface_name) const
 }
 
 SearchState Navigator::search_state() const {
-SearchState state = search_->state();
-if (state.active.empty()) state.active = plugin_in_use(Search::interface_name);
-return state;
+  SearchState state = search_->state();
+  if (state.active.empty()) state.active = plugin_in_use(Search::interface_name);
+  return state;
 }
 
 bool Navigator::prepare(Budget budget) {
-Workers this_thread;
-return prepare(budget, this_thread);
+  Workers this_thread;
+  return prepare(budget, this_thread);
 }
 
 bool Navigator::prepare(Budget budget, Workers& workers) { return search_->prepare(budget, workers); }
 
 Status Navigator::find(const Request& request, Path& path) {
-for (const End* end : {&request.start, &request.goal})
-if (end->kind != End::Kind::node) prepare_for(end->kind);
-finder_.start(request);
-Budget slice = patience();
-Status status = finder_.step(slice, path);
-if (status == Status::in_progress) {
-sharpen_labels(finder_.query_.start);
-slice = {};
-status = finder_.step(slice, path);
-}
-if ((status == Status::no_path || status == Status::partial) && path.expanded > 0) sharpen_labels(finder_.query_.start);
-return status;
+  for (const End* end : {&request.start, &request.goal})
+    if (end->kind != End::Kind::node) prepare_for(end->kind);
+  finder_.start(request);
+  Budget slice = patience();
+  Status status = finder_.step(slice, path);
+  if (status == Status::in_progress) {
+    sharpen_labels(finder_.query_.start);
+    slice = {};
+    status = finder_.step(slice, path);
+  }
+  if ((status == Status::no_path || status == Status::partial) && path.expanded > 0)
+    sharpen_labels(finder_.query_.start);
+  return status;
 }
 
 Owned<Finder> Navigator::make_finder() {

@@ -61,8 +61,8 @@ private:
   Status advance(Budget& slice, Path& path);
   Status begin(Path& path);
   Status locate_ends();
-Status attempt(Path& path);
-Status settle_for_closest(Path& path);
+  Status attempt(Path& path);
+  Status settle_for_closest(Path& path);
   Status recall(Path& path);
   Status search(Budget& slice, Path& path);
   Status complete(Path& path);
@@ -77,7 +77,7 @@ Status settle_for_closest(Path& path);
   std::uint64_t swept_version_ = 0;
   Vector<Arc> scratch_;
   Vector<Vec3> curve_;
-Tightener tightener_;
+  Tightener tightener_;
 
   Request request_;
   Query query_;
@@ -85,8 +85,8 @@ Tightener tightener_;
   Status outcome_ = Status::success;
   std::uint64_t version_ = 0;
   int restarts_ = 0;
-/// By an earlier search of this query.
-std::uint64_t expanded_before_ = 0;
+  /// By an earlier search of this query.
+  std::uint64_t expanded_before_ = 0;
 };
 
 /// What every kind of navigator is created with. An empty name means the default plugin.
@@ -114,13 +114,13 @@ public:
   /// Empty for an interface that this world does not use.
   [[nodiscard]] virtual std::string_view plugin_in_use(std::string_view interface_name) const;
   /// Which search answers at present and why, and how far its preprocessing has come.
-[[nodiscard]] SearchState search_state() const;
+  [[nodiscard]] SearchState search_state() const;
 
-/// Advances preprocessing, and returns whether it has ended. Answers are exact either way, so to cancel
-/// it, just stop calling.
-bool prepare(Budget budget = {});
-bool prepare(Budget budget, Workers& workers);
-/// Builds what locating such an end needs, which the first such query would otherwise do.
+  /// Advances preprocessing, and returns whether it has ended. Answers are exact either way, so to cancel
+  /// it, just stop calling.
+  bool prepare(Budget budget = {});
+  bool prepare(Budget budget, Workers& workers);
+  /// Builds what locating such an end needs, which the first such query would otherwise do.
   virtual void prepare_for(End::Kind /*kind*/) {}
 
   /// A query on the writer's thread, which may also build lazy indexes.
@@ -128,12 +128,12 @@ bool prepare(Budget budget, Workers& workers);
   [[nodiscard]] CacheStats cache_stats() { return finder_.cache_stats(); }
 
   /// Whether one can go straight between two points. A graph has no walls, so there it is always true.
-[[nodiscard]] virtual bool line_of_sight(Vec3 /*from*/, Vec3 /*to*/) const { return true; }
+  [[nodiscard]] virtual bool line_of_sight(Vec3 /*from*/, Vec3 /*to*/) const { return true; }
 
-/// Appends the world and its finished preprocessing, for `BakedWorld` to open.
-void bake(Vector<std::uint8_t>& bytes) const;
+  /// Appends the world and its finished preprocessing, for `BakedWorld` to open.
+  void bake(Vector<std::uint8_t>& bytes) const;
 
-/// For another thread, or for a query in slices. It must not be used after the navigator is gone.
+  /// For another thread, or for a query in slices. It must not be used after the navigator is gone.
   [[nodiscard]] Owned<Finder> make_finder();
   Result<Owned<Smoother>> make_smoother(std::string_view name, Options options = {}) const;
 
@@ -155,19 +155,19 @@ protected:
   /// Whether a route from an earlier version is still the shortest. It may correct the cost.
   virtual bool still_shortest(Route& route, Vector<Arc>& scratch) const = 0;
   /// Sets the points from entry to exit, unless the search has.
-virtual void write_points(const Request& request, const Query& query, Path& path) const = 0;
-/// For a partial path: of all that can be reached from `start`, the place nearest to `target`.
-[[nodiscard]] virtual Anchor closest_reachable(const Anchor& start, Vec3 target) const = 0;
-virtual void write_world(ByteWriter& writer) const = 0;
+  virtual void write_points(const Request& request, const Query& query, Path& path) const = 0;
+  /// For a partial path: of all that can be reached from `start`, the place nearest to `target`.
+  [[nodiscard]] virtual Anchor closest_reachable(const Anchor& start, Vec3 target) const = 0;
+  virtual void write_world(ByteWriter& writer) const = 0;
 
-/// How many nodes the writer's query may expand before `sharpen_labels` would have been cheaper.
-[[nodiscard]] virtual Budget patience() const { return {}; }
-/// Makes `may_connect` exact for this start. Called when a search fails or patience runs out.
-virtual void sharpen_labels(const Anchor& /*start*/) {}
+  /// How many nodes the writer's query may expand before `sharpen_labels` would have been cheaper.
+  [[nodiscard]] virtual Budget patience() const { return {}; }
+  /// Makes `may_connect` exact for this start. Called when a search fails or patience runs out.
+  virtual void sharpen_labels(const Anchor& /*start*/) {}
 
 private:
   friend class Finder;
-friend class BakedWorld;
+  friend class BakedWorld;
 
   Registry registry_;
   Host host_;

@@ -19,7 +19,8 @@ public:
 
   /// The waypoints' own segments are free. `is_clear(from, to)` judges any other.
   template <class IsClear>
-  void smooth(const Smoother& smoother, std::span<const Vec3> waypoints, Vector<Vec3>& curve, IsClear is_clear) {
+  void smooth(const Smoother& smoother, std::span<const Vec3> waypoints, Vector<Vec3>& curve,
+              IsClear is_clear) {
     curve.assign(waypoints.begin(), waypoints.begin() + (waypoints.empty() ? 0 : 1));
     corners_.assign(waypoints.size(), {});
     for (std::size_t first = 0; first + 1 < waypoints.size();) {
@@ -35,7 +36,8 @@ public:
         blame_nearest(waypoints, first, last, mix(piece_[at - 1], piece_[at], 0.5));
       }
       if (strays && last > first + 1) {
-        for (Corner& corner : corners_) corner = {static_cast<std::uint8_t>(corner.tightness + (corner.blamed ? 1 : 0))};
+        for (Corner& corner : corners_)
+          corner = {static_cast<std::uint8_t>(corner.tightness + (corner.blamed ? 1 : 0))};
         continue;
       }
       if (strays)
@@ -64,7 +66,8 @@ private:
       }
       const double room = std::min(distance(corner, waypoints[at - 1]), distance(corner, waypoints[at + 1]));
       const double reach = room * (corners_[at].tightness == 1 ? 0.4 : 0.12);
-      guides_.insert(guides_.end(), {corner + unit(waypoints[at - 1] - corner) * reach, corner, corner + unit(waypoints[at + 1] - corner) * reach});
+      guides_.insert(guides_.end(), {corner + unit(waypoints[at - 1] - corner) * reach, corner,
+                                     corner + unit(waypoints[at + 1] - corner) * reach});
     }
     guides_.push_back(waypoints[last]);
   }

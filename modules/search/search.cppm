@@ -42,25 +42,25 @@ export extern "C++" {
     /// Spends from the budget. Returns `in_progress`, `success` or `no_path`.
     virtual Status step(Budget& budget) = 0;
     /// After success, sets the cost and the nodes of an empty path, and whether it is approximate.
-/// Where the nodes do not settle the way, as on a mesh, it sets the points too.
+    /// Where the nodes do not settle the way, as on a mesh, it sets the points too.
     virtual void write_route(Path& path) = 0;
     /// Nodes expanded since `start`.
     [[nodiscard]] virtual std::uint64_t expanded() const = 0;
   };
 
   struct SearchState {
-/// The plugin that answers at present. A search leaves it empty while it answers itself.
-std::string_view active = {};
-/// Why no faster one does; empty if there is none.
-std::string_view reason = {};
-/// Preprocessing for the world as it is now. The total is an estimate, and may grow from stage to stage.
-std::uint64_t work_done = 0;
-std::uint64_t work_in_all = 0;
-/// Held by precomputed tables.
-std::size_t table_bytes = 0;
-};
+    /// The plugin that answers at present. A search leaves it empty while it answers itself.
+    std::string_view active = {};
+    /// Why no faster one does; empty if there is none.
+    std::string_view reason = {};
+    /// Preprocessing for the world as it is now. The total is an estimate, and may grow from stage to stage.
+    std::uint64_t work_done = 0;
+    std::uint64_t work_in_all = 0;
+    /// Held by precomputed tables.
+    std::size_t table_bytes = 0;
+  };
 
-/// An algorithm bound to a world, with whatever it has precomputed. Contexts share it and only read it.
+  /// An algorithm bound to a world, with whatever it has precomputed. Contexts share it and only read it.
   class Search {
   public:
     static constexpr std::string_view interface_name = "search";
@@ -75,16 +75,16 @@ std::size_t table_bytes = 0;
     virtual ~Search() = default;
 
     /// The writer's call: advances preprocessing, and returns whether it has ended. Answers are exact whether
-/// it has or not. It may overrun the budget by one indivisible step for each worker.
-virtual bool prepare(Budget& /*budget*/, Workers& /*workers*/) { return true; }
-[[nodiscard]] virtual SearchState state() const { return {}; }
-[[nodiscard]] virtual Owned<SearchContext> make_context() const = 0;
-    
-/// Writes what it has precomputed, beginning with a name and a version for those tables.
-virtual void save(ByteWriter& /*tables*/) const {}
-/// Takes over tables that some search saved for this very world. It ignores those that it does not know.
-virtual void restore(ByteReader& /*tables*/) {}
-};
+    /// it has or not. It may overrun the budget by one indivisible step for each worker.
+    virtual bool prepare(Budget& /*budget*/, Workers& /*workers*/) { return true; }
+    [[nodiscard]] virtual SearchState state() const { return {}; }
+    [[nodiscard]] virtual Owned<SearchContext> make_context() const = 0;
+
+    /// Writes what it has precomputed, beginning with a name and a version for those tables.
+    virtual void save(ByteWriter& /*tables*/) const {}
+    /// Takes over tables that some search saved for this very world. It ignores those that it does not know.
+    virtual void restore(ByteReader& /*tables*/) {}
+  };
 
   } // namespace cairn
 }

@@ -121,30 +121,33 @@ static void test_borrowed_graph(cairn_context* context) {
 }
 
 static void test_grid_and_baking(cairn_context* context) {
-cairn_grid_options options = cairn_grid_defaults(5, 5);
-options.rules.diagonal = CAIRN_DIAGONAL_NEVER;
-options.search = "jps";
-cairn_world* world = NULL;
-CHECK(cairn_grid_create(context, &options, &world) == CAIRN_ERROR_UNSUITABLE_PLUGIN && blames(context, "both-free"));
-options.search = "goal-bounds";
-CHECK(cairn_grid_create(context, &options, &world) == CAIRN_SUCCESS);
-CHECK(cairn_grid_set_blocked(world, (cairn_cell_rect){2, 0, 1, 4}, true) == CAIRN_SUCCESS);
-CHECK(cairn_grid_set_cost(world, (cairn_cell_rect){2, 4, 1, 1}, 3) == CAIRN_SUCCESS);
-CHECK(cairn_grid_set_cost(world, (cairn_cell_rect){4, 4, 2, 1}, 3) < 0 && blames(context, "not inside"));
-CHECK(cairn_graph_remove_node(world, 0) < 0 && !cairn_line_of_sight(world, (cairn_vec3){0, 0, 0}, (cairn_vec3){4, 0, 0}));
-CHECK(!cairn_prepare(world, 30) && cairn_prepare_on_threads(world, CAIRN_UNLIMITED, 2));
+  cairn_grid_options options = cairn_grid_defaults(5, 5);
+  options.rules.diagonal = CAIRN_DIAGONAL_NEVER;
+  options.search = "jps";
+  cairn_world* world = NULL;
+  CHECK(cairn_grid_create(context, &options, &world) == CAIRN_ERROR_UNSUITABLE_PLUGIN &&
+        blames(context, "both-free"));
+  options.search = "goal-bounds";
+  CHECK(cairn_grid_create(context, &options, &world) == CAIRN_SUCCESS);
+  CHECK(cairn_grid_set_blocked(world, (cairn_cell_rect){2, 0, 1, 4}, true) == CAIRN_SUCCESS);
+  CHECK(cairn_grid_set_cost(world, (cairn_cell_rect){2, 4, 1, 1}, 3) == CAIRN_SUCCESS);
+  CHECK(cairn_grid_set_cost(world, (cairn_cell_rect){4, 4, 2, 1}, 3) < 0 && blames(context, "not inside"));
+  CHECK(cairn_graph_remove_node(world, 0) < 0 &&
+        !cairn_line_of_sight(world, (cairn_vec3){0, 0, 0}, (cairn_vec3){4, 0, 0}));
+  CHECK(!cairn_prepare(world, 30) && cairn_prepare_on_threads(world, CAIRN_UNLIMITED, 2));
 
-const uint8_t* bytes = NULL;
-size_t size = 0;
-cairn_world* copy = NULL;
-cairn_search_state state;
-CHECK(cairn_bake(world, &bytes, &size) == CAIRN_SUCCESS);
-CHECK(cairn_load(context, bytes, size - 1, NULL, &copy) == CAIRN_ERROR_BAD_FILE && blames(context, "cut short"));
-CHECK(cairn_load(context, bytes, size, NULL, &copy) == CAIRN_SUCCESS);
-cairn_world_destroy(world);
-CHECK(cairn_get_search_state(copy, &state) == CAIRN_SUCCESS && strcmp(state.active, "goal-bounds") == 0);
-CHECK(cost_between(copy, cairn_end_node(0), cairn_end_at((cairn_vec3){4, 0, 0})) == 14);
-cairn_world_destroy(copy);
+  const uint8_t* bytes = NULL;
+  size_t size = 0;
+  cairn_world* copy = NULL;
+  cairn_search_state state;
+  CHECK(cairn_bake(world, &bytes, &size) == CAIRN_SUCCESS);
+  CHECK(cairn_load(context, bytes, size - 1, NULL, &copy) == CAIRN_ERROR_BAD_FILE &&
+        blames(context, "cut short"));
+  CHECK(cairn_load(context, bytes, size, NULL, &copy) == CAIRN_SUCCESS);
+  cairn_world_destroy(world);
+  CHECK(cairn_get_search_state(copy, &state) == CAIRN_SUCCESS && strcmp(state.active, "goal-bounds") == 0);
+  CHECK(cost_between(copy, cairn_end_node(0), cairn_end_at((cairn_vec3){4, 0, 0})) == 14);
+  cairn_world_destroy(copy);
 }
 
 int main(void) {
@@ -158,7 +161,7 @@ int main(void) {
   test_queries(context);
   test_refusals(context);
   test_borrowed_graph(context);
-test_grid_and_baking(context);
+  test_grid_and_baking(context);
   CHECK(in_use > 0);
   cairn_context_destroy(context);
   CHECK(in_use == 0);

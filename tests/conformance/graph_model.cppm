@@ -200,7 +200,8 @@ private:
     NodeId lowest_free = 0;
     while (model.nodes.contains(lowest_free)) ++lowest_free;
     model.ways[lowest_free];
-    if (must(graph.add_node(model.nodes[lowest_free] = point())) != lowest_free)
+    model.nodes[lowest_free] = point();
+    if (must(graph.add_node(model.nodes[lowest_free])) != lowest_free)
       throw std::runtime_error("not the lowest free id");
   }
 

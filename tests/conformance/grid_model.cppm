@@ -20,7 +20,8 @@ export namespace cairn::testing {
 class GridPair {
 public:
   GridPair(std::uint64_t seed, int columns, int rows, const NavigatorOptions& options = {})
-      : random(seed), width(columns), height(rows), navigator(must(GridNavigator::create(registry_under_test(), width, height, options))),
+      : random(seed), width(columns), height(rows),
+        navigator(must(GridNavigator::create(registry_under_test(), width, height, options))),
         grid(navigator->grid()), blocked_(grid.cell_count()), costs_(grid.cell_count(), 1) {}
 
   Random random;
@@ -34,7 +35,8 @@ public:
 
   CellRect area(int largest) {
     const Cell corner = cell();
-    return {corner.x, corner.y, 1 + below(std::min(largest, width - corner.x)), 1 + below(std::min(largest, height - corner.y))};
+    return {corner.x, corner.y, 1 + below(std::min(largest, width - corner.x)),
+            1 + below(std::min(largest, height - corner.y))};
   }
 
   void set_blocked(CellRect rect, bool blocked) {
@@ -60,14 +62,17 @@ public:
     }
   }
 
-  [[nodiscard]] bool is_free(Cell at) const { return at.x >= 0 && at.y >= 0 && at.x < width && at.y < height && !blocked_[index_of(at)]; }
+  [[nodiscard]] bool is_free(Cell at) const {
+    return at.x >= 0 && at.y >= 0 && at.x < width && at.y < height && !blocked_[index_of(at)];
+  }
 
   [[nodiscard]] double step_cost(Cell from, Cell to) const {
     if (!is_free(to) || std::max(std::abs(to.x - from.x), std::abs(to.y - from.y)) != 1) return infinity;
     if (from.x == to.x || from.y == to.y) return costs_[index_of(to)];
     const bool one = is_free({from.x, to.y});
     const bool other = is_free({to.x, from.y});
-    const bool allowed = rules_.diagonal == Diagonal::always || (rules_.diagonal == Diagonal::one_free && (one || other)) ||
+    const bool allowed = rules_.diagonal == Diagonal::always ||
+                         (rules_.diagonal == Diagonal::one_free && (one || other)) ||
                          (rules_.diagonal == Diagonal::both_free && one && other);
     return allowed ? rules_.diagonal_cost * costs_[index_of(to)] : infinity;
   }
@@ -84,16 +89,20 @@ public:
       best[index_of(at)] = cost;
       for (int dy = -1; dy <= 1; ++dy)
         for (int dx = -1; dx <= 1; ++dx)
-          if (const double step = step_cost(at, {at.x + dx, at.y + dy}); step < infinity) open.emplace(cost + step, index + dy * width + dx);
+          if (const double step = step_cost(at, {at.x + dx, at.y + dy}); step < infinity)
+            open.emplace(cost + step, index + dy * width + dx);
     }
     return best;
   }
 
   /// Empty if the answer is a real path of the expected cost; otherwise what is wrong with it.
   std::string fault_in_query(Cell start, Cell goal, double expected, bool from_blocked = false) {
-    const Status status = navigator->find({.start = End::at(centre_of(start)), .goal = End::at(centre_of(goal)), .from_blocked = from_blocked}, path_);
+    const Status status = navigator->find(
+        {.start = End::at(centre_of(start)), .goal = End::at(centre_of(goal)), .from_blocked = from_blocked},
+        path_);
     const auto fault = [&](const std::string& what) {
-      return what + " from " + std::to_string(start.x) + "," + std::to_string(start.y) + " to " + std::to_string(goal.x) + "," + std::to_string(goal.y);
+      return what + " from " + std::to_string(start.x) + "," + std::to_string(start.y) + " to " +
+             std::to_string(goal.x) + "," + std::to_string(goal.y);
     };
     Status due = expected < infinity ? Status::success : Status::no_path;
     if (!is_free(goal)) due = Status::goal_outside;
@@ -101,25 +110,32 @@ public:
     if (!is_free(start) && !is_free(goal) && !has_path(status)) return "";
     if (status != due) return fault(describe(status).name);
     if (!has_path(status)) return "";
-    if (!close(path_.cost, expected)) return fault("cost " + number_text(path_.cost) + " for " + number_text(expected));
+    if (!close(path_.cost, expected))
+      return fault("cost " + number_text(path_.cost) + " for " + number_text(expected));
     double walked = 0;
     Cell before = start;
     for (std::size_t at = 0; at < path_.nodes.size(); ++at) {
       const Cell here{static_cast<int>(path_.nodes[at]) % width, static_cast<int>(path_.nodes[at]) / width};
-      if (path_.points.at(at) != centre_of(here) || (at == 0 && here != start)) return fault("a misplaced point");
+      if (path_.points.at(at) != centre_of(here) || (at == 0 && here != start))
+        return fault("a misplaced point");
       if (at > 0) walked += step_cost(before, here);
       before = here;
     }
     return before == goal && close(walked, expected) ? "" : fault("cells that cost " + number_text(walked));
   }
 
-  std::string fault_in_query(Cell start, Cell goal) { return fault_in_query(start, goal, costs_from(start)[index_of(goal)]); }
+  std::string fault_in_query(Cell start, Cell goal) {
+    return fault_in_query(start, goal, costs_from(start)[index_of(goal)]);
+  }
 
   std::string fault_in_all_pairs() {
     for (NodeId from = 0; from < blocked_.size(); ++from) {
-      const std::vector<double> costs = blocked_[from] ? std::vector<double>() : costs_from(grid.cell_of(from));
+      const std::vector<double> costs =
+          blocked_[from] ? std::vector<double>() : costs_from(grid.cell_of(from));
       for (NodeId to = 0; to < costs.size(); ++to)
-        if (std::string fault = fault_in_query(grid.cell_of(from), grid.cell_of(to), costs[to]); !fault.empty()) return fault;
+        if (std::string fault = fault_in_query(grid.cell_of(from), grid.cell_of(to), costs[to]);
+            !fault.empty())
+          return fault;
     }
     return "";
   }

@@ -14,12 +14,14 @@ using namespace cairn::testing;
 namespace {
 
 template <class Test>
-void for_each_grid_search(std::uint64_t seeds, int side, Test test, std::string_view cache = "none", Host host = {}) {
+void for_each_grid_search(std::uint64_t seeds, int side, Test test, std::string_view cache = "none",
+                          Host host = {}) {
   const GridPair sample(0, 2, 2);
   for (const Plugin& plugin : plugins_of(Search::interface_name, &sample.grid)) {
     for (std::uint64_t seed = 0; seed < seeds && !plugin.approximate; ++seed) {
       BOOST_TEST_CONTEXT(plugin.name << ", seed " << seed) {
-        GridPair pair(seed, side + static_cast<int>(seed % 3), side - static_cast<int>(seed % 4), {plugin.name, cache, host});
+        GridPair pair(seed, side + static_cast<int>(seed % 3), side - static_cast<int>(seed % 4),
+                      {plugin.name, cache, host});
         pair.clutter(0.1 + 0.06 * static_cast<double>(seed % 5));
         pair.navigator->prepare();
         test(pair);
@@ -46,23 +48,28 @@ BOOST_AUTO_TEST_CASE(every_rule_and_cell_costs_are_honoured) {
     for (int query = 0; query < 12; ++query) {
       const Cell start = pair.cell();
       const Cell goal = pair.cell();
-      BOOST_TEST_REQUIRE(pair.fault_in_query(start, goal, pair.costs_from(start)[pair.grid.node_of(goal)], query % 2 == 0) == "");
+      BOOST_TEST_REQUIRE(pair.fault_in_query(start, goal, pair.costs_from(start)[pair.grid.node_of(goal)],
+                                             query % 2 == 0) == "");
     }
   });
 }
 
 BOOST_AUTO_TEST_CASE(no_answer_comes_from_stale_tables_or_a_stale_cache) {
-  for_each_grid_search(6, 12, [](GridPair& pair) {
-    const std::vector<Cell> places{pair.cell(), pair.cell(), pair.cell(), pair.cell()};
-    for (int round = 0; round < 40; ++round) {
-      if (round % 8 == 7 && round > 20)
-        pair.set_cost(pair.area(4), pair.random.between(0.5, 3));
-      else
-        pair.set_blocked(pair.area(3), pair.random.chance(0.35));
-      pair.navigator->prepare(pair.random.chance(0.3) ? Budget() : Budget(pair.random.below(600)));
-      for (std::size_t at = 1; at < places.size(); ++at) BOOST_TEST_REQUIRE(pair.fault_in_query(places[at - 1], places[at]) == "");
-    }
-  }, "lru");
+  for_each_grid_search(
+      6, 12,
+      [](GridPair& pair) {
+        const std::vector<Cell> places{pair.cell(), pair.cell(), pair.cell(), pair.cell()};
+        for (int round = 0; round < 40; ++round) {
+          if (round % 8 == 7 && round > 20)
+            pair.set_cost(pair.area(4), pair.random.between(0.5, 3));
+          else
+            pair.set_blocked(pair.area(3), pair.random.chance(0.35));
+          pair.navigator->prepare(pair.random.chance(0.3) ? Budget() : Budget(pair.random.below(600)));
+          for (std::size_t at = 1; at < places.size(); ++at)
+            BOOST_TEST_REQUIRE(pair.fault_in_query(places[at - 1], places[at]) == "");
+        }
+      },
+      "lru");
 }
 
 BOOST_AUTO_TEST_CASE(slices_threads_and_baking_give_the_same_tables) {
@@ -74,7 +81,8 @@ BOOST_AUTO_TEST_CASE(slices_threads_and_baking_give_the_same_tables) {
 
     must(pair.navigator->use("search", name));
     Threads workers(3);
-    while (!pair.navigator->prepare(Budget(400), workers)) BOOST_TEST_REQUIRE(pair.fault_in_query(pair.cell(), pair.cell()) == "");
+    while (!pair.navigator->prepare(Budget(400), workers))
+      BOOST_TEST_REQUIRE(pair.fault_in_query(pair.cell(), pair.cell()) == "");
     pair.navigator->bake(in_slices);
     BOOST_TEST((in_slices == at_once));
 
@@ -84,27 +92,32 @@ BOOST_AUTO_TEST_CASE(slices_threads_and_baking_give_the_same_tables) {
     must(pair.navigator->use("search", name));
     baked.restore_tables(*pair.navigator);
     BOOST_TEST(pair.navigator->search_state().active == active);
-    for (int query = 0; query < 40; ++query) BOOST_TEST_REQUIRE(pair.fault_in_query(pair.cell(), pair.cell()) == "");
+    for (int query = 0; query < 40; ++query)
+      BOOST_TEST_REQUIRE(pair.fault_in_query(pair.cell(), pair.cell()) == "");
   });
 }
 
 BOOST_AUTO_TEST_CASE(a_search_in_slices_gives_the_same_path_and_allocates_nothing_once_warm) {
   CountingHeap heap;
-  for_each_grid_search(2, 16, [&](GridPair& pair) {
-    const Owned<Finder> finder = pair.navigator->make_finder();
-    Path whole{Memory(heap)};
-    Path sliced{Memory(heap)};
-    for (int query = 0; query < 20; ++query) {
-      const Request request{End::near(centre_of(pair.cell())), End::near(centre_of(pair.cell()))};
-      finder->find(request, sliced);
-      const Status expected = finder->find(request, whole);
-      const std::size_t before = heap.allocations;
-      finder->start(request);
-      Status status = Status::in_progress;
-      for (Budget slice(1); status == Status::in_progress; slice = Budget(1)) status = finder->step(slice, sliced);
-      BOOST_TEST((status == expected && sliced.nodes == whole.nodes && heap.allocations == before));
-    }
-  }, "none", {Memory(heap)});
+  for_each_grid_search(
+      2, 16,
+      [&](GridPair& pair) {
+        const Owned<Finder> finder = pair.navigator->make_finder();
+        Path whole{Memory(heap)};
+        Path sliced{Memory(heap)};
+        for (int query = 0; query < 20; ++query) {
+          const Request request{End::near(centre_of(pair.cell())), End::near(centre_of(pair.cell()))};
+          finder->find(request, sliced);
+          const Status expected = finder->find(request, whole);
+          const std::size_t before = heap.allocations;
+          finder->start(request);
+          Status status = Status::in_progress;
+          for (Budget slice(1); status == Status::in_progress; slice = Budget(1))
+            status = finder->step(slice, sliced);
+          BOOST_TEST((status == expected && sliced.nodes == whole.nodes && heap.allocations == before));
+        }
+      },
+      "none", {Memory(heap)});
   BOOST_TEST(heap.in_use == 0U);
 }
 

@@ -17,7 +17,9 @@ using namespace cairn::testing;
 
 namespace {
 
-double cost_between(GridPair& pair, Cell start, Cell goal) { return cost_of(*pair.navigator, End::at(centre_of(start)), End::at(centre_of(goal))); }
+double cost_between(GridPair& pair, Cell start, Cell goal) {
+  return cost_of(*pair.navigator, End::at(centre_of(start)), End::at(centre_of(goal)));
+}
 
 double length_of(std::span<const Vec3> points) {
   double sum = 0;
@@ -31,7 +33,9 @@ bool enters_a_wall(const GridPair& pair, Vec3 from, Vec3 to) {
   for (int y = -1; y <= pair.height; ++y)
     for (int x = -1; x <= pair.width; ++x)
       for (const Cell other : {Cell{x, y}, Cell{x + 1, y}, Cell{x, y + 1}})
-        if (!pair.is_free({x, y}) && !pair.is_free(other) && Box{{x - half, y - half}, {other.x + half, other.y + half}}.touches(from, to)) return true;
+        if (!pair.is_free({x, y}) && !pair.is_free(other) &&
+            Box{{x - half, y - half}, {other.x + half, other.y + half}}.touches(from, to))
+          return true;
   return false;
 }
 
@@ -71,7 +75,9 @@ BOOST_AUTO_TEST_CASE(search_state_does_not_outlive_its_query) {
   pair.set_rules({Diagonal::never});
   Path path;
   for (int query = 0; query < 70'000; ++query)
-    if (has_path(pair.navigator->find({.start = End::node(0), .goal = End::node(15), .budget = Budget(2)}, path)) || cost_between(pair, {0, 0}, {3, 3}) != 6)
+    if (has_path(pair.navigator->find({.start = End::node(0), .goal = End::node(15), .budget = Budget(2)},
+                                      path)) ||
+        cost_between(pair, {0, 0}, {3, 3}) != 6)
       BOOST_FAIL("query " << query);
   BOOST_TEST(path.expanded == 2U);
 }
@@ -83,9 +89,12 @@ BOOST_AUTO_TEST_CASE(a_blocked_end_has_a_status_or_is_moved_on_request) {
   const auto status = [&](const Request& request) { return pair.navigator->find(request, path); };
   BOOST_TEST((status({End::at({0, 0}), End::at({3, 0})}) == Status::start_outside));
   BOOST_TEST((status({End::at({3, 0}), End::at({9e99, 0})}) == Status::goal_outside));
-  BOOST_TEST((status({.start = End::at({0, 0}), .goal = End::at({3, 0}), .from_blocked = true}) == Status::success && path.cost == 3));
+  BOOST_TEST(
+      (status({.start = End::at({0, 0}), .goal = End::at({3, 0}), .from_blocked = true}) == Status::success &&
+       path.cost == 3));
   BOOST_TEST((status({End::near({0, 0}), End::at({3, 0})}) == Status::success_start_moved && path.cost == 2));
-  BOOST_TEST((status({End::at({0.5, 0.5}), End::near({7, -4})}) == Status::success_goal_moved && path.exit == Vec3{3, 0}));
+  BOOST_TEST((status({End::at({0.5, 0.5}), End::near({7, -4})}) == Status::success_goal_moved &&
+              path.exit == Vec3{3, 0}));
   BOOST_TEST((status({End::near({0, 0}, 0.9), End::at({3, 0})}) == Status::start_outside));
   BOOST_TEST((status({End::node(1), End::node(4)}) == Status::goal_invalid));
 }
@@ -95,7 +104,8 @@ BOOST_AUTO_TEST_CASE(an_unreachable_goal_does_not_flood) {
     GridPair pair(0, 1024, 1024, {.search = search, .cache = "none"});
     Path path;
     const auto fails_within = [&](std::uint64_t expansions) {
-      return pair.navigator->find({End::at({0, 0}), End::at({900, 900})}, path) == Status::no_path && path.expanded <= expansions;
+      return pair.navigator->find({End::at({0, 0}), End::at({900, 900})}, path) == Status::no_path &&
+             path.expanded <= expansions;
     };
     pair.set_blocked({899, 899, 3, 3}, true);
     pair.set_blocked({900, 900}, false);
@@ -118,13 +128,19 @@ BOOST_AUTO_TEST_CASE(labels_count_the_components_and_partial_paths_end_nearest) 
     for (NodeId start = 0; start < pair.grid.cell_count(); ++start) {
       if (!pair.is_free(pair.grid.cell_of(start))) continue;
       const std::vector<double> costs = pair.costs_from(pair.grid.cell_of(start));
-      const auto miss = [&](NodeId node) { return costs[node] < infinity ? distance(centre_of(pair.grid.cell_of(node)), centre_of(goal)) : infinity; };
+      const auto miss = [&](NodeId node) {
+        return costs[node] < infinity ? distance(centre_of(pair.grid.cell_of(node)), centre_of(goal))
+                                      : infinity;
+      };
       NodeId nearest = 0;
-      for (NodeId node = 0; node < costs.size(); ++node) nearest = miss(node) < miss(nearest) ? node : nearest;
-      first_cells.insert(static_cast<NodeId>(std::ranges::find_if(costs, [](double cost) { return cost < infinity; }) - costs.begin()));
+      for (NodeId node = 0; node < costs.size(); ++node)
+        nearest = miss(node) < miss(nearest) ? node : nearest;
+      first_cells.insert(static_cast<NodeId>(
+          std::ranges::find_if(costs, [](double cost) { return cost < infinity; }) - costs.begin()));
 
       Path path;
-      const Status status = pair.navigator->find({.start = End::node(start), .goal = End::at(centre_of(goal)), .partial = true}, path);
+      const Status status = pair.navigator->find(
+          {.start = End::node(start), .goal = End::at(centre_of(goal)), .partial = true}, path);
       BOOST_TEST_REQUIRE((status == (miss(nearest) == 0 ? Status::success : Status::partial)));
       BOOST_TEST_REQUIRE((path.nodes.back() == nearest && close(path.cost, costs[nearest])));
     }
@@ -136,17 +152,21 @@ BOOST_AUTO_TEST_CASE(a_refused_edit_changes_nothing) {
   GridPair pair(0, 4, 3);
   const auto version = pair.grid.version();
   constexpr int most = std::numeric_limits<int>::max();
-  for (const CellRect area : {CellRect{-1, 0}, {0, 3}, {2, 0, 3, 1}, {0, 0, 0, 1}, {1, 1, most, most}}) BOOST_TEST(!pair.grid.set_blocked(area, true));
-  BOOST_TEST((!pair.grid.set_cost({0, 0}, -1) && !pair.grid.set_cost({0, 0}, std::nan("")) && !pair.grid.set_rules({Diagonal::always, 0})));
+  for (const CellRect area : {CellRect{-1, 0}, {0, 3}, {2, 0, 3, 1}, {0, 0, 0, 1}, {1, 1, most, most}})
+    BOOST_TEST(!pair.grid.set_blocked(area, true));
+  BOOST_TEST((!pair.grid.set_cost({0, 0}, -1) && !pair.grid.set_cost({0, 0}, std::nan("")) &&
+              !pair.grid.set_rules({Diagonal::always, 0})));
   BOOST_TEST((!pair.grid.set_cells({0, 0, 2, 2}, {{1, 1, 1}}) && pair.grid.version() == version));
-  BOOST_TEST((!GridNavigator::create(builtin_registry(), 0, 5) && !GridNavigator::create(builtin_registry(), 5, Grid::max_side + 1)));
+  BOOST_TEST((!GridNavigator::create(builtin_registry(), 0, 5) &&
+              !GridNavigator::create(builtin_registry(), 5, Grid::max_side + 1)));
 }
 
 BOOST_AUTO_TEST_CASE(ids_turn_into_cells_at_the_largest_sizes) {
   for (const int width : {1, 3, 1023, Grid::max_side - 1}) {
     const int height = width < 2000 ? Grid::max_side : 100;
     const Grid grid(width, height, {});
-    for (const Cell cell : {Cell{0, height - 1}, {width - 1, height - 1}, {width - 1, height - 2}}) BOOST_TEST((grid.cell_of(grid.node_of(cell)) == cell));
+    for (const Cell cell : {Cell{0, height - 1}, {width - 1, height - 1}, {width - 1, height - 2}})
+      BOOST_TEST((grid.cell_of(grid.node_of(cell)) == cell));
   }
 }
 
@@ -184,7 +204,8 @@ BOOST_AUTO_TEST_CASE(line_of_sight_agrees_with_clipping) {
     for (int trial = 0; trial < 150; ++trial) {
       const Vec3 from = point();
       const Vec3 to = point();
-      if (from != to) BOOST_TEST_REQUIRE(pair.navigator->line_of_sight(from, to) == !enters_a_wall(pair, from, to));
+      if (from != to)
+        BOOST_TEST_REQUIRE(pair.navigator->line_of_sight(from, to) == !enters_a_wall(pair, from, to));
     }
   }
 }
@@ -204,17 +225,22 @@ BOOST_AUTO_TEST_CASE(taut_and_smoothed_paths_stay_out_of_walls) {
     for (std::size_t at = 1; at + 1 < taut.points.size(); ++at) {
       // Every bend is needed: cutting it by a hair enters a wall.
       const Vec3 bend = taut.points[at];
-      BOOST_TEST_REQUIRE(enters_a_wall(pair, mix(bend, taut.points[at - 1], 0.01), mix(bend, taut.points[at + 1], 0.01)), "seed " << seed);
+      BOOST_TEST_REQUIRE(
+          enters_a_wall(pair, mix(bend, taut.points[at - 1], 0.01), mix(bend, taut.points[at + 1], 0.01)),
+          "seed " << seed);
     }
     request.any_angle = seed % 3 == 0;
     for (const Plugin& style : plugins_of(Smoother::interface_name)) {
       const Owned<Smoother> smoother = must(pair.navigator->make_smoother(style.name));
       request.smoother = smoother.get();
       pair.navigator->find(request, curve);
-      BOOST_TEST_REQUIRE((curve.points.front() == cells.points.front() && curve.points.back() == cells.points.back()));
+      BOOST_TEST_REQUIRE(
+          (curve.points.front() == cells.points.front() && curve.points.back() == cells.points.back()));
       for (std::size_t at = 1; at < curve.points.size(); ++at) {
-        BOOST_TEST_REQUIRE(!enters_a_wall(pair, curve.points[at - 1], curve.points[at]), style.name << ", seed " << seed);
-        BOOST_TEST_REQUIRE(pair.navigator->line_of_sight(curve.points[at - 1], curve.points[at]), style.name << ", seed " << seed);
+        BOOST_TEST_REQUIRE(!enters_a_wall(pair, curve.points[at - 1], curve.points[at]),
+                           style.name << ", seed " << seed);
+        BOOST_TEST_REQUIRE(pair.navigator->line_of_sight(curve.points[at - 1], curve.points[at]),
+                           style.name << ", seed " << seed);
       }
       if (!request.any_angle && !close(length_of(curve.points), length_of(cells.points))) ++curved;
     }
@@ -239,7 +265,9 @@ BOOST_AUTO_TEST_CASE(graphs_and_costly_grids_come_back_whole) {
     const BakedWorld baked = must(BakedWorld::open(bytes));
     const Owned<Navigator> copy = must(baked.load(builtin_registry()));
     BOOST_TEST(baked.holds_world_of(*copy));
-    for (NodeId goal = 0; goal < 40; ++goal) BOOST_TEST(cost_of(*copy, End::near({}), End::node(goal)) == cost_of(*original, End::near({}), End::node(goal)));
+    for (NodeId goal = 0; goal < 40; ++goal)
+      BOOST_TEST(cost_of(*copy, End::near({}), End::node(goal)) ==
+                 cost_of(*original, End::near({}), End::node(goal)));
   }
 }
 
@@ -250,7 +278,8 @@ BOOST_AUTO_TEST_CASE(every_cut_and_every_changed_byte_is_refused) {
   Vector<std::uint8_t> bytes;
   pair.navigator->bake(bytes);
   for (std::size_t at = 0; at < bytes.size(); ++at) {
-    BOOST_TEST_REQUIRE(BakedWorld::open({bytes.data(), at}).error().message == "the baked world is cut short");
+    BOOST_TEST_REQUIRE(BakedWorld::open({bytes.data(), at}).error().message ==
+                       "the baked world is cut short");
     Vector<std::uint8_t> changed = bytes;
     changed[at] ^= 0x10U;
     BOOST_TEST_REQUIRE((BakedWorld::open(changed).error().status == Status::bad_file));
@@ -270,10 +299,12 @@ BOOST_AUTO_TEST_CASE(nonsense_under_a_right_checksum_does_no_harm) {
       constexpr std::size_t checksum_at = 12, content_at = 24;
       Vector<std::uint8_t> bytes;
       original->bake(bytes);
-      bytes[content_at + grids.random.below(trial % 2 == 0 ? 60 : bytes.size() - content_at)] = static_cast<std::uint8_t>(grids.below(256));
+      bytes[content_at + grids.random.below(trial % 2 == 0 ? 60 : bytes.size() - content_at)] =
+          static_cast<std::uint8_t>(grids.below(256));
       boost::crc_32_type crc;
       crc.process_bytes(&bytes[content_at], bytes.size() - content_at);
-      for (std::size_t byte = 0; byte < 4; ++byte) bytes[checksum_at + byte] = static_cast<std::uint8_t>(crc.checksum() >> 8 * byte);
+      for (std::size_t byte = 0; byte < 4; ++byte)
+        bytes[checksum_at + byte] = static_cast<std::uint8_t>(crc.checksum() >> 8 * byte);
       const Result<BakedWorld> baked = BakedWorld::open(bytes);
       const Result<Owned<Navigator>> loaded = baked ? baked->load(builtin_registry()) : baked.error();
       if (loaded) BOOST_TEST(cost_of(**loaded, End::near({}), End::near({8, 8})) >= 0);

@@ -37,7 +37,8 @@ BOOST_AUTO_TEST_CASE(all_pairs_on_many_small_maps_are_the_shortest) {
       if (seed % 3 != 0 && search != jump_searches.back()) continue;
       must(pair.navigator->use("search", search));
       BOOST_TEST_REQUIRE((pair.navigator->prepare() && pair.navigator->search_state().active == search));
-      BOOST_TEST_REQUIRE(pair.fault_in_all_pairs() == "", search << ", seed " << seed << ": " << pair.fault_in_all_pairs());
+      BOOST_TEST_REQUIRE(pair.fault_in_all_pairs() == "",
+                         search << ", seed " << seed << ": " << pair.fault_in_all_pairs());
     }
   }
 }
@@ -82,7 +83,19 @@ BOOST_AUTO_TEST_CASE(auto_moves_up_as_it_prepares_and_drops_back_on_an_edit) {
   seen.push_back(active());
   pair.set_cost({9, 9}, 1);
   seen.push_back(active());
-  BOOST_TEST(seen == (std::vector<std::string>{"jps", "jps-plus", "jps-plus-bounds", "jps", "astar", "jps"}), boost::test_tools::per_element());
+  BOOST_TEST(seen == (std::vector<std::string>{"jps", "jps-plus", "jps-plus-bounds", "jps", "astar", "jps"}),
+             boost::test_tools::per_element());
+}
+
+BOOST_AUTO_TEST_CASE(a_restless_grid_is_not_prepared_until_it_rests) {
+  GridPair pair(1, 30, 30);
+  pair.clutter(0.2);
+  pair.navigator->prepare();
+  for (int frame = 0; frame < 4; ++frame) {
+    pair.set_blocked({0, 0}, pair.is_free({0, 0}));
+    BOOST_TEST(!pair.navigator->prepare(Budget(1'000'000)));
+  }
+  BOOST_TEST(pair.navigator->prepare(Budget(1'000'000)));
 }
 
 BOOST_AUTO_TEST_CASE(preprocessing_that_would_cost_too_much_falls_back_with_a_notice) {
@@ -91,7 +104,8 @@ BOOST_AUTO_TEST_CASE(preprocessing_that_would_cost_too_much_falls_back_with_a_no
   pair.clutter(0.2);
   const auto falls_back = [&](const char* search, const char* limit, const char* fallback) {
     must(pair.navigator->use("search", search, {{limit, 10}}));
-    BOOST_TEST((pair.navigator->prepare() && pair.navigator->prepare() && pair.navigator->search_state().active == fallback));
+    BOOST_TEST((pair.navigator->prepare() && pair.navigator->prepare() &&
+                pair.navigator->search_state().active == fallback));
     BOOST_TEST_REQUIRE(notices.lines.size() == 1U);
     BOOST_TEST(notices.lines[0].find(limit) != std::string::npos);
     BOOST_TEST(pair.fault_in_query(pair.cell(), pair.cell()) == "");
@@ -105,7 +119,8 @@ BOOST_AUTO_TEST_CASE(preprocessing_that_would_cost_too_much_falls_back_with_a_no
 BOOST_AUTO_TEST_CASE(jumping_is_refused_where_it_would_be_wrong) {
   GridPair pair(0, 5, 3);
   pair.set_cost({2, 1}, 10);
-  BOOST_TEST(pair.navigator->use("search", "jps-plus").error().message.find("cost the same") != std::string::npos);
+  BOOST_TEST(pair.navigator->use("search", "jps-plus").error().message.find("cost the same") !=
+             std::string::npos);
   pair.set_cost({2, 1}, 1);
   pair.set_rules({Diagonal::one_free});
   BOOST_TEST((pair.navigator->use("search", "jps").error().status == Status::unsuitable_plugin));

@@ -83,9 +83,10 @@ cairn_status cairn_graph_create(cairn_context* context, const cairn_graph_option
   Result<Owned<WaypointNavigator>> created =
       WaypointNavigator::create(context->registry, graph_options_from_c(options, *context));
   // The hint is capped, so that a careless one cannot exhaust memory.
-constexpr std::size_t most_reserved = 1U << 20U;
-if (created && options != nullptr) (*created)->graph().reserve(std::min(options->expected_nodes, most_reserved));
-return hand_over(*context, std::move(created), world);
+  constexpr std::size_t most_reserved = 1U << 20U;
+  if (created && options != nullptr)
+    (*created)->graph().reserve(std::min(options->expected_nodes, most_reserved));
+  return hand_over(*context, std::move(created), world);
 }
 
 cairn_status cairn_graph_add_node(cairn_world* world, cairn_vec3 position, cairn_node* node) {

@@ -11,26 +11,34 @@ namespace {
 
 template <class Call>
 cairn_status on_grid(cairn_world* world, Call call) {
-  return on_kind<GridNavigator>(world, WorldKind::grid, [&](GridNavigator& navigator) { return call(navigator.grid()); });
+  return on_kind<GridNavigator>(world, WorldKind::grid,
+                                [&](GridNavigator& navigator) { return call(navigator.grid()); });
 }
 
 CellRect area_from_c(cairn_cell_rect area) { return {area.x, area.y, area.width, area.height}; }
 
 GridRules rules_from_c(cairn_grid_rules rules) {
-  return {static_cast<Diagonal>(std::min<std::uint32_t>(static_cast<std::uint32_t>(rules.diagonal), UINT8_MAX)), rules.diagonal_cost};
+  return {
+      static_cast<Diagonal>(std::min<std::uint32_t>(static_cast<std::uint32_t>(rules.diagonal), UINT8_MAX)),
+      rules.diagonal_cost};
 }
 
-cairn_grid_rules rules_to_c(GridRules rules) { return {static_cast<std::int32_t>(rules.diagonal), rules.diagonal_cost}; }
+cairn_grid_rules rules_to_c(GridRules rules) {
+  return {static_cast<std::int32_t>(rules.diagonal), rules.diagonal_cost};
+}
 
 } // namespace
 
-cairn_grid_options cairn_grid_defaults(int32_t width, int32_t height) { return {width, height, rules_to_c({}), nullptr, nullptr}; }
+cairn_grid_options cairn_grid_defaults(int32_t width, int32_t height) {
+  return {width, height, rules_to_c({}), nullptr, nullptr};
+}
 
-cairn_status cairn_grid_create(cairn_context* context, const cairn_grid_options* options, cairn_world** world) {
+cairn_status cairn_grid_create(cairn_context* context, const cairn_grid_options* options,
+                               cairn_world** world) {
   if (context == nullptr || options == nullptr || world == nullptr) return refuse_null(context);
   *world = nullptr;
-  Result<Owned<GridNavigator>> created =
-      GridNavigator::create(context->registry, options->width, options->height, {{}, from_c(options->cache), context->host});
+  Result<Owned<GridNavigator>> created = GridNavigator::create(
+      context->registry, options->width, options->height, {{}, from_c(options->cache), context->host});
   if (!created) return context->report(created);
   Result<> verdict = (*created)->grid().set_rules(rules_from_c(options->rules));
   if (verdict) verdict = (*created)->use(Search::interface_name, from_c(options->search));
@@ -41,7 +49,8 @@ cairn_status cairn_grid_set_blocked(cairn_world* world, cairn_cell_rect area, bo
   return on_grid(world, [&](Grid& grid) { return grid.set_blocked(area_from_c(area), blocked); });
 }
 
-cairn_status cairn_grid_set_cells(cairn_world* world, cairn_cell_rect area, const uint8_t* blocked, size_t count) {
+cairn_status cairn_grid_set_cells(cairn_world* world, cairn_cell_rect area, const uint8_t* blocked,
+                                  size_t count) {
   if (blocked == nullptr) return refuse_null(world);
   return on_grid(world, [&](Grid& grid) { return grid.set_cells(area_from_c(area), {blocked, count}); });
 }
@@ -54,7 +63,8 @@ cairn_status cairn_grid_set_rules(cairn_world* world, cairn_grid_rules rules) {
   return on_grid(world, [&](Grid& grid) { return grid.set_rules(rules_from_c(rules)); });
 }
 
-cairn_status cairn_grid_describe(cairn_world* world, int32_t* width, int32_t* height, cairn_grid_rules* rules) {
+cairn_status cairn_grid_describe(cairn_world* world, int32_t* width, int32_t* height,
+                                 cairn_grid_rules* rules) {
   return on_grid(world, [&](const Grid& grid) {
     if (width != nullptr) *width = grid.width();
     if (height != nullptr) *height = grid.height();

@@ -73,7 +73,7 @@ struct cairn_world {
   cairn::BorrowedNavigator* borrowed = nullptr;
   cairn::Path path{context.host.memory};
   cairn::Vector<std::uint8_t> baked{context.host.memory};
-cairn::Vector<cairn::Edge> edges{context.host.memory};
+  cairn::Vector<cairn::Edge> edges{context.host.memory};
   cairn::Vector<cairn_edge> listed_edges{context.host.memory};
 };
 
@@ -125,19 +125,21 @@ cairn_status refuse_null(Handle* handle) {
 /// Gives a navigator that owns its world a handle.
 template <class Kind>
 cairn_status hand_over(cairn_context& context, Result<Owned<Kind>> created, cairn_world** world) {
-if (!created) return context.report(created);
-Navigator* navigator = created->get();
-auto* waypoints = navigator->world().kind() == WorldKind::graph ? static_cast<WaypointNavigator*>(navigator) : nullptr;
-*world = new_handle<cairn_world>(context, nullptr, std::move(*created), waypoints, waypoints);
-return CAIRN_SUCCESS;
+  if (!created) return context.report(created);
+  Navigator* navigator = created->get();
+  auto* waypoints =
+      navigator->world().kind() == WorldKind::graph ? static_cast<WaypointNavigator*>(navigator) : nullptr;
+  *world = new_handle<cairn_world>(context, nullptr, std::move(*created), waypoints, waypoints);
+  return CAIRN_SUCCESS;
 }
 
 /// Runs `call` on a grid's or a mesh's navigator, and refuses any other world.
 template <class Kind, class Call>
 cairn_status on_kind(cairn_world* world, WorldKind kind, Call call) {
-if (world == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
-if (world->navigator->world().kind() != kind) return world->context.refuse("this call needs a " + std::string(kind_name(kind)));
-return world->context.report(call(static_cast<Kind&>(*world->navigator)));
+  if (world == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
+  if (world->navigator->world().kind() != kind)
+    return world->context.refuse("this call needs a " + std::string(kind_name(kind)));
+  return world->context.report(call(static_cast<Kind&>(*world->navigator)));
 }
 
 /// Runs `call` on one class of graph, and refuses any other world.

@@ -32,17 +32,23 @@ Request cairn::c::from_c(const cairn_request& request) {
           .smoother = request.smoother != nullptr ? request.smoother->smoother.get() : nullptr,
           .approach = request.approach,
           .max_nodes = request.max_nodes,
-          .budget = Budget(request.budget), .partial = request.partial, .any_angle = request.any_angle, .from_blocked = request.from_blocked};
+          .budget = Budget(request.budget),
+          .partial = request.partial,
+          .any_angle = request.any_angle,
+          .from_blocked = request.from_blocked};
 }
 
 cairn_path cairn::c::to_c(const Path& path) {
-  return {to_c(path.points), path.points.size(), path.nodes.data(), path.nodes.size(), path.first_node_point,
-          to_c(path.entry),  to_c(path.exit),    path.cost,         path.expanded,     path.cached, path.approximate};
+  return {to_c(path.points),     path.points.size(), path.nodes.data(), path.nodes.size(),
+          path.first_node_point, to_c(path.entry),   to_c(path.exit),   path.cost,
+          path.expanded,         path.cached,        path.approximate};
 }
 
 void cairn_world_destroy(cairn_world* world) { delete_handle(world); }
 
-const char* cairn_world_kind(const cairn_world* world) { return world != nullptr ? to_c(kind_name(world->navigator->world().kind())) : nullptr; }
+const char* cairn_world_kind(const cairn_world* world) {
+  return world != nullptr ? to_c(kind_name(world->navigator->world().kind())) : nullptr;
+}
 
 cairn_status cairn_can_use(cairn_world* world, const char* interface_name, const char* name,
                            const cairn_option* options, size_t option_count) {
@@ -72,19 +78,20 @@ bool cairn_prepare(cairn_world* world, uint64_t budget) {
 }
 
 bool cairn_prepare_on_threads(cairn_world* world, uint64_t budget, size_t threads) {
-Threads workers(threads);
-return world != nullptr && world->navigator->prepare(Budget(budget), workers);
+  Threads workers(threads);
+  return world != nullptr && world->navigator->prepare(Budget(budget), workers);
 }
 
 cairn_status cairn_get_search_state(cairn_world* world, cairn_search_state* state) {
-if (world == nullptr || state == nullptr) return refuse_null(world);
-const SearchState found = world->navigator->search_state();
-*state = {to_c(found.active), to_c(found.reason), found.work_done, found.work_in_all, found.table_bytes};
-return CAIRN_SUCCESS;
+  if (world == nullptr || state == nullptr) return refuse_null(world);
+  const SearchState found = world->navigator->search_state();
+  *state = {to_c(found.active), to_c(found.reason), found.work_done, found.work_in_all, found.table_bytes};
+  return CAIRN_SUCCESS;
 }
 
 bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 to) {
-return world != nullptr && cairn_in_range(from) && cairn_in_range(to) && world->navigator->line_of_sight(from_c(from), from_c(to));
+  return world != nullptr && cairn_in_range(from) && cairn_in_range(to) &&
+         world->navigator->line_of_sight(from_c(from), from_c(to));
 }
 
 cairn_end cairn_end_node(cairn_node node) { return end_to_c(End::node(node)); }

@@ -24,19 +24,19 @@ int Call::table(int argument) const {
 }
 
 int Call::options(int argument, const char* const* names) const {
-if (!given(argument)) return 0;
-table(argument);
-for (lua_pushnil(lua); lua_next(lua, index(argument)) != 0; lua_pop(lua, 1)) {
-const char* key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : luaL_typename(lua, -2);
-const char* const* name = names;
-while (*name != nullptr && std::strcmp(*name, key) != 0) ++name;
-if (*name == nullptr) raise(lua_pushfstring(lua, "there is no option '%s'", key));
-}
-return index(argument);
+  if (!given(argument)) return 0;
+  table(argument);
+  for (lua_pushnil(lua); lua_next(lua, index(argument)) != 0; lua_pop(lua, 1)) {
+    const char* key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : luaL_typename(lua, -2);
+    const char* const* name = names;
+    while (*name != nullptr && std::strcmp(*name, key) != 0) ++name;
+    if (*name == nullptr) raise(lua_pushfstring(lua, "there is no option '%s'", key));
+  }
+  return index(argument);
 }
 
 bool Call::has_field(int table, const char* key) const {
-if (table == 0) return false;
+  if (table == 0) return false;
   lua_getfield(lua, table, key);
   const bool present = !lua_isnil(lua, -1);
   lua_pop(lua, 1);
@@ -57,23 +57,24 @@ double Call::number_field(int table, const char* key, double preset) const {
 }
 
 std::size_t Call::count_field(int table, const char* key) const {
-const double value = number_field(table, key);
-if (!(value >= 0)) raise(lua_pushfstring(lua, "the field '%s' must not be negative", key));
-return static_cast<std::size_t>(std::min(value, static_cast<double>(CAIRN_NO_NODE)));
+  const double value = number_field(table, key);
+  if (!(value >= 0)) raise(lua_pushfstring(lua, "the field '%s' must not be negative", key));
+  return static_cast<std::size_t>(std::min(value, static_cast<double>(CAIRN_NO_NODE)));
 }
 
 const char* Call::text_field(int table, const char* key) const {
-if (table == 0) return nullptr;
-lua_pushstring(lua, key);
-lua_rawget(lua, table);
-if (!lua_isnil(lua, -1) && lua_type(lua, -1) != LUA_TSTRING) raise(lua_pushfstring(lua, "the field '%s' must be a string, not %s", key, luaL_typename(lua, -1)));
-const char* text = lua_tostring(lua, -1);
-lua_pop(lua, 1);
-return text;
+  if (table == 0) return nullptr;
+  lua_pushstring(lua, key);
+  lua_rawget(lua, table);
+  if (!lua_isnil(lua, -1) && lua_type(lua, -1) != LUA_TSTRING)
+    raise(lua_pushfstring(lua, "the field '%s' must be a string, not %s", key, luaL_typename(lua, -1)));
+  const char* text = lua_tostring(lua, -1);
+  lua_pop(lua, 1);
+  return text;
 }
 
 bool Call::flag_field(int table, const char* key, bool preset) const {
-if (table == 0) return preset;
+  if (table == 0) return preset;
   lua_getfield(lua, table, key);
   if (!lua_isnil(lua, -1) && !lua_isboolean(lua, -1))
     raise(lua_pushfstring(lua, "the field '%s' must be a boolean, not %s", key, luaL_typename(lua, -1)));
@@ -136,8 +137,8 @@ bool Call::succeeded(cairn_status status) const {
 }
 
 int Call::push_outcome(cairn_status status) const {
-lua_pushboolean(lua, succeeded(status) ? 1 : 0);
-return 1;
+  lua_pushboolean(lua, succeeded(status) ? 1 : 0);
+  return 1;
 }
 
 void Call::require(cairn_status status) const {

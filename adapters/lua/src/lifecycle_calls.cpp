@@ -11,6 +11,12 @@ const std::size_t least_node_capacity = 32;
 /// Preprocessing for each frame, in expanded nodes: about a millisecond.
 const uint64_t frame_budget = 10000;
 
+bool takes_frame_budget(const World& world) {
+  cairn_search_state state = cairn_search_state();
+  return world.handle != nullptr && !cairn_prepare(world.handle, frame_budget) &&
+         cairn_get_search_state(world.handle, &state) == CAIRN_SUCCESS && state.work_in_all > 0;
+}
+
 int init(Call& call) {
   cairn_graph_options options = cairn_graph_defaults();
   options.spatial = "scan";
@@ -48,19 +54,19 @@ void close_graph(lua_State* lua, Session& session) {
 }
 
 void log_notice(lua_State* lua, Session& session) {
-if (session.notice[0] == '\0') return;
-const char* line = lua_pushfstring(lua, "pathfinder: %s", session.notice);
-session.notice[0] = '\0';
-session.host.log(lua, line);
-lua_pop(lua, 1);
+  if (session.notice[0] == '\0') return;
+  const char* line = lua_pushfstring(lua, "pathfinder: %s", session.notice);
+  session.notice[0] = '\0';
+  session.host.log(lua, line);
+  lua_pop(lua, 1);
 }
 
 void step_frame(lua_State* lua, Session& session, double seconds) {
   session.tracker.update(lua, session.graph.handle, seconds);
-  // The first world with work to do gets the frame's budget.
-World* world = &session.graph;
-while ((world->handle == nullptr || cairn_prepare(world->handle, frame_budget)) && world->next != &session.graph) world = world->next;
-log_notice(lua, session);
+  // The first world that can use it gets the frame's budget.
+  World* world = &session.graph;
+  while (!takes_frame_budget(*world) && world->next != &session.graph) world = world->next;
+  log_notice(lua, session);
 }
 
 const Function* lifecycle_functions() {

@@ -76,26 +76,28 @@ int use(Call& call) {
 int prepare(Call& call) {
   const uint64_t budget = call.given(1) ? call.count(1) : CAIRN_UNLIMITED;
   const std::size_t threads = call.given(2) ? call.count(2) : 1;
-if (call.world.handle == nullptr) call.log(call.last_error());
-const bool complete = cairn_prepare_on_threads(call.world.handle, budget, threads);
-cairn_search_state state = cairn_search_state();
-cairn_get_search_state(call.world.handle, &state);
-log_notice(call.lua, call.session);
-lua_pushboolean(call.lua, complete ? 1 : 0);
-lua_pushnumber(call.lua, complete ? 1 : static_cast<double>(state.work_done) / static_cast<double>(state.work_in_all + 1));
-return 2;
+  if (call.world.handle == nullptr) call.log(call.last_error());
+  const bool complete = cairn_prepare_on_threads(call.world.handle, budget, threads);
+  cairn_search_state state = cairn_search_state();
+  cairn_get_search_state(call.world.handle, &state);
+  log_notice(call.lua, call.session);
+  lua_pushboolean(call.lua, complete ? 1 : 0);
+  lua_pushnumber(call.lua, complete ? 1
+                                    : static_cast<double>(state.work_done) /
+                                          static_cast<double>(state.work_in_all + 1));
+  return 2;
 }
 
 } // namespace
 
 const Function* plugin_functions() {
-static const Function functions[] = {{"plugins", plugins}, {nullptr, nullptr}};
-return functions;
+  static const Function functions[] = {{"plugins", plugins}, {nullptr, nullptr}};
+  return functions;
 }
 
 const Function* tuning_functions() {
-static const Function functions[] = {{"use", use}, {"prepare", prepare}, {nullptr, nullptr}};
-return functions;
+  static const Function functions[] = {{"use", use}, {"prepare", prepare}, {nullptr, nullptr}};
+  return functions;
 }
 
 } // namespace cairn_lua

@@ -11,24 +11,24 @@ namespace cairn_lua {
 struct World {
   cairn_world* handle = nullptr;
   cairn_path path = cairn_path();
-/// A session's worlds form a ring through its own graph.
-World* next = this;
-World* previous = this;
+  /// A session's worlds form a ring through its own graph.
+  World* next = this;
+  World* previous = this;
 
-void join(World& ring) {
-next = ring.next;
-previous = &ring;
-next->previous = ring.next = this;
-}
+  void join(World& ring) {
+    next = ring.next;
+    previous = &ring;
+    next->previous = ring.next = this;
+  }
 
-void retire() {
-close();
-next->previous = previous;
-previous->next = next;
-next = previous = this;
-}
+  void retire() {
+    close();
+    next->previous = previous;
+    previous->next = next;
+    next = previous = this;
+  }
 
-void close() {
+  void close() {
     cairn_world_destroy(handle);
     handle = nullptr;
     path = cairn_path();
@@ -45,10 +45,10 @@ struct Session {
   /// The graph of `init` and `shutdown`.
   World graph;
   Tracker tracker;
-  cairn_smoother* smoothers[max_smoothers] = {}; 
+  cairn_smoother* smoothers[max_smoothers] = {};
   int smoother_count = 0;
-/// The engine's latest notice. It waits here, since the engine must not be re-entered from a log.
-char notice[256] = {};
+  /// The engine's latest notice. It waits here, since the engine must not be re-entered from a log.
+  char notice[256] = {};
 };
 
 /// Ends all tracking and frees the graph.

@@ -123,8 +123,8 @@ int smooth_path(Call& call) {
 } // namespace
 
 cairn_smoother* smoother_with_id(const Call& call, double id) {
-cairn_smoother* const* slot = id != 0 ? smoother_slot(call, id) : nullptr;
-return slot != nullptr ? *slot : nullptr;
+  cairn_smoother* const* slot = id != 0 ? smoother_slot(call, id) : nullptr;
+  return slot != nullptr ? *slot : nullptr;
 }
 
 void push_smoothing_styles(lua_State* lua) {

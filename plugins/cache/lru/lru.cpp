@@ -59,8 +59,8 @@ class LruCache final : public Cache {
 public:
   LruCache(const Setup& setup, const Settings& settings)
       : capacity_(settings.whole("capacity")), max_nodes_(settings.whole("max_nodes")),
-        entries_(1, setup.memory), buckets_(16, setup.memory), nodes_(setup.memory), points_(setup.memory), route_(setup.memory),
-        distances_(setup.memory, settings.whole("distances")) {}
+        entries_(1, setup.memory), buckets_(16, setup.memory), nodes_(setup.memory), points_(setup.memory),
+        route_(setup.memory), distances_(setup.memory, settings.whole("distances")) {}
 
   const Route* find(const RouteKey& key, RouteJudge& judge) override {
     const Index index = link_to(key);
@@ -81,7 +81,8 @@ public:
     }
     const Index index = spare_;
     spare_ = entries_[index].next;
-    entries_[index] = {key, path.cost, version, nodes_.write(path.nodes), points_.write(path.points), path.approximate};
+    entries_[index] = {
+        key, path.cost, version, nodes_.write(path.nodes), points_.write(path.points), path.approximate};
     enter_bucket(index);
     enter_ring(index);
     ++count_;
@@ -117,8 +118,8 @@ private:
     double cost = 0;
     std::uint64_t version = 0;
     ChunkChains<NodeId>::Chain nodes;
-ChunkChains<Vec3>::Chain points;
-bool approximate = false;
+    ChunkChains<Vec3>::Chain points;
+    bool approximate = false;
     Index next = head; ///< In its bucket, or among the spares.
     Index newer = head;
     Index older = head;
@@ -161,7 +162,7 @@ bool approximate = false;
     link_to(entry.key) = entry.next;
     leave_ring(index);
     nodes_.release(entry.nodes);
-points_.release(entry.points);
+    points_.release(entry.points);
     entry.next = spare_;
     spare_ = index;
     --count_;
@@ -174,8 +175,8 @@ points_.release(entry.points);
     route_.cost = entry.cost;
     route_.version = entry.version;
     route_.approximate = entry.approximate;
-nodes_.read(entry.nodes, route_.nodes);
-points_.read(entry.points, route_.points);
+    nodes_.read(entry.nodes, route_.nodes);
+    points_.read(entry.points, route_.points);
     if (!judge.confirm(route_)) {
       drop(index);
       return false;
@@ -192,7 +193,7 @@ points_.read(entry.points, route_.points);
   Vector<Index> buckets_;
   Index spare_ = head;
   ChunkChains<NodeId> nodes_;
-ChunkChains<Vec3> points_;
+  ChunkChains<Vec3> points_;
   Route route_;
   DistanceTable distances_;
 };

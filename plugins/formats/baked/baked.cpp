@@ -12,12 +12,15 @@ constexpr std::array baked_endings{".cairn"};
 
 Document read_baked(const SourceFile& file) {
   BakedData data{{file.bytes().begin(), file.bytes().end()}};
-  if (const Result<BakedWorld> baked = BakedWorld::open(data.bytes); !baked) file.fail(0, baked.error().message);
+  if (const Result<BakedWorld> baked = BakedWorld::open(data.bytes); !baked)
+    file.fail(0, baked.error().message);
   return data;
 }
 
 } // namespace
 
-Plugin formats_baked_plugin() { return format_plugin<read_baked, baked_endings>("baked", "Worlds with their preprocessing (.cairn)"); }
+Plugin formats_baked_plugin() {
+  return format_plugin<read_baked, baked_endings>("baked", "Worlds with their preprocessing (.cairn)");
+}
 
 } // namespace cairn

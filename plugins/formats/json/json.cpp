@@ -125,9 +125,9 @@ private:
     return *value;
   }
 
-  [[nodiscard]] const Json& list(const Json& value, std::string_view what) const {
+  [[nodiscard]] const Json::array_t& list(const Json& value, std::string_view what) const {
     if (!value.is_array()) fail(value, std::format("{} must be an array, not {}", what, value.type_name()));
-    return value;
+    return value.get_ref<const Json::array_t&>();
   }
 
   [[nodiscard]] double number(const Json& value, std::string_view what) const {

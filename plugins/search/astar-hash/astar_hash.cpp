@@ -4,7 +4,8 @@ import cairn.registry;
 namespace cairn {
 
 Plugin search_astar_hash_plugin() {
-  return astar_plugin<make_plain_context<OpenAndClosed<NodeHash>, UnorderedQueue>>("astar-hash", "A* with a hashed closed set, for comparison");
+  return astar_plugin<make_plain_context<OpenAndClosed<NodeHash>, UnorderedQueue>>(
+      "astar-hash", "A* with a hashed closed set, for comparison");
 }
 
 } // namespace cairn

@@ -36,11 +36,13 @@ struct ArcBox {
   static ArcBox everything() { return {{-vast, -vast, -vast, -vast}}; }
 
   void include(const ArcBox& other) {
-    for (std::size_t side = 0; side < least.size(); ++side) least[side] = std::min(least[side], other.least[side]);
+    for (std::size_t side = 0; side < least.size(); ++side)
+      least[side] = std::min(least[side], other.least[side]);
   }
 
   [[nodiscard]] bool holds(const ArcBox& other) const {
-    return least[0] <= other.least[0] && least[1] <= other.least[1] && least[2] <= other.least[2] && least[3] <= other.least[3];
+    return least[0] <= other.least[0] && least[1] <= other.least[1] && least[2] <= other.least[2] &&
+           least[3] <= other.least[3];
   }
 };
 
@@ -65,9 +67,10 @@ public:
   }
 
   std::span<const Arc> arcs_from(NodeId node, const NodeRecord& /*record*/) {
-// With no parent, the space leaves out none of the arcs that the boxes stand for.
-const std::span<const Arc> arcs = Base::arcs_from(node, {});
-    if (table_.first[node + 1] - table_.first[node] != arcs.size()) return arcs; // A blocked start has no boxes.
+    // With no parent, the space leaves out none of the arcs that the boxes stand for.
+    const std::span<const Arc> arcs = Base::arcs_from(node, {});
+    if (table_.first[node + 1] - table_.first[node] != arcs.size())
+      return arcs; // A blocked start has no boxes.
     kept_.clear();
     const ArcBox* box = table_.boxes.data() + table_.first[node];
     for (const Arc& arc : arcs) {
@@ -87,7 +90,8 @@ private:
 template <class Base>
 class BoxFlood : public Base {
 public:
-  BoxFlood(const World& world, Memory memory) : Base(world, memory, {Heuristic::none}), search_(memory), first_arc_(memory), own_(memory) {}
+  BoxFlood(const World& world, Memory memory)
+      : Base(world, memory, {Heuristic::none}), search_(memory), first_arc_(memory), own_(memory) {}
 
   void run(NodeId source, std::span<ArcBox> boxes) {
     this->aim({{{}, source}, {{}, source}});
@@ -101,7 +105,8 @@ public:
     Budget unlimited;
     search_.run(*this, unlimited);
     // Over an arc that costs next to nothing, two nodes could each leave the way on to the other.
-    if (std::any_of(own_.begin(), own_.end(), [&](const Arc& arc) { return arc.target != source && arc.cost <= 1e-9 * furthest_; }))
+    if (std::any_of(own_.begin(), own_.end(),
+                    [&](const Arc& arc) { return arc.target != source && arc.cost <= 1e-9 * furthest_; }))
       std::fill(boxes.begin(), boxes.end(), ArcBox::everything());
   }
 
@@ -109,8 +114,10 @@ public:
     furthest_ = record.cost;
     if (node != source_) {
       const auto taken = [&](const Arc& arc) { return arc.target == node && arc.cost == record.cost; };
-      first_arc_[node] = record.parent != source_ ? first_arc_[record.parent]
-                                                  : static_cast<std::uint32_t>(std::find_if(own_.begin(), own_.end(), taken) - own_.begin());
+      first_arc_[node] =
+          record.parent != source_
+              ? first_arc_[record.parent]
+              : static_cast<std::uint32_t>(std::find_if(own_.begin(), own_.end(), taken) - own_.begin());
       boxes_[first_arc_[node]].include(ArcBox::around(this->position(node)));
     }
     return Base::arcs_from(node, record);
@@ -132,15 +139,18 @@ class GoalBounds final : public Search {
 public:
   GoalBounds(const Setup& setup, const Settings& settings)
       : world_(setup.world), memory_(setup.memory), style_(SearchStyle::from(settings)),
-        schedule_(setup, settings.number(max_work_option.name)), table_(memory_), sources_(memory_), floods_(memory_) {}
+        schedule_(setup, settings.number(max_work_option.name)), table_(memory_), sources_(memory_),
+        floods_(memory_) {}
 
   bool prepare(Budget& budget, Workers& workers) override {
     if (version_ != world_.version()) begin(false);
     if (stage_ != Stage::flooding) return true;
-    while (floods_.size() < workers.count()) floods_.push_back(make<BoxFlood<Space>>(memory_, world_, memory_));
+    while (floods_.size() < workers.count())
+      floods_.push_back(make<BoxFlood<Space>>(memory_, world_, memory_));
     const auto flood = [&](std::size_t worker, std::size_t index) {
       const NodeId source = sources_[index];
-      floods_[worker]->run(source, {table_.boxes.data() + table_.first[source], table_.boxes.data() + table_.first[source + 1]});
+      floods_[worker]->run(source, {table_.boxes.data() + table_.first[source],
+                                    table_.boxes.data() + table_.first[source + 1]});
     };
     if (!schedule_.advance(budget, workers, flood)) return false;
     floods_.clear();
@@ -149,7 +159,9 @@ public:
   }
 
   [[nodiscard]] SearchState state() const override {
-    if (ready()) return {.table_bytes = table_.boxes.size() * sizeof(ArcBox) + table_.first.size() * sizeof(std::uint32_t)};
+    if (ready())
+      return {.table_bytes =
+                  table_.boxes.size() * sizeof(ArcBox) + table_.first.size() * sizeof(std::uint32_t)};
     if (version_ != world_.version()) return {"astar", "the world has not been prepared since it changed"};
     if (stage_ == Stage::refused) return {"astar", "goal bounding would take more than max_work"};
     return {"astar", "preprocessing has not finished", schedule_.work_done(), schedule_.work_in_all()};
@@ -221,15 +233,17 @@ private:
 } // namespace
 
 Plugin search_goal_bounds_plugin() {
-  return Plugin::of<Search>({.name = "goal-bounds",
-                             .description = "A* with a box of goals for each edge; its preprocessing is quadratic",
-                             .options = goal_bounds_options,
-                             .worlds = WorldKind::graph | WorldKind::grid,
-                             .preprocesses = true},
-                            [](const Search::Setup& setup, const Settings& settings) -> Owned<Search> {
-                              if (setup.world.kind() == WorldKind::grid) return make<GoalBounds<GridSpace>>(setup.memory, setup, settings);
-                              return make<GoalBounds<GraphSpace>>(setup.memory, setup, settings);
-                            });
+  return Plugin::of<Search>(
+      {.name = "goal-bounds",
+       .description = "A* with a box of goals for each edge; its preprocessing is quadratic",
+       .options = goal_bounds_options,
+       .worlds = WorldKind::graph | WorldKind::grid,
+       .preprocesses = true},
+      [](const Search::Setup& setup, const Settings& settings) -> Owned<Search> {
+        if (setup.world.kind() == WorldKind::grid)
+          return make<GoalBounds<GridSpace>>(setup.memory, setup, settings);
+        return make<GoalBounds<GraphSpace>>(setup.memory, setup, settings);
+      });
 }
 
 } // namespace cairn

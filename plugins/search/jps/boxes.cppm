@@ -35,7 +35,8 @@ struct CellBox {
   [[nodiscard]] constexpr bool empty() const { return least[0] == beyond; }
 
   inline void include(CellBox other) {
-    for (std::size_t side = 0; side < least.size(); ++side) least[side] = std::min(least[side], other.least[side]);
+    for (std::size_t side = 0; side < least.size(); ++side)
+      least[side] = std::min(least[side], other.least[side]);
   }
 
   /// A side that lies outside borrows the spare top bit of its field.
@@ -59,15 +60,15 @@ struct BoundedJump {
 
 /// The tables of goal bounding.
 struct JumpBounds {
-/// A search tests this many boxes at once, whether or not the list is that long.
-static constexpr std::size_t block = 4;
+  /// A search tests this many boxes at once, whether or not the list is that long.
+  static constexpr std::size_t block = 4;
 
-explicit JumpBounds(Memory memory) : regions(memory), jumps(memory) {}
+  explicit JumpBounds(Memory memory) : regions(memory), jumps(memory) {}
 
-/// For each landing, what `region_after` gives.
-Vector<CellBox> regions;
-/// The last list is followed by a block of empty boxes.
-LandingLists<BoundedJump> jumps;
+  /// For each landing, what `region_after` gives.
+  Vector<CellBox> regions;
+  /// The last list is followed by a block of empty boxes.
+  LandingLists<BoundedJump> jumps;
 };
 
 /// Around the cells that a path reaches after a landing without passing another jump point.
@@ -77,12 +78,14 @@ CellBox region_after(const JumpTable& table, Landing landing) {
   return region;
 }
 
-/// Dijkstra's algorithm over the corners, which gives each jump of one corner its box. Of all shortest paths it
-/// follows the one that moves diagonally whenever it can, since that one never makes a turn that JPS prunes.
+/// Dijkstra's algorithm over the corners, which gives each jump of one corner its box. Of all shortest paths
+/// it follows the one that moves diagonally whenever it can, since that one never makes a turn that JPS
+/// prunes.
 class JumpFlood {
 public:
   JumpFlood(const JumpTable& table, Memory memory)
-      : table_(table), diagonal_(static_cast<std::uint64_t>(std::ldexp(table.grid().rules().summable_diagonal_cost(), 32))),
+      : table_(table),
+        diagonal_(static_cast<std::uint64_t>(std::ldexp(table.grid().rules().summable_diagonal_cost(), 32))),
         reached_(memory), open_(memory), first_rays_(memory), boxes_(memory) {}
 
   /// `regions` has an entry for each landing, and `boxes` one for each jump of the table.
@@ -100,10 +103,14 @@ public:
       }
     }
     const LandingLists<Jump>& jumps = table_.jumps();
-    for (std::uint32_t at = jumps.first[landing_at(source, 0)]; at < jumps.first[landing_at(source + 1, 0)]; ++at) {
+    for (std::uint32_t at = jumps.first[landing_at(source, 0)]; at < jumps.first[landing_at(source + 1, 0)];
+         ++at) {
       // A jump is a shortest path, and it alone leads straight to its corner.
-      const auto same = [&](const Ray& ray) { return ray.end == table_.corner(corner_of(jumps.items[at].landing)); };
-      boxes[at] = boxes_[static_cast<std::size_t>(std::find_if(first_rays_.begin(), first_rays_.end(), same) - first_rays_.begin())];
+      const auto same = [&](const Ray& ray) {
+        return ray.end == table_.corner(corner_of(jumps.items[at].landing));
+      };
+      boxes[at] = boxes_[static_cast<std::size_t>(std::find_if(first_rays_.begin(), first_rays_.end(), same) -
+                                                  first_rays_.begin())];
     }
   }
 
@@ -116,20 +123,25 @@ private:
     std::uint32_t arrivals = 0;
   };
 
-  /// Numbers the source's jumps in order of preference, move by move: diagonals first, then the lower direction.
+  /// Numbers the source's jumps in order of preference, move by move: diagonals first, then the lower
+  /// direction.
   void begin_at(std::uint32_t source) {
     first_rays_.clear();
     scan_from(table_.grid(), table_.corner(source), all_directions, [&](const Ray& ray) {
       if (ray.stride.to_jump_point) first_rays_.push_back(ray);
     });
-    const auto preference = [](const Ray& ray) { return std::make_tuple(ray.first ^ 4U, -ray.diagonal_steps, ray.straight); };
-    std::sort(first_rays_.begin(), first_rays_.end(), [&](const Ray& a, const Ray& b) { return preference(a) < preference(b); });
+    const auto preference = [](const Ray& ray) {
+      return std::make_tuple(ray.first ^ 4U, -ray.diagonal_steps, ray.straight);
+    };
+    std::sort(first_rays_.begin(), first_rays_.end(),
+              [&](const Ray& a, const Ray& b) { return preference(a) < preference(b); });
     boxes_.assign(first_rays_.size(), {});
     reached_.assign(table_.corner_count(), {});
     reached_[source].cost = 0;
     constexpr double typical_jump = 16;
     open_.clear(typical_jump);
-    for (std::uint32_t index = 0; index < first_rays_.size(); ++index) relax(table_.jump_along(first_rays_[index]), 0, index);
+    for (std::uint32_t index = 0; index < first_rays_.size(); ++index)
+      relax(table_.jump_along(first_rays_[index]), 0, index);
   }
 
   [[gnu::always_inline]] inline void relax(const Jump& jump, std::uint64_t cost, std::uint32_t first_jump) {

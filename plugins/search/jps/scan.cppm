@@ -21,7 +21,8 @@ inline unsigned turns_after(const Grid& grid, Cell cell, unsigned arrival) {
   const unsigned right = (arrival + 3) % 4;
   const unsigned opens_left = free(cell + directions[left]) & ~free(behind + directions[left]);
   const unsigned opens_right = free(cell + directions[right]) & ~free(behind + directions[right]);
-  return 1U << arrival | opens_left * (1U << left | 16U << arrival) | opens_right * (1U << right | 16U << right);
+  return 1U << arrival | opens_left * (1U << left | 16U << arrival) |
+         opens_right * (1U << right | 16U << right);
 }
 
 /// How far one can go straight before a wall, or a jump point: a cell beside which a wall has just ended.
@@ -43,8 +44,10 @@ template <unsigned direction>
     const std::uint64_t one_side = plane.word(from, line - 1);
     const std::uint64_t free = plane.word(from, line);
     const std::uint64_t other_side = plane.word(from, line + 1);
-    const std::uint64_t stops = direction < 2 ? (~free | (one_side & ~(one_side << 1U)) | (other_side & ~(other_side << 1U))) & span_bits << 1U
-                                              : (~free | (one_side & ~(one_side >> 1U)) | (other_side & ~(other_side >> 1U))) & span_bits;
+    const std::uint64_t stops =
+        direction < 2
+            ? (~free | (one_side & ~(one_side << 1U)) | (other_side & ~(other_side << 1U))) & span_bits << 1U
+            : (~free | (one_side & ~(one_side >> 1U)) | (other_side & ~(other_side >> 1U))) & span_bits;
     if (stops == 0) continue;
     const int bit = direction < 2 ? std::countr_zero(stops) : 63 - std::countl_zero(stops);
     const auto stop_is_free = static_cast<int>(free >> static_cast<unsigned>(bit) & 1U);
@@ -52,7 +55,8 @@ template <unsigned direction>
   }
 }
 
-/// The end of one straight scan: so many steps in the `first` direction if that is diagonal, then so many straight.
+/// The end of one straight scan: so many steps in the `first` direction if that is diagonal, then so many
+/// straight.
 struct Ray {
   Cell end;
   unsigned first;
@@ -62,7 +66,8 @@ struct Ray {
 };
 
 template <unsigned straight, class Visit>
-[[gnu::always_inline]] inline bool cast_ray(const Grid& grid, Cell cell, unsigned first, int diagonal_steps, Visit& visit) {
+[[gnu::always_inline]] inline bool cast_ray(const Grid& grid, Cell cell, unsigned first, int diagonal_steps,
+                                            Visit& visit) {
   const Stride stride = stride_from<straight>(grid, cell);
   visit(Ray{cell + directions[straight] * stride.steps, first, diagonal_steps, straight, stride});
   return stride.steps > 0;
@@ -78,12 +83,13 @@ template <unsigned quarter, class Visit>
     cell = cell + directions[diagonal];
     const bool one_way = cast_ray<quarter>(grid, cell, diagonal, steps, visit);
     const bool other_way = cast_ray<(quarter + 1) % 4>(grid, cell, diagonal, steps, visit);
-    going = one_way && other_way && grid.rows().test(cell.x + directions[diagonal].x, cell.y + directions[diagonal].y);
+    going = one_way && other_way &&
+            grid.rows().test(cell.x + directions[diagonal].x, cell.y + directions[diagonal].y);
   }
 }
 
-/// Visits every ray that a path can follow from a cell, in the wanted directions, without passing a jump point.
-/// Returns the visitor.
+/// Visits every ray that a path can follow from a cell, in the wanted directions, without passing a jump
+/// point. Returns the visitor.
 template <class Visit>
 [[gnu::always_inline]] inline Visit scan_from(const Grid& grid, Cell cell, unsigned wanted, Visit visit) {
   wanted &= grid.moves_from(cell);
@@ -91,7 +97,7 @@ template <class Visit>
   scan_quarter<1>(grid, cell, wanted, visit);
   scan_quarter<2>(grid, cell, wanted, visit);
   scan_quarter<3>(grid, cell, wanted, visit);
-return visit;
+  return visit;
 }
 
 } // namespace cairn

@@ -7,6 +7,7 @@ module;
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 module cairn.jumps;
 
@@ -21,7 +22,8 @@ namespace {
 
 constexpr std::array<std::string_view, 4> jump_level_names{"astar", "jps", "jps-plus", "jps-plus-bounds"};
 constexpr std::string_view jump_boxes_tag = "jump boxes 1";
-constexpr OptionSpec max_corners_option{"max_corners", "A grid with more jump points gets no tables", 1e6, 0, 1e8, true};
+constexpr OptionSpec max_corners_option{
+    "max_corners", "A grid with more jump points gets no tables", 1e6, 0, 1e8, true};
 constexpr std::array<OptionSpec, 2> jump_options{max_corners_option, max_work_option};
 
 std::string_view objection_to_jumping(const World& world) {
@@ -38,14 +40,24 @@ public:
   JumpSearch(const Setup& setup, const Settings& settings, JumpLevel level)
       : grid_(static_cast<const Grid&>(setup.world)), memory_(setup.memory), log_(setup.log), level_(level),
         max_corners_(level > JumpLevel::jps ? settings.whole(max_corners_option.name) : 0),
-        schedule_(setup, level == JumpLevel::jps_plus_bounds ? settings.number(max_work_option.name) : 0), tables_(grid_, memory_) {}
+        schedule_(setup, level == JumpLevel::jps_plus_bounds ? settings.number(max_work_option.name) : 0),
+        tables_(grid_, memory_) {}
 
   bool prepare(Budget& budget, Workers& workers) override {
     if (level_ == JumpLevel::jps || !objection_to_jumping(grid_).empty()) return true;
-    if (version_ != grid_.version()) start_afresh();
+    if (version_ != grid_.version()) {
+      // A grid that changes between every two slices would never finish, so it gets no more work until it
+      // rests.
+      const bool restless = std::exchange(last_seen_version_, grid_.version()) != grid_.version();
+      if (restless && version_ != never && !budget.unlimited()) return false;
+      start_afresh();
+    }
     if (stage_ == Stage::corners && tables_.jumps.find_corners(budget)) judge_corners();
     if (stage_ == Stage::jumps && tables_.jumps.find_jumps(budget))
-      stage_ = level_ == JumpLevel::jps_plus_bounds && schedule_.plan(tables_.jumps.corner_count(), "jps-plus") ? Stage::regions : Stage::unbounded;
+      stage_ =
+          level_ == JumpLevel::jps_plus_bounds && schedule_.plan(tables_.jumps.corner_count(), "jps-plus")
+              ? Stage::regions
+              : Stage::unbounded;
     if (stage_ == Stage::regions && find_regions(budget)) stage_ = Stage::floods;
     if (stage_ == Stage::floods && flood(budget, workers)) keep_bounded_jumps();
     return stage_ >= Stage::refused;
@@ -54,17 +66,22 @@ public:
   [[nodiscard]] SearchState state() const override {
     const JumpLevel level = valid_level();
     SearchState state{jump_level_names[static_cast<std::size_t>(level)]};
-    if (level >= JumpLevel::jps_plus) state.table_bytes = tables_.jumps.bytes() + tables_.bounds.jumps.bytes() + tables_.bounds.regions.size() * sizeof(CellBox);
+    if (level >= JumpLevel::jps_plus)
+      state.table_bytes = tables_.jumps.bytes() + tables_.bounds.jumps.bytes() +
+                          tables_.bounds.regions.size() * sizeof(CellBox);
     if (level == level_) return state;
     if (level == JumpLevel::astar)
       state.reason = objection_to_jumping(grid_);
     else if (version_ != grid_.version())
       state.reason = "the world has not been prepared since it changed";
     else if (stage_ >= Stage::refused)
-      state.reason = stage_ == Stage::refused ? "the grid has more jump points than max_corners" : "goal bounding would take more than max_work";
+      state.reason = stage_ == Stage::refused ? "the grid has more jump points than max_corners"
+                                              : "goal bounding would take more than max_work";
     else
-      state = {state.active, "preprocessing has not finished", stage_ == Stage::floods ? schedule_.work_done() : tables_.jumps.jumps().size(),
-               stage_ >= Stage::regions ? schedule_.work_in_all() : tables_.jumps.landing_count(), state.table_bytes};
+      state = {state.active, "preprocessing has not finished",
+               stage_ == Stage::floods ? schedule_.work_done() : tables_.jumps.jumps().size(),
+               stage_ >= Stage::regions ? schedule_.work_in_all() : tables_.jumps.landing_count(),
+               state.table_bytes};
     return state;
   }
 
@@ -78,14 +95,16 @@ public:
       std::span<const BoundedJump> kept = tables_.bounds.jumps[landing];
       for (const Jump& jump : tables_.jumps.jumps()[landing]) {
         const bool is_kept = !kept.empty() && kept.front().jump.landing == jump.landing;
-        for (const std::int16_t side : (is_kept ? kept.front().goals : CellBox()).least) tables.put<std::int16_t>(side);
+        for (const std::int16_t side : (is_kept ? kept.front().goals : CellBox()).least)
+          tables.put<std::int16_t>(side);
         kept = kept.subspan(is_kept ? 1 : 0);
       }
     }
   }
 
   void restore(ByteReader& tables) override {
-    if (level_ == JumpLevel::jps || valid_level() != JumpLevel::jps || tables.take_text() != jump_boxes_tag) return;
+    if (level_ == JumpLevel::jps || valid_level() != JumpLevel::jps || tables.take_text() != jump_boxes_tag)
+      return;
     start_afresh();
     Budget unlimited;
     tables_.jumps.find_corners(unlimited);
@@ -94,7 +113,7 @@ public:
     const std::size_t count = tables_.jumps.jumps().items.size();
     if (level_ == JumpLevel::jps_plus || tables.rest().size() != count * sizeof(CellBox)) return;
     find_regions(unlimited);
-tables_.boxes.resize(count);
+    tables_.boxes.resize(count);
     for (CellBox& box : tables_.boxes)
       for (std::int16_t& side : box.least) side = tables.take<std::int16_t>();
     keep_bounded_jumps();
@@ -104,12 +123,13 @@ private:
   enum class Stage : std::uint8_t { corners, jumps, regions, floods, refused, unbounded, bounded };
 
   struct Tables {
-    Tables(const Grid& grid, Memory memory) : jumps(grid, memory), bounds(memory), boxes(memory), floods(memory) {}
+    Tables(const Grid& grid, Memory memory)
+        : jumps(grid, memory), bounds(memory), boxes(memory), floods(memory) {}
 
     JumpTable jumps;
     JumpBounds bounds;
     // Only while flooding.
-    
+
     Vector<CellBox> boxes;
     Vector<Owned<JumpFlood>> floods;
   };
@@ -117,14 +137,16 @@ private:
   class Context final : public ChoosingContext {
   public:
     explicit Context(const JumpSearch& search)
-        : search_(search), plain_(make_astar_context(search.grid_, search.memory_)), scanned_(search.grid_, search.memory_),
+        : search_(search), plain_(make_astar_context(search.grid_, search.memory_)),
+          scanned_(search.grid_, search.memory_),
           tabled_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounds),
           bounded_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounds) {}
 
   private:
     SearchContext& choose(const Query& query) override {
       const JumpLevel level = search_.valid_level();
-      if (level == JumpLevel::astar || !search_.grid_.is_free(search_.grid_.cell_of(query.start.node))) return *plain_;
+      if (level == JumpLevel::astar || !search_.grid_.is_free(search_.grid_.cell_of(query.start.node)))
+        return *plain_;
       if (level == JumpLevel::jps) return scanned_;
       if (level == JumpLevel::jps_plus) return tabled_;
       return bounded_;
@@ -139,7 +161,8 @@ private:
 
   [[nodiscard]] JumpLevel valid_level() const {
     if (version_ == grid_.version() && stage_ == Stage::bounded) return JumpLevel::jps_plus_bounds;
-    if (version_ == grid_.version() && stage_ > Stage::jumps && stage_ != Stage::refused) return JumpLevel::jps_plus;
+    if (version_ == grid_.version() && stage_ > Stage::jumps && stage_ != Stage::refused)
+      return JumpLevel::jps_plus;
     return objection_to_jumping(grid_).empty() ? JumpLevel::jps : JumpLevel::astar;
   }
 
@@ -155,7 +178,9 @@ private:
     const std::size_t corners = tables_.jumps.corner_count();
     const bool too_many = corners > max_corners_;
     if (too_many && !warned_ && log_ != nullptr)
-      log_->write("the grid has " + std::to_string(corners) + " jump points, which is more than max_corners of " + std::to_string(max_corners_) + "; using jps");
+      log_->write("the grid has " + std::to_string(corners) +
+                  " jump points, which is more than max_corners of " + std::to_string(max_corners_) +
+                  "; using jps");
     warned_ = too_many;
     if (too_many) start_afresh();
     stage_ = too_many ? Stage::refused : Stage::jumps;
@@ -163,14 +188,17 @@ private:
 
   bool find_regions(Budget& budget) {
     constexpr std::uint64_t work_per_scan = 2;
-    for (; tables_.bounds.regions.size() < tables_.jumps.landing_count() && !budget.spent(); budget.spend(work_per_scan))
-      tables_.bounds.regions.push_back(region_after(tables_.jumps, static_cast<Landing>(tables_.bounds.regions.size())));
+    for (; tables_.bounds.regions.size() < tables_.jumps.landing_count() && !budget.spent();
+         budget.spend(work_per_scan))
+      tables_.bounds.regions.push_back(
+          region_after(tables_.jumps, static_cast<Landing>(tables_.bounds.regions.size())));
     return tables_.bounds.regions.size() == tables_.jumps.landing_count();
   }
 
   bool flood(Budget& budget, Workers& workers) {
     tables_.boxes.resize(tables_.jumps.jumps().items.size());
-    while (tables_.floods.size() < workers.count()) tables_.floods.push_back(make<JumpFlood>(memory_, tables_.jumps, memory_));
+    while (tables_.floods.size() < workers.count())
+      tables_.floods.push_back(make<JumpFlood>(memory_, tables_.jumps, memory_));
     return schedule_.advance(budget, workers, [&](std::size_t worker, std::size_t corner) {
       tables_.floods[worker]->run(static_cast<std::uint32_t>(corner), tables_.bounds.regions, tables_.boxes);
     });
@@ -197,7 +225,9 @@ private:
   std::size_t max_corners_;
   bool warned_ = false;
   FloodSchedule schedule_;
-  std::uint64_t version_ = std::numeric_limits<std::uint64_t>::max();
+  static constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t version_ = never;
+  std::uint64_t last_seen_version_ = never;
   Stage stage_ = Stage::corners;
   Tables tables_;
 };
@@ -210,7 +240,8 @@ Owned<Search> make_jump_search(const Search::Setup& setup, const Settings& setti
 } // namespace
 
 Plugin jump_plugin(JumpLevel level, std::string_view description) {
-  constexpr std::array<Factory<Search>, 3> factories{make_jump_search<JumpLevel::jps>, make_jump_search<JumpLevel::jps_plus>,
+  constexpr std::array<Factory<Search>, 3> factories{make_jump_search<JumpLevel::jps>,
+                                                     make_jump_search<JumpLevel::jps_plus>,
                                                      make_jump_search<JumpLevel::jps_plus_bounds>};
   const std::size_t above_jps = static_cast<std::size_t>(level) - 1;
   return Plugin::of<Search>({.name = jump_level_names[above_jps + 1],

@@ -26,7 +26,9 @@ struct Jump {
   std::uint16_t diagonal_steps;
   std::uint16_t straight_steps;
 
-  [[nodiscard]] constexpr double cost(double diagonal_cost) const { return diagonal_steps * diagonal_cost + straight_steps; }
+  [[nodiscard]] constexpr double cost(double diagonal_cost) const {
+    return diagonal_steps * diagonal_cost + straight_steps;
+  }
 };
 
 /// A list for each landing, all in one array.
@@ -34,9 +36,13 @@ template <class Item>
 struct LandingLists {
   explicit LandingLists(Memory memory) : first(1, 0, memory), items(memory) {}
 
-  inline std::span<const Item> operator[](Landing landing) const { return {items.data() + first[landing], items.data() + first[landing + 1]}; }
+  inline std::span<const Item> operator[](Landing landing) const {
+    return {items.data() + first[landing], items.data() + first[landing + 1]};
+  }
   [[nodiscard]] std::size_t size() const { return first.size() - 1; }
-  [[nodiscard]] std::size_t bytes() const { return first.size() * sizeof(std::uint32_t) + items.size() * sizeof(Item); }
+  [[nodiscard]] std::size_t bytes() const {
+    return first.size() * sizeof(std::uint32_t) + items.size() * sizeof(Item);
+  }
   void end_list() { first.push_back(static_cast<std::uint32_t>(items.size())); }
 
   Vector<std::uint32_t> first;
@@ -47,13 +53,15 @@ struct LandingLists {
 /// they need tables; the start's jumps are scanned.
 class JumpTable {
 public:
-  JumpTable(const Grid& grid, Memory memory) : grid_(grid), corners_(memory), ranks_(memory), jumps_(memory) {}
+  JumpTable(const Grid& grid, Memory memory)
+      : grid_(grid), corners_(memory), ranks_(memory), jumps_(memory) {}
 
   /// Finds the corners of more rows, and returns whether all are found.
   bool find_corners(Budget& budget) {
     for (; rows_done_ < grid_.height() && !budget.spent(); ++rows_done_) {
       for (int x = 0; x < grid_.width(); x += corners_per_word)
-        for (std::uint64_t bits = corners_from(x, rows_done_); bits != 0; bits &= bits - 1) add_corner({x + std::countr_zero(bits), rows_done_});
+        for (std::uint64_t bits = corners_from(x, rows_done_); bits != 0; bits &= bits - 1)
+          add_corner({x + std::countr_zero(bits), rows_done_});
       budget.spend(1 + static_cast<unsigned>(grid_.width()) / 256);
     }
     return rows_done_ == grid_.height();
@@ -79,27 +87,33 @@ public:
     const Cell cell = corner(corner_of(landing));
     const unsigned arrival = landing % 4;
     const unsigned turns = turns_after(grid_, cell, arrival);
-    if (turns != 1U << arrival && grid_.is_free(cell - directions[arrival])) scan_from(grid_, cell, turns, visit);
+    if (turns != 1U << arrival && grid_.is_free(cell - directions[arrival]))
+      scan_from(grid_, cell, turns, visit);
   }
 
   /// The cell is a corner.
-[[nodiscard]] inline std::uint32_t corner_at(NodeId cell) const {
-const Rank& rank = ranks_[cell / 32];
-return rank.corners_before + static_cast<std::uint32_t>(std::popcount(rank.bits & ((1U << cell % 32) - 1)));
-}
+  [[nodiscard]] inline std::uint32_t corner_at(NodeId cell) const {
+    const Rank& rank = ranks_[cell / 32];
+    return rank.corners_before +
+           static_cast<std::uint32_t>(std::popcount(rank.bits & ((1U << cell % 32) - 1)));
+  }
 
-/// The ray ends at a jump point.
-[[nodiscard]] inline Jump jump_along(const Ray& ray) const {
-return {landing_at(corner_at(grid_.node_of(ray.end)), ray.straight), static_cast<std::uint16_t>(ray.diagonal_steps),
-            static_cast<std::uint16_t>(ray.stride.steps)};
+  /// The ray ends at a jump point.
+  [[nodiscard]] inline Jump jump_along(const Ray& ray) const {
+    return {landing_at(corner_at(grid_.node_of(ray.end)), ray.straight),
+            static_cast<std::uint16_t>(ray.diagonal_steps), static_cast<std::uint16_t>(ray.stride.steps)};
   }
 
   [[nodiscard]] inline const Grid& grid() const { return grid_; }
   [[nodiscard]] inline std::size_t corner_count() const { return corners_.size(); }
   [[nodiscard]] inline std::size_t landing_count() const { return 4 * corners_.size(); }
-  [[nodiscard]] inline Cell corner(std::uint32_t index) const { return {corners_[index][0], corners_[index][1]}; }
+  [[nodiscard]] inline Cell corner(std::uint32_t index) const {
+    return {corners_[index][0], corners_[index][1]};
+  }
   [[nodiscard]] inline const LandingLists<Jump>& jumps() const { return jumps_; }
-  [[nodiscard]] std::size_t bytes() const { return corners_.size() * sizeof(corners_[0]) + ranks_.size() * sizeof(Rank) + jumps_.bytes(); }
+  [[nodiscard]] std::size_t bytes() const {
+    return corners_.size() * sizeof(corners_[0]) + ranks_.size() * sizeof(Rank) + jumps_.bytes();
+  }
 
 private:
   static constexpr int corners_per_word = BitPlane::word_bits - 2;

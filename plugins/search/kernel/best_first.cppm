@@ -135,7 +135,7 @@ public:
     search_.open_.pop();
     --work_left;
     record_.cost = search_.records_[node_].cost;
-record_.parent = search_.records_[node_].parent;
+    record_.parent = search_.records_[node_].parent;
     search_.records_.close(node_);
     if constexpr (traced) search_.trace_->closed(node_, record_.cost);
     if (const double total = record_.cost + space_.finish_cost(node_); total < search_.best_cost_) {
@@ -155,7 +155,8 @@ record_.parent = search_.records_[node_].parent;
 
     Slice* slice;
 
-    [[gnu::always_inline]] inline friend std::pair<const Arc*, const Arc*> out_edges(NodeId /*node*/, const Walk& walk) {
+    [[gnu::always_inline]] inline friend std::pair<const Arc*, const Arc*> out_edges(NodeId /*node*/,
+                                                                                     const Walk& walk) {
       const std::span<const Arc> arcs = walk.slice->arcs();
       return {arcs.data(), arcs.data() + arcs.size()};
     }
@@ -172,7 +173,9 @@ record_.parent = search_.records_[node_].parent;
     [[gnu::always_inline]] inline void tree_edge(const Arc& arc, const Walk& /*walk*/) const {
       slice->reach(arc);
     }
-    [[gnu::always_inline]] inline void gray_target(const Arc& arc, const Walk& /*walk*/) const { slice->improve(arc); }
+    [[gnu::always_inline]] inline void gray_target(const Arc& arc, const Walk& /*walk*/) const {
+      slice->improve(arc);
+    }
   };
 
   struct Colours {
@@ -200,8 +203,8 @@ record_.parent = search_.records_[node_].parent;
     std::size_t count = 0;
     for (const Arc& arc : all) {
       // Field by field: a wide load of what a space has just stored in pieces would stall.
-useful[count].target = arc.target;
-useful[count].cost = arc.cost;
+      useful[count].target = arc.target;
+      useful[count].cost = arc.cost;
       count += static_cast<std::size_t>(search_.records_.improved_by(arc.target, record_.cost + arc.cost));
       space_.glimpse(arc.target);
     }
@@ -215,7 +218,7 @@ useful[count].cost = arc.cost;
   }
 
   [[gnu::always_inline]] inline void improve(const Arc& arc) {
-if (record_.cost + arc.cost >= search_.records_[arc.target].cost) return; // A parallel arc came first.
+    if (record_.cost + arc.cost >= search_.records_[arc.target].cost) return; // A parallel arc came first.
     queue(arc);
     if constexpr (traced) search_.trace_->improved(arc.target, node_, record_.cost + arc.cost);
   }

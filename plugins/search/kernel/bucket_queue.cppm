@@ -43,7 +43,9 @@ public:
   }
 
   /// Null if there is none. Valid until the next call.
-  [[gnu::always_inline]] inline const OpenNode* top() { return !front_.empty() || advance() ? front_.top() : nullptr; }
+  [[gnu::always_inline]] inline const OpenNode* top() {
+    return !front_.empty() || advance() ? front_.top() : nullptr;
+  }
   [[gnu::always_inline]] inline void pop() { front_.pop(); }
 
 private:
@@ -64,14 +66,14 @@ private:
 
   void put_beyond(OpenNode item) { beyond_.push(item); }
 
-void add_spare() {
-spare_ = static_cast<std::uint32_t>(waiting_.size());
-waiting_.push_back({{}, none});
-}
+  void add_spare() {
+    spare_ = static_cast<std::uint32_t>(waiting_.size());
+    waiting_.push_back({{}, none});
+  }
 
-[[gnu::always_inline]] inline void put_in_ring(std::size_t slot, OpenNode item) {
-if (spare_ == none) add_spare();
-const std::uint32_t taken = spare_;
+  [[gnu::always_inline]] inline void put_in_ring(std::size_t slot, OpenNode item) {
+    if (spare_ == none) add_spare();
+    const std::uint32_t taken = spare_;
     spare_ = waiting_[taken].next;
     std::uint64_t& word = filled_[slot / 64];
     // An empty slot's head is left over from earlier; the mask turns it into `none` without a branch.
@@ -102,13 +104,14 @@ const std::uint32_t taken = spare_;
     const auto slot = static_cast<std::size_t>(current_) % ring_size;
     filled_[slot / 64] &= ~(std::uint64_t{1} << slot % 64);
     // The list runs from newest to oldest. Taken the other way, recent nodes of equal priority land on top.
-std::uint32_t oldest = none;
-for (std::uint32_t at = heads_[slot]; at != none;) at = std::exchange(waiting_[at].next, std::exchange(oldest, at));
-for (std::uint32_t at = oldest; at != none; --in_ring_) {
-front_.push(waiting_[at].item);
-at = std::exchange(waiting_[at].next, std::exchange(spare_, at));
-}
-return true;
+    std::uint32_t oldest = none;
+    for (std::uint32_t at = heads_[slot]; at != none;)
+      at = std::exchange(waiting_[at].next, std::exchange(oldest, at));
+    for (std::uint32_t at = oldest; at != none; --in_ring_) {
+      front_.push(waiting_[at].item);
+      at = std::exchange(waiting_[at].next, std::exchange(spare_, at));
+    }
+    return true;
   }
 
   StackQueue front_;

@@ -15,7 +15,8 @@ import cairn.search;
 export namespace cairn {
 
 /// A billion takes about a minute on one core.
-inline constexpr OptionSpec max_work_option{"max_work", "Preprocessing that would expand more nodes is not begun", 1e9, 0, 1e18};
+inline constexpr OptionSpec max_work_option{
+    "max_work", "Preprocessing that would expand more nodes is not begun", 1e9, 0, 1e18};
 
 /// Goal bounding's preprocessing: a flood from every node, in slices and on any number of workers.
 class FloodSchedule {
@@ -29,7 +30,8 @@ public:
     const bool affordable = static_cast<double>(work_in_all()) <= max_work_;
     if (!affordable && !warned_ && log_ != nullptr)
       log_->write("goal bounding would expand " + number_text(static_cast<double>(work_in_all())) +
-                  " nodes, which is more than its max_work of " + number_text(max_work_) + "; using " + std::string(fallback));
+                  " nodes, which is more than its max_work of " + number_text(max_work_) + "; using " +
+                  std::string(fallback));
     warned_ = !affordable;
     return affordable;
   }
@@ -42,7 +44,8 @@ public:
   template <class Flood>
   bool advance(Budget& budget, Workers& workers, Flood flood) {
     if (next_ < nodes_ && !budget.spent()) {
-      const auto count = static_cast<std::size_t>(std::clamp<std::uint64_t>(budget.left() / nodes_, 1, nodes_ - next_));
+      const auto count =
+          static_cast<std::size_t>(std::clamp<std::uint64_t>(budget.left() / nodes_, 1, nodes_ - next_));
       std::atomic<std::size_t> taken{0};
       workers.run_each([&](std::size_t worker) {
         for (std::size_t index = taken++; index < count; index = taken++) flood(worker, next_ + index);

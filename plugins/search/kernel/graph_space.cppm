@@ -13,13 +13,14 @@ import :style;
 
 export namespace cairn {
 
-/// A graph as the kernel sees it: arcs straight from the storage, and ends that may lie on edges. The estimate is
-/// the straight distance, scaled by the cheapest rate in the graph so that it never overestimates.
+/// A graph as the kernel sees it: arcs straight from the storage, and ends that may lie on edges. The
+/// estimate is the straight distance, scaled by the cheapest rate in the graph so that it never
+/// overestimates.
 class GraphSpace {
 public:
   GraphSpace(const World& world, Memory memory, SearchStyle style = {})
-      : world_(static_cast<const GraphWorld&>(world)), graph_(&world_.graph()), estimates_(style.heuristic != Heuristic::none),
-        ties_(style.ties == Ties::recent), scratch_(memory) {}
+      : world_(static_cast<const GraphWorld&>(world)), graph_(&world_.graph()),
+        estimates_(style.heuristic != Heuristic::none), ties_(style.ties == Ties::recent), scratch_(memory) {}
 
   void aim(const Query& query) {
     graph_ = &world_.graph();
@@ -42,7 +43,9 @@ public:
   /// The path holds the search's nodes and cost, which on a graph are final.
   void finish_route(Path& /*path*/) const {}
 
-  inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& /*record*/) { return graph_->arcs_from(node, scratch_); }
+  inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& /*record*/) {
+    return graph_->arcs_from(node, scratch_);
+  }
 
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
     if (rate_ == 0) return 0;

@@ -22,18 +22,21 @@ class GridSpace {
 public:
   GridSpace(const World& world, Memory /*memory*/, SearchStyle style = {})
       : grid_(static_cast<const Grid&>(world)), heuristic_(style.heuristic), ties_(style.ties != Ties::id) {
-for (std::size_t direction = 0; direction < directions.size(); ++direction) steps_[direction].target = grid_.node_of(directions[direction]);
-}
+    for (std::size_t direction = 0; direction < directions.size(); ++direction)
+      steps_[direction].target = grid_.node_of(directions[direction]);
+  }
 
   void aim(const Query& query) {
     ends_.entries[0] = {query.start.node, 0};
     ends_.exits[0] = {query.goal.node, 0};
     goal_ = grid_.cell_of(query.goal.node);
-    const double diagonal = grid_.has_costs() ? grid_.rules().diagonal_cost : grid_.rules().summable_diagonal_cost();
+    const double diagonal =
+        grid_.has_costs() ? grid_.rules().diagonal_cost : grid_.rules().summable_diagonal_cost();
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].cost = direction < 4 ? 1 : diagonal;
-skips_ = !grid_.has_costs() && diagonal >= 1 && diagonal <= 2;
-    open_distance_ = OpenDistance(grid_.rules().diagonal, diagonal, heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
+    skips_ = !grid_.has_costs() && diagonal >= 1 && diagonal <= 2;
+    open_distance_ = OpenDistance(grid_.rules().diagonal, diagonal,
+                                  heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
     straight_rate_ = std::min(open_distance_({1, 0}), open_distance_({1, 1}) / square_root_of_two);
     ties_.restart();
   }
@@ -44,23 +47,24 @@ skips_ = !grid_.has_costs() && diagonal >= 1 && diagonal <= 2;
   [[nodiscard]] inline bool contains(NodeId node) const { return grid_.is_free(grid_.cell_of(node)); }
   [[nodiscard]] inline Vec3 position(NodeId node) const { return centre_of(grid_.cell_of(node)); }
   /// Without costs, a priority rises by less than 3 a step, so the open list can afford finer buckets.
-[[nodiscard]] double typical_step() const { return grid_.has_costs() ? grid_.typical_cost() : 0.2; }
+  [[nodiscard]] double typical_step() const { return grid_.has_costs() ? grid_.typical_cost() : 0.2; }
   [[nodiscard]] inline double direct_cost() const { return infinity; }
   [[nodiscard]] inline std::span<const Gate> seeds() const { return ends_.entries; }
   /// The search summed a rounded diagonal cost.
   void finish_route(Path& path) const { path.cost = grid_.cost_via(path.nodes); }
 
   [[gnu::always_inline]] inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
-const Cell cell = grid_.cell_of(node);
-unsigned moves = grid_.moves_from(cell);
-if (skips_ && record.parent != no_node) moves &= ~reached_from_parent(moves, grid_.cell_of(record.parent) - cell);
-std::size_t count = 0;
-for (; moves != 0; moves &= moves - 1) {
-const Arc& step = steps_[static_cast<unsigned>(std::countr_zero(moves))];
-arcs_[count].target = node + step.target;
-arcs_[count++].cost = step.cost;
-}
-const std::span<Arc> arcs(arcs_.data(), count);
+    const Cell cell = grid_.cell_of(node);
+    unsigned moves = grid_.moves_from(cell);
+    if (skips_ && record.parent != no_node)
+      moves &= ~reached_from_parent(moves, grid_.cell_of(record.parent) - cell);
+    std::size_t count = 0;
+    for (; moves != 0; moves &= moves - 1) {
+      const Arc& step = steps_[static_cast<unsigned>(std::countr_zero(moves))];
+      arcs_[count].target = node + step.target;
+      arcs_[count++].cost = step.cost;
+    }
+    const std::span<Arc> arcs(arcs_.data(), count);
     if (grid_.has_costs())
       for (Arc& arc : arcs) arc.cost *= grid_.cost_of(arc.target);
     return arcs;
@@ -68,28 +72,31 @@ const std::span<Arc> arcs(arcs_.data(), count);
 
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
     const Cell offset = grid_.cell_of(node) - goal_;
-    return heuristic_ == Heuristic::euclidean ? straight_rate_ * length(centre_of(offset)) : open_distance_(offset);
+    return heuristic_ == Heuristic::euclidean ? straight_rate_ * length(centre_of(offset))
+                                              : open_distance_(offset);
   }
 
   inline void glimpse(NodeId /*node*/) const {}
   inline void expect(NodeId /*node*/) const {}
-  [[nodiscard]] inline double finish_cost(NodeId node) const { return node == ends_.exits[0].node ? 0 : infinity; }
+  [[nodiscard]] inline double finish_cost(NodeId node) const {
+    return node == ends_.exits[0].node ? 0 : infinity;
+  }
   inline std::uint32_t tie(NodeId node) { return ties_(node); }
 
 private:
-/// The moves to cells that the parent has already reached as cheaply, and which so improve nothing.
-static inline unsigned reached_from_parent(unsigned moves, Cell back) {
-// By the parent's place in the three rows of three: the parent and the cells straight beside it, and
-// for a straight move the two diagonals back, each of which shows that the parent reached a side too.
-static constexpr std::array<std::uint8_t, 9> beside{0x4C, 0xC8, 0x89, 0x64, 0, 0x91, 0x26, 0x32, 0x13};
-const int place = 4 + back.x + 3 * back.y;
-const unsigned behind = beside[static_cast<unsigned>(place)];
-const unsigned diagonals = (moves & behind) >> 4U;
-return behind | ((diagonals | diagonals << 1U | diagonals >> 3U) & 0xFU);
-}
+  /// The moves to cells that the parent has already reached as cheaply, and which so improve nothing.
+  static inline unsigned reached_from_parent(unsigned moves, Cell back) {
+    // By the parent's place in the three rows of three: the parent and the cells straight beside it, and
+    // for a straight move the two diagonals back, each of which shows that the parent reached a side too.
+    static constexpr std::array<std::uint8_t, 9> beside{0x4C, 0xC8, 0x89, 0x64, 0, 0x91, 0x26, 0x32, 0x13};
+    const int place = 4 + back.x + 3 * back.y;
+    const unsigned behind = beside[static_cast<unsigned>(place)];
+    const unsigned diagonals = (moves & behind) >> 4U;
+    return behind | ((diagonals | diagonals << 1U | diagonals >> 3U) & 0xFU);
+  }
 
-const Grid& grid_;
-bool skips_ = false;
+  const Grid& grid_;
+  bool skips_ = false;
   Heuristic heuristic_;
   TieBreaker ties_;
   EdgeEnds ends_;

@@ -72,7 +72,9 @@ private:
   [[nodiscard]] inline std::size_t slot_of(NodeId node) const {
     auto at = static_cast<std::size_t>(node * std::uint64_t{0x9e3779b97f4a7c15} >> 32U);
     for (;; ++at)
-      if (const Slot& slot = slots_[at &= slots_.size() - 1]; slot.record.stamp != stamp_ || slot.node == node) return at;
+      if (const Slot& slot = slots_[at &= slots_.size() - 1];
+          slot.record.stamp != stamp_ || slot.node == node)
+        return at;
   }
 
   void grow() {

@@ -22,7 +22,8 @@ using ContextFactory = Owned<SearchContext> (*)(const World&, Memory, SearchStyl
 
 template <class Records, class Open>
 Owned<SearchContext> make_plain_context(const World& world, Memory memory, SearchStyle style) {
-  if (world.kind() == WorldKind::grid) return make<KernelContext<GridSpace, Records, Open>>(memory, world, memory, style);
+  if (world.kind() == WorldKind::grid)
+    return make<KernelContext<GridSpace, Records, Open>>(memory, world, memory, style);
   return make<KernelContext<GraphSpace, Records, Open>>(memory, world, memory, style);
 }
 
@@ -32,7 +33,9 @@ public:
   PlainSearch(const Setup& setup, ContextFactory factory, SearchStyle style)
       : world_(setup.world), memory_(setup.memory), factory_(factory), style_(style) {}
 
-  [[nodiscard]] Owned<SearchContext> make_context() const override { return factory_(world_, memory_, style_); }
+  [[nodiscard]] Owned<SearchContext> make_context() const override {
+    return factory_(world_, memory_, style_);
+  }
 
 private:
   const World& world_;
@@ -44,10 +47,11 @@ private:
 /// A* with a choice of data structures.
 template <ContextFactory factory>
 Plugin astar_plugin(std::string_view name, std::string_view description) {
-  return Plugin::of<Search>({name, description, style_options, WorldKind::graph | WorldKind::grid},
-                            [](const Search::Setup& setup, const Settings& settings) {
-                              return Owned<Search>(make<PlainSearch>(setup.memory, setup, factory, SearchStyle::from(settings)));
-                            });
+  return Plugin::of<Search>(
+      {name, description, style_options, WorldKind::graph | WorldKind::grid},
+      [](const Search::Setup& setup, const Settings& settings) {
+        return Owned<Search>(make<PlainSearch>(setup.memory, setup, factory, SearchStyle::from(settings)));
+      });
 }
 
 } // namespace cairn

@@ -47,47 +47,50 @@ private:
 /// is usually the best, or where there are few.
 class StackQueue {
 public:
-explicit StackQueue(Memory memory) : stack_(memory), rest_(memory) {}
+  explicit StackQueue(Memory memory) : stack_(memory), rest_(memory) {}
 
-inline void clear(double /*typical_step*/) {
-size_ = 0;
-rest_.clear();
-}
+  inline void clear(double /*typical_step*/) {
+    size_ = 0;
+    rest_.clear();
+  }
 
-[[nodiscard]] inline bool empty() const { return size_ == 0 && rest_.empty(); }
+  [[nodiscard]] inline bool empty() const { return size_ == 0 && rest_.empty(); }
 
-[[gnu::always_inline]] inline void push(OpenNode item) {
-if (size_ == stack_.size()) grow();
-OpenNode* const stack = stack_.data();
-std::size_t hole = size_;
-if (hole > 0 && stack[hole - 1] < item) {
-if (hole > deepest_insertion && stack[hole - deepest_insertion] < item) return overflow(item);
-for (; hole > 0 && stack[hole - 1] < item; --hole) stack[hole] = stack[hole - 1];
-}
-stack[hole] = item;
-++size_;
-}
+  [[gnu::always_inline]] inline void push(OpenNode item) {
+    if (size_ == stack_.size()) grow();
+    OpenNode* const stack = stack_.data();
+    std::size_t hole = size_;
+    if (hole > 0 && stack[hole - 1] < item) {
+      if (hole > deepest_insertion && stack[hole - deepest_insertion] < item) return overflow(item);
+      for (; hole > 0 && stack[hole - 1] < item; --hole) stack[hole] = stack[hole - 1];
+    }
+    stack[hole] = item;
+    ++size_;
+  }
 
-[[gnu::always_inline]] inline const OpenNode* top() {
-if (!rest_.empty() && !on_stack()) return &rest_.top();
-return size_ == 0 ? nullptr : &stack_[size_ - 1];
-}
+  [[gnu::always_inline]] inline const OpenNode* top() {
+    if (!rest_.empty() && !on_stack()) return &rest_.top();
+    return size_ == 0 ? nullptr : &stack_[size_ - 1];
+  }
 
-[[gnu::always_inline]] inline void pop() {
-if (rest_.empty() || on_stack()) --size_; else pop_overflow();
-}
+  [[gnu::always_inline]] inline void pop() {
+    if (rest_.empty() || on_stack())
+      --size_;
+    else
+      pop_overflow();
+  }
 
 private:
-static constexpr std::size_t deepest_insertion = 16;
+  static constexpr std::size_t deepest_insertion = 16;
 
-[[nodiscard]] inline bool on_stack() const { return size_ > 0 && stack_[size_ - 1] < rest_.top(); }
-void grow() { stack_.resize(2 * size_ + deepest_insertion); }
-void overflow(OpenNode item) { rest_.push(item); }
-void pop_overflow() { rest_.pop(); }
+  [[nodiscard]] inline bool on_stack() const { return size_ > 0 && stack_[size_ - 1] < rest_.top(); }
+  void grow() { stack_.resize(2 * size_ + deepest_insertion); }
+  void overflow(OpenNode item) { rest_.push(item); }
+  void pop_overflow() { rest_.pop(); }
 
-Vector<OpenNode> stack_;
-std::size_t size_ = 0;
-MinHeap<OpenNode> rest_;
+  Vector<OpenNode> stack_;
+  std::size_t size_ = 0;
+  MinHeap<OpenNode> rest_;
 };
 
 } // namespace cairn

@@ -18,7 +18,9 @@ inline constexpr std::array<std::string_view, 3> ties_names{"auto", "recent", "i
 inline constexpr OptionSpec heuristic_option{
     .name = "heuristic", .description = "octile (grids only), euclidean or none", .words = heuristic_names};
 inline constexpr OptionSpec ties_option{
-    .name = "ties", .description = "Of equal open nodes, the most recent (as on grids) or the lowest id (as on graphs)", .words = ties_names};
+    .name = "ties",
+    .description = "Of equal open nodes, the most recent (as on grids) or the lowest id (as on graphs)",
+    .words = ties_names};
 inline constexpr std::array<OptionSpec, 2> style_options{heuristic_option, ties_option};
 
 /// Choices that change how much a search expands, but never the cost that it finds.
@@ -27,7 +29,8 @@ struct SearchStyle {
   Ties ties = Ties::automatic;
 
   static SearchStyle from(const Settings& settings) {
-    return {static_cast<Heuristic>(settings.whole(heuristic_option.name)), static_cast<Ties>(settings.whole(ties_option.name))};
+    return {static_cast<Heuristic>(settings.whole(heuristic_option.name)),
+            static_cast<Ties>(settings.whole(ties_option.name))};
   }
 };
 

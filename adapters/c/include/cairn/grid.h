@@ -22,7 +22,8 @@ typedef struct cairn_grid_options {
 /* Diagonals cost the square root of 2, and cut no corners. */
 cairn_grid_options cairn_grid_defaults(int32_t width, int32_t height);
 /* All cells are free at first. */
-cairn_status cairn_grid_create(cairn_context* context, const cairn_grid_options* options, cairn_world** world);
+cairn_status cairn_grid_create(cairn_context* context, const cairn_grid_options* options,
+                               cairn_world** world);
 
 typedef struct cairn_cell_rect {
   int32_t x, y, width, height;
@@ -31,12 +32,14 @@ typedef struct cairn_cell_rect {
 /* An area must lie inside the grid. */
 cairn_status cairn_grid_set_blocked(cairn_world* world, cairn_cell_rect area, bool blocked);
 /* `blocked` holds the area row by row; anything but 0 blocks. */
-cairn_status cairn_grid_set_cells(cairn_world* world, cairn_cell_rect area, const uint8_t* blocked, size_t count);
+cairn_status cairn_grid_set_cells(cairn_world* world, cairn_cell_rect area, const uint8_t* blocked,
+                                  size_t count);
 /* A move costs its length times the cost of the cell that it enters, which is 1 at first. */
 cairn_status cairn_grid_set_cost(cairn_world* world, cairn_cell_rect area, double cost);
 cairn_status cairn_grid_set_rules(cairn_world* world, cairn_grid_rules rules);
 
 /* Any of the results may be NULL. */
-cairn_status cairn_grid_describe(cairn_world* world, int32_t* width, int32_t* height, cairn_grid_rules* rules);
+cairn_status cairn_grid_describe(cairn_world* world, int32_t* width, int32_t* height,
+                                 cairn_grid_rules* rules);
 /* A cell outside the grid is blocked. */
 cairn_status cairn_grid_get_cell(cairn_world* world, int32_t x, int32_t y, bool* blocked, double* cost);

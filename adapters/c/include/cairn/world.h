@@ -70,12 +70,12 @@ typedef struct cairn_request {
   size_t max_nodes;
   /* Expanded nodes for the whole query. Running out gives CAIRN_ERROR_BUDGET_SPENT. */
   uint64_t budget;
-/* Whether an unreachable goal gives the path to the closest reachable point, with CAIRN_PARTIAL_PATH. */
-bool partial;
-/* On a grid: the points are pulled taut around corners, instead of listing every cell. */
-bool any_angle;
-/* On a grid: the start's own cell may be blocked. */
-bool from_blocked;
+  /* Whether an unreachable goal gives the path to the closest reachable point, with CAIRN_PARTIAL_PATH. */
+  bool partial;
+  /* On a grid: the points are pulled taut around corners, instead of listing every cell. */
+  bool any_angle;
+  /* On a grid: the start's own cell may be blocked. */
+  bool from_blocked;
 } cairn_request;
 
 cairn_request cairn_request_defaults(cairn_end start, cairn_end goal);
@@ -95,8 +95,8 @@ typedef struct cairn_path {
   double cost;
   uint64_t expanded;
   bool cached;
-/* The search does not promise that it is the shortest. */
-bool approximate;
+  /* The search does not promise that it is the shortest. */
+  bool approximate;
 } cairn_path;
 
 cairn_status cairn_find(cairn_world* world, const cairn_request* request, cairn_path* path);
