@@ -145,11 +145,12 @@ public:
   /// Visits at least the polygons that touch the box, some more than once, until `visit` returns true.
   template <class Visit>
   bool find_polygon(const Rect& box, Visit&& visit) const {
-    return box.overlaps(bounds_) && find_bucket(box, [&](std::uint32_t bucket) {
-             for (std::uint32_t at = first_in_bucket_[bucket]; at < first_in_bucket_[bucket + 1]; ++at)
-               if (visit(bucketed_[at])) return true;
-             return false;
-           });
+    if (!box.overlaps(bounds_)) return false;
+    return find_bucket(box, [&](std::uint32_t bucket) {
+      for (std::uint32_t at = first_in_bucket_[bucket]; at < first_in_bucket_[bucket + 1]; ++at)
+        if (visit(bucketed_[at])) return true;
+      return false;
+    });
   }
 
 private:

@@ -1,4 +1,5 @@
 ---@meta
+-- luacheck: ignore 241
 -- Navigation meshes: as objects, and through the original extension's navmesh functions.
 
 ---@class pathfinder
@@ -34,7 +35,7 @@ function pathfinder.new_mesh(options) end
 function Mesh:add_outline(shape) end
 
 ---Adds walkable ground from three points each.
----@param buffer buffer|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
+---@param buffer userdata|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
 ---@return boolean done
 function Mesh:add_triangles(buffer) end
 
@@ -197,7 +198,7 @@ function pathfinder.navmesh_shutdown() end
 
 ---Replaces the triangles. Of three components, x and z are used.
 ---@param navmesh_id integer
----@param buffer buffer|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
+---@param buffer userdata|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
 function pathfinder.navmesh_set_buffer(navmesh_id, buffer) end
 
 ---Has no effect, since paths are exact.
@@ -242,5 +243,3 @@ function pathfinder.navmesh_get_spatial_index(navmesh_id) end
 ---@param navmesh_id integer
 ---@return table stats
 function pathfinder.navmesh_get_stats(navmesh_id) end
-
-return pathfinder, Mesh

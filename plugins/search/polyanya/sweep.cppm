@@ -168,11 +168,10 @@ private:
     Record& record = records_[index];
     if (record.stamp != stamp_ || cost * tie < record.cost) {
       record = {cost, stamp_, no_index};
-    } else if (cost > record.cost * tie) {
-      return;
-    } else if (record.root != no_index &&
-               sway(heading, seen.from - roots_[roots_[record.root].parent].point) == 0) {
-      return;
+    } else if (cost > record.cost * tie ||
+               (record.root != no_index &&
+                sway(heading, seen.from - roots_[roots_[record.root].parent].point) == 0)) {
+      return; // It is dearer, or comes the same way as one that is no dearer.
     }
 
     const Vec2 first_wall = home.head(fan.first.index) - seen.from;
