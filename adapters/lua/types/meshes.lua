@@ -1,4 +1,5 @@
 ---@meta
+-- luacheck: ignore 241
 -- Navigation meshes: as objects, and through the original extension's navmesh functions.
 
 ---@class pathfinder
@@ -242,5 +243,3 @@ function pathfinder.navmesh_get_spatial_index(navmesh_id) end
 ---@param navmesh_id integer
 ---@return table stats
 function pathfinder.navmesh_get_stats(navmesh_id) end
-
-return pathfinder, Mesh
