@@ -150,6 +150,30 @@ static void test_grid_and_baking(cairn_context* context) {
   cairn_world_destroy(copy);
 }
 
+static void test_mesh(cairn_context* context) {
+  const cairn_mesh_options options = cairn_mesh_defaults();
+  const cairn_vec3 corner = {4, 4, 0}, opposite = {6, 6, 0};
+  cairn_world* world = NULL;
+  cairn_shape_id crate = 0;
+  cairn_ray_hit hit;
+  CHECK(cairn_mesh_create(context, &options, &world) == CAIRN_SUCCESS);
+  CHECK(cairn_mesh_add_outline(world, cairn_shape_box((cairn_vec3){0, 0, 0}, (cairn_vec3){10, 10, 0})) ==
+        CAIRN_SUCCESS);
+  CHECK(cairn_mesh_add_obstacle(world, cairn_shape_box(corner, opposite), &crate) == CAIRN_SUCCESS);
+  CHECK(cairn_mesh_rebuild(world, CAIRN_UNLIMITED) == CAIRN_SUCCESS);
+  CHECK(fabs(cost_between(world, cairn_end_at(corner), cairn_end_at(opposite)) - 4) < 1e-9);
+  CHECK(cairn_mesh_raycast(world, (cairn_vec3){1, 5, 0}, (cairn_vec3){9, 5, 0}, &hit) && hit.blocked);
+  CHECK(fabs(hit.point.x - 4) < 1e-3 && hit.normal.x == -1 &&
+        !cairn_mesh_is_walkable(world, (cairn_vec3){5, 5, 0}));
+  CHECK(cairn_mesh_remove(world, crate) == CAIRN_SUCCESS &&
+        cairn_mesh_rebuild(world, CAIRN_UNLIMITED) == CAIRN_SUCCESS);
+  CHECK(fabs(cost_between(world, cairn_end_at(corner), cairn_end_at(opposite)) - 2.828427) < 1e-6);
+  CHECK(cairn_mesh_remove(world, crate) < 0);
+  CHECK(cairn_grid_set_blocked(world, (cairn_cell_rect){0, 0, 1, 1}, true) < 0 &&
+        blames(context, "needs a grid"));
+  cairn_world_destroy(world);
+}
+
 int main(void) {
   size_t in_use = 0;
   cairn_context_options options = cairn_context_defaults();
@@ -162,6 +186,7 @@ int main(void) {
   test_refusals(context);
   test_borrowed_graph(context);
   test_grid_and_baking(context);
+  test_mesh(context);
   CHECK(in_use > 0);
   cairn_context_destroy(context);
   CHECK(in_use == 0);

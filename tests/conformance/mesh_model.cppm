@@ -76,14 +76,13 @@ public:
   /// After any change to the boxes.
   void update() {
     const int cells = side * scale_;
-    free_.assign(static_cast<std::size_t>(cells * cells), false);
+    free_.assign(cell_index(0, cells), false);
     for (int y = reach_; y < cells - reach_; ++y)
       for (int x = reach_; x < cells - reach_; ++x)
-        free_[static_cast<std::size_t>(y * cells + x)] =
-            std::none_of(boxes.begin(), boxes.end(), [&](const Box& box) {
-              const Vec3 margin{radius(), radius()};
-              return Box{box.low - margin, box.high + margin}.contains(Vec3{x + 0.5, y + 0.5} / scale_);
-            });
+        free_[cell_index(x, y)] = std::none_of(boxes.begin(), boxes.end(), [&](const Box& box) {
+          const Vec3 margin{radius(), radius()};
+          return Box{box.low - margin, box.high + margin}.contains(Vec3{x + 0.5, y + 0.5} / scale_);
+        });
     corners_.clear();
     for (int y = 0; y <= cells; ++y)
       for (int x = 0; x <= cells; ++x)
@@ -98,8 +97,8 @@ public:
     const int cells = side * scale_;
     std::vector<bool> left = free_;
     const std::function<bool(int, int)> flood = [&](int x, int y) {
-      if (!cell_is_free(x, y) || !left[static_cast<std::size_t>(y * cells + x)]) return false;
-      left[static_cast<std::size_t>(y * cells + x)] = false;
+      if (!cell_is_free(x, y) || !left[cell_index(x, y)]) return false;
+      left[cell_index(x, y)] = false;
       for (const int step : {-1, 1}) flood(x + step, y), flood(x, y + step);
       return true;
     };
@@ -129,9 +128,14 @@ public:
   }
 
 private:
+  [[nodiscard]] std::size_t cell_index(int x, int y) const {
+    const int index = y * side * scale_ + x;
+    return static_cast<std::size_t>(index);
+  }
+
   [[nodiscard]] bool cell_is_free(int x, int y) const {
     const int cells = side * scale_;
-    return x >= 0 && y >= 0 && x < cells && y < cells && free_[static_cast<std::size_t>(y * cells + x)];
+    return x >= 0 && y >= 0 && x < cells && y < cells && free_[cell_index(x, y)];
   }
 
   [[nodiscard]] int free_around(int x, int y) const {

@@ -116,7 +116,7 @@ BOOST_AUTO_TEST_CASE(overlapping_triangles_and_walls) {
     std::vector<Vec3> ends;
     std::vector<double> costs;
     while (ends.size() < 10) {
-      ends.push_back(*mesh.random_point(seed * 100 + ends.size()));
+      ends.push_back(*mesh.random_point(std::uint64_t{seed} * 100 + ends.size()));
       BOOST_REQUIRE(scene.is_free(ends.back()));
       if (ends.size() > 1) costs.push_back(scene.cost(ends[ends.size() - 2], ends.back()));
     }
