@@ -104,50 +104,7 @@ bool TraverseIterateNext(SceneNodeIterator* children) {
 
 } // namespace dmGameObject
 
-dmhash_t dmHashString64(const char* text) { return stand_in::hash(text); }
-
-namespace dmBuffer {
-
-/// One stream of three components, interleaved with a fourth value.
-struct Buffer {
-  dmhash_t name;
-  uint32_t count;
-  float values[64];
-};
-
-Result GetStreamType(HBuffer buffer, dmhash_t name, ValueType* type, uint32_t* components) {
-  *type = VALUE_TYPE_FLOAT32;
-  *components = 3;
-  return name == buffer->name ? RESULT_OK : RESULT_STREAM_MISSING;
-}
-
-Result GetStream(HBuffer buffer, dmhash_t name, void** stream, uint32_t* count, uint32_t* components,
-                 uint32_t* stride) {
-  *stream = const_cast<float*>(buffer->values);
-  *count = buffer->count;
-  *components = 3;
-  *stride = 4;
-  return name == buffer->name ? RESULT_OK : RESULT_STREAM_MISSING;
-}
-
-} // namespace dmBuffer
-
 namespace dmScript {
-
-/// A buffer is given as a list of its values, with the stream's name in `stream`.
-dmBuffer::HBuffer CheckBufferUnpack(lua_State* lua, int index) {
-  static dmBuffer::Buffer buffer;
-  lua_getfield(lua, index, "stream");
-  buffer.name = dmHashString64(luaL_checkstring(lua, -1));
-  lua_pop(lua, 1);
-  buffer.count = static_cast<uint32_t>(lua_objlen(lua, index) / 4);
-  if (buffer.count > 16) luaL_error(lua, "the stand-in's buffers hold 16 positions");
-  for (int at = 0; at < static_cast<int>(4 * buffer.count); ++at, lua_pop(lua, 1)) {
-    lua_rawgeti(lua, index, at + 1);
-    buffer.values[at] = static_cast<float>(lua_tonumber(lua, -1));
-  }
-  return &buffer;
-}
 
 void PushVector3(lua_State* lua, const dmVMath::Vector3& vector) {
   *static_cast<dmVMath::Vector3*>(lua_newuserdata(lua, sizeof vector)) = vector;

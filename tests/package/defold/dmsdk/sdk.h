@@ -103,20 +103,7 @@ SceneNodeIterator TraverseIterateChildren(SceneNode* node);
 bool TraverseIterateNext(SceneNodeIterator* children);
 } // namespace dmGameObject
 
-dmhash_t dmHashString64(const char* text);
-
-namespace dmBuffer {
-using HBuffer = const struct Buffer*;
-enum Result { RESULT_OK, RESULT_STREAM_MISSING };
-enum ValueType { VALUE_TYPE_FLOAT32 };
-
-Result GetStreamType(HBuffer buffer, dmhash_t name, ValueType* type, uint32_t* components);
-Result GetStream(HBuffer buffer, dmhash_t name, void** stream, uint32_t* count, uint32_t* components,
-                 uint32_t* stride);
-} // namespace dmBuffer
-
 namespace dmScript {
-dmBuffer::HBuffer CheckBufferUnpack(lua_State* lua, int index);
 void PushVector3(lua_State* lua, const dmVMath::Vector3& vector);
 dmGameObject::HInstance CheckGOInstance(lua_State* lua);
 dmGameObject::HInstance CheckGOInstance(lua_State* lua, int index);
