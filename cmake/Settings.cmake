@@ -39,7 +39,11 @@ endfunction()
 # For sources that are slow to optimise and take little of the running time. On a whole target this flag would
 # have CMake compile the library's module interfaces once more.
 function(cairn_optimise_lightly)
-  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<IF:$<OR:$<BOOL:${CAIRN_SANITIZE}>,$<CONFIG:Debug>>,-O0,-O1>)
+  set(level $<IF:$<CONFIG:Debug>,-O0,-O1>)
+  if(CAIRN_SANITIZE)
+    set(level -O0)
+  endif()
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS ${level})
 endfunction()
 
 # Adds the C++ files in some folders and below. Module units go into a file set of the given visibility.
