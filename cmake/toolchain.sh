@@ -4,7 +4,7 @@
 toolchain_packages=(
   clangxx=21.1.8 clang-tools=21.1.8 compiler-rt=21.1.8 lld=21.1.8 llvm-tools=21.1.8
   cmake=4.4.4 ninja=1.13.2 libboost-headers=1.91.0 luajit=2.1.1744318430 nlohmann_json=3.12.0 cli11=2.7.2
-  shellcheck=0.11.0 lua-language-server=3.17.1
+  expat=2.8.5 zlib=1.3.2 zstd-static=1.5.7 shellcheck=0.11.0 lua-language-server=3.17.1
 )
 case $(uname -sm) in
   "Linux x86_64") toolchain_packages+=(gxx_impl_linux-64=15.2.0 sysroot_linux-64=2.17) ;;
@@ -33,8 +33,11 @@ system_tools_suffice() {
     "$compiler" -std=c++20 -E -x c++ - >/dev/null 2>&1 <<'PROBE'
 #include <CLI/Version.hpp>
 #include <boost/version.hpp>
+#include <expat.h>
 #include <format>
 #include <nlohmann/json_fwd.hpp>
+#include <zlib.h>
+#include <zstd.h>
 #if BOOST_VERSION < 108100 || NLOHMANN_JSON_VERSION_MINOR < 12 || CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR < 204
 #error too old
 #elif !__has_include(<luajit-2.1/lauxlib.h>) && !__has_include(<lua5.1/lauxlib.h>)
@@ -52,7 +55,7 @@ conda_environment() {
     manager=$(command -v micromamba || command -v mamba || command -v conda) ||
       fail "no suitable tools were found. Install micromamba, mamba or conda, and this script will fetch: $*.
 For building and testing, these will do instead: clang 19 or later with clang-scan-deps, CMake 3.28, Ninja 1.11,
-the headers of Boost 1.81, nlohmann-json 3.12 and CLI11 2.4, and LuaJIT or Lua 5.1 with its headers."
+the headers of Boost 1.81, nlohmann-json 3.12 and CLI11 2.4; Expat, zlib and zstd; and LuaJIT or Lua 5.1."
     echo "dev: creating $folder" >&2
     rm -rf "$folder"
     "$manager" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >&2 ||
