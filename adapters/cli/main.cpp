@@ -159,8 +159,8 @@ private:
 
   void add_path_limits(CLI::App& path) {
     PathLimitArguments& limits = arguments_.limits;
-    path.add_option("--max-distance", limits.max_distance, "How far an end may be moved; 5 on a zone");
-    path.add_option("--max-iterations", limits.max_iterations, "Nodes to expand at most; 100000 on a zone")
+    path.add_option("--reach", limits.reach, "How far an end may be moved; 5 on a zone");
+    path.add_option("--budget", limits.budget, "Nodes to expand at most; 100000 on a zone")
         ->check(CLI::NonNegativeNumber);
     path.add_option("--time-limit", limits.seconds, "Seconds to search at most; 5 on a zone");
     path.add_option("--waypoint-spacing", arguments_.waypoint_spacing,

@@ -47,8 +47,8 @@ ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
                               .snap = arguments.snap,
                               .partial = arguments.partial,
                               .any_angle = arguments.any_angle,
-                              .max_distance = arguments.limits.max_distance,
-                              .max_iterations = arguments.limits.max_iterations,
+                              .reach = arguments.limits.reach,
+                              .budget = arguments.limits.budget,
                               .time_limit = arguments.limits.seconds,
                               .waypoint_spacing = arguments.waypoint_spacing,
                               .simplify = arguments.simplify};

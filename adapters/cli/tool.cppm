@@ -42,8 +42,8 @@ struct EndArgument {
 };
 
 struct PathLimitArguments {
-  std::optional<double> max_distance;
-  std::optional<std::uint64_t> max_iterations;
+  std::optional<double> reach;
+  std::optional<std::uint64_t> budget;
   std::optional<double> seconds;
 };
 

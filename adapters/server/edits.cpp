@@ -41,12 +41,12 @@ public:
     } else if (operation == "remove_node") {
       edit.check_keys(operation, {"op", "id"});
       remove_node(node_in(edit, "id"));
-    } else if (operation == "add_link") {
-      add_link(edit);
-    } else if (operation == "remove_link") {
-      remove_link(edit);
+    } else if (operation == "add_edge") {
+      add_edge(edit);
+    } else if (operation == "remove_edge") {
+      remove_edge(edit);
     } else {
-      refuse_operation(edit, "add_node, move_node, remove_node, add_link, remove_link");
+      refuse_operation(edit, "add_node, move_node, remove_node, add_edge, remove_edge");
     }
   }
 
@@ -107,7 +107,7 @@ private:
     if (node < graph_.grid_positions.size()) graph_.grid_positions[node].reset();
   }
 
-  [[nodiscard]] Edge link_in(const JsonValue& edit) const {
+  [[nodiscard]] Edge edge_in(const JsonValue& edit) const {
     return {node_in(edit, "from"), node_in(edit, "to"), edit.find_flag("two_way").value_or(true)};
   }
 
@@ -124,31 +124,31 @@ private:
     return closed;
   }
 
-  bool close_link(const Edge& link) {
-    const bool forward = close_way(link.from, link.to);
-    return (link.two_way && close_way(link.to, link.from)) || forward;
+  bool close_edge(const Edge& edge) {
+    const bool forward = close_way(edge.from, edge.to);
+    return (edge.two_way && close_way(edge.to, edge.from)) || forward;
   }
 
   /// It replaces what there is between the nodes, so sending it twice does no harm.
-  void add_link(const JsonValue& edit) {
-    edit.check_keys("add_link", {"op", "from", "to", "two_way", "cost", "tags"});
-    Edge link = link_in(edit);
-    if (link.from == link.to) edit.fail("a link needs two different nodes");
+  void add_edge(const JsonValue& edit) {
+    edit.check_keys("add_edge", {"op", "from", "to", "two_way", "cost", "tags"});
+    Edge edge = edge_in(edit);
+    if (edge.from == edge.to) edit.fail("an edge needs two different nodes");
     if (graph_.zone && edit.find({"cost", "tags"}))
-      edit.fail("a zone's links have no costs or tags of their own");
-    if (const std::optional<JsonValue> cost = edit.find({"cost"})) link.cost = cost->number("cost", 0);
-    if (const std::optional<JsonValue> tags = edit.find({"tags"})) link.tags = read_tags(*tags);
-    close_link(link);
-    graph_.edges.push_back(link);
+      edit.fail("a zone's edges have no costs or tags of their own");
+    if (const std::optional<JsonValue> cost = edit.find({"cost"})) edge.cost = cost->number("cost", 0);
+    if (const std::optional<JsonValue> tags = edit.find({"tags"})) edge.tags = read_tags(*tags);
+    close_edge(edge);
+    graph_.edges.push_back(edge);
     note_edge(graph_.edges.size() - 1);
   }
 
-  void remove_link(const JsonValue& edit) {
-    edit.check_keys("remove_link", {"op", "from", "to", "two_way"});
-    const Edge link = link_in(edit);
-    if (!close_link(link))
-      edit.fail("there is no link from node " + std::to_string(link.from) + " to node " +
-                std::to_string(link.to));
+  void remove_edge(const JsonValue& edit) {
+    edit.check_keys("remove_edge", {"op", "from", "to", "two_way"});
+    const Edge edge = edge_in(edit);
+    if (!close_edge(edge))
+      edit.fail("there is no edge from node " + std::to_string(edge.from) + " to node " +
+                std::to_string(edge.to));
   }
 
   GraphData& graph_;

@@ -37,9 +37,9 @@ PathEnd read_end(const JsonValue& request, std::string_view point_key, std::stri
 }
 
 AskedPath read_query(const JsonValue& request, const Registry& registry) {
-  request.check_keys("a query", {"from", "to", "from_node", "to_node", "snap", "partial", "any_angle",
-                                 "max_distance", "max_iterations", "time_limit", "waypoint_spacing",
-                                 "simplify", "smooth", "smooth_options"});
+  request.check_keys("a query",
+                     {"from", "to", "from_node", "to_node", "snap", "partial", "any_angle", "reach", "budget",
+                      "time_limit", "waypoint_spacing", "simplify", "smooth", "smooth_options"});
   AskedPath asked{read_question(request), nullptr};
   if (!request.find({"smooth", "smooth_options"})) return asked;
   std::vector<Option> options;
@@ -101,12 +101,12 @@ PathQuestion read_question(const JsonValue& request) {
                         .snap = request.find_flag("snap").value_or(false),
                         .partial = request.find_flag("partial").value_or(false),
                         .any_angle = request.find_flag("any_angle").value_or(false),
-                        .max_distance = request.find_number("max_distance"),
+                        .reach = request.find_number("reach"),
                         .time_limit = ZoneSurface::default_seconds,
                         .waypoint_spacing = request.find_number("waypoint_spacing"),
                         .simplify = request.find_flag("simplify").value_or(true)};
-  if (const std::optional<JsonValue> limit = request.find({"max_iterations"}))
-    question.max_iterations = limit->whole("max_iterations", 0, std::int64_t{1} << 53U);
+  if (const std::optional<JsonValue> limit = request.find({"budget"}))
+    question.budget = limit->whole("budget", 0, std::int64_t{1} << 53U);
   if (const std::optional<JsonValue> limit = request.find({"time_limit"}))
     question.time_limit = limit->number("time_limit", 0, max_search_seconds);
   return question;

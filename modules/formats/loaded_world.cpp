@@ -123,14 +123,13 @@ LoadedWorld::Facts LoadedWorld::survey() const {
 }
 
 Result<Request> LoadedWorld::request_for(const PathQuestion& question) const {
-  for (const std::optional<double> limit :
-       {question.max_distance, question.time_limit, question.waypoint_spacing})
+  for (const std::optional<double> limit : {question.reach, question.time_limit, question.waypoint_spacing})
     if (limit && !(*limit >= 0))
       return invalid_argument("a distance, a time or a spacing cannot be " + number_text(*limit));
   if (!zone_ && (question.waypoint_spacing || !question.simplify))
     return invalid_argument("only a zone's waypoints are spaced and simplified");
   Request request =
-      zone_ ? zone_->request(question.from.point, question.to.point, question.max_distance) : Request{};
+      zone_ ? zone_->request(question.from.point, question.to.point, question.reach) : Request{};
   for (const auto& [given, end] :
        {std::pair(question.from, &request.start), std::pair(question.to, &request.goal)}) {
     if (given.node) {
@@ -142,14 +141,14 @@ Result<Request> LoadedWorld::request_for(const PathQuestion& question) const {
       return invalid_argument("it has no coordinates; name nodes, or put a .co file beside it");
     } else if (!zone_) {
       *end = question.snap && graph() == nullptr ? End::near(given.point) : End::at(given.point);
-      end->reach = question.max_distance.value_or(infinity);
+      end->reach = question.reach.value_or(infinity);
     }
   }
   request.smoother = zone_ ? nullptr : question.smoother;
   request.partial = question.partial;
   request.any_angle = question.any_angle;
   request.trace = question.trace;
-  if (question.max_iterations) request.budget = Budget(*question.max_iterations);
+  if (question.budget) request.budget = Budget(*question.budget);
   request.time_limit = question.time_limit.value_or(request.time_limit);
   return request;
 }

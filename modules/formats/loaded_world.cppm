@@ -39,8 +39,8 @@ struct PathQuestion {
   bool partial = false;
   bool any_angle = false;
   /// How far an end may be moved, where it is moved at all.
-  std::optional<double> max_distance = std::nullopt;
-  std::optional<std::uint64_t> max_iterations = std::nullopt;
+  std::optional<double> reach = std::nullopt;
+  std::optional<std::uint64_t> budget = std::nullopt;
   std::optional<double> time_limit = std::nullopt;
   /// For a zone.
   std::optional<double> waypoint_spacing = std::nullopt;

@@ -108,12 +108,12 @@ Result<> WaypointGraph::add_edge(const Edge& edge) {
   if (Result<> verdict = check_edge(edge); !verdict) return verdict;
   const auto overflows = [&](NodeId node) {
     const std::size_t added = edge.two_way && edge.from == edge.to ? 2 : 1;
-    return arcs_from(node).size() + added > limits_.max_arcs_per_node;
+    return arcs_from(node).size() + added > limits_.max_edges_per_node;
   };
   if (overflows(edge.from) || (edge.two_way && overflows(edge.to)))
     return Error{Status::edges_full, "node " + std::to_string(overflows(edge.from) ? edge.from : edge.to) +
                                          " is full: it may have " +
-                                         std::to_string(limits_.max_arcs_per_node) + " outgoing edges"};
+                                         std::to_string(limits_.max_edges_per_node) + " outgoing edges"};
   advance_version();
   attach(edge.from, arc_for(edge.from, edge.to, edge));
   if (edge.two_way) attach(edge.to, arc_for(edge.to, edge.from, edge));
@@ -130,14 +130,14 @@ Result<std::size_t> WaypointGraph::remove_edge(NodeId from, NodeId to, bool two_
   return removed;
 }
 
-Result<std::size_t> WaypointGraph::set_cost(const Edge& edge) {
+Result<std::size_t> WaypointGraph::set_edge_cost(const Edge& edge) {
   if (const Result<> verdict = check_edge(edge); !verdict) return verdict.error();
   std::size_t repriced = reprice(edge.from, arc_for(edge.from, edge.to, edge));
   if (edge.two_way && edge.from != edge.to) repriced += reprice(edge.to, arc_for(edge.to, edge.from, edge));
   return repriced;
 }
 
-Result<std::size_t> WaypointGraph::set_tags(const Edge& edge) {
+Result<std::size_t> WaypointGraph::set_edge_tags(const Edge& edge) {
   if (const Result<> verdict = check_edge({edge.from, edge.to}); !verdict) return verdict.error();
   const std::size_t forth = retag(edge.from, edge.to, edge.tags);
   return forth + (edge.two_way && edge.from != edge.to ? retag(edge.to, edge.from, edge.tags) : 0);

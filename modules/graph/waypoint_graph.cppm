@@ -23,7 +23,7 @@ struct Edge {
 struct GraphLimits {
   std::size_t max_nodes = no_node;
   /// Outgoing arcs.
-  std::size_t max_arcs_per_node = no_node;
+  std::size_t max_edges_per_node = no_node;
 };
 
 /// A graph that can be edited at any time. An edit costs about the degree of the nodes that it
@@ -46,9 +46,9 @@ public:
   /// Removes the first arc from `from` to `to`, and with `two_way` the first one back. Returns how many went.
   Result<std::size_t> remove_edge(NodeId from, NodeId to, bool two_way = true);
   /// Reprices every arc from `edge.from` to `edge.to`, and with `two_way` those back. Returns how many.
-  Result<std::size_t> set_cost(const Edge& edge);
+  Result<std::size_t> set_edge_cost(const Edge& edge);
   /// The same for their tags.
-  Result<std::size_t> set_tags(const Edge& edge);
+  Result<std::size_t> set_edge_tags(const Edge& edge);
 
   /// The node must exist. Spans are valid until the next edit.
   [[nodiscard]] inline Vec3 position(NodeId node) const { return storage_->position(node); }

@@ -274,7 +274,7 @@ Result<ShapeId> Mesh::add_link(const MeshLink& link) {
     ends.points.push_back(*point);
   }
   ends.ring_ends.push_back(2);
-  return add_feature(std::move(ends), link.bidirectional ? Feature::Kind::link : Feature::Kind::one_way_link,
+  return add_feature(std::move(ends), link.two_way ? Feature::Kind::link : Feature::Kind::one_way_link,
                      link.cost.value_or(-1));
 }
 

@@ -39,9 +39,9 @@ using ShapeId = std::uint64_t;
 struct MeshLink {
   Vec3 from;
   Vec3 to;
+  bool two_way = true;
   /// By default, the distance.
   std::optional<double> cost = std::nullopt;
-  bool bidirectional = true;
 };
 
 struct RayHit {
@@ -181,8 +181,12 @@ public:
       }
   }
 
-  /// The writer's call. Until the next rebuild, questions of reachability then take constant time.
-  void label_components() { state_.islands = islands(); }
+  /// The writer's call, which returns the number of connected parts. Until the next rebuild, questions of
+  /// reachability then take constant time.
+  std::size_t label_components() {
+    state_.islands = islands();
+    return component_count();
+  }
 
   // For searches and navigators.
 

@@ -15,7 +15,7 @@ Status Finisher::finish(const Request& request, const Query& query, Status outco
     path.points.clear();
     return outcome;
   }
-  if (navigator_.count_nodes(path) > request.max_nodes) return Status::path_too_long;
+  if (navigator_.count_nodes(path) > request.max_path_length) return Status::path_too_long;
   navigator_.write_points(request, query, path);
   if (request.approach && request.start.is_position()) {
     path.points.insert(path.points.begin(), request.start.point);

@@ -1,4 +1,5 @@
 module;
+#include <cstddef>
 #include <cstdint>
 
 export module cairn.navigation:grid_navigator;
@@ -30,6 +31,7 @@ public:
 
   [[nodiscard]] const Grid& world() const override { return grid_; }
   [[nodiscard]] inline Grid& grid() { return grid_; }
+  std::size_t label_components() override { return grid_.label_components(); }
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const override;
   [[nodiscard]] bool opened_since(std::uint64_t version) const override {
     return !grid_.shortcuts().none_since(version);

@@ -31,6 +31,7 @@ public:
 
   [[nodiscard]] const Mesh& world() const override { return mesh_; }
   [[nodiscard]] inline Mesh& mesh() { return mesh_; }
+  std::size_t label_components() override { return mesh_.label_components(); }
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const override;
   [[nodiscard]] bool opened_since(std::uint64_t version) const override;
 

@@ -163,6 +163,9 @@ public:
   Status step(Finder& finder, Budget& slice, Path& path);
   [[nodiscard]] CacheStats cache_stats() { return finder_.cache_stats(); }
 
+  /// Makes the labels exact, and returns the number of connected parts, ignoring direction.
+  virtual std::size_t label_components() = 0;
+
   /// Whether one can go straight between two points. A graph has no walls, so there it is always true.
   [[nodiscard]] bool line_of_sight(Vec3 from, Vec3 to, const Filter* filter = nullptr) const {
     return !has_walls() || is_clear(from, to, filter);
@@ -173,7 +176,8 @@ public:
   [[nodiscard]] virtual bool opened_since(std::uint64_t version) const = 0;
 
   /// Appends the world and its finished preprocessing, for `BakedWorld` to open.
-  void bake(Vector<std::uint8_t>& bytes) const;
+  /// The notes are the caller's own, and come back from `BakedWorld::notes`.
+  void bake(Vector<std::uint8_t>& bytes, Bytes notes = {}) const;
 
   /// For another thread, or for a query in slices. It must not be used after the navigator is gone.
   [[nodiscard]] Owned<Finder> make_finder();
@@ -198,7 +202,7 @@ protected:
   [[nodiscard]] virtual bool is_clear(Vec3 /*from*/, Vec3 /*to*/, const Filter* /*filter*/) const {
     return true;
   }
-  /// What `Request::max_nodes` limits.
+  /// What `Request::max_path_length` limits.
   [[nodiscard]] virtual std::size_t count_nodes(const Path& path) const { return path.nodes.size(); }
   /// Sets the points from entry to exit, unless the search has.
   virtual void write_points(const Request& request, const Query& query, Path& path) const = 0;

@@ -53,7 +53,7 @@ struct Request {
   /// Whether the points also lead from the given start to the entry, and from the exit to the given goal.
   bool approach = false;
   /// A shortest path with more nodes, or on a mesh more points, gives `path_too_long`.
-  std::size_t max_nodes = std::numeric_limits<std::size_t>::max();
+  std::size_t max_path_length = std::numeric_limits<std::size_t>::max();
   /// For the whole query. Running out gives `budget_spent`.
   Budget budget = {};
   /// Seconds of searching, by the wall clock, so results may vary. Running out gives `time_spent`.
@@ -66,7 +66,7 @@ struct Request {
   bool from_blocked = false;
   /// On a graph or a grid: tagged ground that is closed or dearer for this query.
   Filter filter = {};
-  /// The path gets its cost, entry and exit, but no nodes or points, and `max_nodes` does not apply.
+  /// The path gets its cost, entry and exit, but no nodes or points, and `max_path_length` does not apply.
   bool cost_only = false;
   /// Whether the cache is read and written.
   bool cached = true;

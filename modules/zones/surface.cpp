@@ -139,7 +139,7 @@ Result<> ZoneSurface::survey(WaypointGraph& graph, const WallAvoidance& walls) {
       if (std::none_of(arcs.begin(), arcs.end(), has_own_cost))
         changes.push_back({node, arc.target, false, plain ? std::nullopt : std::optional(cost)});
     }
-    for (const Edge& change : changes) (void)graph.set_cost(change);
+    for (const Edge& change : changes) (void)graph.set_edge_cost(change);
   });
   sites_ = std::move(sites);
   version_ = graph.version();
@@ -149,7 +149,7 @@ Result<> ZoneSurface::survey(WaypointGraph& graph, const WallAvoidance& walls) {
 Request ZoneSurface::request(Vec3 from, Vec3 to, std::optional<double> reach) const {
   const double allowed = reach.value_or(std::max(default_reach, spacing_));
   Request request{End::near_node(from, allowed), End::near_node(to, allowed)};
-  request.budget = Budget(default_iterations);
+  request.budget = Budget(default_budget);
   request.time_limit = default_seconds;
   return request;
 }

@@ -42,7 +42,7 @@ double length_along(std::span<const Vec3> points);
 class ZoneSurface {
 public:
   static constexpr double default_reach = 5;
-  static constexpr std::uint64_t default_iterations = 100'000;
+  static constexpr std::uint64_t default_budget = 100'000;
   static constexpr double default_seconds = 5;
   static constexpr std::size_t max_waypoints = 1'000'000;
 

@@ -50,7 +50,7 @@ static void test_queries(cairn_context* context) {
   cairn_world* world = make_chain(context);
   CHECK(cost_between(world, cairn_end_near((cairn_vec3){0.5, 3, 0}),
                      cairn_end_near_node((cairn_vec3){8.8, 0, 0})) == 8.5);
-  CHECK(cairn_graph_set_cost(world, (cairn_edge){4, 5, false, true, 11, 0}) == CAIRN_SUCCESS);
+  CHECK(cairn_graph_set_edge_cost(world, (cairn_edge){4, 5, false, true, 11, 0}) == CAIRN_SUCCESS);
   CHECK(cairn_use(world, "graph", "flat", NULL, 0) == CAIRN_SUCCESS);
   CHECK(strcmp(cairn_plugin_in_use(world, "graph"), "flat") == 0);
   CHECK(cost_between(world, cairn_end_node(0), cairn_end_node(9)) == 19);
@@ -133,7 +133,7 @@ static void test_grid_and_baking(cairn_context* context) {
   CHECK(cairn_grid_set_cost(world, (cairn_cell_rect){2, 4, 1, 1}, 3) == CAIRN_SUCCESS);
   CHECK(cairn_grid_set_cost(world, (cairn_cell_rect){4, 4, 2, 1}, 3) < 0 && blames(context, "not inside"));
   CHECK(cairn_graph_remove_node(world, 0) < 0 &&
-        !cairn_line_of_sight(world, (cairn_vec3){0, 0, 0}, (cairn_vec3){4, 0, 0}));
+        !cairn_line_of_sight(world, (cairn_vec3){0, 0, 0}, (cairn_vec3){4, 0, 0}, NULL));
   CHECK(!cairn_prepare(world, 30) && cairn_prepare_on_threads(world, CAIRN_UNLIMITED, 2));
 
   const uint8_t* bytes = NULL;
@@ -183,17 +183,17 @@ static void test_many_queries(cairn_context* context) {
   cairn_world* world = make_chain(context);
   cairn_edge ford = cairn_edge_defaults(4, 5);
   ford.tags = 2;
-  CHECK(cairn_graph_set_tags(world, ford) == CAIRN_SUCCESS);
+  CHECK(cairn_graph_set_edge_tags(world, ford) == CAIRN_SUCCESS);
   cairn_request requests[2];
   requests[0] = requests[1] = cairn_request_defaults(cairn_end_node(0), cairn_end_node(9));
-  requests[1].filter.factors[1] = 3;
+  requests[1].filter.weigh[1] = 3;
   int calls = 0;
   const cairn_workers workers = {3, &calls, run_in_turn};
   cairn_path path;
   CHECK(cairn_find_batch(world, requests, 2, &workers) == CAIRN_SUCCESS && calls == 1);
   CHECK(cairn_batch_answer(world, 1, &path) == CAIRN_SUCCESS && path.cost == 11 && path.node_count == 10);
   CHECK(cairn_batch_answer(world, 2, &path) == CAIRN_ERROR_INVALID_ARGUMENT);
-  requests[1].filter.factors[1] = NAN;
+  requests[1].filter.weigh[1] = NAN;
   CHECK(cairn_find_batch(world, requests, 2, NULL) < 0 && blames(context, "request 1: a filter's factor"));
 
   cairn_flow_field* field = NULL;

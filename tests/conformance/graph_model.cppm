@@ -252,7 +252,7 @@ private:
   void set_cost() {
     Edge edge = existing_edge();
     edge.cost = price(edge.from, edge.to);
-    must(graph.set_cost(edge));
+    must(graph.set_edge_cost(edge));
     for (auto& [from, ways] : model.ways)
       for (GraphModel::Way& way : ways)
         if ((from == edge.from && way.to == edge.to) ||

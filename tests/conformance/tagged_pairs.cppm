@@ -44,11 +44,11 @@ Tags random_tags(Random& random) {
 void retag_an_edge(GraphPair& pair) {
   const NodeId from = pair.node();
   if (const auto& ways = pair.model.ways[from]; !ways.empty())
-    must(pair.graph.set_tags({from,
-                              ways[pair.random.below(ways.size())].to,
-                              pair.random.chance(0.7),
-                              {},
-                              random_tags(pair.random)}));
+    must(pair.graph.set_edge_tags({from,
+                                   ways[pair.random.below(ways.size())].to,
+                                   pair.random.chance(0.7),
+                                   {},
+                                   random_tags(pair.random)}));
 }
 
 GraphModel model_under(const WaypointGraph& graph, const Taste& taste) {

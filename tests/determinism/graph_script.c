@@ -32,7 +32,7 @@ static cairn_status edit(Script* script, cairn_world* world) {
   case 4:
     edge.has_cost = true;
     edge.cost = random_between(script, 5, 50);
-    return cairn_graph_set_cost(world, edge);
+    return cairn_graph_set_edge_cost(world, edge);
   default: edge.to = random_below(script, node_count); return cairn_graph_add_edge(world, edge);
   }
 }

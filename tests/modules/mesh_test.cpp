@@ -303,7 +303,7 @@ BOOST_AUTO_TEST_CASE(areas_and_links_switch_auto_to_the_funnel) {
   BOOST_TEST((room.cost({2, 10}, {18, 10}) == 16 && !room.path.approximate));
 
   must(room.mesh.add_obstacle(Shape::wall({10, 0}, {10, 20})));
-  must(room.mesh.add_link({{2, 13}, {18, 14}, 1, false}));
+  must(room.mesh.add_link({{2, 13}, {18, 14}, false, 1}));
   BOOST_TEST((room.cost({2, 10}, {18, 10}) == 8 && room.path.points.size() == 4));
   BOOST_TEST(room.cost({18, 10}, {2, 10}) == infinity);
   BOOST_TEST((room.mesh.is_reachable({2, 10}, {18, 10}) && !room.mesh.is_reachable({18, 10}, {2, 10})));

@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(a_long_path_is_whole_and_a_cap_has_its_own_status) {
   BOOST_TEST(scene.cost(0, 6000) == 6000);
   BOOST_TEST((scene.navigator->find({.start = End::node(0), .goal = End::node(6000), .budget = Budget(100)},
                                     scene.path) == Status::budget_spent));
-  BOOST_TEST((scene.navigator->find({.start = End::node(0), .goal = End::node(6000), .max_nodes = 6000},
+  BOOST_TEST((scene.navigator->find({.start = End::node(0), .goal = End::node(6000), .max_path_length = 6000},
                                     scene.path) == Status::path_too_long));
   BOOST_TEST((scene.path.points.empty() && scene.path.nodes.empty()));
 }
@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(costs_below_the_distance_are_found) {
 BOOST_AUTO_TEST_CASE(the_estimate_recovers_when_a_cheap_edge_goes) {
   Sketch scene({{0, 0}, {10, 0}}, {{0, 1}});
   must(scene.graph.add_edge({1, 1, false, 0}));
-  must(scene.graph.set_cost({0, 1, false, 2.5}));
+  must(scene.graph.set_edge_cost({0, 1, false, 2.5}));
   BOOST_TEST(scene.graph.costs().cost_per_distance() == 0.25);
   must(scene.graph.remove_edge(0, 1, false));
   BOOST_TEST(scene.graph.costs().cost_per_distance() == 1);
@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(a_refused_edit_changes_nothing) {
   BOOST_TEST(mentions(scene.graph.move_node(0, {not_a_number, 0}).error(), "finite"));
   BOOST_TEST(mentions(scene.graph.remove_node(7).error(), "no node 7"));
   for (const double cost : {-1.0, infinity, not_a_number})
-    BOOST_TEST(mentions(scene.graph.set_cost({0, 1, true, cost}).error(), "a cost"));
+    BOOST_TEST(mentions(scene.graph.set_edge_cost({0, 1, true, cost}).error(), "a cost"));
   BOOST_TEST((scene.navigator->find({End::near({infinity, 0}), End::node(0)}, scene.path) ==
               Status::invalid_argument));
   BOOST_TEST((scene.graph.version() == version && scene.graph.arc_count() == 2));
@@ -153,7 +153,7 @@ BOOST_AUTO_TEST_CASE(a_sliced_search_restarts_three_times_and_then_gives_up) {
     for (int step = 0; status == Status::in_progress; ++step) {
       Budget slice(5);
       status = finder->step(slice, scene.path);
-      if (step < edits) must(scene.graph.set_cost({0, 1, true, 2.0 + step}));
+      if (step < edits) must(scene.graph.set_edge_cost({0, 1, true, 2.0 + step}));
     }
     BOOST_TEST((status == (edits == 3 ? Status::success : Status::world_changed_too_often)));
     BOOST_TEST(scene.path.cost == (edits == 3 ? 53 : 0));
@@ -204,7 +204,7 @@ BOOST_AUTO_TEST_CASE(a_better_route_that_appears_later_is_found) {
 BOOST_AUTO_TEST_CASE(an_edit_drops_only_the_paths_that_it_could_change) {
   Sketch scene = Sketch::chain(100);
   BOOST_TEST((!scene.cached(0, 10) && !scene.cached(60, 70)));
-  must(scene.graph.set_cost({65, 66, true, 5}));
+  must(scene.graph.set_edge_cost({65, 66, true, 5}));
   must(scene.graph.move_node(90, {90.5, 0}));
   must(scene.graph.add_edge({80, 85}));
   must(scene.graph.remove_node(40));
@@ -223,7 +223,7 @@ BOOST_AUTO_TEST_CASE(a_shortcut_is_not_lost_when_the_journal_overflows) {
 
 BOOST_AUTO_TEST_CASE(the_least_recently_used_path_goes_first) {
   Sketch scene = Sketch::chain(100);
-  must(scene.navigator->use("cache", "lru", {{"capacity", 2}, {"max_nodes", 70}}));
+  must(scene.navigator->use("cache", "lru", {{"capacity", 2}, {"max_path_length", 70}}));
   for (const NodeId goal : {40U, 65U, 40U, 3U, 90U}) scene.find(0, goal);
   BOOST_TEST((scene.cached(0, 40) && scene.path.nodes.size() == 41 && scene.path.nodes[35] == 35));
   BOOST_TEST((scene.cached(0, 3) && !scene.cached(0, 90) && !scene.cached(0, 65)));

@@ -182,7 +182,7 @@ BOOST_AUTO_TEST_CASE(a_path_keeps_away_from_walls_and_is_straight_in_the_open) {
 
 BOOST_AUTO_TEST_CASE(a_link_with_its_own_cost_keeps_it) {
   TestZone zone = hall(4, 4);
-  must(zone.graph.set_cost({0, 1, true, 0.25}));
+  must(zone.graph.set_edge_cost({0, 1, true, 0.25}));
   BOOST_TEST(!zone.surface.describes(zone.graph));
   must(zone.surface.survey(zone.graph, {3, 5}));
   BOOST_TEST(zone.surface.describes(zone.graph));

@@ -92,7 +92,7 @@ BOOST_AUTO_TEST_CASE(edits_in_the_middle_of_preprocessing_are_not_lost) {
           const std::uint32_t kind = town.random.below(seed < 2 ? 2 : 12);
           town.edit([&](WaypointGraph& graph) -> Result<> {
             if (kind == 0) (void)graph.remove_edge(edge.from, edge.to);
-            if (kind == 1) (void)graph.set_cost({edge.from, edge.to, false, 50});
+            if (kind == 1) (void)graph.set_edge_cost({edge.from, edge.to, false, 50});
             if (kind == 2) (void)graph.add_edge(bridge);
             if (kind == 3) (void)graph.move_node(edge.from, {5, 5});
             if (kind == 4 && graph.remove_node(bridge.to))
@@ -113,10 +113,10 @@ BOOST_AUTO_TEST_CASE(dearer_edges_and_reopened_doors_need_no_preprocessing) {
       town.navigator->prepare();
       for (int round = 0; round < 20; ++round) {
         const Edge door = town.edge();
-        town.edit([&](WaypointGraph& graph) { return graph.set_cost({door.from, door.to, true, 1e6}); });
+        town.edit([&](WaypointGraph& graph) { return graph.set_edge_cost({door.from, door.to, true, 1e6}); });
         BOOST_TEST_REQUIRE(town.active() == search);
         town.ask(30);
-        if (round % 2 == 0) town.edit([&](WaypointGraph& graph) { return graph.set_cost(door); });
+        if (round % 2 == 0) town.edit([&](WaypointGraph& graph) { return graph.set_edge_cost(door); });
         town.ask(1);
         BOOST_TEST_REQUIRE(town.active() == search);
       }
@@ -152,7 +152,7 @@ BOOST_AUTO_TEST_CASE(free_edges_huge_costs_and_hubs_give_simple_shortest_paths) 
         Town town(search, 20, 0.2, seed);
         for (Edge edge : town.edges) {
           edge.cost = town.random.chance(0.5) ? 0 : town.random.chance(0.9) ? 1e-7 : 1e30;
-          town.edit([&](WaypointGraph& graph) { return graph.set_cost(edge); });
+          town.edit([&](WaypointGraph& graph) { return graph.set_edge_cost(edge); });
         }
         for (NodeId node = 1; node < 400 && seed % 2 == 0; ++node)
           town.edit([&](WaypointGraph& graph) { return graph.add_edge({0, node, true, 3e-7}); });

@@ -80,8 +80,8 @@ cairn_status cairn_mesh_find_obstacles(cairn_world* world, cairn_vec3 point, dou
   });
 }
 
-cairn_status cairn_mesh_contour(cairn_world* world, cairn_shape_id id, const cairn_vec3** points,
-                                size_t* count) {
+cairn_status cairn_mesh_get_contour(cairn_world* world, cairn_shape_id id, const cairn_vec3** points,
+                                    size_t* count) {
   if (points == nullptr || count == nullptr) return refuse_null(world);
   *count = 0;
   return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](const MeshNavigator& navigator) {

@@ -113,7 +113,7 @@ bool cairn_graph_contains(const cairn_world* world, cairn_node node) {
   return world != nullptr && world->graph != nullptr && world->graph->world().contains(node);
 }
 
-cairn_status cairn_graph_node_position(cairn_world* world, cairn_node node, cairn_vec3* position) {
+cairn_status cairn_graph_get_node_position(cairn_world* world, cairn_node node, cairn_vec3* position) {
   if (position == nullptr) return refuse_null(world);
   return on_world(world, &cairn_world::graph, "a graph", [&](const GraphNavigator& navigator) -> Result<> {
     if (!navigator.world().contains(node)) return unknown_node(node);
@@ -132,16 +132,16 @@ cairn_status cairn_graph_remove_edge(cairn_world* world, cairn_node from, cairn_
   return on_waypoints(world, [&](WaypointGraph& graph) { return graph.remove_edge(from, to, two_way); });
 }
 
-cairn_status cairn_graph_set_cost(cairn_world* world, cairn_edge edge) {
-  return on_waypoints(world, [&](WaypointGraph& graph) { return graph.set_cost(edge_from_c(edge)); });
+cairn_status cairn_graph_set_edge_cost(cairn_world* world, cairn_edge edge) {
+  return on_waypoints(world, [&](WaypointGraph& graph) { return graph.set_edge_cost(edge_from_c(edge)); });
 }
 
-cairn_status cairn_graph_set_tags(cairn_world* world, cairn_edge edge) {
-  return on_waypoints(world, [&](WaypointGraph& graph) { return graph.set_tags(edge_from_c(edge)); });
+cairn_status cairn_graph_set_edge_tags(cairn_world* world, cairn_edge edge) {
+  return on_waypoints(world, [&](WaypointGraph& graph) { return graph.set_edge_tags(edge_from_c(edge)); });
 }
 
-cairn_status cairn_graph_node_edges(cairn_world* world, cairn_node node, bool incoming,
-                                    const cairn_edge** edges, size_t* count) {
+cairn_status cairn_graph_get_node_edges(cairn_world* world, cairn_node node, bool incoming,
+                                        const cairn_edge** edges, size_t* count) {
   if (edges == nullptr || count == nullptr) return refuse_null(world);
   *count = 0;
   return on_waypoints(world, [&](WaypointGraph& graph) {
@@ -156,12 +156,20 @@ cairn_status cairn_graph_node_edges(cairn_world* world, cairn_node node, bool in
   });
 }
 
+cairn_status cairn_graph_get_info(cairn_world* world, cairn_graph_info* info) {
+  if (info == nullptr) return refuse_null(world);
+  return on_world(world, &cairn_world::graph, "a graph", [&](const GraphNavigator& navigator) {
+    *info = {navigator.world().node_count(), navigator.world().arc_count()};
+    return Result<>();
+  });
+}
+
 bool cairn_graph_has_index(const cairn_world* world) {
   return world != nullptr && world->graph != nullptr &&
          world->graph->spatial_index(Subject::edges) != nullptr;
 }
 
-cairn_status cairn_graph_spatial_stats(cairn_world* world, cairn_spatial_stats* stats) {
+cairn_status cairn_graph_get_spatial_stats(cairn_world* world, cairn_spatial_stats* stats) {
   if (stats == nullptr) return refuse_null(world);
   return on_world(world, &cairn_world::graph, "a graph", [&](const GraphNavigator& navigator) {
     const SpatialIndex* index = navigator.spatial_index(Subject::edges);

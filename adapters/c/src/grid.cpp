@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 
@@ -28,6 +29,13 @@ cairn_grid_rules rules_to_c(GridRules rules) {
 }
 
 } // namespace
+
+static_assert(CAIRN_GRID_MAX_SIDE == Grid::max_side);
+
+const char* cairn_diagonal_name(int32_t diagonal) {
+  const auto index = static_cast<std::size_t>(diagonal);
+  return index < diagonal_names.size() ? to_c(diagonal_names[index]) : nullptr;
+}
 
 cairn_grid_options cairn_grid_defaults(int32_t width, int32_t height) {
   return {width, height, rules_to_c({}), nullptr, nullptr};
@@ -67,12 +75,10 @@ cairn_status cairn_grid_set_rules(cairn_world* world, cairn_grid_rules rules) {
   return on_grid(world, [&](Grid& grid) { return grid.set_rules(rules_from_c(rules)); });
 }
 
-cairn_status cairn_grid_describe(cairn_world* world, int32_t* width, int32_t* height,
-                                 cairn_grid_rules* rules) {
+cairn_status cairn_grid_get_info(cairn_world* world, cairn_grid_info* info) {
+  if (info == nullptr) return refuse_null(world);
   return on_grid(world, [&](const Grid& grid) {
-    if (width != nullptr) *width = grid.width();
-    if (height != nullptr) *height = grid.height();
-    if (rules != nullptr) *rules = rules_to_c(grid.rules());
+    *info = {grid.width(), grid.height(), grid.free_count(), rules_to_c(grid.rules())};
     return Result<>();
   });
 }

@@ -163,10 +163,10 @@ cairn_status cairn_mesh_add_area(cairn_world* world, cairn_shape shape, double c
   return edit_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_area(shape_from_c(shape), cost), id); });
 }
 
-cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool bidirectional,
+cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool two_way,
                                  const double* cost, cairn_shape_id* id) {
-  const MeshLink link{from_c(from), from_c(to), cost != nullptr ? std::optional<double>(*cost) : std::nullopt,
-                      bidirectional};
+  const MeshLink link{from_c(from), from_c(to), two_way,
+                      cost != nullptr ? std::optional<double>(*cost) : std::nullopt};
   return edit_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_link(link), id); });
 }
 
@@ -198,7 +198,7 @@ cairn_status cairn_mesh_rebuild(cairn_world* world, uint64_t budget) {
   return complete ? status : CAIRN_IN_PROGRESS;
 }
 
-cairn_status cairn_mesh_changed_chunks(cairn_world* world, const cairn_chunk_key** keys, size_t* count) {
+cairn_status cairn_mesh_get_changed_chunks(cairn_world* world, const cairn_chunk_key** keys, size_t* count) {
   if (keys == nullptr || count == nullptr) return refuse_null(world);
   *count = 0;
   return on_mesh(world, [&](const Mesh& mesh) {
@@ -220,13 +220,6 @@ cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, cons
     const Status status = (*fitting)->find(*converted, world->path);
     *path = to_c(world->path);
     return Error{status, describe(status).text};
-  });
-}
-
-cairn_status cairn_mesh_label_components(cairn_world* world) {
-  return on_mesh(world, [](Mesh& mesh) {
-    mesh.label_components();
-    return Result<>();
   });
 }
 
@@ -263,19 +256,18 @@ bool cairn_mesh_is_reachable(const cairn_world* world, cairn_vec3 from, cairn_ve
   return mesh_of(world) != nullptr && mesh_of(world)->is_reachable(from_c(from), from_c(to));
 }
 
-cairn_status cairn_mesh_describe(cairn_world* world, cairn_mesh_info* info) {
+cairn_status cairn_mesh_get_info(cairn_world* world, cairn_mesh_info* info) {
   if (info == nullptr) return refuse_null(world);
   return on_mesh(world, [&](Mesh& mesh) {
-    mesh.label_components();
     const Box bounds = mesh.bounds().empty() ? Box{{}, {}} : mesh.bounds();
-    *info = {mesh.settings().radius, mesh.chunk_size(),      mesh.chunk_count(), mesh.polygon_count(),
-             mesh.obstacle_count(),  mesh.component_count(), mesh.area(),        to_c(bounds.low),
-             to_c(bounds.high),      mesh.needs_rebuild()};
+    *info = {mesh.settings().radius, mesh.chunk_size(),     mesh.chunk_count(),
+             mesh.polygon_count(),   mesh.obstacle_count(), mesh.area(),
+             to_c(bounds.low),       to_c(bounds.high),     mesh.needs_rebuild()};
     return Result<>();
   });
 }
 
-size_t cairn_mesh_edges(const cairn_world* world, cairn_mesh_edge* edges, size_t capacity) {
+size_t cairn_mesh_get_edges(const cairn_world* world, cairn_mesh_edge* edges, size_t capacity) {
   std::size_t count = 0;
   if (const Mesh* mesh = mesh_of(world))
     mesh->for_each_edge([&](Vec3 from, Vec3 to, bool wall) {

@@ -117,8 +117,8 @@ size_t cairn_flow_field_arrays(const cairn_flow_field* field, const cairn_node**
   return field->field.costs.size();
 }
 
-cairn_status cairn_graph_nearest_edge(cairn_world* world, cairn_vec3 point, double reach,
-                                      const cairn_filter* filter, cairn_nearest_edge* edge) {
+cairn_status cairn_graph_find_nearest_edge(cairn_world* world, cairn_vec3 point, double reach,
+                                           const cairn_filter* filter, cairn_nearest_edge* edge) {
   if (edge == nullptr) return refuse_null(world);
   return on_world(world, &cairn_world::graph, "a graph", [&](GraphNavigator& navigator) -> Result<> {
     const Result<End> place = from_c(cairn_end{cairn_end_near(point).kind, no_node, point, reach});

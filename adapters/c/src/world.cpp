@@ -27,10 +27,10 @@ Result<End> cairn::c::from_c(const cairn_end& end) {
 
 Result<Filter> cairn::c::from_c(const cairn_filter& filter) {
   Filter converted;
-  converted.exclude(filter.excluded);
+  converted.exclude(filter.exclude);
   for (std::size_t tag = 0; tag < tag_count; ++tag) {
-    if (filter.factors[tag] == 1) continue;
-    if (const Result<> weighed = converted.weigh(static_cast<Tags>(1U << tag), filter.factors[tag]); !weighed)
+    if (filter.weigh[tag] == 1) continue;
+    if (const Result<> weighed = converted.weigh(static_cast<Tags>(1U << tag), filter.weigh[tag]); !weighed)
       return weighed.error();
   }
   return converted;
@@ -47,7 +47,7 @@ Result<Request> cairn::c::from_c(const cairn_request& request) {
                  .goal = *goal,
                  .smoother = request.smoother != nullptr ? request.smoother->smoother.get() : nullptr,
                  .approach = request.approach,
-                 .max_nodes = request.max_nodes,
+                 .max_path_length = request.max_path_length,
                  .budget = Budget(request.budget),
                  .time_limit = request.time_limit,
                  .partial = request.partial,
@@ -122,9 +122,19 @@ cairn_status cairn_get_search_state(cairn_world* world, cairn_search_state* stat
   return CAIRN_SUCCESS;
 }
 
-bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 to) {
-  return world != nullptr && cairn_in_range(from) && cairn_in_range(to) &&
-         world->navigator->line_of_sight(from_c(from), from_c(to));
+cairn_status cairn_label_components(cairn_world* world, size_t* count) {
+  if (world == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
+  const std::size_t components = world->navigator->label_components();
+  if (count != nullptr) *count = components;
+  return CAIRN_SUCCESS;
+}
+
+bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 to,
+                         const cairn_filter* filter) {
+  if (world == nullptr || !cairn_in_range(from) || !cairn_in_range(to)) return false;
+  const Filter closed = Filter().exclude(filter != nullptr ? filter->exclude : Tags{0});
+  return world->navigator->line_of_sight(from_c(from), from_c(to),
+                                         world->navigator->world().applying(closed));
 }
 
 cairn_end cairn_end_node(cairn_node node) { return end_to_c(End::node(node)); }
@@ -134,7 +144,7 @@ cairn_end cairn_end_near_node(cairn_vec3 point) { return end_to_c(End::near_node
 
 cairn_filter cairn_filter_defaults() {
   cairn_filter filter{};
-  for (double& factor : filter.factors) factor = 1;
+  for (double& factor : filter.weigh) factor = 1;
   return filter;
 }
 
@@ -142,7 +152,7 @@ cairn_request cairn_request_defaults(cairn_end start, cairn_end goal) {
   cairn_request request{};
   request.start = start;
   request.goal = goal;
-  request.max_nodes = SIZE_MAX;
+  request.max_path_length = SIZE_MAX;
   request.budget = CAIRN_UNLIMITED;
   request.cached = request.restart = true;
   request.time_limit = infinity;

@@ -35,7 +35,7 @@ function Editing.nodes(aim, aimed)
     for _, node in ipairs(Zone.nodes_near(aim, LINK_REACH)) do
       if not Rays.cast({ aim.x, aim.y, aim.z + KNEE, node.x, node.y, node.z + KNEE })
         and not Rays.cast({ node.x, node.y, node.z + KNEE, aim.x, aim.y, aim.z + KNEE }) then
-        edits[#edits + 1] = { op = "add_link", from = Zone.next_id, to = node.id }
+        edits[#edits + 1] = { op = "add_edge", from = Zone.next_id, to = node.id }
       end
     end
     send(edits)
@@ -46,7 +46,7 @@ end
 
 ---@param aimed ZoneNode?
 function Editing.connections(_, aimed)
-  local operation = pressed("enter") and "add_link" or pressed("delete") and "remove_link"
+  local operation = pressed("enter") and "add_edge" or pressed("delete") and "remove_edge"
   if pressed("e") and aimed and aimed.id ~= chosen[#chosen] then
     chosen = #chosen == 1 and { chosen[1], aimed.id } or { aimed.id }
   elseif operation and #chosen == 2 then

@@ -73,8 +73,8 @@ local function apply(edit, new_id)
   elseif edit.op == "remove_node" and Zone.nodes[edit.id] then
     cell_of(Zone.nodes[edit.id])[Zone.nodes[edit.id]], Zone.nodes[edit.id] = nil, nil
     for _, node in pairs(Zone.nodes) do node.links[edit.id] = nil end
-  elseif (edit.op == "add_link" or edit.op == "remove_link") and Zone.nodes[edit.from] and Zone.nodes[edit.to] then
-    local linked = edit.op == "add_link" or nil
+  elseif (edit.op == "add_edge" or edit.op == "remove_edge") and Zone.nodes[edit.from] and Zone.nodes[edit.to] then
+    local linked = edit.op == "add_edge" or nil
     Zone.nodes[edit.from].links[edit.to] = linked
     if edit.two_way ~= false then Zone.nodes[edit.to].links[edit.from] = linked end
   else

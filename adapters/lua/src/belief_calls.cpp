@@ -145,7 +145,7 @@ int find_obstacles(Call& call) {
 int get_contour(Call& call) {
   const cairn_vec3* points = nullptr;
   std::size_t count = 0;
-  call.require(cairn_mesh_contour(call.world.handle, call.id(1), &points, &count));
+  call.require(cairn_mesh_get_contour(call.world.handle, call.id(1), &points, &count));
   count > 0 ? call.push_points(call.copy_of(points, count), count) : lua_pushnil(call.lua);
   return 1;
 }

@@ -123,6 +123,7 @@ const Function* index_functions();
 const Function* statistics_functions();
 const Function* world_functions();
 const Function* world_methods();
+const Function* graph_methods();
 const Function* grid_methods();
 const Function* mesh_methods();
 const Function* navmesh_functions();
@@ -142,6 +143,8 @@ World& push_empty_world(const Call& call);
 int finish_world(const Call& call, cairn_status created);
 /// Raises an error unless the value at a stack index is a world that has not been destroyed.
 cairn_world* world_at(const Call& call, int index);
+/// Pushes a table of what `get_info` says of every kind of world.
+void push_world_info(const Call& call);
 int new_grid(Call& call);
 int new_mesh(Call& call);
 void push_changed_chunks(const Call& call, const World& world);

@@ -48,12 +48,12 @@ cairn_filter filter_field(const Call& call, int options) {
   if (!lua_istable(lua, -1))
     call.raise("the filter must be a table, such as {exclude = {1}, weigh = {[2] = 3}}");
   const int table = call.check_keys(lua_gettop(lua), names);
-  filter.excluded = tags_field(call, table, "exclude");
+  filter.exclude = tags_field(call, table, "exclude");
   lua_getfield(lua, table, "weigh");
   if (!lua_isnil(lua, -1)) {
     if (!lua_istable(lua, -1)) call.raise("the filter's 'weigh' must be a table of factors by tag");
     for (lua_pushnil(lua); lua_next(lua, table + 1) != 0; lua_pop(lua, 1))
-      filter.factors[tag_at(call, -2)] = lua_tonumber(lua, -1);
+      filter.weigh[tag_at(call, -2)] = lua_tonumber(lua, -1);
   }
   lua_pop(lua, 2);
   return filter;

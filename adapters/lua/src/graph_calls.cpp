@@ -58,7 +58,7 @@ int move_node(Call& call) {
 
 int get_node_position(Call& call) {
   cairn_vec3 position = {0, 0, 0};
-  call.require(cairn_graph_node_position(call.world.handle, call.node(1), &position));
+  call.require(cairn_graph_get_node_position(call.world.handle, call.node(1), &position));
   call.push_point(position);
   return 1;
 }
@@ -70,7 +70,7 @@ int get_node_edges(Call& call) {
   const cairn_edge* view = nullptr;
   std::size_t count = 0;
   if (!is_absent(call, node))
-    call.succeeded(cairn_graph_node_edges(call.world.handle, node, incoming, &view, &count));
+    call.succeeded(cairn_graph_get_node_edges(call.world.handle, node, incoming, &view, &count));
   const cairn_edge* const edges = call.copy_of(view, count);
   const cairn_edge* const end = edges + count;
 
@@ -119,7 +119,7 @@ int remove_edge(Call& call) {
 }
 
 int set_edge_cost(Call& call) {
-  call.succeeded(cairn_graph_set_cost(call.world.handle, edge_arguments(call)));
+  call.succeeded(cairn_graph_set_edge_cost(call.world.handle, edge_arguments(call)));
   return 0;
 }
 
@@ -127,11 +127,25 @@ int set_edge_tags(Call& call) {
   cairn_edge edge = cairn_edge_defaults(call.node(1), call.node(2));
   edge.two_way = call.flag(3, true);
   edge.tags = read_tags(call, call.index(4));
-  call.succeeded(cairn_graph_set_tags(call.world.handle, edge));
+  call.succeeded(cairn_graph_set_edge_tags(call.world.handle, edge));
   return 0;
 }
 
+int get_graph_info(Call& call) {
+  cairn_graph_info info = cairn_graph_info();
+  call.require(cairn_graph_get_info(call.world.handle, &info));
+  push_world_info(call);
+  call.set_count("nodes", info.nodes);
+  call.set_count("arcs", info.arcs);
+  return 1;
+}
+
 } // namespace
+
+const Function* graph_methods() {
+  static const Function methods[] = {{"get_info", get_graph_info}, {nullptr, nullptr}};
+  return methods;
+}
 
 const Function* graph_functions() {
   static const Function functions[] = {{"add_node", add_node},

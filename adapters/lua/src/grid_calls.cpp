@@ -19,12 +19,17 @@ cairn_cell_rect area_arguments(const Call& call) {
                          call.given(5) ? to_cell(call.number(5)) : 1};
 }
 
+[[noreturn]] void refuse_diagonal(const Call& call) {
+  lua_pushfstring(call.lua, "diagonal must be one of %s", cairn_diagonal_name(0));
+  for (int32_t rule = 1; cairn_diagonal_name(rule) != nullptr; ++rule)
+    lua_pushfstring(call.lua, "%s, %s", lua_tostring(call.lua, -1), cairn_diagonal_name(rule));
+  call.raise(lua_tostring(call.lua, -1));
+}
+
 void read_rules(const Call& call, int table, cairn_grid_rules& rules) {
-  static const char* const names[] = {"both-free", "one-free", "always", "never"};
   if (const char* name = call.text_field(table, "diagonal")) {
-    for (rules.diagonal = 0; std::strcmp(name, names[rules.diagonal]) != 0; ++rules.diagonal)
-      if (rules.diagonal == CAIRN_DIAGONAL_NEVER)
-        call.raise("diagonal must be one of both-free, one-free, always, never");
+    for (rules.diagonal = 0; std::strcmp(name, cairn_diagonal_name(rules.diagonal)) != 0; ++rules.diagonal)
+      if (rules.diagonal == CAIRN_DIAGONAL_NEVER) refuse_diagonal(call);
   }
   rules.diagonal_cost = call.number_field(table, "diagonal_cost", rules.diagonal_cost);
 }
@@ -60,10 +65,10 @@ int set_rows(Call& call) {
 
 int set_rules(Call& call) {
   static const char* const names[] = {"diagonal", "diagonal_cost", nullptr};
-  cairn_grid_rules rules = cairn_grid_rules();
-  cairn_grid_describe(call.world.handle, nullptr, nullptr, &rules);
-  read_rules(call, call.options(1, names), rules);
-  return call.push_outcome(cairn_grid_set_rules(call.world.handle, rules));
+  cairn_grid_info info = cairn_grid_info();
+  cairn_grid_get_info(call.world.handle, &info);
+  read_rules(call, call.options(1, names), info.rules);
+  return call.push_outcome(cairn_grid_set_rules(call.world.handle, info.rules));
 }
 
 int get_cell(Call& call) {
@@ -77,12 +82,23 @@ int get_cell(Call& call) {
 }
 
 int get_size(Call& call) {
-  int32_t width = 0;
-  int32_t height = 0;
-  call.require(cairn_grid_describe(call.world.handle, &width, &height, nullptr));
-  lua_pushinteger(call.lua, width);
-  lua_pushinteger(call.lua, height);
+  cairn_grid_info info = cairn_grid_info();
+  call.require(cairn_grid_get_info(call.world.handle, &info));
+  lua_pushinteger(call.lua, info.width);
+  lua_pushinteger(call.lua, info.height);
   return 2;
+}
+
+int get_grid_info(Call& call) {
+  cairn_grid_info info = cairn_grid_info();
+  call.require(cairn_grid_get_info(call.world.handle, &info));
+  push_world_info(call);
+  call.set_number("width", info.width);
+  call.set_number("height", info.height);
+  call.set_count("free_cells", info.free_cells);
+  call.set_text("diagonal", cairn_diagonal_name(info.rules.diagonal));
+  call.set_number("diagonal_cost", info.rules.diagonal_cost);
+  return 1;
 }
 
 } // namespace
@@ -97,10 +113,10 @@ Cells read_rows(const Call& call, int list) {
     return text;
   };
   std::size_t width = 0;
-  const std::size_t longest_side = 16384;
   if (height == 0 || row(0, width) == nullptr ||
-      std::max(width, static_cast<std::size_t>(height)) > longest_side)
-    call.raise("the rows must be a list of strings, at most 16384 by 16384");
+      std::max(width, static_cast<std::size_t>(height)) > CAIRN_GRID_MAX_SIDE)
+    call.raise(lua_pushfstring(lua, "the rows must be a list of strings, at most %d by %d",
+                               CAIRN_GRID_MAX_SIDE, CAIRN_GRID_MAX_SIDE));
   auto* blocked = static_cast<uint8_t*>(lua_newuserdata(lua, width * static_cast<std::size_t>(height)));
   std::size_t count = 0;
   for (int y = 0; y < height; ++y) {
@@ -141,9 +157,9 @@ int new_grid(Call& call) {
 
 const Function* grid_methods() {
   static const Function methods[] = {
-      {"set_blocked", set_blocked}, {"set_rows", set_rows}, {"set_cost", set_cost},
-      {"set_rules", set_rules},     {"get_cell", get_cell}, {"get_size", get_size},
-      {"set_tags", set_tags},       {"get_tags", get_tags}, {nullptr, nullptr}};
+      {"set_blocked", set_blocked}, {"set_rows", set_rows}, {"set_cost", set_cost}, {"set_rules", set_rules},
+      {"get_cell", get_cell},       {"get_size", get_size}, {"set_tags", set_tags}, {"get_tags", get_tags},
+      {"get_info", get_grid_info},  {nullptr, nullptr}};
   return methods;
 }
 

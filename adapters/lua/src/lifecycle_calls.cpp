@@ -18,8 +18,9 @@ int init(Call& call) {
   const std::size_t objects = call.given(2) ? call.count(2) : 0;
   options.max_edges_per_node = call.count(3);
   call.count(4); // The open list's starting size. It grows as needed, and keeps what it has grown to.
-  const cairn_option cache[] = {{"capacity", std::min(static_cast<double>(options.max_nodes), 1e9), nullptr},
-                                {"max_nodes", std::min(static_cast<double>(call.count(5)), 4e9), nullptr}};
+  const cairn_option cache[] = {
+      {"capacity", std::min(static_cast<double>(options.max_nodes), 1e9), nullptr},
+      {"max_path_length", std::min(static_cast<double>(call.count(5)), 4e9), nullptr}};
 
   close_graph(call.lua, call.session);
   call.session.tracker.reset(call.lua, objects);

@@ -203,7 +203,7 @@ int is_walkable(Call& call) {
 }
 
 int is_reachable(Call& call) {
-  cairn_mesh_label_components(call.world.handle);
+  cairn_label_components(call.world.handle, nullptr);
   lua_pushboolean(call.lua, cairn_mesh_is_reachable(living(call), call.point(1), call.point(3)) ? 1 : 0);
   return 1;
 }
@@ -229,7 +229,7 @@ int random_point(Call& call) {
   const cairn_vec3 from = call.given(2) ? call.point(2) : cairn_vec3();
   const double seed = std::fmod(std::abs(call.number(1)), 9007199254740992.0);
   if (std::isnan(seed)) call.raise("the seed must be a finite number");
-  if (call.given(2)) cairn_mesh_label_components(call.world.handle);
+  if (call.given(2)) cairn_label_components(call.world.handle, nullptr);
   cairn_vec3 point = cairn_vec3();
   return push_coordinates(call,
                           cairn_mesh_random_point(living(call), static_cast<uint64_t>(seed),
@@ -247,23 +247,22 @@ int raycast(Call& call) {
 
 int get_info(Call& call) {
   cairn_mesh_info info = cairn_mesh_info();
-  call.require(cairn_mesh_describe(call.world.handle, &info));
-  lua_newtable(call.lua);
+  call.require(cairn_mesh_get_info(call.world.handle, &info));
+  push_world_info(call);
   call.set_number("radius", info.radius);
   call.set_number("chunk_size", info.chunk_size);
   call.set_count("chunks", info.chunks);
   call.set_count("polygons", info.polygons);
   call.set_count("obstacles", info.obstacles);
-  call.set_count("components", info.components);
   call.set_number("area", info.area);
   call.set_flag("needs_rebuild", info.needs_rebuild);
   return 1;
 }
 
 int get_edges(Call& call) {
-  const std::size_t room = cairn_mesh_edges(living(call), nullptr, 0);
+  const std::size_t room = cairn_mesh_get_edges(living(call), nullptr, 0);
   auto* edges = push_array<cairn_mesh_edge>(call, room);
-  const std::size_t count = cairn_mesh_edges(living(call), edges, room);
+  const std::size_t count = cairn_mesh_get_edges(living(call), edges, room);
   lua_createtable(call.lua, static_cast<int>(room), 0);
   for (std::size_t at = 0; at < count && at < room; ++at) {
     lua_createtable(call.lua, 0, 3);
@@ -286,7 +285,8 @@ void push_changed_chunks(const Call& call, const World& world) {
   lua_newtable(call.lua);
   const cairn_chunk_key* keys = nullptr;
   std::size_t count = 0;
-  for (std::size_t at = 0; cairn_mesh_changed_chunks(world.handle, &keys, &count) >= 0 && at < count; ++at) {
+  for (std::size_t at = 0; cairn_mesh_get_changed_chunks(world.handle, &keys, &count) >= 0 && at < count;
+       ++at) {
     call.push_point(cairn_vec3{static_cast<double>(keys[at].x), static_cast<double>(keys[at].y), 0});
     lua_rawseti(call.lua, -2, static_cast<int>(at + 1));
   }

@@ -53,8 +53,9 @@ int navmesh_init(Call& call) {
   // Cells and the open list grow as needed, and the index sizes itself.
   call.count(1);
   call.count(2);
-  const cairn_option cache[] = {{"capacity", std::min(static_cast<double>(call.count(3)), 1e9), nullptr},
-                                {"max_nodes", std::min(static_cast<double>(call.count(4)), 4e9), nullptr}};
+  const cairn_option cache[] = {
+      {"capacity", std::min(static_cast<double>(call.count(3)), 1e9), nullptr},
+      {"max_path_length", std::min(static_cast<double>(call.count(4)), 4e9), nullptr}};
   const cairn_mesh_options options = cairn_mesh_defaults();
   push_navmeshes(lua);
   lua_createtable(lua, 2, 0);
@@ -127,7 +128,7 @@ int navmesh_find_path(Call& call) {
     return end;
   };
   cairn_request request = cairn_request_defaults(end_at(start), end_at(goal));
-  request.max_nodes = max_points;
+  request.max_path_length = max_points;
   const cairn_status status = cairn_mesh_find_with_radius(world.handle, radius, &request, &world.path);
   const Call answering(call.lua, call.session, world, "navmesh_find_path", 1);
   if (push_answer(answering, status, 0, false) > 4) lua_pop(call.lua, 2);
@@ -154,7 +155,7 @@ int navmesh_set_funnel(Call& call) {
 /// The lines are the seams between chunks.
 int navmesh_get_spatial_index(Call& call) {
   cairn_mesh_info info = cairn_mesh_info();
-  cairn_mesh_describe(part_of(call, ground).handle, &info);
+  cairn_mesh_get_info(part_of(call, ground).handle, &info);
   cairn_spatial_stats grid = cairn_spatial_stats();
   if (info.polygons > 0) {
     const double size = grid.cell_size = info.chunk_size;

@@ -73,7 +73,7 @@ int convert_gameobject_node(Call& call) {
   const bool in_world = call.flag(3, false);
   const GameObject object = call.session.host.acquire_object(call.lua, call.index(2));
   cairn_vec3 position = {0, 0, 0};
-  if (call.succeeded(cairn_graph_node_position(call.world.handle, node, &position)))
+  if (call.succeeded(cairn_graph_get_node_position(call.world.handle, node, &position)))
     track(call, node, object, in_world);
   else
     call.session.host.release_object(call.lua, object);

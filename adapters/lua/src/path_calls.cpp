@@ -36,7 +36,7 @@ int find(Call& call, Ends ends) {
   rest.skip_to(argument + 2);
   cairn_request request =
       rest.take_request(start, goal, heeds_limits | heeds_partial | heeds_flat | heeds_into);
-  if (!(call.number(argument) < 0)) request.max_nodes = call.count(argument);
+  if (!(call.number(argument) < 0)) request.max_path_length = call.count(argument);
   if (call.given(argument + 1)) request.smoother = smoother_with_id(call, call.number(argument + 1));
   request.approach = request.smoother != nullptr;
   const cairn_status status = search(call, ends, request);

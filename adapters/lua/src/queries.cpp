@@ -121,7 +121,7 @@ cairn_request QueryArguments::take_request(cairn_end start, cairn_end goal, unsi
     request.goal = snapped(goal);
   }
   if (!(call.number_field(options, "max_path_length", -1) < 0))
-    request.max_nodes = call.count_field(options, "max_path_length");
+    request.max_path_length = call.count_field(options, "max_path_length");
   if (call.has_field(options, "budget")) request.budget = call.count_field(options, "budget");
   request.time_limit = call.number_field(options, "time_limit", request.time_limit);
   request.partial = call.flag_field(options, "partial", false);

@@ -10,7 +10,7 @@ namespace {
 
 cairn_spatial_stats spatial_stats(const Call& call) {
   cairn_spatial_stats stats = cairn_spatial_stats();
-  cairn_graph_spatial_stats(call.world.handle, &stats);
+  cairn_graph_get_spatial_stats(call.world.handle, &stats);
   return stats;
 }
 

@@ -59,7 +59,7 @@ int find_nearest_edge(Call& call) {
   const double reach = call.number_field(options, "reach", HUGE_VAL);
   const cairn_filter filter = filter_field(call, options);
   cairn_nearest_edge edge = cairn_nearest_edge();
-  const cairn_status status = cairn_graph_nearest_edge(call.world.handle, point, reach, &filter, &edge);
+  const cairn_status status = cairn_graph_find_nearest_edge(call.world.handle, point, reach, &filter, &edge);
   if (status == CAIRN_ERROR_NO_PROJECTION || !call.succeeded(status)) return lua_pushnil(call.lua), 1;
   call.push_point(edge.point);
   call.set_number("from_node_id", edge.from);

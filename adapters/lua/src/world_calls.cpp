@@ -5,8 +5,11 @@ namespace cairn_lua {
 namespace {
 
 int line_of_sight(Call& call) {
+  static const char* const names[] = {"filter", nullptr};
+  const cairn_filter filter = filter_field(call, call.options(5, names));
   if (call.world.handle == nullptr) call.raise(call.last_error());
-  lua_pushboolean(call.lua, cairn_line_of_sight(call.world.handle, call.point(1), call.point(3)) ? 1 : 0);
+  const bool clear = cairn_line_of_sight(call.world.handle, call.point(1), call.point(3), &filter);
+  lua_pushboolean(call.lua, clear ? 1 : 0);
   return 1;
 }
 
@@ -49,6 +52,15 @@ int load(Call& call) {
 }
 
 } // namespace
+
+void push_world_info(const Call& call) {
+  std::size_t components = 0;
+  call.require(cairn_label_components(call.world.handle, &components));
+  const char* kind = cairn_world_kind(call.world.handle);
+  lua_newtable(call.lua);
+  call.set_text("kind", kind);
+  call.set_count("components", components);
+}
 
 const Function* world_methods() {
   static const Function methods[] = {{"line_of_sight", line_of_sight},

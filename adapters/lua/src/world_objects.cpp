@@ -13,11 +13,11 @@ const char* const world_type = "pathfinder.World";
 /// The methods of one kind of world, besides those that all have.
 struct WorldKind {
   const char* name;
-  const Function* (*methods[4])();
+  const Function* (*methods[5])();
 };
 
 const WorldKind world_kinds[] = {
-    {"graph", {graph_functions, path_functions, index_functions, survey_functions}},
+    {"graph", {graph_methods, graph_functions, path_functions, index_functions, survey_functions}},
     {"grid", {grid_methods, survey_functions}},
     {"mesh", {mesh_methods, scene_methods}},
 };

@@ -180,19 +180,19 @@ int add_zone_node(Call& call) {
 int get_zone_node_position(Call& call) {
   const cairn_node node = call.node(1);
   cairn_vec3 position = {};
-  if (cairn_graph_node_position(graph_of_zone(call), node, &position) < 0) return 0;
+  if (cairn_graph_get_node_position(graph_of_zone(call), node, &position) < 0) return 0;
   push_coordinates(call.lua, position);
   return 3;
 }
 
 int find_zone_path(Call& call) {
-  static const char* const names[] = {"max_distance", "budget",  "time_limit", "waypoint_spacing",
-                                      "simplify",     "partial", "smooth_id",  nullptr};
+  static const char* const names[] = {"reach",    "budget",  "time_limit", "waypoint_spacing",
+                                      "simplify", "partial", "smooth_id",  nullptr};
   const cairn_vec3 from = point_in_space(call, 1);
   const cairn_vec3 to = point_in_space(call, 4);
   const int table = call.options(7, names);
   cairn_request request = cairn_zone_request(own_zone(call), from, to);
-  request.start.reach = request.goal.reach = call.number_field(table, "max_distance", request.start.reach);
+  request.start.reach = request.goal.reach = call.number_field(table, "reach", request.start.reach);
   if (call.has_field(table, "budget")) request.budget = call.count_field(table, "budget");
   request.time_limit = call.number_field(table, "time_limit", request.time_limit);
   request.partial = call.flag_field(table, "partial", false);

@@ -49,7 +49,7 @@ function Scan:destroy() end
 ---@field wall_distance? number How far from a wall that holds; 2 by default.
 
 ---@class pathfinder.ZonePathOptions
----@field max_distance? number How far an end may be from its node; 5 by default.
+---@field reach? number How far an end may be from its node; 5 by default.
 ---@field budget? integer Nodes to expand at most; 100,000 by default.
 ---@field time_limit? number In seconds; 5 by default.
 ---@field waypoint_spacing? number 0.5 by default; 0 leaves only the corners.
@@ -78,7 +78,7 @@ function pathfinder.new_zone(graph, walls) end
 ---@return string status_text
 ---@return { x: number, y: number, z: number }[] waypoints
 ---@return number? cost With the wall penalty.
----@return number? distance Along the waypoints.
+---@return number? length Along the waypoints.
 function Zone:find_path(x1, y1, z1, x2, y2, z2, options) end
 
 ---What is left out returns to its default.

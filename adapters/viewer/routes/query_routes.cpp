@@ -81,7 +81,7 @@ std::vector<ScenarioRow> make_up_rows(const Snapshot& snapshot) {
     const std::optional<Vec3> from = random_place(snapshot.world(), random());
     const std::optional<Vec3> to = random_place(snapshot.world(), random());
     if (!from || !to || *from == *to) continue;
-    if (snapshot.find({.from = {*from}, .to = {*to}, .max_iterations = work.left()}, path) == Status::success)
+    if (snapshot.find({.from = {*from}, .to = {*to}, .budget = work.left()}, path) == Status::success)
       by_cost.emplace(path.cost, ScenarioRow{End::at(*from), End::at(*to)});
     work.spend(path.expanded);
   }

@@ -168,7 +168,7 @@ void add_search_routes(Router& router, WorldStore& store, const std::shared_ptr<
                 const JsonDocument body = call.json();
                 body.root().check_keys("a request to trace",
                                        {"plugins", "from", "to", "from_node", "to_node", "snap", "partial",
-                                        "any_angle", "max_distance", "max_iterations", "time_limit"});
+                                        "any_angle", "reach", "budget", "time_limit"});
                 const PathQuestion question = server::read_question(body.root());
                 return benches->use(call, body.root(),
                                     [&](Bench& bench) { return trace_search(bench, question); });

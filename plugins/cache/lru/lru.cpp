@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::array<OptionSpec, 3> lru_options{{
     {"capacity", "The most paths that it keeps", 1024, 0, 1e9, true},
-    {"max_nodes", "Paths with more nodes are not kept", 4096, 0, 4e9, true},
+    {"max_path_length", "Paths with more nodes are not kept", 4096, 0, 4e9, true},
     {"distances", "The most distances that it keeps", 1024, 1, 1e8, true},
 }};
 
@@ -58,7 +58,7 @@ private:
 class LruCache final : public Cache {
 public:
   LruCache(const Setup& setup, const Settings& settings)
-      : capacity_(settings.whole("capacity")), max_nodes_(settings.whole("max_nodes")),
+      : capacity_(settings.whole("capacity")), max_path_length_(settings.whole("max_path_length")),
         entries_(1, setup.memory), buckets_(16, setup.memory), nodes_(setup.memory), points_(setup.memory),
         route_(setup.memory), distances_(setup.memory, settings.whole("distances")) {}
 
@@ -71,7 +71,7 @@ public:
   }
 
   void store(const RouteKey& key, const Path& path, std::uint64_t version) override {
-    if (capacity_ == 0 || std::max(path.nodes.size(), path.points.size()) > max_nodes_) return;
+    if (capacity_ == 0 || std::max(path.nodes.size(), path.points.size()) > max_path_length_) return;
     if (link_to(key) != head) drop(link_to(key));
     if (count_ == capacity_) drop(entries_[head].newer);
     if (count_ == buckets_.size()) double_buckets();
@@ -187,7 +187,7 @@ private:
   }
 
   std::size_t capacity_;
-  std::size_t max_nodes_;
+  std::size_t max_path_length_;
   std::size_t count_ = 0;
   Vector<Entry> entries_;
   Vector<Index> buckets_;

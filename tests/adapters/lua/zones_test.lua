@@ -91,7 +91,7 @@ test("a path goes round the wall, and each option counts", function()
   assert(find({ waypoint_spacing = 0 })[1] < 10 and find({ simplify = false })[6] > usual[6])
   assert(find({ smooth_id = pathfinder.add_path_smoothing({ style = pathfinder.PathSmoothStyle.CATMULL_ROM,
     bezier_sample_segment = 4 }) })[1] > usual[1])
-  equal(find({ max_distance = 0.5 })[2], Status.ERROR_NO_PROJECTION)
+  equal(find({ reach = 0.5 })[2], Status.ERROR_NO_PROJECTION)
   zone:set_walls({ wall_penalty = 1 })
   assert(find()[6] < usual[6] - 1)
   equal(select(6, walled_zone({ wall_distance = 0 }):find_path(-5.5, -5.5, 2, 5.5, -4.5, 2)), find()[6])

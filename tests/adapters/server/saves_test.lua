@@ -88,8 +88,8 @@ test("queries during edits see one world or the other", function()
   cairn:edit("town", { op = "add_node", id = 300, position = { 150, 1, 1 } })
   local function switch(name, old, new)
     return "@" .. tool.write(name, encode({ edits = {
-      { op = "remove_link", from = 149, to = old }, { op = "remove_link", from = old, to = 151 },
-      { op = "add_link", from = 149, to = new }, { op = "add_link", from = new, to = 151 } } }))
+      { op = "remove_edge", from = 149, to = old }, { op = "remove_edge", from = old, to = 151 },
+      { op = "add_edge", from = 149, to = new }, { op = "add_edge", from = new, to = 151 } } }))
   end
   local queries = {}
   for index = 1, 40 do queries[index] = { from_node = 140, to_node = 160, waypoint_spacing = 0 } end

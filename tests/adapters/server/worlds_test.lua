@@ -51,8 +51,8 @@ test("every option of a query changes its answer", function()
   end
   local function upstairs(options) return ask("storeys", { 1, 6, 1 }, { 6, 7, 3.2 }, options) end
   local usual = upstairs({})
-  equal(upstairs({ max_distance = 0.5 }).status, "ERROR_NO_PROJECTION")
-  equal(upstairs({ max_iterations = 5 }).status, "ERROR_BUDGET_SPENT")
+  equal(upstairs({ reach = 0.5 }).status, "ERROR_NO_PROJECTION")
+  equal(upstairs({ budget = 5 }).status, "ERROR_BUDGET_SPENT")
   equal(upstairs({ time_limit = 0 }).status, "ERROR_TIME_SPENT")
   assert(#upstairs({ waypoint_spacing = 0.1 }).points > 4 * #usual.points)
   assert(upstairs({ simplify = false }).length > usual.length)
@@ -90,7 +90,7 @@ test("a bad query is refused with its cause", function()
     ['{"from":[0,0],\n"to":[1,1],"snapp":true}'] = "request:2: a query has no key 'snapp'",
     ['{"from":[0,0],"from_node":1,"to":[1,1]}'] = "either", ['{"from":[0,0],"to":[1,1],"smooth":"x"}'] = "catmull-rom",
     ['{"from":[0,0],"to":[1,1],"time_limit":31}'] = "from 0 to 30", ["\"\255\""] = "UTF-8",
-    ['{"from":[0,0],"to":[1,1],"max_distance":-1}'] = "cannot be -1",
+    ['{"from":[0,0],"to":[1,1],"reach":-1}'] = "cannot be -1",
     ['{"from":[0,0],"to":[1,1],"simplify":false}'] = "only a zone",
   }) do
     cairn:refuses(400, cause, "POST", "/v1/worlds/yard/path", body)
@@ -151,8 +151,8 @@ test("nodes and links are edited, and what else the file held is kept", function
   local cairn = server.start(folder, "--wall-penalty", 1)
   local function across() return cairn:post("zone-v1", "/path", { from_node = 0, to_node = 3 }) end
   equal(across().cost, 2.25)
-  equal(cairn:edit("zone-v1", { op = "remove_link", from = 1, to = 3 }, { op = "add_node", position = { 0.5, 1.5, 0 } },
-    { op = "add_link", from = 0, to = 4 }, { op = "add_link", from = 4, to = 3, two_way = false }).ids, { 4 })
+  equal(cairn:edit("zone-v1", { op = "remove_edge", from = 1, to = 3 }, { op = "add_node", position = { 0.5, 1.5, 0 } },
+    { op = "add_edge", from = 0, to = 4 }, { op = "add_edge", from = 4, to = 3, two_way = false }).ids, { 4 })
   equal(across().nodes, { 0, 4, 3 })
   equal(cairn:post("zone-v1", "/path", { from_node = 3, to_node = 0 }).status, "ERROR_NO_PATH")
   cairn:edit("zone-v1", { op = "move_node", id = 4, position = { 0.5, 1.5, 0.75 } }, { op = "remove_node", id = 0 })
@@ -165,8 +165,8 @@ test("nodes and links are edited, and what else the file held is kept", function
   cairn:expect(200, "PUT", "/v1/worlds/named/content", [[{"name": "town", "nodes": [{"x": 0, "y": 0, "name": "gate"},
     {"x": 1, "y": 0}, {"x": 2, "y": 0}], "edges": [{"from": 0, "to": 1},
     {"from": 1, "to": 2, "name": "lane", "tags": [2]}]}]])
-  cairn:edit("named", { op = "add_link", from = 0, to = 1, cost = 5 },
-    { op = "remove_link", from = 1, to = 2, two_way = false })
+  cairn:edit("named", { op = "add_edge", from = 0, to = 1, cost = 5 },
+    { op = "remove_edge", from = 1, to = 2, two_way = false })
   local graph = cairn:get("named", "/content")
   equal({ graph.name, graph.nodes[1].name }, { "town", "gate" })
   equal(graph.edges,
@@ -195,7 +195,7 @@ test("a list of edits is applied whole or not at all", function()
   local cairn = server.start(folder)
   for _, case in ipairs({
     { "zone-v1", { op = "remove_node", id = 2 }, "no node 2 (edit 1)" },
-    { "zone-v1", { op = "add_link", from = 9, to = 9 }, "no node 9" },
+    { "zone-v1", { op = "add_edge", from = 9, to = 9 }, "no node 9" },
     { "graph-v1", { op = "set_cells", x = 0, y = 0, blocked = true }, "has no edit 'set_cells'" },
     { "yard", { op = "set_cells", x = 5, y = 0, width = 2, blocked = true }, "width must be" },
     { "yard", { op = "set_cells", x = 0, y = 0, cost = -1 }, "cost" },

@@ -7,8 +7,8 @@ cairn_status cairn_mesh_find_obstacles(cairn_world* world, cairn_vec3 point, dou
                                        const cairn_shape_id** ids, size_t* count);
 /* The outer ring of a removable obstacle; on a belief, as it is remembered. It has no points if there is no
  * such obstacle. Valid until the next such call. */
-cairn_status cairn_mesh_contour(cairn_world* world, cairn_shape_id id, const cairn_vec3** points,
-                                size_t* count);
+cairn_status cairn_mesh_get_contour(cairn_world* world, cairn_shape_id id, const cairn_vec3** points,
+                                    size_t* count);
 
 typedef struct cairn_holder_options {
   /* Seconds between rebuilds; 0 rebuilds in every update. */
@@ -16,7 +16,7 @@ typedef struct cairn_holder_options {
   void* user;
   /* Optional. Edits made here are part of the rebuild. */
   void (*before_rebuild)(void* user);
-  /* Optional. Only if a chunk changed; cairn_mesh_changed_chunks says which. */
+  /* Optional. Only if a chunk changed; cairn_mesh_get_changed_chunks says which. */
   void (*rebuilt)(void* user);
 } cairn_holder_options;
 

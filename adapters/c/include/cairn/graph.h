@@ -24,7 +24,7 @@ cairn_status cairn_graph_move_node(cairn_world* world, cairn_node node, cairn_ve
 /* Removes its edges too. */
 cairn_status cairn_graph_remove_node(cairn_world* world, cairn_node node);
 bool cairn_graph_contains(const cairn_world* world, cairn_node node);
-cairn_status cairn_graph_node_position(cairn_world* world, cairn_node node, cairn_vec3* position);
+cairn_status cairn_graph_get_node_position(cairn_world* world, cairn_node node, cairn_vec3* position);
 
 typedef struct cairn_edge {
   cairn_node from;
@@ -43,13 +43,21 @@ cairn_status cairn_graph_add_edge(cairn_world* world, cairn_edge edge);
 /* Removes the first edge from `from` to `to`, if there is one, and with `two_way` the first one back. */
 cairn_status cairn_graph_remove_edge(cairn_world* world, cairn_node from, cairn_node to, bool two_way);
 /* Reprices every edge from `edge.from` to `edge.to`, and with `edge.two_way` those back. */
-cairn_status cairn_graph_set_cost(cairn_world* world, cairn_edge edge);
+cairn_status cairn_graph_set_edge_cost(cairn_world* world, cairn_edge edge);
 /* The same for their tags. */
-cairn_status cairn_graph_set_tags(cairn_world* world, cairn_edge edge);
+cairn_status cairn_graph_set_edge_tags(cairn_world* world, cairn_edge edge);
 /* The outgoing edges in order and, if asked, the incoming ones by source. Each has its present cost, and is
  * marked two-way if any edge leads back. Valid until the next such call. */
-cairn_status cairn_graph_node_edges(cairn_world* world, cairn_node node, bool incoming,
-                                    const cairn_edge** edges, size_t* count);
+cairn_status cairn_graph_get_node_edges(cairn_world* world, cairn_node node, bool incoming,
+                                        const cairn_edge** edges, size_t* count);
+
+typedef struct cairn_graph_info {
+  size_t nodes;
+  /* A two-way edge is two arcs. */
+  size_t arcs;
+} cairn_graph_info;
+
+cairn_status cairn_graph_get_info(cairn_world* world, cairn_graph_info* info);
 
 /* The index of a graph's edges. An index without cells leaves their figures at 0. */
 typedef struct cairn_spatial_stats {
@@ -67,7 +75,7 @@ typedef struct cairn_spatial_stats {
 } cairn_spatial_stats;
 
 bool cairn_graph_has_index(const cairn_world* world);
-cairn_status cairn_graph_spatial_stats(cairn_world* world, cairn_spatial_stats* stats);
+cairn_status cairn_graph_get_spatial_stats(cairn_world* world, cairn_spatial_stats* stats);
 
 typedef struct cairn_arc {
   cairn_node target;

@@ -4,6 +4,11 @@
 /* When a diagonal move is allowed, by the two cells that it passes between. */
 enum { CAIRN_DIAGONAL_BOTH_FREE, CAIRN_DIAGONAL_ONE_FREE, CAIRN_DIAGONAL_ALWAYS, CAIRN_DIAGONAL_NEVER };
 
+/* "both-free" and so on; NULL for a number that is no rule. */
+const char* cairn_diagonal_name(int32_t diagonal);
+
+#define CAIRN_GRID_MAX_SIDE 16384
+
 typedef struct cairn_grid_rules {
   int32_t diagonal;
   /* A straight move costs 1. */
@@ -40,9 +45,14 @@ cairn_status cairn_grid_set_cost(cairn_world* world, cairn_cell_rect area, doubl
 cairn_status cairn_grid_set_tags(cairn_world* world, cairn_cell_rect area, cairn_tags tags);
 cairn_status cairn_grid_set_rules(cairn_world* world, cairn_grid_rules rules);
 
-/* Any of the results may be NULL. */
-cairn_status cairn_grid_describe(cairn_world* world, int32_t* width, int32_t* height,
-                                 cairn_grid_rules* rules);
-/* A cell outside the grid is blocked. */
+typedef struct cairn_grid_info {
+  int32_t width;
+  int32_t height;
+  size_t free_cells;
+  cairn_grid_rules rules;
+} cairn_grid_info;
+
+cairn_status cairn_grid_get_info(cairn_world* world, cairn_grid_info* info);
+/* A cell outside the grid is blocked. Either result may be NULL. */
 cairn_status cairn_grid_get_cell(cairn_world* world, int32_t x, int32_t y, bool* blocked, double* cost);
 cairn_status cairn_grid_get_tags(cairn_world* world, int32_t x, int32_t y, cairn_tags* tags);

@@ -86,7 +86,7 @@ cairn_status cairn_mesh_add_permanent_obstacle(cairn_world* world, cairn_shape s
 /* Each unit of distance in it costs `cost` instead of 1. Areas and links make paths approximate. */
 cairn_status cairn_mesh_add_area(cairn_world* world, cairn_shape shape, double cost, cairn_shape_id* id);
 /* A door or a teleport, usable while both ends are on the mesh. With a NULL cost it costs its length. */
-cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool bidirectional,
+cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool two_way,
                                  const double* cost, cairn_shape_id* id);
 /* Puts the centre of the shape's bounding box there. */
 cairn_status cairn_mesh_move(cairn_world* world, cairn_shape_id id, cairn_vec3 centre);
@@ -96,15 +96,12 @@ cairn_status cairn_mesh_remove(cairn_world* world, cairn_shape_id id);
 /* Redoes at most `budget` chunks, and returns CAIRN_IN_PROGRESS while more are left. */
 cairn_status cairn_mesh_rebuild(cairn_world* world, uint64_t budget);
 /* Those that the last rebuild changed; a view that is valid until the next. */
-cairn_status cairn_mesh_changed_chunks(cairn_world* world, const cairn_chunk_key** keys, size_t* count);
+cairn_status cairn_mesh_get_changed_chunks(cairn_world* world, const cairn_chunk_key** keys, size_t* count);
 
 /* As cairn_find, for an agent of another radius. A mesh is kept for each of the last four radii, and is
  * built anew after this one has changed. */
 cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, const cairn_request* request,
                                          cairn_path* path);
-
-/* Until the next rebuild, questions of reachability then take constant time, not time for each chunk. */
-cairn_status cairn_mesh_label_components(cairn_world* world);
 
 /* Any thread may ask the questions below between edits. They set no last error, and give false for a world
  * that is no mesh. Every point that they return is on the mesh. A pointer to a result may be NULL. */
@@ -142,7 +139,6 @@ typedef struct cairn_mesh_info {
   size_t chunks;
   size_t polygons;
   size_t obstacles;
-  size_t components;
   double area;
   /* It holds every polygon. */
   cairn_vec3 low;
@@ -151,7 +147,7 @@ typedef struct cairn_mesh_info {
 } cairn_mesh_info;
 
 /* It takes time in proportion to the chunks. */
-cairn_status cairn_mesh_describe(cairn_world* world, cairn_mesh_info* info);
+cairn_status cairn_mesh_get_info(cairn_world* world, cairn_mesh_info* info);
 
 typedef struct cairn_mesh_edge {
   cairn_vec3 from;
@@ -160,4 +156,4 @@ typedef struct cairn_mesh_edge {
 } cairn_mesh_edge;
 
 /* For drawing. Writes up to `capacity` edges, each once, and returns how many the mesh has. */
-size_t cairn_mesh_edges(const cairn_world* world, cairn_mesh_edge* edges, size_t capacity);
+size_t cairn_mesh_get_edges(const cairn_world* world, cairn_mesh_edge* edges, size_t capacity);

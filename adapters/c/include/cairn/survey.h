@@ -55,5 +55,5 @@ typedef struct cairn_nearest_edge {
 } cairn_nearest_edge;
 
 /* On a graph. Gives CAIRN_ERROR_NO_PROJECTION if none is in reach. `filter` may be NULL. */
-cairn_status cairn_graph_nearest_edge(cairn_world* world, cairn_vec3 point, double reach,
-                                      const cairn_filter* filter, cairn_nearest_edge* edge);
+cairn_status cairn_graph_find_nearest_edge(cairn_world* world, cairn_vec3 point, double reach,
+                                           const cairn_filter* filter, cairn_nearest_edge* edge);

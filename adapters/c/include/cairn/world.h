@@ -44,8 +44,9 @@ typedef struct cairn_search_state {
 
 cairn_status cairn_get_search_state(cairn_world* world, cairn_search_state* state);
 
-/* Whether one can go straight between two points. A graph has no walls, so there it is always true. */
-bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 to);
+/* Finds the connected parts afresh, ignoring direction. Until the next edit, ends in different parts are then
+ * told apart at once. `count`, which may be NULL, gets their number. */
+cairn_status cairn_label_components(cairn_world* world, size_t* count);
 
 /* Where a path starts or ends. Make one with the functions below. */
 typedef struct cairn_end {
@@ -70,13 +71,18 @@ typedef uint16_t cairn_tags;
 
 /* How one kind of unit treats tagged ground. */
 typedef struct cairn_filter {
-  cairn_tags excluded;
+  cairn_tags exclude;
   /* By the tag's bit: how many times as much such ground costs, from 1. Of several, the largest counts. */
-  double factors[CAIRN_TAG_COUNT];
+  double weigh[CAIRN_TAG_COUNT];
 } cairn_filter;
 
 /* It excludes nothing, and every factor is 1. */
 cairn_filter cairn_filter_defaults(void);
+
+/* Whether one can go straight between two points. A graph has no walls, so there it is always true. Cells
+ * that `filter` excludes count as walls; it may be NULL. */
+bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 to,
+                         const cairn_filter* filter);
 
 typedef struct cairn_request {
   cairn_end start;
@@ -85,7 +91,7 @@ typedef struct cairn_request {
   /* Whether the points also lead from the given start to the entry, and from the exit to the given goal. */
   bool approach;
   /* A shortest path with more nodes gives CAIRN_ERROR_PATH_TOO_LONG. */
-  size_t max_nodes;
+  size_t max_path_length;
   /* Expanded nodes for the whole query. Running out gives CAIRN_ERROR_BUDGET_SPENT. */
   uint64_t budget;
   /* Whether an unreachable goal gives the path to the closest reachable point, with CAIRN_PARTIAL_PATH. */

@@ -35,8 +35,8 @@ export function graphTools({ world, linkingFrom, oneWay, hover }: Workspace, gra
       if (!hasStart || to === undefined || to === from) return;
       world.history.add([
         graph.linksBetween(from, to).length > 0
-          ? { op: "remove_link", from, to, two_way: true }
-          : { op: "add_link", from, to, two_way: !oneWay.value },
+          ? { op: "remove_edge", from, to, two_way: true }
+          : { op: "add_edge", from, to, two_way: !oneWay.value },
       ]);
     },
   };

@@ -168,8 +168,8 @@ export type GridEdit = {
 export type GraphEdit =
   | { op: "add_node" | "move_node"; id: number; position: Point }
   | { op: "remove_node"; id: number }
-  | { op: "add_link"; from: number; to: number; two_way: boolean; cost?: number }
-  | { op: "remove_link"; from: number; to: number; two_way: boolean };
+  | { op: "add_edge"; from: number; to: number; two_way: boolean; cost?: number }
+  | { op: "remove_edge"; from: number; to: number; two_way: boolean };
 
 export type SceneEdit = ({ op: "add_obstacle"; id: number } & Shape) | { op: "remove_obstacle"; id: number };
 

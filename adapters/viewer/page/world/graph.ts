@@ -13,14 +13,14 @@ export interface Link {
 const joins = (link: Link, a: number, b: number) =>
   (link.from === a && link.to === b) || (link.from === b && link.to === a);
 
-/** An `add_link` replaces what is between its nodes, and carries no name. */
+/** An `add_edge` replaces what is between its nodes, and carries no name. */
 function relinking(links: Link[]): GraphEdit[] | null {
   const isPlain = (link: Link) =>
     !link.named &&
     link.from !== link.to &&
     links.every((other) => other === link || !joins(other, link.from, link.to));
   if (!links.every(isPlain)) return null;
-  return links.map(({ from, to, twoWay, cost }) => ({ op: "add_link", from, to, two_way: twoWay, cost }));
+  return links.map(({ from, to, twoWay, cost }) => ({ op: "add_edge", from, to, two_way: twoWay, cost }));
 }
 
 /** The page's copy of a waypoint graph or a zone. */
@@ -83,10 +83,10 @@ export class GraphModel {
         const isPlain = again && position && !this.isZone && !this.names.has(node);
         return { revert, inverse: isPlain ? [{ op: "add_node", id: node, position }, ...again] : null };
       }
-      case "add_link":
+      case "add_edge":
         this.links = [...links, { from: node, to: edit.to, twoWay: edit.two_way }];
-        return { revert, inverse: [{ op: "remove_link", from: node, to: edit.to, two_way: true }] };
-      case "remove_link":
+        return { revert, inverse: [{ op: "remove_edge", from: node, to: edit.to, two_way: true }] };
+      case "remove_edge":
         return { revert, inverse: relinking(this.unlink((link) => joins(link, node, edit.to))) };
     }
   }
