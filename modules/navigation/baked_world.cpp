@@ -33,7 +33,7 @@ Error damaged_bake(std::string_view cause) {
   return {Status::bad_file, "the baked world is damaged: " + std::string(cause)};
 }
 
-void Navigator::bake(Vector<std::uint8_t>& bytes) const {
+void Navigator::bake(Vector<std::uint8_t>& bytes, Bytes notes) const {
   Vector<std::uint8_t> section(host_.memory);
   Vector<std::uint8_t> content(host_.memory);
   ByteWriter section_writer(section);
@@ -45,6 +45,7 @@ void Navigator::bake(Vector<std::uint8_t>& bytes) const {
   section.clear();
   search_->save(section_writer);
   content_writer.put_block(section);
+  if (!notes.empty()) content_writer.put_block(notes);
 
   bytes.insert(bytes.end(), baked_signature.begin(), baked_signature.end());
   ByteWriter writer(bytes);
@@ -75,6 +76,7 @@ Result<BakedWorld> BakedWorld::open(Bytes bytes) {
   baked.world_ = reader.take_block();
   baked.search_ = reader.take_text();
   baked.tables_ = reader.take_block();
+  if (!reader.rest().empty()) baked.notes_ = reader.take_block();
   if (!reader.intact()) return damaged_bake("a section is cut short");
   return baked;
 }

@@ -22,6 +22,7 @@ public:
   [[nodiscard]] WorldKind kind() const { return kind_; }
   /// The search that it was baked under.
   [[nodiscard]] std::string_view search() const { return search_; }
+  [[nodiscard]] Bytes notes() const { return notes_; }
   [[nodiscard]] bool holds_world_of(const Navigator& navigator) const;
 
   /// By default under the search that it was baked with. Another one takes over the tables if it knows them.
@@ -35,6 +36,7 @@ private:
   Bytes world_;
   std::string_view search_;
   Bytes tables_;
+  Bytes notes_;
 };
 
 /// For a world's reader, when what passed the checksum makes no sense.
