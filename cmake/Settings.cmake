@@ -71,6 +71,21 @@ function(cairn_publish name export_set)
   endif()
 endfunction()
 
+# Links a C library, statically where its archive is to be had. The archive is then installed beside Cairn's own,
+# so that neither the programs nor the users of the package need the library.
+function(cairn_link_archive target header name)
+  set(archive ${CMAKE_STATIC_LIBRARY_PREFIX}${name}${CMAKE_STATIC_LIBRARY_SUFFIX})
+  find_path(CAIRN_${name}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(CAIRN_${name}_LIBRARY NAMES ${archive} ${name} NAMES_PER_DIR REQUIRED)
+  set(installed ${name})
+  if(CAIRN_INSTALL AND CAIRN_${name}_LIBRARY MATCHES "/${archive}$")
+    install(FILES ${CAIRN_${name}_LIBRARY} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cairn)
+    set(installed $<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/cairn/${archive})
+  endif()
+  target_include_directories(${target} SYSTEM PRIVATE ${CAIRN_${name}_INCLUDE_DIR})
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${CAIRN_${name}_LIBRARY}> $<INSTALL_INTERFACE:${installed}>)
+endfunction()
+
 # Links a program with the system's build of a peer: the folder of its headers, and then its libraries.
 function(cairn_link_peer target headers)
   target_include_directories(${target} SYSTEM PRIVATE ${headers})

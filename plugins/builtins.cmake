@@ -40,5 +40,7 @@ set(CAIRN_PLUGINS
     formats/mesh
     formats/wkt
     formats/text-grid
+    formats/tiled
+    formats/defold-tilemap
     formats/obj
     formats/baked)

@@ -7,7 +7,6 @@ cairn_add_folders(cairn_tool PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 file(GLOB sources *.cpp *.cppm)
 cairn_optimise_lightly(${sources})
 target_compile_definitions(cairn_tool PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cairn_tool PRIVATE cairn_formats cairn_loader cairn_viewer $<BUILD_LOCAL_INTERFACE:CLI11::CLI11>
-                      $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(cairn_tool PRIVATE cairn_formats cairn_loader cairn_viewer $<BUILD_LOCAL_INTERFACE:CLI11::CLI11>)
 
 cairn_add_tool(cairn)

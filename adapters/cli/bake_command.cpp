@@ -2,7 +2,6 @@
 #include <cstdint>
 #include <format>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <string>
 
 import cairn;
@@ -18,21 +17,20 @@ namespace cairn::tool {
 ExitStatus bake_world(const Registry& registry, const Arguments& arguments) {
   if (lower_case(arguments.output.extension().string()) != ".cairn")
     throw BadInput{arguments.output.string() + ": a baked world's name must end in .cairn"};
-  const Document document = value_of(read_document(registry, arguments.world));
+  const Document document = read_world(registry, arguments);
   const OpenedWorld world(registry, document, arguments);
   const Stopwatch watch;
   prepare_world(world);
   Vector<std::uint8_t> bytes;
-  world.navigator().bake(bytes);
+  world.bake(bytes);
   require(save_atomically(arguments.output, bytes));
   if (!arguments.svg.empty()) Picture(world).save(arguments.svg);
 
   const SearchState state = world.navigator().search_state();
+  JsonWriter json;
+  json.open('{').member("active_search", state.active).member("prepare_seconds", watch.seconds());
   if (arguments.json)
-    std::cout << nlohmann::ordered_json{{"active_search", state.active},
-                                        {"prepare_seconds", watch.seconds()},
-                                        {"bytes", bytes.size()}}
-              << '\n';
+    std::cout << json.member("bytes", bytes.size()).close('}').take() << '\n';
   else
     std::cout << printable(std::format("{}: {} bytes, prepared for {} in {:.2f} s", arguments.output.string(),
                                        bytes.size(), state.active, watch.seconds()))

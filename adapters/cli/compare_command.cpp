@@ -6,7 +6,6 @@
 #include <format>
 #include <iostream>
 #include <new>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +19,6 @@ import cairn.tool.runner;
 
 namespace cairn::tool {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 class MeasuringHeap final : public Heap {
 public:
@@ -66,6 +63,10 @@ struct Trial {
   std::size_t memory = 0;
   std::string active = {};
   ListSizes sizes = {};
+  bool cut_short = false;
+  /// Over the slowest that finished; infinite if it is not known.
+  double speed_up = infinity;
+  std::size_t wrong = 0;
 };
 
 Trial try_plugin(const Registry& registry, const Workload& workload, const Plugin& plugin) {
@@ -84,7 +85,8 @@ Trial try_plugin(const Registry& registry, const Workload& workload, const Plugi
   Trial trial{&plugin};
   trial.run = run_rows(world, workload.scenario, arguments.time_limit, nullptr, [](const Path& /*path*/) {});
   trial.memory = heap.in_use;
-  trial.active = printable(world.navigator().search_state().active);
+  trial.active = world.navigator().search_state().active;
+  trial.cut_short = trial.run.results.size() < workload.scenario.rows.size();
   // Tracing slows a search, so the lists are measured in a second pass.
   if (trial.run.results.empty()) return trial;
   if (workload.scenario.brings_world)
@@ -95,66 +97,60 @@ Trial try_plugin(const Registry& registry, const Workload& workload, const Plugi
 }
 
 /// Where the file states no cost, the exact plugin that got furthest is the judge.
-Json tabulate(const std::vector<Trial>& trials, const Scenario& scenario) {
+void judge_trials(std::vector<Trial>& trials, const Scenario& scenario) {
   const Trial& judge = *std::ranges::max_element(trials, {}, [](const Trial& trial) {
     return trial.plugin->approximate ? 0 : trial.run.results.size();
   });
-  const auto microseconds = [](const Run& run) {
-    return 1e6 * run.query_seconds / static_cast<double>(std::max<std::size_t>(run.results.size(), 1));
-  };
-  const auto finished = [&](const Trial& trial) { return trial.run.results.size() == scenario.rows.size(); };
   double slowest = 0;
   for (const Trial& trial : trials)
-    if (finished(trial)) slowest = std::max(slowest, microseconds(trial.run));
-
-  Json rows = Json::array();
-  for (const Trial& trial : trials) {
-    std::size_t wrong = 0;
+    if (!trial.cut_short) slowest = std::max(slowest, trial.run.microseconds_per_query());
+  for (Trial& trial : trials) {
+    if (!trial.cut_short && slowest > 0) trial.speed_up = slowest / trial.run.microseconds_per_query();
     for (std::size_t index = 0; index < trial.run.results.size(); ++index) {
       const double cost = trial.run.results[index].cost;
       const double judged = index < judge.run.results.size() ? judge.run.results[index].cost : cost;
-      if (!same_cost(cost, scenario.rows[index].cost.value_or(judged), scenario.rounding)) ++wrong;
+      if (!same_cost(cost, scenario.rows[index].cost.value_or(judged), scenario.rounding)) ++trial.wrong;
     }
-    rows.push_back(
-        {{"name", printable(trial.plugin->name)},
-         {"active_search", trial.active},
-         {"queries", trial.run.results.size()},
-         {"cut_short", !finished(trial)},
-         {"query_seconds", trial.run.query_seconds},
-         {"microseconds_per_query", microseconds(trial.run)},
-         {"speed_up", finished(trial) && slowest > 0 ? Json(slowest / microseconds(trial.run)) : Json()},
-         {"expanded", trial.run.expanded},
-         {"peak_open", trial.sizes.peak_open},
-         {"peak_closed", trial.sizes.peak_closed},
-         {"memory_bytes", trial.memory},
-         {"prepare_seconds", trial.run.prepare_seconds},
-         {"approximate", trial.plugin->approximate},
-         {"wrong", wrong}});
   }
-  return rows;
 }
 
-void print_table(const Json& rows, std::string_view heading) {
-  std::cout << std::format("{:<18}{:>11}{:>10}{:>12}{:>11}{:>13}{:>11}{:>11}{:>7}\n", heading, "us/query",
+std::string trials_as_json(const std::vector<Trial>& trials, std::string_view varied) {
+  JsonWriter json;
+  json.open('{').member("vary", varied).open("rows", '[');
+  for (const Trial& trial : trials) {
+    const Run& run = trial.run;
+    json.open('{').member("name", trial.plugin->name).member("active_search", trial.active);
+    json.member("queries", run.results.size()).member("cut_short", trial.cut_short);
+    json.member("query_seconds", run.query_seconds)
+        .member("microseconds_per_query", run.microseconds_per_query());
+    json.member("speed_up", trial.speed_up).member("expanded", run.expanded);
+    json.member("peak_open", trial.sizes.peak_open).member("peak_closed", trial.sizes.peak_closed);
+    json.member("memory_bytes", trial.memory).member("prepare_seconds", run.prepare_seconds);
+    json.member("approximate", trial.plugin->approximate).member("wrong", trial.wrong).close('}');
+  }
+  return json.close(']').close('}').take();
+}
+
+void print_table(const std::vector<Trial>& trials, std::string_view varied) {
+  std::cout << std::format("{:<18}{:>11}{:>10}{:>12}{:>11}{:>13}{:>11}{:>11}{:>7}\n", varied, "us/query",
                            "speed-up", "expanded", "peak open", "peak closed", "memory kB", "prepare s",
                            "wrong");
-  for (const Json& row : rows) {
-    const auto number = [&](const char* key) { return row[key].get<double>(); };
-    std::cout << std::format("{:<18}{:>11.2f}{:>10}{:>12.0f}{:>11.0f}{:>13.0f}{:>11.0f}{:>11.3f}{:>7.0f}",
-                             row["name"].get<std::string>(), number("microseconds_per_query"),
-                             row["speed_up"].is_null() ? "-" : std::format("{:.1f}", number("speed_up")),
-                             number("expanded"), number("peak_open"), number("peak_closed"),
-                             number("memory_bytes") / 1000, number("prepare_seconds"), number("wrong"))
-              << (heading == "search" && row["active_search"] != row["name"]
-                      ? "  as " + row["active_search"].get<std::string>()
-                      : "")
-              << (row["approximate"] ? "  approximate" : "")
-              << (row["cut_short"] ? std::format("  cut short after {:.0f} queries", number("queries")) : "")
+  for (const Trial& trial : trials) {
+    const Run& run = trial.run;
+    std::cout << std::format("{:<18}{:>11.2f}{:>10}{:>12}{:>11}{:>13}{:>11.0f}{:>11.3f}{:>7}",
+                             printable(trial.plugin->name), run.microseconds_per_query(),
+                             trial.speed_up == infinity ? "-" : std::format("{:.1f}", trial.speed_up),
+                             run.expanded, trial.sizes.peak_open, trial.sizes.peak_closed,
+                             static_cast<double>(trial.memory) / 1000, run.prepare_seconds, trial.wrong)
+              << (varied == "search" && trial.active != trial.plugin->name ? "  as " + printable(trial.active)
+                                                                           : "")
+              << (trial.plugin->approximate ? "  approximate" : "")
+              << (trial.cut_short ? std::format("  cut short after {} queries", run.results.size()) : "")
               << '\n';
   }
 }
 
-Json run_trials(const Registry& registry, const Workload& workload) {
+std::vector<Trial> run_trials(const Registry& registry, const Workload& workload) {
   const Arguments& arguments = workload.arguments;
   const OpenedWorld world(registry, workload.world, workload.arguments);
   if (!arguments.svg.empty()) Picture(world).save(arguments.svg);
@@ -163,24 +159,24 @@ Json run_trials(const Registry& registry, const Workload& workload) {
     if (plugin.interface_name() == arguments.vary && world.navigator().choose(arguments.vary, plugin.name))
       trials.push_back(try_plugin(registry, workload, plugin));
   if (trials.empty()) world.fail(std::format("it has no {} plugins to compare", arguments.vary));
-  return {{"vary", arguments.vary}, {"rows", tabulate(trials, workload.scenario)}};
+  judge_trials(trials, workload.scenario);
+  return trials;
 }
 
 } // namespace
 
 std::string comparison_as_json(const Registry& registry, const Workload& workload) {
-  return run_trials(registry, workload).dump();
+  return trials_as_json(run_trials(registry, workload), workload.arguments.vary);
 }
 
 ExitStatus compare_plugins(const Registry& registry, const Arguments& arguments) {
-  const Json comparison = run_trials(registry, Workload(registry, arguments));
-  const Json& rows = comparison["rows"];
+  const std::vector<Trial> trials = run_trials(registry, Workload(registry, arguments));
   if (arguments.json)
-    std::cout << comparison << '\n';
+    std::cout << trials_as_json(trials, arguments.vary) << '\n';
   else
-    print_table(rows, arguments.vary);
-  const auto errs = [](const Json& row) { return row["wrong"] > 0 && !row["approximate"]; };
-  return std::ranges::any_of(rows, errs) ? exit_no_path : exit_success;
+    print_table(trials, arguments.vary);
+  const auto errs = [](const Trial& trial) { return trial.wrong > 0 && !trial.plugin->approximate; };
+  return std::ranges::any_of(trials, errs) ? exit_no_path : exit_success;
 }
 
 } // namespace cairn::tool

@@ -1,11 +1,13 @@
 // `cairn plugins` and `cairn info`.
+#include <algorithm>
 #include <cstddef>
 #include <format>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
+#include <vector>
 
 import cairn;
 import cairn.formats;
@@ -16,64 +18,78 @@ import cairn.tool.picture;
 namespace cairn::tool {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using PluginsByInterface = std::vector<std::pair<std::string_view, std::vector<const Plugin*>>>;
 
-Json describe_plugin(const Plugin& plugin) {
-  Json entry{{"name", printable(plugin.name)},    {"description", printable(plugin.description)},
-             {"worlds", Json::array()},           {"preprocesses", plugin.preprocesses},
-             {"approximate", plugin.approximate}, {"options", Json::array()}};
-  for (const WorldKind kind : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
-    if (includes(plugin.worlds, kind)) entry["worlds"].push_back(kind_name(kind));
-  for (const OptionSpec& option : plugin.options) {
-    const Json preset = option.words.empty()
-                            ? Json(option.preset)
-                            : Json(printable(option.words[static_cast<std::size_t>(option.preset)]));
-    entry["options"].push_back({{"name", printable(option.name)},
-                                {"description", printable(option.description)},
-                                {"default", preset}});
+/// In the registry's order.
+PluginsByInterface group_plugins(const Registry& registry) {
+  PluginsByInterface groups;
+  for (const Plugin& plugin : registry.plugins()) {
+    auto group = std::ranges::find(groups, plugin.interface_name(), &PluginsByInterface::value_type::first);
+    if (group == groups.end()) group = groups.insert(group, {plugin.interface_name(), {}});
+    group->second.push_back(&plugin);
   }
-  return entry;
+  return groups;
 }
 
-std::string plain(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : number_text(value.get<double>());
+std::string preset_text(const OptionSpec& option) {
+  return option.words.empty() ? number_text(option.preset)
+                              : std::string(option.words[static_cast<std::size_t>(option.preset)]);
+}
+
+void write_plugin(JsonWriter& json, const Plugin& plugin) {
+  json.open('{').member("name", plugin.name).member("description", plugin.description).open("worlds", '[');
+  for (const WorldKind kind : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
+    if (includes(plugin.worlds, kind)) json.value(kind_name(kind));
+  json.close(']').member("preprocesses", plugin.preprocesses).member("approximate", plugin.approximate);
+  json.open("options", '[');
+  for (const OptionSpec& option : plugin.options) {
+    json.open('{').member("name", option.name).member("description", option.description).key("default");
+    (option.words.empty() ? json.value(option.preset) : json.value(preset_text(option))).close('}');
+  }
+  json.close(']').close('}');
+}
+
+void print_plugin(const Plugin& plugin) {
+  std::cout << printable(std::format("  {:<18}{}", plugin.name, plugin.description)) << '\n';
+  for (const OptionSpec& option : plugin.options)
+    std::cout << printable(
+                     std::format("{:20}{}={}: {}", "", option.name, preset_text(option), option.description))
+              << '\n';
 }
 
 } // namespace
 
 ExitStatus list_plugins(const Registry& registry, const Arguments& arguments) {
-  Json interfaces = Json::object();
-  for (const Plugin& plugin : registry.plugins())
-    interfaces[printable(plugin.interface_name())].push_back(describe_plugin(plugin));
-  if (arguments.json) {
-    std::cout << interfaces << '\n';
-    return exit_success;
+  JsonWriter json;
+  json.open('{');
+  for (const auto& [name, plugins] : group_plugins(registry)) {
+    json.open(name, '[');
+    if (!arguments.json) std::cout << printable(name) << '\n';
+    for (const Plugin* plugin : plugins) arguments.json ? write_plugin(json, *plugin) : print_plugin(*plugin);
+    json.close(']');
   }
-  for (const auto& [name, plugins] : interfaces.items()) {
-    std::cout << name << '\n';
-    for (const Json& plugin : plugins) {
-      std::cout << std::format("  {:<18}{}\n", plain(plugin["name"]), plain(plugin["description"]));
-      for (const Json& option : plugin["options"])
-        std::cout << std::format("{:20}{}={}: {}\n", "", plain(option["name"]), plain(option["default"]),
-                                 plain(option["description"]));
-    }
-  }
+  if (arguments.json) std::cout << json.close('}').take() << '\n';
   return exit_success;
 }
 
 ExitStatus show_info(const Registry& registry, const Arguments& arguments) {
-  const Document document = value_of(read_document(registry, arguments.world));
+  const Document document = read_world(registry, arguments);
   const OpenedWorld world(registry, document, arguments);
-  Json info{{"kind", kind_name(world.navigator().world().kind())}};
-  for (const auto& [name, value] : world.survey())
-    info[std::string(name)] = name == "area" ? Json(value) : Json(static_cast<std::size_t>(value));
-  if (std::holds_alternative<BakedData>(document))
-    info["active_search"] = printable(world.navigator().search_state().active);
+  JsonWriter json;
+  std::string lines;
+  const auto add = [&](std::string_view name, const auto& value, std::string_view text) {
+    json.member(name, value);
+    lines += std::format("{:<15}{}\n", name, printable(text));
+  };
+  json.open('{');
+  const std::string_view kind = kind_name(world.navigator().world().kind());
+  add("kind", kind, kind);
+  for (const auto& [name, value] : world.survey()) add(name, value, number_text(value));
+  if (const std::string_view search = world.navigator().search_state().active;
+      std::holds_alternative<BakedData>(document))
+    add("active_search", search, search);
   if (!arguments.svg.empty()) Picture(world).save(arguments.svg);
-  if (arguments.json)
-    std::cout << info << '\n';
-  else
-    for (const auto& [name, value] : info.items()) std::cout << std::format("{:<15}{}\n", name, plain(value));
+  std::cout << (arguments.json ? json.close('}').take() + '\n' : lines);
   return exit_success;
 }
 

@@ -108,12 +108,32 @@ private:
     walk.add_flag("--any-angle", arguments_.any_angle, "Pull a grid path taut around corners");
   }
 
-  void add_plugin_option(CLI::App& command) {
-    command.add_option("--plugin", "Load the plugins in a shared library; it may be repeated")
-        ->type_name("FILE")
+  /// Each use takes one word, so that the files may follow it.
+  static void add_repeatable(CLI::App& command, const std::string& name, const std::string& type,
+                             const std::string& description, std::vector<std::string>& values) {
+    command.add_option(name)
+        ->description(description + "; it may be repeated")
+        ->type_name(type)
         ->expected(1)
         ->take_all()
-        ->each([this](const std::string& file) { plugin_files_.push_back(file); });
+        ->each([&values](const std::string& value) { values.push_back(value); });
+  }
+
+  void add_plugin_option(CLI::App& command) {
+    add_repeatable(command, "--plugin", "FILE", "Load the plugins in a shared library", plugin_files_);
+  }
+
+  void add_tile_options(CLI::App& command) {
+    TileOptions& tiles = arguments_.tiles;
+    add_repeatable(command, "--walls", "LAYER",
+                   "A tile map's walls: a layer, a property, PROPERTY=VALUE or tile=N[-M]", tiles.walls);
+    add_repeatable(command, "--walkable", "LAYER", "Its only ground, named in the same way", tiles.walkable);
+    add_repeatable(command, "--costs", "LAYER:COST", "Its dear ground, or the property that holds costs",
+                   tiles.costs);
+    add_repeatable(command, "--waypoints", "LAYER", "Its objects that become a graph", tiles.waypoints);
+    command.add_option("--units", "What its mesh or graph is measured in; cells by default")
+        ->check(CLI::IsMember({"cells", "pixels"}))
+        ->each([&tiles](const std::string& units) { tiles.pixels = units == "pixels"; });
   }
 
   CLI::App& add_world(CLI::App& command) {
@@ -137,7 +157,8 @@ private:
                        "On an isometric mesh, how long a unit of ground is along y");
     command.add_option("--resolution", arguments_.mesh.resolution,
                        "What a mesh's corners are rounded to; 1/4096 by default");
-    add_walls(command);
+    add_wall_avoidance(command);
+    add_tile_options(command);
     command.add_option("--heuristic", arguments_.heuristic, "The estimate of the A* searches")
         ->check(CLI::IsMember({"auto", "octile", "euclidean", "none"}));
     command.add_option("--ties", arguments_.ties, "Which of equal open nodes they take")
@@ -149,11 +170,13 @@ private:
     return command;
   }
 
-  void add_walls(CLI::App& command) {
+  void add_wall_avoidance(CLI::App& command) {
     command
-        .add_option("--wall-penalty", arguments_.walls.penalty, "On a zone, the cost of a unit near a wall")
+        .add_option("--wall-penalty", arguments_.wall_avoidance.penalty,
+                    "On a zone, the cost of a unit near a wall")
         ->capture_default_str();
-    command.add_option("--wall-distance", arguments_.walls.distance, "How far from a wall that holds")
+    command
+        .add_option("--wall-distance", arguments_.wall_avoidance.distance, "How far from a wall that holds")
         ->capture_default_str();
   }
 
@@ -209,7 +232,8 @@ private:
     command.add_option("--threads", arguments_.threads, "Requests that are worked on at once")
         ->check(CLI::Range(0, 256));
     command.add_option("--radius", arguments_.mesh.radius, "On a mesh, how far the agent keeps from walls");
-    add_walls(command);
+    add_wall_avoidance(command);
+    add_tile_options(command);
   }
 
   static void add_end(CLI::App& command, const std::string& name, EndArgument& end) {
@@ -230,6 +254,8 @@ int main(int count, char** words) {
   try {
     return CommandLine().run(count, words);
   } catch (const BadInput& error) {
+    cause = error.message;
+  } catch (const ReadError& error) {
     cause = error.message;
   } catch (const std::bad_alloc&) {
     cause = "there is not enough memory";

@@ -75,8 +75,10 @@ struct PluginArgument {
 
 /// What the arguments say of a world, but for its plugins.
 WorldOptions world_options(const Arguments& arguments) {
-  WorldOptions options{
-      .diagonal_cost = arguments.diagonal_cost, .mesh = arguments.mesh, .walls = arguments.walls};
+  WorldOptions options{.diagonal_cost = arguments.diagonal_cost,
+                       .mesh = arguments.mesh,
+                       .wall_avoidance = arguments.wall_avoidance,
+                       .tiles = arguments.tiles};
   for (const WorldKind kind : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
     if (kind_name(kind) == arguments.kind) options.kind = kind;
   for (std::size_t rule = 0; rule < diagonal_names.size(); ++rule)
@@ -84,12 +86,39 @@ WorldOptions world_options(const Arguments& arguments) {
   return options;
 }
 
-class OpenedWorld final : private Log, public LoadedWorld {
+/// Notices about a file go to standard error.
+class FileLog : public Log {
+public:
+  explicit FileLog(std::string name) : name_(std::move(name)) {}
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  void write(std::string_view line) override {
+    std::cerr << printable(std::format("cairn: {}: {}", name_, line)) << '\n';
+  }
+
+private:
+  std::string name_;
+};
+
+Document read_world(const Registry& registry, const Arguments& arguments) {
+  FileLog log(arguments.world.string());
+  WorldOptions options = world_options(arguments);
+  options.plugins.host.log = &log;
+  Document document = value_of(read_document(registry, arguments.world, options));
+  if (arguments.tiles != TileOptions{} &&
+      !value_of(format_of(registry, SourceFile(arguments.world)))->holds_layers())
+    throw BadInput{log.name() +
+                   ": --walls, --walkable, --costs, --waypoints and --units apply only to tile maps"};
+  return document;
+}
+
+class OpenedWorld final : public FileLog, public LoadedWorld {
 public:
   /// `document` must outlive this.
   OpenedWorld(const Registry& registry, const Document& document, const Arguments& arguments,
               Memory memory = {})
-      : document_(document), name_(arguments.world.string()), threads_(arguments.threads) {
+      : FileLog(arguments.world.string()), document_(document), threads_(arguments.threads) {
     const PluginArgument search = search_for(registry, arguments);
     WorldOptions options = world_options(arguments);
     options.plugins = {
@@ -97,13 +126,13 @@ public:
     options.search_options = search.options();
     Result<LoadedWorld> built = open(registry, document, options);
     if (!built && built.error().message.starts_with("line "))
-      throw BadInput{name_ + ':' + built.error().message.substr(5)};
+      throw BadInput{name() + ':' + built.error().message.substr(5)};
     if (!built) fail(built.error().message);
     LoadedWorld::operator=(std::move(*built));
     if (mesh() == nullptr && arguments.mesh != MeshSettings{})
       fail("--radius, --chunk-size, --y-scale and --resolution apply only to meshes; a map becomes one with "
            "--as mesh");
-    if (zone() == nullptr && arguments.walls != WallAvoidance{})
+    if (zone() == nullptr && arguments.wall_avoidance != WallAvoidance{})
       fail("--wall-penalty and --wall-distance apply only to zones");
 
     if (!PluginArgument(arguments.graph).settings.empty() || graph() == nullptr)
@@ -115,9 +144,14 @@ public:
   OpenedWorld(const OpenedWorld&) = delete;
   OpenedWorld& operator=(const OpenedWorld&) = delete;
 
-  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::size_t threads() const { return threads_; }
   [[nodiscard]] const Document& document() const { return document_; }
+
+  /// As an argument gives it.
+  [[nodiscard]] std::string point_text(Vec3 point) const {
+    return number_text(point.x) + ',' + number_text(point.y) +
+           (three_dimensional() ? ',' + number_text(point.z) : "");
+  }
 
   void require_positions(std::string_view purpose) const {
     if (!positioned())
@@ -128,21 +162,16 @@ public:
   [[nodiscard]] End end_for_row(const End& end) const {
     if (end.kind == End::Kind::node) return end;
     require_positions("a scenario of positions");
-    if (mesh() != nullptr && std::holds_alternative<GridData>(document_))
-      return End::at(end.point + Vec3{0.5, 0.5});
-    return graph() != nullptr && std::holds_alternative<GridData>(document_) ? End::near_node(end.point, 0)
-                                                                             : end;
+    if (!std::holds_alternative<GridData>(document_) || grid() != nullptr) return end_at(end.point);
+    const Vec3 cell = frame().to_world(end.point);
+    return mesh() != nullptr ? End::at(cell + Vec3{0.5, 0.5}) : End::near_node(cell, 0);
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
-    throw BadInput{std::format("{}: {}", name_, cause)};
+    throw BadInput{std::format("{}: {}", name(), cause)};
   }
 
 private:
-  void write(std::string_view line) override {
-    std::cerr << printable(std::format("cairn: {}: {}", name_, line)) << '\n';
-  }
-
   /// The general options go to those searches that have them.
   static PluginArgument search_for(const Registry& registry, const Arguments& arguments) {
     PluginArgument search(arguments.search);
@@ -162,7 +191,6 @@ private:
   }
 
   const Document& document_;
-  std::string name_;
   std::size_t threads_;
 };
 

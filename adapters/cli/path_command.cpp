@@ -28,15 +28,13 @@ void print_path(Status status, const Path& path, const OpenedWorld& world) {
     for (const NodeId node : path.nodes) std::cout << "node " << node << '\n';
     return;
   }
-  for (const Vec3 point : path.points)
-    std::cout << number_text(point.x) << ',' << number_text(point.y)
-              << (world.three_dimensional() ? "," + number_text(point.z) : "") << '\n';
+  for (const Vec3 point : path.points) std::cout << world.point_text(point) << '\n';
 }
 
 } // namespace
 
 ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
-  const Document document = value_of(read_document(registry, arguments.world));
+  const Document document = read_world(registry, arguments);
   const OpenedWorld world(registry, document, arguments);
   Navigator& navigator = world.navigator();
   const PluginArgument smoothing(arguments.smoothing);
@@ -60,8 +58,10 @@ ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
   if (!found) world.fail(found.error().message);
   const Status status = *found;
   if (!arguments.svg.empty()) {
-    Picture picture(world, path.points);
-    picture.draw_path(path.points);
+    Vector<Vec3> points = path.points;
+    for (Vec3& point : points) point = world.frame().to_world(point);
+    Picture picture(world, points);
+    picture.draw_path(points);
     picture.save(arguments.svg);
   }
   if (arguments.json) {

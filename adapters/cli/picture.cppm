@@ -9,7 +9,6 @@ module;
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 
 export module cairn.tool.picture;
 
@@ -22,11 +21,10 @@ export namespace cairn::tool {
 
 class Picture {
 public:
-  /// The picture also takes in the `extra` points.
-  explicit Picture(const OpenedWorld& world, std::span<const Vec3> extra = {}) {
+  /// The picture also takes in the `extra` points. Like all that it is given, they are not in the file's
+  /// frame.
+  explicit Picture(const OpenedWorld& world, std::span<const Vec3> extra = {}) : y_up_(world.frame().y_up) {
     world.require_positions("a picture");
-    const auto* cells = std::get_if<GridData>(&world.document());
-    rows_run_down_ = cells != nullptr ? !cells->rows_run_up : world.grid() != nullptr;
     for (const Vec3 point : extra) bounds_.include(point);
     if (world.grid() != nullptr) draw_grid(*world.grid());
     if (world.graph() != nullptr) draw_graph(*world.graph());
@@ -84,7 +82,7 @@ private:
 
   [[nodiscard]] Vec3 on_page(Vec3 point) const {
     const Vec3 placed = (point - bounds_.low) * scale_ + Vec3{margin, margin};
-    return {placed.x, rows_run_down_ ? placed.y : size_.y - placed.y};
+    return {placed.x, y_up_ ? size_.y - placed.y : placed.y};
   }
 
   [[nodiscard]] std::string line_through(std::span<const Vec3> points) const {
@@ -181,7 +179,7 @@ private:
       for_each_node(graph.graph(), [&](NodeId node) { disc(graph.position(node), 1.6 * width, "#6b665c"); });
   }
 
-  bool rows_run_down_ = false;
+  bool y_up_;
   Box bounds_;
   double scale_ = 1;
   Vec3 size_;

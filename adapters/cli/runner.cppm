@@ -32,7 +32,7 @@ struct Workload {
         return end.node ? End::node(*end.node) : End::at(parse_point(end.point, option));
       };
       scenario.rows.push_back({end_for(arguments.from, "from"), end_for(arguments.to, "to")});
-      world = value_of(read_document(registry, arguments.world));
+      world = read_world(registry, arguments);
       return;
     }
     if (arguments.queries.empty()) std::swap(arguments.queries, arguments.world);
@@ -49,7 +49,7 @@ struct Workload {
       return;
     }
     if (arguments.world.empty()) arguments.world = map_beside_queries();
-    world = value_of(read_document(registry, arguments.world));
+    world = read_world(registry, arguments);
     const auto* grid = std::get_if<GridData>(&world);
     if (grid != nullptr && scenario.width > 0 &&
         (grid->width != scenario.width || grid->height != scenario.height))
@@ -95,6 +95,10 @@ struct Run {
   std::uint64_t expanded = 0;
   /// Fewer than the rows if time ran out.
   std::vector<RowResult> results;
+
+  [[nodiscard]] double microseconds_per_query() const {
+    return 1e6 * query_seconds / static_cast<double>(std::max<std::size_t>(results.size(), 1));
+  }
 };
 
 /// Files round their costs, often to six digits.

@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <format>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <system_error>
@@ -23,8 +22,6 @@ import cairn.tool.runner;
 
 namespace cairn::tool {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string cost_text(double cost) { return cost == infinity ? "no path" : number_text(cost); }
 
@@ -66,12 +63,22 @@ bool use_baked_folder(const OpenedWorld& world, const Arguments& arguments) {
   }
   prepare_world(world);
   Vector<std::uint8_t> bytes;
-  navigator.bake(bytes);
+  world.bake(bytes);
   require(save_atomically(file, bytes));
   return true;
 }
 
-Json run_file(const Registry& registry, const Arguments& arguments) {
+/// Of one file, or the totals of a folder.
+struct Outcome {
+  Run run = {};
+  std::size_t wrong = 0;
+  std::string search = {};
+  std::string active_search = {};
+  std::string queries = {};
+  bool baked = false;
+};
+
+Outcome run_file(const Registry& registry, const Arguments& arguments) {
   const Workload workload(registry, arguments);
   const OpenedWorld world(registry, workload.world, workload.arguments);
   const Stopwatch watch;
@@ -79,38 +86,49 @@ Json run_file(const Registry& registry, const Arguments& arguments) {
   const double baking_seconds = watch.seconds();
   std::optional<Picture> picture;
   if (!arguments.svg.empty()) picture.emplace(world);
-  const Run run = run_rows(world, workload.scenario, infinity, nullptr, [&](const Path& path) {
+  Run run = run_rows(world, workload.scenario, infinity, nullptr, [&](const Path& path) {
     if (picture) picture->draw_path(path.points, 1);
   });
   if (picture) picture->save(arguments.svg);
 
-  Json results = Json::array();
-  for (const RowResult& result : run.results)
-    results.push_back({{"status", describe(result.status).name},
-                       {"cost", has_path(result.status) ? Json(result.cost) : Json()}});
-  return {{"queries", printable(workload.arguments.queries.filename().string())},
-          {"search", printable(world.navigator().plugin_in_use(Search::interface_name))},
-          {"active_search", printable(world.navigator().search_state().active)},
-          {"baked", baked},
-          {"prepare_seconds", baking_seconds + run.prepare_seconds},
-          {"query_seconds", run.query_seconds},
-          {"edit_seconds", run.edit_seconds},
-          {"wrong", count_wrong_rows(workload, run)},
-          {"results", std::move(results)}};
+  run.prepare_seconds += baking_seconds;
+  return {run,
+          count_wrong_rows(workload, run),
+          std::string(world.navigator().plugin_in_use(Search::interface_name)),
+          std::string(world.navigator().search_state().active),
+          workload.arguments.queries.filename().string(),
+          baked};
 }
 
-void print_summary(const Json& run) {
-  const std::size_t rows = run["results"].size();
-  std::cout << std::format("{}: {} queries, {} wrong; {} took {:.3f} s to prepare and {:.1f} µs a query\n",
-                           run["queries"].get<std::string>(), rows, run["wrong"].get<std::size_t>(),
-                           run["active_search"].get<std::string>(), run["prepare_seconds"].get<double>(),
-                           1e6 * run["query_seconds"].get<double>() /
-                               static_cast<double>(std::max<std::size_t>(rows, 1)))
-            << std::flush;
+/// Members that a file and a folder share.
+void write_totals(JsonWriter& json, const Outcome& outcome) {
+  const Run& run = outcome.run;
+  json.member("search", outcome.search).member("prepare_seconds", run.prepare_seconds);
+  json.member("query_seconds", run.query_seconds).member("edit_seconds", run.edit_seconds);
+  json.member("wrong", outcome.wrong).open("results", '[');
+  for (const RowResult& result : run.results)
+    json.open('{').member("status", describe(result.status).name).member("cost", result.cost).close('}');
+  json.close(']');
+}
+
+/// As one object, or without `--json` as a line.
+Outcome report_file(const Registry& registry, const Arguments& arguments, JsonWriter& json) {
+  Outcome outcome = run_file(registry, arguments);
+  json.open('{').member("queries", outcome.queries).member("active_search", outcome.active_search);
+  write_totals(json.member("baked", outcome.baked), outcome);
+  json.close('}');
+  if (!arguments.json)
+    std::cout << printable(std::format(
+                     "{}: {} queries, {} wrong; {} took {:.3f} s to prepare and {:.1f} µs a query",
+                     outcome.queries, outcome.run.results.size(), outcome.wrong, outcome.active_search,
+                     outcome.run.prepare_seconds, outcome.run.microseconds_per_query()))
+              << '\n'
+              << std::flush;
+  return outcome;
 }
 
 /// Each scenario in the folder on its own map, with their totals.
-Json run_folder(const Registry& registry, Arguments arguments) {
+Outcome run_folder(const Registry& registry, Arguments arguments, JsonWriter& json) {
   if (!arguments.queries.empty() || !arguments.svg.empty())
     throw BadInput{"a folder takes neither a query file nor --svg"};
   std::vector<std::filesystem::path> files;
@@ -121,19 +139,19 @@ Json run_folder(const Registry& registry, Arguments arguments) {
   if (files.empty()) throw BadInput{arguments.world.string() + ": there is no .scen file in the folder"};
   std::ranges::sort(files);
 
-  Json all{{"search", ""}, {"prepare_seconds", 0.0},   {"query_seconds", 0.0},      {"edit_seconds", 0.0},
-           {"wrong", 0},   {"results", Json::array()}, {"scenarios", Json::array()}};
+  Outcome all;
+  json.open('{').open("scenarios", '[');
   for (const std::filesystem::path& file : files) {
     arguments.world = file;
-    Json run = run_file(registry, arguments);
-    if (!arguments.json) print_summary(run);
-    all["search"] = run["search"];
-    for (const char* key : {"prepare_seconds", "query_seconds", "edit_seconds"})
-      all[key] = all[key].get<double>() + run[key].get<double>();
-    all["wrong"] = all["wrong"].get<std::size_t>() + run["wrong"].get<std::size_t>();
-    all["results"].insert(all["results"].end(), run["results"].begin(), run["results"].end());
-    all["scenarios"].push_back(std::move(run));
+    const Outcome one = report_file(registry, arguments, json);
+    all.search = one.search;
+    all.wrong += one.wrong;
+    for (const auto seconds : {&Run::prepare_seconds, &Run::query_seconds, &Run::edit_seconds})
+      all.run.*seconds += one.run.*seconds;
+    all.run.results.insert(all.run.results.end(), one.run.results.begin(), one.run.results.end());
   }
+  write_totals(json.close(']'), all);
+  json.close('}');
   return all;
 }
 
@@ -141,13 +159,12 @@ Json run_folder(const Registry& registry, Arguments arguments) {
 
 ExitStatus run_scenario(const Registry& registry, const Arguments& arguments) {
   std::error_code problem;
-  const bool whole_folder = std::filesystem::is_directory(arguments.world, problem);
-  const Json run = whole_folder ? run_folder(registry, arguments) : run_file(registry, arguments);
-  if (arguments.json)
-    std::cout << run << '\n';
-  else if (!whole_folder)
-    print_summary(run);
-  return run["wrong"] == 0 ? exit_success : exit_no_path;
+  JsonWriter json;
+  const Outcome outcome = std::filesystem::is_directory(arguments.world, problem)
+                              ? run_folder(registry, arguments, json)
+                              : report_file(registry, arguments, json);
+  if (arguments.json) std::cout << json.take() << '\n';
+  return outcome.wrong == 0 ? exit_success : exit_no_path;
 }
 
 } // namespace cairn::tool

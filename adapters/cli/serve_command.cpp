@@ -23,19 +23,17 @@ namespace cairn::tool {
 namespace {
 
 /// It is never an argument, since any user can list those.
-std::string token_for(const ServeArguments& arguments) try {
+std::string token_for(const ServeArguments& arguments) {
   constexpr std::size_t shortest = 16;
   const char* variable = std::getenv("CAIRN_TOKEN");
   std::string token = variable != nullptr ? variable : "";
   if (arguments.token_file.empty() && token.empty()) return token;
   if (!arguments.token_file.empty()) token = SourceFile(arguments.token_file).text();
-  token.erase(token.find_last_not_of(" \t\r\n") + 1).erase(0, token.find_first_not_of(" \t\r\n"));
+  token = std::string(trimmed(token));
   if (token.size() < shortest ||
       std::ranges::any_of(token, [](char letter) { return letter <= ' ' || letter > '~'; }))
     throw BadInput{"a token must have at least 16 printable ASCII characters, and no spaces"};
   return token;
-} catch (const ReadError& error) {
-  throw BadInput{error.message};
 }
 
 server::ServerSettings settings_for_server(const Arguments& arguments) {
@@ -61,7 +59,7 @@ viewer::Comparer comparer_for(const Registry& registry, const Arguments& served)
     arguments.threads = 1;
     // The server's options are for all of its worlds, and `compare` refuses those that do not apply.
     const auto* graph = std::get_if<GraphData>(&world);
-    if (graph == nullptr || !graph->zone) arguments.walls = {};
+    if (graph == nullptr || !graph->zone) arguments.wall_avoidance = {};
     if (!std::holds_alternative<MeshData>(world) && arguments.kind != "mesh") arguments.mesh = {};
     try {
       return comparison_as_json(registry, workload);
@@ -77,7 +75,7 @@ ExitStatus serve_folder(const Registry& registry, const Arguments& arguments) {
   if (std::error_code problem; !std::filesystem::is_directory(arguments.world, problem))
     throw BadInput{arguments.world.string() + ": it is not a folder"};
   require(Mesh::check(arguments.mesh));
-  require(check_walls(arguments.walls));
+  require(check_walls(arguments.wall_avoidance));
   const server::ServerSettings settings = settings_for_server(arguments);
   WorldOptions options = world_options(arguments);
   options.plugins.cache = arguments.cache;

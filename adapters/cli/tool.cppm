@@ -10,6 +10,7 @@ module;
 export module cairn.tool;
 
 import cairn;
+import cairn.formats;
 
 export namespace cairn::tool {
 
@@ -84,7 +85,8 @@ struct Arguments {
   std::string diagonal;
   std::optional<double> diagonal_cost;
   MeshSettings mesh;
-  WallAvoidance walls;
+  WallAvoidance wall_avoidance;
+  TileOptions tiles;
   PathLimitArguments limits;
   std::optional<double> waypoint_spacing;
   bool simplify = true;

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <format>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,8 +16,6 @@ import cairn.tool.picture;
 namespace cairn::tool {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 /// One agent in a world that stands still.
 class Walk {
 public:
@@ -31,12 +28,12 @@ public:
       smoother_ = value_of(world.navigator().make_smoother(smoothing.name, smoothing.options()));
     if (arguments.sight) limit_sight(registry, *arguments.sight, arguments.cone);
     require(crowd_.set_budget({}));
-    trail.push_back(parse_point(arguments.from.point, "from"));
+    trail.push_back(world.frame().to_world(parse_point(arguments.from.point, "from")));
     agent_ = value_of(crowd_.add(trail.front(), {.smoother = smoother_.get(),
                                                  .any_angle = arguments.any_angle,
                                                  .belief = belief_.get(),
                                                  .scanner = scanner_.get()}));
-    Goal goal = Goal::at(parse_point(arguments.to.point, "to"));
+    Goal goal = Goal::at(world.frame().to_world(parse_point(arguments.to.point, "to")));
     goal.snap = arguments.snap;
     if (arguments.snap || world.navigator().line_of_sight(trail.front(), trail.front()))
       require(crowd_.set_goal(agent_, goal));
@@ -122,7 +119,7 @@ private:
 } // namespace
 
 ExitStatus walk_scene(const Registry& registry, const Arguments& arguments) {
-  const Document document = value_of(read_document(registry, arguments.world));
+  const Document document = read_world(registry, arguments);
   const OpenedWorld world(registry, document, arguments);
   world.require_positions("a walk");
   Walk walk(registry, world, arguments);
@@ -133,28 +130,26 @@ ExitStatus walk_scene(const Registry& registry, const Arguments& arguments) {
     picture.save(arguments.svg);
   }
 
+  for (Vec3& point : walk.trail) point = world.frame().to_file(point);
   const AgentInfo agent = walk.info();
   const bool arrived = agent.state == AgentState::arrived;
   const double seconds = agent.travelled / arguments.speed;
   if (arguments.json) {
-    Json trail = Json::array();
-    for (const Vec3 point : walk.trail)
-      trail.push_back(world.three_dimensional() ? Json{point.x, point.y, point.z} : Json{point.x, point.y});
-    std::cout << Json{{"arrived", arrived},
-                      {"travelled", agent.travelled},
-                      {"replans", walk.replans},
-                      {"trail", trail},
-                      {"seconds", seconds}}
-              << '\n';
+    JsonWriter json;
+    json.open('{')
+        .member("arrived", arrived)
+        .member("travelled", agent.travelled)
+        .member("replans", walk.replans);
+    json.open("trail", '[');
+    for (const Vec3 point : walk.trail) json.point(point, world.three_dimensional());
+    std::cout << json.close(']').member("seconds", seconds).close('}').take() << '\n';
   } else {
     const char* outcome =
         agent.state == AgentState::idle ? "The start is blocked" : "The goal cannot be reached";
     std::cout << std::format("{}: travelled {} in {} seconds, with {} replans\n",
                              arrived ? "Arrived" : outcome, number_text(agent.travelled),
                              number_text(seconds), walk.replans);
-    for (const Vec3 point : walk.trail)
-      std::cout << number_text(point.x) << ',' << number_text(point.y)
-                << (world.three_dimensional() ? "," + number_text(point.z) : "") << '\n';
+    for (const Vec3 point : walk.trail) std::cout << world.point_text(point) << '\n';
   }
   return arrived ? exit_success : exit_no_path;
 }

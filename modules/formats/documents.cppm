@@ -1,4 +1,4 @@
-/// What files hold, as plain data, and the interface of the plugins that read them.
+/// What files hold, as plain data.
 module;
 #include <cstddef>
 #include <cstdint>
@@ -15,7 +15,7 @@ import cairn.core;
 import cairn.graph;
 import cairn.grid;
 import cairn.navigation;
-import cairn.registry;
+import :frame;
 import :mesh_data;
 import :text;
 
@@ -44,6 +44,7 @@ struct GraphData {
   /// False if the file gives no coordinates, and so all nodes stand at the origin.
   bool positioned = true;
   bool three_dimensional = false;
+  FileFrame frame;
 
   /// A zone's edges have no costs of their own.
   bool zone = false;
@@ -63,8 +64,7 @@ struct GridData {
   std::size_t height = 0;
   /// Row by row from y = 0.
   std::vector<std::uint8_t> blocked = {};
-  /// Whether y = 0 is at the bottom, for pictures.
-  bool rows_run_up = false;
+  FileFrame frame = FileFrame::usual_for(WorldKind::grid);
   GridRules rules = {};
   /// For each cell, or empty if all cost 1.
   std::vector<double> costs = {};
@@ -122,43 +122,5 @@ using Document = std::variant<GraphData, GridData, MeshData, BakedData, Scenario
 
 /// Reads the `height`, `width` and `map` lines of a Moving AI map or patch, and then its rows.
 GridData read_map_cells(LineReader& lines);
-
-} // namespace cairn
-
-export extern "C++" {
-  namespace cairn {
-
-  class Format {
-  public:
-    static constexpr std::string_view interface_name = "formats";
-    struct Setup {
-      Memory memory;
-    };
-
-    virtual ~Format() = default;
-
-    /// In lower case, with their dots.
-    [[nodiscard]] virtual std::vector<std::string_view> endings() const = 0;
-    /// Throws `ReadError`.
-    [[nodiscard]] virtual Document read(const SourceFile& file) const = 0;
-  };
-
-  } // namespace cairn
-}
-
-export namespace cairn {
-
-/// A format plugin made of a reading function and the endings of its files.
-template <Document (*read_file)(const SourceFile&), const auto& file_endings>
-Plugin format_plugin(std::string_view name, std::string_view description) {
-  struct Reader final : Format {
-    Reader(const Setup& /*setup*/, const Settings& /*settings*/) {}
-    [[nodiscard]] std::vector<std::string_view> endings() const override {
-      return {file_endings.begin(), file_endings.end()};
-    }
-    [[nodiscard]] Document read(const SourceFile& file) const override { return read_file(file); }
-  };
-  return Plugin::of<Format, Reader>({.name = name, .description = description});
-}
 
 } // namespace cairn

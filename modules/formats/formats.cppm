@@ -2,10 +2,14 @@
 export module cairn.formats;
 
 export import :documents;
+export import :format;
+export import :frame;
 export import :json;
 export import :json_worlds;
 export import :loaded_world;
 export import :loading;
 export import :mesh_data;
+export import :reading;
 export import :saving;
 export import :text;
+export import :world_options;

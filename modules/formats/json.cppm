@@ -29,6 +29,8 @@ public:
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_array() const;
   [[nodiscard]] bool is_text() const;
+  [[nodiscard]] bool is_null() const;
+  [[nodiscard]] std::size_t line() const;
 
   /// An unknown key is most likely a misspelt one, whose value would otherwise be lost without a word.
   void check_keys(std::string_view what, JsonKeys keys) const;
@@ -64,8 +66,6 @@ private:
 
 class JsonDocument {
 public:
-  static constexpr int max_depth = 64;
-
   /// Throws a `ReadError`. Comments are allowed.
   explicit JsonDocument(const SourceFile& file);
   JsonDocument(const JsonDocument&) = delete;
@@ -76,10 +76,12 @@ public:
 private:
   friend class JsonValue;
   void check_depth() const;
+  [[nodiscard]] std::size_t line_at(std::size_t offset) const;
   [[noreturn]] void fail_at(std::size_t offset, std::string_view cause) const;
 
   std::string name_;
   std::string text_;
+  std::vector<std::size_t> line_ends_;
   std::shared_ptr<const void> tree_;
 };
 

@@ -51,13 +51,21 @@ void write_runs(JsonWriter& json, const std::vector<Value>& cells, std::size_t w
 } // namespace
 
 GridData read_json_grid(const JsonValue& root) {
-  root.check_keys("a grid", {"format", "version", "width", "height", "y_up", "diagonal", "diagonal_cost",
-                             "rows", "costs", "tags"});
+  root.check_keys("a grid", {"format", "version", "width", "height", "origin", "y_up", "diagonal",
+                             "diagonal_cost", "rows", "costs", "tags"});
   GridData grid{root.at({"width"}).count("width", 1, max_file_grid_side),
                 root.at({"height"}).count("height", 1, max_file_grid_side)};
-  grid.rows_run_up = root.find_flag("y_up").value_or(false);
+  grid.frame.y_up = root.find_flag("y_up").value_or(false);
+  if (const std::optional<JsonValue> origin = root.find({"origin"})) {
+    const std::vector<JsonValue> parts = origin->items("origin");
+    if (parts.size() != 2) origin->fail("origin must be [x, y]");
+    const auto coordinate = [](const JsonValue& part) {
+      return static_cast<int>(part.whole("origin", -max_cell_coordinate, max_cell_coordinate));
+    };
+    grid.frame.origin = {coordinate(parts[0]), coordinate(parts[1])};
+  }
   if (const std::optional<JsonValue> rule = root.find({"diagonal"})) {
-    const auto* const named = std::ranges::find(diagonal_names, rule->text("diagonal"));
+    const auto* const named = std::ranges::find(diagonal_names, lower_case(rule->text("diagonal")));
     if (named == diagonal_names.end()) rule->fail("diagonal must be both-free, one-free, always or never");
     grid.rules.diagonal = static_cast<Diagonal>(named - diagonal_names.begin());
   }
@@ -79,7 +87,8 @@ GridData read_json_grid(const JsonValue& root) {
 }
 
 void write_json_grid(JsonWriter& json, const GridData& grid) {
-  json.member("width", grid.width).member("height", grid.height).member("y_up", grid.rows_run_up);
+  json.member("width", grid.width).member("height", grid.height).member("y_up", grid.frame.y_up);
+  if (grid.frame.origin != Cell{}) json.key("origin").point(centre_of(grid.frame.origin), false);
   json.member("diagonal", diagonal_names[static_cast<std::size_t>(grid.rules.diagonal)]);
   json.member("diagonal_cost", grid.rules.diagonal_cost).open("rows", '[');
   std::string row(grid.width, '0');

@@ -35,6 +35,8 @@ bool is_among(std::string_view key, JsonKeys names) {
 } // namespace
 
 JsonDocument::JsonDocument(const SourceFile& file) : name_(file.path().string()), text_(file.text()) {
+  for (std::size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1))
+    line_ends_.push_back(at);
   check_depth();
   try {
     tree_ = std::make_shared<JsonTree>(JsonTree::parse(text_, nullptr, true, true));
@@ -59,18 +61,23 @@ void JsonDocument::check_depth() const {
       for (++at; at < text_.size() && text_[at] != '"';) at += text_[at] == '\\' ? 2U : 1U;
     if (letter == '/') at = skip_to(text_[at + 1] == '*' ? "*/" : "\n", at + 2);
     if (letter == ']' || letter == '}') --depth;
-    if ((letter == '[' || letter == '{') && ++depth > max_depth)
-      fail_at(at, std::format("it is nested more than {} deep", max_depth));
+    if ((letter == '[' || letter == '{') && std::cmp_greater(++depth, max_file_nesting))
+      fail_at(at, std::format("it is nested more than {} deep", max_file_nesting));
   }
 }
 
+std::size_t JsonDocument::line_at(std::size_t offset) const {
+  return 1 + static_cast<std::size_t>(std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin());
+}
+
 void JsonDocument::fail_at(std::size_t offset, std::string_view cause) const {
-  const auto lines = std::ranges::count(std::string_view(text_).substr(0, offset), '\n');
-  SourceFile(name_, {}).fail(1 + static_cast<std::size_t>(lines), cause);
+  SourceFile(name_, {}).fail(line_at(offset), cause);
 }
 
 bool JsonValue::is_object() const { return tree_at(value_).is_object(); }
 bool JsonValue::is_array() const { return tree_at(value_).is_array(); }
+bool JsonValue::is_null() const { return tree_at(value_).is_null(); }
+std::size_t JsonValue::line() const { return document_->line_at(tree_at(value_).start_pos()); }
 bool JsonValue::is_text() const { return tree_at(value_).is_string(); }
 std::string JsonValue::spelling() const { return tree_at(value_).dump(); }
 void JsonValue::fail(std::string_view cause) const { document_->fail_at(tree_at(value_).start_pos(), cause); }

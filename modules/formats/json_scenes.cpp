@@ -76,8 +76,10 @@ SceneShape read_scene_shape(const JsonValue& object) {
 }
 
 MeshData read_json_scene(const JsonValue& root) {
-  root.check_keys("a scene", {"format", "version", "outlines", "obstacles", "vertices", "polygons"});
+  root.check_keys("a scene",
+                  {"format", "version", "y_up", "outlines", "obstacles", "areas", "vertices", "polygons"});
   MeshData mesh;
+  mesh.frame.y_up = root.find_flag("y_up").value_or(true);
   for (const JsonValue& vertex : optional_list(root, "vertices"))
     mesh.vertices.push_back(vertex.point("a vertex"));
   for (const JsonValue& polygon : optional_list(root, "polygons")) read_scene_polygon(polygon, mesh);
@@ -96,10 +98,16 @@ MeshData read_json_scene(const JsonValue& root) {
     if (!ids.insert(id).second) obstacle.fail(std::format("there is already an obstacle {}", id));
     mesh.obstacles.emplace_back(read_scene_shape(obstacle)).id = id;
   }
+  for (const JsonValue& area : optional_list(root, "areas")) {
+    area.check_keys("an area", {"polygon", "cost"});
+    mesh.areas.push_back({read_scene_shape(area), area.at({"cost"}).number("a cost", 0)});
+    mesh.areas.back().shape.id = mesh.areas.size() - 1;
+  }
   return mesh;
 }
 
 void write_json_scene(JsonWriter& json, const MeshData& mesh) {
+  if (!mesh.frame.y_up) json.member("y_up", false);
   json.open("outlines", '[');
   for (const SceneShape& outline : mesh.outlines) {
     write_scene_shape(json.line().open('{'), outline);
@@ -108,6 +116,11 @@ void write_json_scene(JsonWriter& json, const MeshData& mesh) {
   json.close(']').open("obstacles", '[');
   for (const SceneShape& obstacle : mesh.obstacles) {
     write_scene_shape(json.line().open('{').member("id", obstacle.id), obstacle);
+    json.close('}');
+  }
+  json.close(']').open("areas", '[');
+  for (const auto& [area, cost] : mesh.areas) {
+    write_scene_shape(json.line().open('{').member("cost", cost), area);
     json.close('}');
   }
   json.close(']').open("vertices", '[');

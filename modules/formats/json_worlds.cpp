@@ -30,7 +30,7 @@ Document read_json_world(const SourceFile& file) {
   const JsonDocument document(file);
   const JsonValue root = document.root();
   const std::optional<JsonValue> given = root.find({"format"});
-  const std::string format = given && given->is_text() ? given->text("the format") : "";
+  const std::string format = given && given->is_text() ? lower_case(given->text("the format")) : "";
   // Another program's zone may have a format and a version of its own.
   if (!format.starts_with("cairn-") && holds_zone(root)) return read_zone(root, file.max_node_id());
 

@@ -1,4 +1,5 @@
 module;
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <format>
@@ -25,13 +26,14 @@ import cairn.zones;
 namespace cairn {
 namespace {
 
-MeshData polygons_of(const Mesh& mesh) {
+MeshData polygons_of(const Mesh& mesh, const FileFrame& frame) {
   using Corner = std::pair<double, double>;
   std::set<std::pair<Corner, Corner>> walls;
   mesh.for_each_edge([&](Vec3 from, Vec3 to, bool is_wall) {
     if (is_wall) walls.insert({{from.x, from.y}, {to.x, to.y}});
   });
   MeshData data;
+  data.frame = frame;
   std::map<Corner, std::uint32_t> indexes;
   mesh.for_each_polygon([&](std::span<const Vec3> corners) {
     for (std::size_t at = 0; at < corners.size(); ++at) {
@@ -47,8 +49,9 @@ MeshData polygons_of(const Mesh& mesh) {
   return data;
 }
 
-GridData cells_of(const Grid& grid) {
+GridData cells_of(const Grid& grid, const FileFrame& frame) {
   GridData data{static_cast<std::size_t>(grid.width()), static_cast<std::size_t>(grid.height())};
+  data.frame = frame;
   data.rules = grid.rules();
   for (NodeId node = 0; node < grid.cell_count(); ++node) {
     data.blocked.push_back(grid.is_free(grid.cell_of(node)) ? 0 : 1);
@@ -56,6 +59,15 @@ GridData cells_of(const Grid& grid) {
     if (grid.tags_in_use() != 0) data.tags.push_back(grid.tags_of(node));
   }
   return data;
+}
+
+/// The document holds a world.
+FileFrame frame_of(const Document& document) {
+  if (const auto* graph = std::get_if<GraphData>(&document)) return graph->frame;
+  if (const auto* grid = std::get_if<GridData>(&document)) return grid->frame;
+  if (const auto* mesh = std::get_if<MeshData>(&document)) return mesh->frame;
+  const BakedWorld baked = *BakedWorld::open(std::get<BakedData>(document).bytes);
+  return FileFrame::read(baked.notes(), baked.kind());
 }
 
 } // namespace
@@ -66,12 +78,13 @@ Result<LoadedWorld> LoadedWorld::open(const Registry& registry, const Document& 
   if (!built) return built.error();
   LoadedWorld world;
   world.navigator_ = std::move(*built);
+  world.frame_ = frame_of(document);
   if (const auto* data = std::get_if<GraphData>(&document)) {
     world.positioned_ = data->positioned;
     world.three_dimensional_ = data->three_dimensional;
     if (data->zone)
       if (const Result<> surveyed =
-              world.zone_.emplace(options.plugins.host.memory).survey(*world.graph(), options.walls);
+              world.zone_.emplace(options.plugins.host.memory).survey(*world.graph(), options.wall_avoidance);
           !surveyed)
         return surveyed.error();
   } else if (world.graph() != nullptr && std::holds_alternative<BakedData>(document)) {
@@ -110,16 +123,30 @@ LoadedWorld::Facts LoadedWorld::survey() const {
     return {{"nodes", world->node_count()},
             {"arcs", world->arc_count()},
             {"components", world->label_components()}};
-  if (Grid* world = grid())
-    return {{"width", world->width()},
-            {"height", world->height()},
-            {"free_cells", world->free_count()},
-            {"components", world->label_components()}};
+  if (Grid* world = grid()) {
+    Facts facts{{"width", world->width()},
+                {"height", world->height()},
+                {"free_cells", world->free_count()},
+                {"components", world->label_components()}};
+    if (frame_.origin != Cell{})
+      facts.insert(facts.end(), {{"origin_x", frame_.origin.x}, {"origin_y", frame_.origin.y}});
+    return facts;
+  }
   mesh()->label_components();
   return {{"polygons", mesh()->polygon_count()},
           {"area", mesh()->area()},
           {"chunks", mesh()->chunk_count()},
           {"components", mesh()->component_count()}};
+}
+
+End LoadedWorld::end_at(Vec3 point, bool snap, std::optional<double> reach) const {
+  point = frame_.to_world(point);
+  if (frame_.nodes_are_cells)
+    return snap ? End::near_node(point, reach.value_or(infinity))
+                : End::near_node({std::round(point.x), std::round(point.y)}, 0);
+  End end = snap && graph() == nullptr ? End::near(point) : End::at(point);
+  end.reach = reach.value_or(infinity);
+  return end;
 }
 
 Result<Request> LoadedWorld::request_for(const PathQuestion& question) const {
@@ -140,8 +167,7 @@ Result<Request> LoadedWorld::request_for(const PathQuestion& question) const {
     } else if (!positioned_) {
       return invalid_argument("it has no coordinates; name nodes, or put a .co file beside it");
     } else if (!zone_) {
-      *end = question.snap && graph() == nullptr ? End::near(given.point) : End::at(given.point);
-      end->reach = question.reach.value_or(infinity);
+      *end = end_at(given.point, question.snap, question.reach);
     }
   }
   request.smoother = zone_ ? nullptr : question.smoother;
@@ -157,6 +183,8 @@ Result<Status> LoadedWorld::find(const PathQuestion& question, Path& path, Finde
   const Result<Request> request = request_for(question);
   if (!request) return request.error();
   const Status status = finder != nullptr ? finder->find(*request, path) : navigator_->find(*request, path);
+  if (frame_.origin != Cell{})
+    for (Vec3& point : path.points) point = frame_.to_file(point);
   if (!zone_ || !has_path(status)) return status;
   Vector<Vec3> scratch;
   const Status written = zone_->write_waypoints(
@@ -165,6 +193,13 @@ Result<Status> LoadedWorld::find(const PathQuestion& question, Path& path, Finde
       scratch);
   if (written != Status::success) path.nodes.clear();
   return written == Status::success ? status : written;
+}
+
+void LoadedWorld::bake(Vector<std::uint8_t>& bytes) const {
+  Vector<std::uint8_t> notes;
+  ByteWriter writer(notes);
+  if (frame_ != FileFrame::usual_for(navigator_->world().kind())) frame_.write(writer);
+  navigator_->bake(bytes, notes);
 }
 
 void LoadedWorld::write_path(JsonWriter& json, Status status, const Path& path) const {
@@ -184,10 +219,11 @@ void LoadedWorld::write_path(JsonWriter& json, Status status, const Path& path) 
 }
 
 Document document_of(const LoadedWorld& world) {
-  if (world.mesh() != nullptr) return polygons_of(*world.mesh());
-  if (world.grid() != nullptr) return cells_of(*world.grid());
+  if (world.mesh() != nullptr) return polygons_of(*world.mesh(), world.frame());
+  if (world.grid() != nullptr) return cells_of(*world.grid(), world.frame());
   const WaypointGraph& graph = *world.graph();
   GraphData data;
+  data.frame = world.frame();
   data.positioned = world.positioned();
   data.three_dimensional = world.three_dimensional();
   data.nodes.resize(graph.graph().id_limit());

@@ -19,8 +19,9 @@ import cairn.search;
 import cairn.smoothing;
 import cairn.zones;
 import :documents;
+import :frame;
 import :json;
-import :loading;
+import :world_options;
 
 export namespace cairn {
 
@@ -62,6 +63,10 @@ public:
   [[nodiscard]] const ZoneSurface* zone() const { return zone_ ? &*zone_ : nullptr; }
   [[nodiscard]] bool positioned() const { return positioned_; }
   [[nodiscard]] bool three_dimensional() const { return three_dimensional_; }
+  /// `find` takes and gives the file's coordinates, and the navigator the world's.
+  [[nodiscard]] const FileFrame& frame() const { return frame_; }
+  /// For a point of the file.
+  [[nodiscard]] End end_at(Vec3 point, bool snap = false, std::optional<double> reach = std::nullopt) const;
 
   using Facts = std::vector<std::pair<std::string_view, double>>;
   /// Its size and its number of components. It is the writer's call, as it makes the labels exact.
@@ -69,6 +74,8 @@ public:
 
   /// With a finder it only reads the world. An error means that the question does not suit it.
   Result<Status> find(const PathQuestion& question, Path& path, Finder* finder = nullptr) const;
+  /// With its frame.
+  void bake(Vector<std::uint8_t>& bytes) const;
   /// One object.
   void write_path(JsonWriter& json, Status status, const Path& path) const;
 
@@ -78,6 +85,7 @@ private:
 
   Owned<Navigator> navigator_;
   std::optional<ZoneSurface> zone_;
+  FileFrame frame_;
   bool positioned_ = true;
   bool three_dimensional_ = false;
 };

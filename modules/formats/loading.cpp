@@ -2,12 +2,10 @@ module;
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <format>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -50,11 +48,6 @@ Result<Owned<Navigator>> build_graph(const Registry& registry, const GraphData& 
   return with_search(std::move(*navigator), options);
 }
 
-Result<> apply_rules(Grid& grid, const WorldOptions& options) {
-  return grid.set_rules({options.diagonal.value_or(grid.rules().diagonal),
-                         options.diagonal_cost.value_or(grid.rules().diagonal_cost)});
-}
-
 Result<Owned<Navigator>> build_grid(const Registry& registry, const GridData& data,
                                     const WorldOptions& options) {
   const CellRect all{0, 0, static_cast<int>(data.width), static_cast<int>(data.height)};
@@ -63,8 +56,7 @@ Result<Owned<Navigator>> build_grid(const Registry& registry, const GridData& da
       registry, all.width, all.height, {{}, options.plugins.cache, options.plugins.host});
   if (!navigator) return navigator.error();
   Grid& grid = (*navigator)->grid();
-  if (const Result<> ruled = grid.set_rules(data.rules); !ruled) return ruled.error();
-  if (const Result<> ruled = apply_rules(grid, options); !ruled) return ruled.error();
+  if (const Result<> ruled = grid.set_rules(options.rules_over(data.rules)); !ruled) return ruled.error();
   if (const Result<> filled = grid.set_cells(all, data.blocked); !filled) return filled.error();
   for (NodeId node = 0; node < data.costs.size(); ++node)
     if (data.costs[node] != 1)
@@ -87,40 +79,13 @@ Result<Owned<Navigator>> build_baked(const Registry& registry, const BakedData& 
     return invalid_argument("a baked mesh keeps its own radius and other settings");
   if (options.kind && *options.kind != baked->kind()) return wrong_kind(*options.kind);
   Result<Owned<Navigator>> navigator = baked->load(registry, options.plugins, options.search_options);
-  if (navigator && baked->kind() == WorldKind::grid)
-    if (const Result<> ruled = apply_rules(static_cast<GridNavigator&>(**navigator).grid(), options); !ruled)
-      return ruled.error();
+  if (!navigator || baked->kind() != WorldKind::grid) return navigator;
+  Grid& grid = static_cast<GridNavigator&>(**navigator).grid();
+  if (const Result<> ruled = grid.set_rules(options.rules_over(grid.rules())); !ruled) return ruled.error();
   return navigator;
 }
 
 } // namespace
-
-Result<Document> read_document(const Registry& registry, const std::filesystem::path& path) try {
-  const bool may_be_save = !path.has_extension() || lower_case(path.extension().string()) == ".json";
-  std::error_code problem;
-  return read_document(registry, SourceFile(may_be_save && !std::filesystem::exists(path, problem)
-                                                ? latest_save(path).value_or(path)
-                                                : path));
-} catch (const ReadError& error) {
-  return Error{Status::bad_file, error.message};
-}
-
-Result<Document> read_document(const Registry& registry, const SourceFile& file) try {
-  const std::string ending = lower_case(file.path().extension().string());
-  std::string known;
-  for (const Plugin& plugin : registry.plugins()) {
-    if (plugin.interface_name() != Format::interface_name) continue;
-    const Result<Owned<Format>> format = registry.create<Format>(plugin.name, {});
-    if (!format) return format.error();
-    for (const std::string_view candidate : (*format)->endings()) {
-      if (candidate == ending) return (*format)->read(file);
-      add_to_list(known, candidate);
-    }
-  }
-  file.fail(0, std::format("no format has the ending {}; these do: {}", in_quotes(ending), known));
-} catch (const ReadError& error) {
-  return Error{Status::bad_file, error.message};
-}
 
 Result<Owned<Navigator>> build_world(const Registry& registry, const Document& document,
                                      const WorldOptions& options) {

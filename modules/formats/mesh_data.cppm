@@ -7,6 +7,7 @@ export module cairn.formats:mesh_data;
 
 import cairn.core;
 import cairn.mesh;
+import :frame;
 
 export namespace cairn {
 
@@ -30,6 +31,12 @@ struct SceneShape {
   }
 };
 
+/// Ground on which each unit of distance has a cost of its own.
+struct SceneArea {
+  SceneShape shape;
+  double cost = 1;
+};
+
 /// Finished polygons, as in a `PolygonList`, or a scene to build them from, or both.
 struct MeshData {
   std::vector<Vec3> vertices;
@@ -39,6 +46,8 @@ struct MeshData {
 
   std::vector<SceneShape> outlines;
   std::vector<SceneShape> obstacles;
+  std::vector<SceneArea> areas;
+  FileFrame frame;
 };
 
 } // namespace cairn

@@ -30,6 +30,10 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data) {
     for (const Shape& shape : obstacle.shapes())
       if (const Result<ShapeId> added = mesh.add_obstacle(shape); !added)
         return at_line(obstacle, added.error());
+  for (const auto& [area, cost] : data.areas)
+    for (const Shape& shape : area.shapes())
+      if (const Result<ShapeId> added = mesh.add_area(shape, cost); !added)
+        return at_line(area, added.error());
   return {};
 }
 

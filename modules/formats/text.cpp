@@ -19,12 +19,7 @@ import cairn.core;
 namespace cairn {
 namespace {
 
-constexpr std::string_view blanks = " \t\v\f\x1a";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
+constexpr std::string_view blanks = " \t\n\r\v\f\x1a";
 
 void append_utf8(std::string& text, std::uint32_t code) {
   if (code < 0x80) return text.push_back(static_cast<char>(code));
@@ -71,6 +66,19 @@ std::size_t printable_length(std::string_view text) {
   return canonical.size() == size && code >= 0xA0 && code >> 11U != 0x1B && code <= 0x10FFFF ? size : 0;
 }
 
+/// Of several that differ only in case, the exact one, or else the first in order.
+std::filesystem::path in_any_case(const std::filesystem::path& folder, const std::filesystem::path& name) {
+  std::error_code problem;
+  if (std::filesystem::exists(folder / name, problem)) return folder / name;
+  std::filesystem::path match;
+  for (std::filesystem::directory_iterator entry(folder / ".", problem), end; entry != end;
+       entry.increment(problem))
+    if (const std::filesystem::path other = entry->path().filename();
+        lower_case(other.string()) == lower_case(name.string()) && (match.empty() || other < match))
+      match = other;
+  return folder / (match.empty() ? name : match);
+}
+
 } // namespace
 
 SourceFile::SourceFile(std::filesystem::path path) : path_(std::move(path)) {
@@ -91,6 +99,27 @@ SourceFile SourceFile::received(std::filesystem::path name, std::string bytes, s
   SourceFile file(std::move(name), std::move(bytes));
   file.max_node_id_ = max_node_id;
   file.has_neighbours_ = false;
+  return file;
+}
+
+std::string SourceFile::ending() const { return lower_case(path_.extension().string()); }
+
+std::filesystem::path SourceFile::path_beside(std::string_view name) const {
+  if (!has_neighbours_) return {};
+  std::string relative(name);
+  std::ranges::replace(relative, '\\', '/');
+  std::filesystem::path found = path_.parent_path();
+  for (const std::filesystem::path& part : std::filesystem::path(relative)) found = in_any_case(found, part);
+  // Past a link, ".." is not the folder that the path names.
+  std::error_code problem;
+  return std::filesystem::equivalent(found, found.lexically_normal(), problem) ? found.lexically_normal()
+                                                                               : found;
+}
+
+SourceFile SourceFile::open_beside(std::string_view name) const {
+  if (!has_neighbours_) SourceFile(name, {}).fail(0, "a file that is sent has no others beside it");
+  SourceFile file(path_beside(name));
+  file.max_node_id_ = max_node_id_;
   return file;
 }
 
@@ -117,6 +146,33 @@ std::string SourceFile::text() const {
 void SourceFile::fail(std::size_t line, std::string_view cause) const {
   throw ReadError{
       printable(std::format("{}{}: {}", path_.string(), line > 0 ? std::format(":{}", line) : "", cause))};
+}
+
+double Place::number(std::string_view given, std::string_view what, double least, double most) const {
+  given = trimmed(given);
+  std::string digits(given.substr(given.starts_with('+') ? 1 : 0));
+  if (const std::size_t comma = digits.find(','); comma != std::string::npos) {
+    if (digits.size() - comma == 4 && !digits.starts_with("0,") && !digits.starts_with("-0,"))
+      fail(std::format("the comma in {} could mark decimals or thousands; use a decimal point",
+                       in_quotes(given)));
+    digits[comma] = '.';
+  }
+  double value = 0;
+  const char* const end = digits.data() + digits.size();
+  const std::from_chars_result read = std::from_chars(digits.data(), end, value);
+  if (read.ec != std::errc() || read.ptr != end)
+    fail(std::format("{} must be a number, not {}", what, in_quotes(given)));
+  if (!(value >= least && value <= most))
+    fail(std::format("{} must be from {} to {}, not {}", what, number_text(least), number_text(most),
+                     in_quotes(given)));
+  return value;
+}
+
+std::int64_t Place::whole(std::string_view given, std::string_view what, std::int64_t least,
+                          std::int64_t most) const {
+  const double value = number(given, what, static_cast<double>(least), static_cast<double>(most));
+  if (std::floor(value) != value) fail(std::format("{} must be a whole number, not {}", what, value));
+  return static_cast<std::int64_t>(value);
 }
 
 LineReader::LineReader(const SourceFile& file) : file_(file), text_(file.text()) {}
@@ -155,37 +211,25 @@ void LineReader::expect(std::string_view keyword) {
 }
 
 double LineReader::number(std::string_view what, double least, double most) {
-  const std::string_view given = word(what);
-  std::string digits(given.substr(given.starts_with('+') ? 1 : 0));
-  if (const std::size_t comma = digits.find(','); comma != std::string::npos) {
-    if (digits.size() - comma == 4 && !digits.starts_with("0,"))
-      fail(std::format("the comma in {} could mark decimals or thousands; use a decimal point",
-                       in_quotes(given)));
-    digits[comma] = '.';
-  }
-  double value = 0;
-  const char* const end = digits.data() + digits.size();
-  const std::from_chars_result read = std::from_chars(digits.data(), end, value);
-  if (read.ec != std::errc() || read.ptr != end)
-    fail(std::format("{} must be a number, not {}", what, in_quotes(given)));
-  if (!(value >= least && value <= most))
-    fail(std::format("{} must be from {} to {}, not {}", what, number_text(least), number_text(most),
-                     in_quotes(given)));
-  return value;
+  return place().number(word(what), what, least, most);
 }
 
 std::size_t LineReader::count(std::string_view what, std::size_t least, std::size_t most) {
-  const double value = number(what, static_cast<double>(least), static_cast<double>(most));
-  if (std::floor(value) != value) fail(std::format("{} must be a whole number, not {}", what, value));
-  return static_cast<std::size_t>(value);
+  return static_cast<std::size_t>(
+      place().whole(word(what), what, static_cast<std::int64_t>(least), static_cast<std::int64_t>(most)));
 }
 
 void LineReader::expect_end() {
   if (!rest_.empty()) fail(std::format("unexpected {} at the end of the line", in_quotes(rest_)));
 }
 
-void LineReader::fail(std::string_view cause) const {
-  file_.fail(std::max<std::size_t>(line_number_, 1), cause);
+void LineReader::fail(std::string_view cause) const { place().fail(cause); }
+
+Place LineReader::place() const { return {file_, std::max<std::size_t>(line_number_, 1)}; }
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 std::string lower_case(std::string_view text) {

@@ -19,6 +19,7 @@ struct ReadError {
 
 inline constexpr std::uintmax_t max_file_bytes = std::uintmax_t{4} << 30U;
 inline constexpr std::size_t max_file_node_id = 50'000'000;
+inline constexpr std::size_t max_file_nesting = 64;
 
 /// A file's bytes, as they are.
 class SourceFile {
@@ -33,8 +34,12 @@ public:
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
   [[nodiscard]] std::size_t max_node_id() const { return max_node_id_; }
-  /// Whether a reader may open other files that this one names or implies.
-  [[nodiscard]] bool has_neighbours() const { return has_neighbours_; }
+  /// In lower case, with its dot.
+  [[nodiscard]] std::string ending() const;
+  /// Of a file that this one names or implies. As on Windows, where the name may have been written,
+  /// backslashes separate folders and letter case need not match. It is empty for bytes from a stranger.
+  [[nodiscard]] std::filesystem::path path_beside(std::string_view name) const;
+  [[nodiscard]] SourceFile open_beside(std::string_view name) const;
   /// As UTF-8 with plain line feeds, whichever way it was saved.
   [[nodiscard]] std::string text() const;
 
@@ -48,7 +53,20 @@ private:
   bool has_neighbours_ = true;
 };
 
-/// Walks a text file line by line and word by word. Each `what` names a field for the error message.
+/// A line of a file, on which numbers are read the same way in every format. Here and below, `what` names a
+/// field for the error message.
+struct Place {
+  const SourceFile& file;
+  std::size_t line = 0;
+
+  [[nodiscard]] double number(std::string_view given, std::string_view what, double least = -max_magnitude,
+                              double most = max_magnitude) const;
+  [[nodiscard]] std::int64_t whole(std::string_view given, std::string_view what, std::int64_t least,
+                                   std::int64_t most) const;
+  [[noreturn]] void fail(std::string_view cause) const { file.fail(line, cause); }
+};
+
+/// Walks a text file line by line and word by word.
 class LineReader {
 public:
   explicit LineReader(const SourceFile& file);
@@ -72,6 +90,8 @@ public:
   [[noreturn]] void fail(std::string_view cause) const;
 
 private:
+  [[nodiscard]] Place place() const;
+
   const SourceFile& file_;
   std::string text_;
   std::size_t offset_ = 0;
@@ -79,6 +99,7 @@ private:
   std::string_view rest_;
 };
 
+std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 /// With control characters and bytes that are not UTF-8 spelt as \xNN, so that it is safe to show.
 std::string printable(std::string_view text);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <format>
 #include <optional>
+#include <string>
 #include <system_error>
 #include <vector>
 
@@ -86,13 +87,9 @@ void read_coordinates(const SourceFile& file, GraphData& graph) {
 
 Document read_dimacs(const SourceFile& file) {
   GraphData graph = read_arcs(file);
-  for (const char* ending : {".co", ".CO", ".Co"}) {
-    const std::filesystem::path beside = std::filesystem::path(file.path()).replace_extension(ending);
-    if (std::error_code problem;
-        graph.positioned || !file.has_neighbours() || !std::filesystem::exists(beside, problem))
-      continue;
-    read_coordinates(SourceFile(beside), graph);
-  }
+  const std::string name = file.path().stem().string() + ".co";
+  if (std::error_code problem; std::filesystem::exists(file.path_beside(name), problem))
+    read_coordinates(file.open_beside(name), graph);
   return graph;
 }
 

@@ -80,7 +80,7 @@ Vec3 read_corner(LineReader& lines, const std::vector<Vec3>& vertices) {
   return vertices[static_cast<std::size_t>(index > 0 ? index - 1 : count + index)];
 }
 
-Document read_obj(const SourceFile& file) {
+LevelData read_obj(const SourceFile& file) {
   const SourceFile plain(file.path(), statements_in(file.text()));
   LineReader lines(plain);
   LevelData level;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array p2p_endings{".p2p"};
 
-Document read_pairs(const SourceFile& file) {
+Scenario read_pairs(const SourceFile& file) {
   Scenario scenario;
   std::optional<std::size_t> announced;
   LineReader lines(file);

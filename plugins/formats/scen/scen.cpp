@@ -2,7 +2,6 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <filesystem>
 #include <format>
 #include <string>
 #include <string_view>
@@ -82,8 +81,8 @@ private:
       } else if (lines_.accept("width")) {
         scenario_.width = lines_.count("the width", 1, max_file_grid_side);
       } else if (lines_.accept("patch")) {
-        read_patches(
-            SourceFile(file_.path().parent_path() / std::filesystem::path(lines_.take_rest()).filename()));
+        const std::string_view name = lines_.take_rest();
+        read_patches(file_.open_beside(name.substr(name.find_last_of("/\\") + 1)));
       } else {
         for (const char* keyword : {"cost", "1", "octile"}) lines_.expect(keyword);
       }
@@ -135,7 +134,7 @@ private:
   std::size_t most_decimals_ = 0;
 };
 
-Document read_scenario(const SourceFile& file) { return ScenarioReader(file).read(); }
+Scenario read_scenario(const SourceFile& file) { return ScenarioReader(file).read(); }
 
 } // namespace
 

@@ -15,7 +15,7 @@ constexpr std::array text_grid_endings{".txt"};
 /// Cells may be set apart, as a spreadsheet does. The last line is y = 0.
 Document read_text_grid(const SourceFile& file) {
   constexpr std::string_view separators = " \t,;";
-  GridData grid{.rows_run_up = true};
+  GridData grid{.frame = {.y_up = true}};
   LineReader lines(file);
   lines.expect_line("the first row of 0 and 1");
   do {

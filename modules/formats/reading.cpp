@@ -1,0 +1,72 @@
+module;
+#include <filesystem>
+#include <format>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+module cairn.formats;
+
+import cairn.core;
+import cairn.registry;
+
+namespace cairn {
+namespace {
+
+std::vector<Owned<Format>> all_formats(const Registry& registry) {
+  std::vector<Owned<Format>> formats;
+  for (const Plugin& plugin : registry.plugins())
+    if (plugin.interface_name() == Format::interface_name)
+      if (Result<Owned<Format>> format = registry.create<Format>(plugin.name, {}))
+        formats.push_back(std::move(*format));
+  return formats;
+}
+
+} // namespace
+
+Result<Owned<Format>> format_of(const Registry& registry, const SourceFile& file) try {
+  std::vector<Owned<Format>> formats = all_formats(registry);
+  for (Owned<Format>& format : formats)
+    if (format->recognises(file)) return std::move(format);
+  std::string known;
+  for (Owned<Format>& format : formats)
+    for (const std::string_view ending : format->endings()) {
+      if (ending == file.ending()) return std::move(format);
+      add_to_list(known, ending);
+    }
+  file.fail(0, std::format("no format has the ending {}; these do: {}", in_quotes(file.ending()), known));
+} catch (const ReadError& error) {
+  return Error{Status::bad_file, error.message};
+}
+
+std::vector<std::string> world_endings(const Registry& registry) {
+  std::vector<std::string> endings;
+  for (const Owned<Format>& format : all_formats(registry))
+    if (format->holds_worlds())
+      for (const std::string_view ending : format->endings()) endings.emplace_back(ending);
+  return endings;
+}
+
+Result<Document> read_document(const Registry& registry, const std::filesystem::path& path,
+                               const WorldOptions& options) try {
+  const bool may_be_save = !path.has_extension() || lower_case(path.extension().string()) == ".json";
+  std::error_code problem;
+  const bool missing = may_be_save && !std::filesystem::exists(path, problem);
+  return read_document(registry, SourceFile(missing ? latest_save(path).value_or(path) : path), options);
+} catch (const ReadError& error) {
+  return Error{Status::bad_file, error.message};
+}
+
+Result<Document> read_document(const Registry& registry, const SourceFile& file,
+                               const WorldOptions& options) try {
+  const Result<Owned<Format>> format = format_of(registry, file);
+  if (!format) return format.error();
+  return (*format)->read(file, options);
+} catch (const ReadError& error) {
+  return Error{Status::bad_file, error.message};
+}
+
+} // namespace cairn

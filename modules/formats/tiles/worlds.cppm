@@ -1,0 +1,21 @@
+/// From a tile map to a grid, a graph or a mesh.
+export module cairn.formats.tiles:worlds;
+
+import cairn.core;
+import cairn.formats;
+import cairn.grid;
+import :map;
+
+export namespace cairn {
+
+/// The kind that the options ask for; by default a grid of square cells, and a graph of others.
+/// Throws `ReadError`.
+Document world_of_tiles(const TileMap& map, const SourceFile& file, const WorldOptions& options);
+
+/// Round the centres of the cells that hold a tile.
+Box extent_of_tiles(const TileMap& map);
+
+/// The cells that a box touches, in whole blocks. Throws if they are too many.
+CellRect bounds_around(const Box& extent, int block, const SourceFile& file);
+
+} // namespace cairn

@@ -1,0 +1,56 @@
+/// What a user chooses when a file becomes a world.
+module;
+#include <optional>
+#include <string>
+#include <vector>
+
+export module cairn.formats:world_options;
+
+import cairn.core;
+import cairn.grid;
+import cairn.mesh;
+import cairn.navigation;
+import cairn.registry;
+import cairn.zones;
+
+export namespace cairn {
+
+/// Which parts of a tile map mean what. Each entry is a layer, a property, `PROPERTY=VALUE` or `tile=N[-M]`.
+/// See docs/tile-maps.md.
+struct TileOptions {
+  /// With neither these nor `walkable`, the obvious ones are taken. An empty entry means no walls.
+  std::vector<std::string> walls = {};
+  /// If any is given, everything else is blocked.
+  std::vector<std::string> walkable = {};
+  /// An entry ends in `:COST`, or else names a property that holds the cost, or a layer whose `cost` does.
+  std::vector<std::string> costs = {};
+  /// Objects that become a waypoint graph.
+  std::vector<std::string> waypoints = {};
+  /// A mesh or a graph is measured in pixels, as the editor draws it, instead of in cells.
+  bool pixels = false;
+
+  bool operator==(const TileOptions&) const = default;
+};
+
+struct WorldOptions {
+  /// By default, the kind that the file holds.
+  std::optional<WorldKind> kind = std::nullopt;
+  /// A plugin that the world has no use for is ignored. The host's log hears what a reader had to assume.
+  GraphOptions plugins = {};
+  Options search_options = {};
+  /// For a map, as a grid or as a graph. A baked grid keeps its own unless these are given.
+  std::optional<Diagonal> diagonal = std::nullopt;
+  std::optional<double> diagonal_cost = std::nullopt;
+  /// A baked mesh keeps its own.
+  MeshSettings mesh = {};
+  /// For a zone that `LoadedWorld` opens.
+  WallAvoidance wall_avoidance = {};
+  /// For `read_document`. Files that are not tile maps ignore them.
+  TileOptions tiles = {};
+
+  [[nodiscard]] GridRules rules_over(const GridRules& own) const {
+    return {diagonal.value_or(own.diagonal), diagonal_cost.value_or(own.diagonal_cost)};
+  }
+};
+
+} // namespace cairn

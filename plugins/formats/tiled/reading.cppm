@@ -1,0 +1,7 @@
+/// The parts of the Tiled reader.
+export module cairn.tiled;
+
+export import :element;
+export import :objects;
+export import :tile_data;
+export import :tilesets;

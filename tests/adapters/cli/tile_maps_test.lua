@@ -1,0 +1,189 @@
+-- Tiled and Defold maps through the tool.
+local check = require "check"
+local tool = require "tool"
+local test, equal = check.test, check.equal
+local root2 = math.sqrt(2)
+local village, cave, hexes = tool.sample("village.tmx"), tool.sample("cave.tilemap"), tool.sample("hexes.tmx")
+
+local function cost(world, from, to, ...) return tool.json(0, "path", world, "--from=" .. from, "--to=" .. to, ...).cost end
+local function free_cells(world, ...) return tool.json(0, "info", world, ...).free_cells end
+local function area(world, ...) return tool.json(0, "info", world, "--as", "mesh", ...).area end
+
+for _, name in ipairs({ "village.tmx", "village.tmj" }) do
+  local map = tool.sample(name)
+
+  test(name .. " takes its obvious walls and its tiles' costs", function()
+    equal({ tool.json(0, "info", map) }, { { kind = "grid", width = 10, height = 6, free_cells = 55, components = 1 }, "" })
+    equal(cost(map, "0,0", "9,0"), 7 * root2 + 8)
+    equal(cost(map, "0,0", "9,0", "--as", "graph"), 7 * root2 + 8)
+    equal(cost(map, "0,0", "9,0", "--as", "graph", "--diagonal", "never"), 22)
+    equal(cost(map, "8,8", "152,8", "--as", "graph", "--units", "pixels"), 16 * (7 * root2 + 8))
+  end)
+
+  test(name .. " has its walls named in every way", function()
+    for walls, blocked in pairs({ WALLS = 5, ["buildings/walls"] = 5, crates = 4, buildings = 9, solid = 6, [""] = 0,
+      ["class=stone"] = 4, ["terrain=mud"] = 1, ["tile=4"] = 1, ["tile=2-3"] = 5, routes = 15 }) do
+      equal({ walls, free_cells(map, "--walls", walls) }, { walls, 60 - blocked })
+    end
+    equal(free_cells(map, "--walls", "crates", "--walls", "tile=3"), 55)
+    equal(free_cells(map, "--walkable", "buildings", "--walls", "solid"), 3)
+  end)
+
+  test(name .. " has its costs named in every way", function()
+    for costs, mud in pairs({ cost = 4, ground = 4, ["terrain=mud:9"] = 9, ["tile=3:0,5"] = 0.5, [""] = 1 }) do
+      equal({ costs, cost(map, "3,5", "5,5", "--costs", costs) }, { costs, mud + 1 })
+    end
+    equal(cost(map, "0,5", "2,5", "--costs", "ground:7", "--costs", "routes:0.5"), 1)
+  end)
+
+  test(name .. " makes a mesh of its collision shapes and objects", function()
+    equal({ area(map), area(map, "--walls", "buildings"), area(map, "--units", "pixels") }, { 55.5, 51.5, 55.5 * 256 })
+    equal(area(map, "--walkable", "crates"), 4)
+    equal(cost(map, "3,1", "6,1", "--as", "mesh", "--costs", ""), math.sqrt(17) + root2 + math.sqrt(10))
+    equal(cost(map, "4.25,5.5", "4.75,5.5", "--as", "mesh"), 2)
+  end)
+
+  test(name .. " makes a graph of its routes", function()
+    equal(tool.json(0, "info", map, "--waypoints", "routes"), { kind = "graph", nodes = 4, arcs = 5, components = 1 })
+    equal(cost(map, "8,8", "152,8", "--waypoints", "routes", "--units", "pixels"), 304)
+    equal(tool.json(1, "path", map, "--waypoints", "routes", "--from", "9.5,0.5", "--to", "0.5,0.5").status, "ERROR_NO_PATH")
+  end)
+end
+
+test("Tiled's JSON is known under the ending .json, and its old form too", function()
+  equal(free_cells(tool.write("village.json", check.read(tool.sample("village.tmj")))), 55)
+  local old = tool.write("old.json", [[{"width": 3, "height": 1, "tilewidth": 8, "tileheight": 8,
+    "layers": [{"type": "tilelayer", "name": "a", "data": [1, 2, 1]}, {"type": "imagelayer", "name": "walls"}],
+    "tilesets": [{"firstgid": 1, "tileproperties": {"0": {"collides": false}, "1": {"collides": true}}}]}]])
+  local info, notice = tool.json(0, "info", old)
+  equal(info.free_cells, 2)
+  check.contains(notice, "whatever has the property collides")
+end)
+
+test("a map keeps its own coordinates, also when it is baked", function()
+  local baked = tool.folder .. "/cave.cairn"
+  tool.json(0, "bake", cave, "-o", baked)
+  for _, world in ipairs({ cave, baked, tool.sample("cave-v1.cairn") }) do
+    local info = tool.json(0, "info", world)
+    equal({ info.width, info.height, info.origin_x, info.origin_y, info.free_cells }, { 6, 4, -3, -2, 21 })
+    equal(tool.json(0, "path", world, "--from=-1,0", "--to", "1,0").points, { { -1, 0 }, { -1, 1 }, { 0, 1 }, { 1, 1 }, { 1, 0 } })
+    equal(tool.json(0, "walk", world, "--from=-1,0", "--to", "1,0").trail, { { -1, 0 }, { -1, 1 }, { 1, 1 }, { 1, 0 } })
+    equal(tool.json(0, "scen", world, tool.write("cave.scen", "version 1\n0 cave 6 4 -1 0 1 0 4\n")).wrong, 0)
+  end
+  equal(cost(cave, "-1,0", "1,0", "--costs", "tile=7:3"), 6)
+  equal(cost(cave, "-1,0", "1,0", "--as", "graph"), 4)
+  equal(cost(cave, "0,0", "1,0", "--as", "mesh"), 3)
+  equal(area(cave, "--units", "pixels"), 21 * 32 * 16)
+end)
+
+test("hexagons are a graph in which a step costs 1, and a wall is no place to start", function()
+  local baked = tool.folder .. "/hexes.cairn"
+  tool.json(0, "bake", hexes, "--walkable", "tile=1", "-o", baked)
+  equal(tool.json(0, "info", baked).nodes, 17)
+  equal(cost(baked, "-1,-2", "1,-2"), 7)
+  equal(tool.json(1, "path", baked, "--from=0,-1", "--to=1,-2").status, "ERROR_NO_PROJECTION")
+  equal(cost(baked, "0.4,-2", "1,-2", "--snap"), 0)
+end)
+
+local function tmx(content, attributes)
+  return ('<map tilewidth="8" tileheight="8" %s>\n%s\n</map>'):format(attributes or 'width="2" height="2"', content)
+end
+local function layer(name, tiles, attributes)
+  return ('<layer name="%s"><data %s>%s</data></layer>'):format(name, attributes or 'encoding="csv"', tiles)
+end
+
+test("a guess at the walls is told", function()
+  for _, case in ipairs({ { layer("a", "1,0,0,0"), 3, "the walls are taken to be layer 'a'" },
+    { layer("a", "0,0,0,0") .. '<objectgroup name="b"><object width="9" height="1"/></objectgroup>', 2, "layer 'b'" },
+    { layer("a", "1,1,1,1"), 4, "taken to be ground" },
+    { layer("a", "1,1,1,1") .. layer("Walkable", "1,0,0,0"), 1, "only layer 'Walkable'" } }) do
+    local info, notice = tool.json(0, "info", tool.write("guess.tmx", tmx(case[1])))
+    equal(info.free_cells, case[2])
+    check.contains(notice, case[3])
+  end
+end)
+
+test("a missing file is a fault only where it is needed", function()
+  local map = tool.write("alone.tmx", check.read(village))
+  local info, notice = tool.json(0, "info", map)
+  equal(info.free_cells, 55)
+  check.contains(notice, "village.tsx: cannot be read")
+  tool.refuses("the tiles' properties are unknown", "info", map, "--walls", "solid")
+  tool.refuses("collision shapes are unknown", "info", map, "--as", "mesh")
+  tool.refuses("alone.tmx:21: a template does not open", "info", map, "--walls", "crates")
+end)
+
+test("names of other files are read as Windows reads them", function()
+  check.run("mkdir", tool.folder .. "/Tile Sets")
+  tool.write("Tile Sets/Vill\195\160ge.TSX", check.read(tool.sample("village.tsx")))
+  local map = check.read(village):gsub("village.tsx", "tile sets\\vill\195\160ge.tsx")
+  equal(free_cells(tool.write("windows.tmx", map), "--walls", "class=stone"), 56)
+end)
+
+test("accented layers are found in each format's own spelling", function()
+  local latin = '<?xml version="1.0" encoding="ISO-8859-1"?>' .. tmx(layer("\233", "1,1,0,0") .. layer("b", "0,0,0,0"))
+  equal(free_cells(tool.write("latin.tmx", latin), "--walls", "é"), 2)
+  equal(free_cells(tool.write("octal.tilemap", (check.read(cave):gsub("walls", "\\303\\251"))), "--walls", "é"), 21)
+end)
+
+local base64 = 'encoding="base64" compression="%s"'
+for _, case in ipairs({
+  { tmx(layer("a", "1,0,0,0") .. layer("b\194\155", "0,1,1,0")),
+    ": it is not obvious what the walls are; name them with --walls. The layers are 'a' (1 tile), 'b\\xc2\\x9b' (2 tiles)" },
+  { tmx(layer("walls", "1,0,0,0") .. layer("collision", "0,1,1,0")), ": it is not obvious" },
+  { tmx(layer("a", "1,0,0,0")), ": 'b' names no layer, nor any tile or object in use. The layers are 'a'", "--walls", "b" },
+  { tmx(layer("a", "1,0,0,0")), ": no cost is found for 'a'", "--costs", "a" },
+  { tmx(layer("a", "1,0,0,0")), ": a cost must be from 0", "--costs", "a:-1" },
+  { tmx(layer("a", "1,0,0,0")), ":2: waypoints are objects", "--waypoints", "a" },
+  { tmx(layer("a", "1,0,0,0")), ": a grid is measured in cells", "--units", "pixels" },
+  { tmx("", 'width="2" height="2" orientation="hexagonal"'), ": hexagons make a graph, not a grid", "--as", "grid" },
+  { tmx("", 'width="2" height="2" orientation="round"'), ":1: the orientation must be" },
+  { tmx("", 'width="2" height="2" orientation="oblique" skewx="8" skewy="8"'), ":1: its cells are smaller than a pixel" },
+  { tmx("", 'width="2" height="2000000000"'), ":1: height must be from 1 to 16384" },
+  { tmx("", 'width="16000" height="16000"'), ": it spans 16000 by 16000 cells" },
+  { tmx("", 'infinite="1"'), ": it has no tiles" },
+  { tmx(layer("a", '<chunk x="0" width="1" height="1">1</chunk><chunk x="999999" width="1" height="1">1</chunk>'), 'infinite="1"'),
+    ": it spans 1000000 by 16 cells" },
+  { tmx('<layer width="16000" height="16000"><data/></layer>'), ": it has more than 200000000 cells in layers" },
+  { tmx(layer("a", "1,0,0")), ":2: the data ends after 3 of its 4 tiles" },
+  { tmx(layer("a", "1,0,0,0,0")), ":2: the data has more than its 4 tiles" },
+  { tmx(layer("a", "1,0,\n0,x")), ":3: a tile must be a number, not 'x'" },
+  { tmx(layer("a", "AAAAA*", base64:format(""))), ":2: '*' is no digit of base64" },
+  { tmx(layer("a", "AAAAAAA=", base64:format(""))), ":2: the data ends in the middle of a tile" },
+  { tmx(layer("a", "eJxjYGBg", base64:format("zlib"))), ":2: the compressed tiles are damaged: they are cut short" },
+  { tmx(layer("a", "AAAAAAAA", base64:format("zstd"))), ":2: the compressed tiles are damaged" },
+  { tmx(layer("a", "AAAA", base64:format("lzma"))), ":2: the compression must be gzip, zlib or zstd" },
+  { tmx('<objectgroup><object><polygon points="0,5,1,5"/></object></objectgroup>'), ":2: a point must be X,Y" },
+  { tmx('<objectgroup><object><polygon points="0,0 8,8 8,0 0,8"/></object></objectgroup>'), ":2: the polygon crosses itself",
+    "--as", "mesh" },
+  { tmx("<layer>"), ":3: the XML is broken: mismatched tag" },
+  { tmx('<layer name="\233"/>'), ":2: a letter is out of place, or the file is not saved as UTF-8" },
+  { tmx(("<group>"):rep(100000)), ":2: it is nested more than 64 deep" },
+  { '<!DOCTYPE map [<!ENTITY a "aaaa">]>' .. tmx(""), ":1: its DOCTYPE has declarations" },
+  { "<tileset/>", ":1: it holds 'tileset', not a Tiled map" },
+  { "", ": it is empty" },
+}) do
+  test(case[2], function() tool.refuses("a.tmx" .. case[2], "info", tool.write("a.tmx", case[1]), unpack(case, 3)) end)
+end
+
+for _, case in ipairs({
+  { 'layers { id: "a" }', ": it has no tiles" },
+  { "layers {\ncell { x: 1 y: 2 } }", ":2: a cell needs x, y and tile" },
+  { "layers { cell { x: 1 x: 2 } }", ":1: the cell has a second x" },
+  { "layers { cell { x: 1,5 y: 0 tile: 0 } }", ":1: x must be a whole number" },
+  { "layers { cell { x: 1 y: 0 tile: 0 }", ":1: the file ends before a field's name" },
+  { 'tile_set: "a\n"', ":1: a quote is not closed" },
+  { "}", ":1: expected a field's name, not '}'" },
+  { ("a {"):rep(100000), ":1: it is nested more than 64 deep" },
+  { (check.read(cave):gsub("cave", "absent")), ": pixels need the tile source '/absent.tilesource'" },
+}) do
+  test(case[2], function()
+    tool.refuses("a.tilemap" .. case[2], "info", tool.write("a.tilemap", case[1]), "--as", "mesh", "--units", "pixels")
+  end)
+end
+
+test("layers are not named for a file that has none", function()
+  tool.refuses("apply only to tile maps", "info", tool.sample("yard.map"), "--walls", "a")
+end)
+
+check.finish()
