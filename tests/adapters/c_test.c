@@ -134,6 +134,11 @@ static void test_grid_and_baking(cairn_context* context) {
   CHECK(cairn_grid_set_cost(world, (cairn_cell_rect){4, 4, 2, 1}, 3) < 0 && blames(context, "not inside"));
   CHECK(cairn_graph_remove_node(world, 0) < 0 &&
         !cairn_line_of_sight(world, (cairn_vec3){0, 0, 0}, (cairn_vec3){4, 0, 0}, NULL));
+  cairn_grid_info info;
+  size_t components = 0;
+  CHECK(cairn_grid_get_info(world, &info) == CAIRN_SUCCESS && info.free_cells == 21 &&
+        strcmp(cairn_diagonal_name(info.rules.diagonal), "never") == 0 && cairn_diagonal_name(-1) == NULL);
+  CHECK(cairn_label_components(world, &components) == CAIRN_SUCCESS && components == 1);
   CHECK(!cairn_prepare(world, 30) && cairn_prepare_on_threads(world, CAIRN_UNLIMITED, 2));
 
   const uint8_t* bytes = NULL;

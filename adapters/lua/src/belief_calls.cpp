@@ -2,6 +2,7 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "callbacks.h"
 #include "objects.h"
 
 namespace cairn_lua {
@@ -75,7 +76,7 @@ std::size_t ask_find_seen(void* user, cairn_eye eye, const cairn_shape_id** ids)
     lua_call(lua, 1, 1);
     if (!lua_istable(lua, -1)) call.raise("it must return a list of obstacle ids");
     const std::size_t count = lua_objlen(lua, -1);
-    auto* seen = static_cast<cairn_shape_id*>(lua_newuserdata(lua, count * sizeof(cairn_shape_id)));
+    auto* seen = call.push_array<cairn_shape_id>(count);
     for (std::size_t at = 0; at < count; ++at, lua_pop(lua, 1)) {
       lua_rawgeti(lua, -2, static_cast<int>(at + 1));
       if (lua_type(lua, -1) != LUA_TNUMBER) call.raise("it must return a list of obstacle ids");
@@ -123,7 +124,7 @@ int new_scanner(Call& call) {
                                   &scanner);
   }
   object.handle = scanner;
-  if (status < 0) call.raise(cairn_last_error(call.session.context));
+  call.require_of_context(status);
   return 1;
 }
 

@@ -5,6 +5,26 @@
 #include <cstring>
 
 namespace cairn_lua {
+namespace {
+
+/// Its address is where the registry holds a copy that has just been made.
+char newest_copy_key;
+
+struct PlainCopy {
+  void* data;
+  std::size_t bytes;
+};
+
+/// A protected call has no results, so the value goes by way of the registry.
+int register_copy(lua_State* lua) {
+  const PlainCopy& plain = *static_cast<const PlainCopy*>(lua_touserdata(lua, 1));
+  lua_pushlightuserdata(lua, &newest_copy_key);
+  std::memcpy(lua_newuserdata(lua, plain.bytes), plain.data, plain.bytes);
+  lua_rawset(lua, LUA_REGISTRYINDEX);
+  return 0;
+}
+
+} // namespace
 
 std::size_t Call::count(int argument) const {
   const double value = number(argument);
@@ -121,12 +141,18 @@ void Call::push_point(cairn_vec3 point) const {
 
 const void* Call::keep(const void* items, std::size_t bytes) const {
   // Lua's allocation may run a finaliser that spoils the view, so a plain copy comes first.
-  void* plain = std::malloc(bytes + 1);
-  if (plain == nullptr) raise("there is not enough memory");
-  if (bytes > 0) std::memcpy(plain, items, bytes);
-  const void* kept = std::memcpy(lua_newuserdata(lua, bytes), plain, bytes);
-  std::free(plain);
-  return kept;
+  PlainCopy plain = {std::malloc(bytes + 1), bytes};
+  if (plain.data == nullptr) raise("there is not enough memory");
+  if (bytes > 0) std::memcpy(plain.data, items, bytes);
+  const bool failed = lua_cpcall(lua, register_copy, &plain) != 0;
+  std::free(plain.data);
+  if (failed) lua_error(lua);
+  lua_pushlightuserdata(lua, &newest_copy_key);
+  lua_rawget(lua, LUA_REGISTRYINDEX);
+  lua_pushlightuserdata(lua, &newest_copy_key);
+  lua_pushnil(lua);
+  lua_rawset(lua, LUA_REGISTRYINDEX);
+  return lua_touserdata(lua, -1);
 }
 
 void Call::push_points(const cairn_vec3* points, std::size_t count) const {
@@ -170,6 +196,15 @@ int Call::push_outcome(cairn_status status) const {
 
 void Call::require(cairn_status status) const {
   if (status < 0) raise(last_error());
+}
+
+void Call::require_of_context(cairn_status status) const {
+  if (status < 0) raise(cairn_last_error(session.context));
+}
+
+cairn_world* Call::living_world() const {
+  if (world.handle == nullptr) raise(last_error());
+  return world.handle;
 }
 
 } // namespace cairn_lua

@@ -48,13 +48,19 @@ public:
   const char* text_field(int table, const char* key) const;
   bool flag_field(int table, const char* key, bool preset) const;
 
+  /// Room that lasts while the value that it leaves on the stack does.
+  template <class Item>
+  Item* push_array(std::size_t count) const {
+    return static_cast<Item*>(lua_newuserdata(lua, count * sizeof(Item)));
+  }
+
   /// Converts the tables in a list argument with `read(stack_index)`, and skips other elements.
   /// The items live in a value that is left on the stack.
   template <class Item, class Read>
   Item* list(int argument, std::size_t& size, Read read) const {
     const int source = table(argument);
     const std::size_t length = lua_objlen(lua, source);
-    Item* items = static_cast<Item*>(lua_newuserdata(lua, length * sizeof(Item)));
+    Item* items = push_array<Item>(length);
     size = 0;
     for (std::size_t at = 1; at <= length; ++at) {
       lua_rawgeti(lua, source, static_cast<int>(at));
@@ -93,6 +99,10 @@ public:
   /// The same, as the result of the Lua call.
   int push_outcome(cairn_status status) const;
   void require(cairn_status status) const;
+  /// The same for a call that needs no world.
+  void require_of_context(cairn_status status) const;
+  /// For a question that has no status by which to say that the world is gone.
+  cairn_world* living_world() const;
 
   static cairn_node to_node(double id) {
     return id > -1 && id < CAIRN_NO_NODE ? static_cast<cairn_node>(id) : CAIRN_NO_NODE;
@@ -116,7 +126,7 @@ const Function* lifecycle_functions();
 const Function* graph_functions();
 const Function* path_functions();
 const Function* smoothing_functions();
-const Function* object_functions();
+const Function* game_object_functions();
 const Function* plugin_functions();
 const Function* tuning_functions();
 const Function* index_functions();
@@ -125,6 +135,8 @@ const Function* world_functions();
 const Function* world_methods();
 const Function* graph_methods();
 const Function* grid_methods();
+const Function* tilemap_functions();
+const Function* tilemap_methods();
 const Function* mesh_methods();
 const Function* navmesh_functions();
 const Function* follower_functions();
@@ -138,25 +150,12 @@ const Function* zone_functions();
 /// Sets the functions in the table on top of the stack.
 void add_functions(lua_State* lua, Session& session, const Function* functions, lua_CFunction dispatch);
 
-/// A function that makes a world pushes an object, creates the handle in it, and returns `finish_world`.
-World& push_empty_world(const Call& call);
-int finish_world(const Call& call, cairn_status created);
-/// Raises an error unless the value at a stack index is a world that has not been destroyed.
-cairn_world* world_at(const Call& call, int index);
 /// Pushes a table of what `get_info` says of every kind of world.
 void push_world_info(const Call& call);
 int new_grid(Call& call);
 int new_mesh(Call& call);
 void push_changed_chunks(const Call& call, const World& world);
 
-struct Cells {
-  cairn_cell_rect area;
-  const uint8_t* blocked;
-  std::size_t count;
-};
-
-/// Reads a list of strings, one for each row. The cells live in a value that is left on the stack.
-Cells read_rows(const Call& call, int list);
 /// The result of `get_spatial_index`.
 int push_grid_lines(const Call& call, const cairn_spatial_stats& grid);
 

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <initializer_list>
 
+#include "callbacks.h"
 #include "objects.h"
 
 namespace cairn_lua {

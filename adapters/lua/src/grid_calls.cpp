@@ -3,15 +3,11 @@
 #include <cmath>
 #include <cstring>
 
-#include "call.h"
+#include "grids.h"
+#include "objects.h"
 
 namespace cairn_lua {
 namespace {
-
-/// The cell that holds a coordinate. One that no grid has stays outside every grid.
-int32_t to_cell(double coordinate) {
-  return std::abs(coordinate) < 1e9 ? static_cast<int32_t>(std::floor(coordinate + 0.5)) : -1;
-}
 
 cairn_cell_rect area_arguments(const Call& call) {
   return cairn_cell_rect{to_cell(call.number(1)), to_cell(call.number(2)),
@@ -103,6 +99,18 @@ int get_grid_info(Call& call) {
 
 } // namespace
 
+int32_t to_cell(double coordinate) {
+  return std::abs(coordinate) < 1e9 ? static_cast<int32_t>(std::floor(coordinate + 0.5)) : -1;
+}
+
+cairn_grid_options read_grid_options(const Call& call, int table, int32_t width, int32_t height) {
+  cairn_grid_options options = cairn_grid_defaults(width, height);
+  read_rules(call, table, options.rules);
+  options.search = call.text_field(table, "search");
+  options.cache = call.text_field(table, "cache");
+  return options;
+}
+
 Cells read_rows(const Call& call, int list) {
   lua_State* const lua = call.lua;
   const int height = lua_istable(lua, list) ? static_cast<int>(lua_objlen(lua, list)) : 0;
@@ -117,7 +125,7 @@ Cells read_rows(const Call& call, int list) {
       std::max(width, static_cast<std::size_t>(height)) > CAIRN_GRID_MAX_SIDE)
     call.raise(lua_pushfstring(lua, "the rows must be a list of strings, at most %d by %d",
                                CAIRN_GRID_MAX_SIDE, CAIRN_GRID_MAX_SIDE));
-  auto* blocked = static_cast<uint8_t*>(lua_newuserdata(lua, width * static_cast<std::size_t>(height)));
+  auto* blocked = call.push_array<uint8_t>(width * static_cast<std::size_t>(height));
   std::size_t count = 0;
   for (int y = 0; y < height; ++y) {
     std::size_t length = 0;
@@ -142,11 +150,8 @@ int new_grid(Call& call) {
   const auto side = [&](const char* key, int32_t of_rows) {
     return has_rows && !call.has_field(table, key) ? of_rows : to_cell(call.number_field(table, key));
   };
-  cairn_grid_options options =
-      cairn_grid_defaults(side("width", cells.area.width), side("height", cells.area.height));
-  read_rules(call, table, options.rules);
-  options.search = call.text_field(table, "search");
-  options.cache = call.text_field(table, "cache");
+  const cairn_grid_options options =
+      read_grid_options(call, table, side("width", cells.area.width), side("height", cells.area.height));
 
   World& world = push_empty_world(call);
   cairn_status status = cairn_grid_create(call.session.context, &options, &world.handle);

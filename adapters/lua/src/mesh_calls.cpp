@@ -2,114 +2,17 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "callbacks.h"
+#include "grids.h"
 #include "objects.h"
+#include "shapes.h"
 
 namespace cairn_lua {
 namespace {
 
-/// A list holds points, which may be vectors, or else their coordinates in turn.
-std::size_t count_points(const Call& call, int list) {
-  lua_State* const lua = call.lua;
-  if (!lua_istable(lua, list)) call.raise("expected a list of points, or of x and y in turn");
-  lua_rawgeti(lua, list, 1);
-  const bool flat = lua_type(lua, -1) == LUA_TNUMBER;
-  lua_pop(lua, 1);
-  if (flat && lua_objlen(lua, list) % 2 != 0) call.raise("a list of coordinates needs a y for every x");
-  return lua_objlen(lua, list) / (flat ? 2 : 1);
-}
-
-double number_at(const Call& call, int list, int position) {
-  lua_rawgeti(call.lua, list, position);
-  if (lua_type(call.lua, -1) != LUA_TNUMBER)
-    call.raise(lua_pushfstring(call.lua, "element %d must be a number", position));
-  const double value = lua_tonumber(call.lua, -1);
-  lua_pop(call.lua, 1);
-  return value;
-}
-
-void copy_points(const Call& call, int list, cairn_vec3* points, std::size_t count) {
-  lua_State* const lua = call.lua;
-  const bool flat = lua_objlen(lua, list) != count;
-  for (int at = 1; at <= static_cast<int>(count); ++at) {
-    if (flat) {
-      *points++ = cairn_vec3{number_at(call, list, 2 * at - 1), number_at(call, list, 2 * at), 0};
-      continue;
-    }
-    lua_rawgeti(lua, list, at);
-    if (!lua_istable(lua, -1) && lua_isuserdata(lua, -1) == 0)
-      call.raise(lua_pushfstring(lua, "element %d must be a point", at));
-    *points++ = cairn_vec3{call.number_field(-1, "x"), call.number_field(-1, "y"), 0};
-    lua_pop(lua, 1);
-  }
-}
-
-template <class Item>
-Item* push_array(const Call& call, std::size_t count) {
-  return static_cast<Item*>(lua_newuserdata(call.lua, count * sizeof(Item)));
-}
-
-/// The outer ring is on top of the stack. The shape lives in values that are left there.
-cairn_shape read_polygon(const Call& call, int table) {
-  lua_State* const lua = call.lua;
-  const int outer = lua_gettop(lua);
-  const int holes = outer + 1;
-  lua_getfield(lua, table, "holes");
-  if (!lua_isnil(lua, holes) && !lua_istable(lua, holes)) call.raise("the holes must be a list of rings");
-  const std::size_t rings = 1 + (lua_isnil(lua, holes) ? 0 : lua_objlen(lua, holes));
-  const auto push_ring = [&](std::size_t ring) {
-    ring == 0 ? lua_pushvalue(lua, outer) : lua_rawgeti(lua, holes, static_cast<int>(ring));
-    return lua_gettop(lua);
-  };
-  auto* sizes = push_array<uint32_t>(call, rings);
-  std::size_t total = 0;
-  for (std::size_t ring = 0; ring < rings; ++ring, lua_pop(lua, 1))
-    total += sizes[ring] = static_cast<uint32_t>(count_points(call, push_ring(ring)));
-  auto* points = push_array<cairn_vec3>(call, total);
-  cairn_shape shape = cairn_shape_polygon(points, total);
-  shape.ring_sizes = sizes;
-  shape.ring_count = rings;
-  for (std::size_t ring = 0; ring < rings; points += sizes[ring++], lua_pop(lua, 1)) {
-    // Allocating may have run a finaliser that changed the lists.
-    if (count_points(call, push_ring(ring)) != sizes[ring])
-      call.raise("the polygon changed while it was being read");
-    copy_points(call, lua_gettop(lua), points, sizes[ring]);
-  }
-  return shape;
-}
-
-cairn_shape read_shape(const Call& call, int argument) {
-  static const char* const names[] = {"polygon", "holes", "box", "circle", "wall", "thickness", nullptr};
-  call.table(argument);
-  const int table = call.options(argument, names);
-  const char* kind = nullptr;
-  int kinds = 0;
-  for (const char* name : {"polygon", "box", "circle", "wall"})
-    if (call.has_field(table, name) && ++kinds == 1) kind = name;
-  if (kinds != 1) call.raise("a shape needs exactly one of polygon, box, circle and wall");
-  if ((call.has_field(table, "holes") && kind[0] != 'p') ||
-      (call.has_field(table, "thickness") && kind[0] != 'w'))
-    call.raise("only a polygon has holes, and only a wall a thickness");
-  lua_getfield(call.lua, table, kind);
-  if (kind[0] == 'p') return read_polygon(call, table);
-  const int list = lua_gettop(call.lua);
-  if (!lua_istable(call.lua, list))
-    call.raise(lua_pushfstring(call.lua, "the %s must be a list of numbers", kind));
-  const cairn_vec3 first = {number_at(call, list, 1), number_at(call, list, 2), 0};
-  if (kind[0] == 'c') return cairn_shape_circle(first, number_at(call, list, 3));
-  const cairn_vec3 second = {number_at(call, list, 3), number_at(call, list, 4), 0};
-  return kind[0] == 'b' ? cairn_shape_box(first, second)
-                        : cairn_shape_wall(first, second, call.number_field(table, "thickness", 0));
-}
-
 int push_id(const Call& call, cairn_status status, const cairn_shape_id& id) {
   call.succeeded(status) ? lua_pushnumber(call.lua, static_cast<double>(id)) : lua_pushnil(call.lua);
   return 1;
-}
-
-/// For a question, which has no status by which to say that the world is gone.
-cairn_world* living(const Call& call) {
-  if (call.world.handle == nullptr) call.raise(call.last_error());
-  return call.world.handle;
 }
 
 int push_coordinates(const Call& call, bool found, const cairn_vec3& point) {
@@ -198,19 +101,20 @@ int rebuild(Call& call) {
 }
 
 int is_walkable(Call& call) {
-  lua_pushboolean(call.lua, cairn_mesh_is_walkable(living(call), call.point(1)) ? 1 : 0);
+  lua_pushboolean(call.lua, cairn_mesh_is_walkable(call.living_world(), call.point(1)) ? 1 : 0);
   return 1;
 }
 
 int is_reachable(Call& call) {
   cairn_label_components(call.world.handle, nullptr);
-  lua_pushboolean(call.lua, cairn_mesh_is_reachable(living(call), call.point(1), call.point(3)) ? 1 : 0);
+  lua_pushboolean(call.lua,
+                  cairn_mesh_is_reachable(call.living_world(), call.point(1), call.point(3)) ? 1 : 0);
   return 1;
 }
 
 int polygon_at(Call& call) {
   cairn_mesh_polygon polygon = cairn_mesh_polygon();
-  if (!cairn_mesh_polygon_at(living(call), call.point(1), &polygon)) return lua_pushnil(call.lua), 1;
+  if (!cairn_mesh_polygon_at(call.living_world(), call.point(1), &polygon)) return lua_pushnil(call.lua), 1;
   for (const double value :
        {static_cast<double>(polygon.number), polygon.centre.x, polygon.centre.y, polygon.cost})
     lua_pushnumber(call.lua, value);
@@ -220,7 +124,7 @@ int polygon_at(Call& call) {
 int nearest_point(Call& call) {
   cairn_vec3 point = cairn_vec3();
   return push_coordinates(call,
-                          cairn_mesh_nearest_point(living(call), call.point(1),
+                          cairn_mesh_nearest_point(call.living_world(), call.point(1),
                                                    call.given(3) ? call.number(3) : HUGE_VAL, &point),
                           point);
 }
@@ -232,14 +136,15 @@ int random_point(Call& call) {
   if (call.given(2)) cairn_label_components(call.world.handle, nullptr);
   cairn_vec3 point = cairn_vec3();
   return push_coordinates(call,
-                          cairn_mesh_random_point(living(call), static_cast<uint64_t>(seed),
+                          cairn_mesh_random_point(call.living_world(), static_cast<uint64_t>(seed),
                                                   call.given(2) ? &from : nullptr, &point),
                           point);
 }
 
 int raycast(Call& call) {
   cairn_ray_hit hit = cairn_ray_hit();
-  if (!cairn_mesh_raycast(living(call), call.point(1), call.point(3), &hit)) return lua_pushnil(call.lua), 1;
+  if (!cairn_mesh_raycast(call.living_world(), call.point(1), call.point(3), &hit))
+    return lua_pushnil(call.lua), 1;
   push_coordinates(call, true, hit.point);
   lua_pushboolean(call.lua, hit.blocked ? 1 : 0);
   return hit.blocked ? 3 + push_coordinates(call, true, hit.normal) : 3;
@@ -260,9 +165,9 @@ int get_info(Call& call) {
 }
 
 int get_edges(Call& call) {
-  const std::size_t room = cairn_mesh_get_edges(living(call), nullptr, 0);
-  auto* edges = push_array<cairn_mesh_edge>(call, room);
-  const std::size_t count = cairn_mesh_get_edges(living(call), edges, room);
+  const std::size_t room = cairn_mesh_get_edges(call.living_world(), nullptr, 0);
+  auto* edges = call.push_array<cairn_mesh_edge>(room);
+  const std::size_t count = cairn_mesh_get_edges(call.living_world(), edges, room);
   lua_createtable(call.lua, static_cast<int>(room), 0);
   for (std::size_t at = 0; at < count && at < room; ++at) {
     lua_createtable(call.lua, 0, 3);
@@ -276,7 +181,7 @@ int get_edges(Call& call) {
 
 int copy_mesh(Call& call) {
   World& copy = push_empty_world(call);
-  return finish_world(call, cairn_mesh_copy(living(call), &copy.handle));
+  return finish_world(call, cairn_mesh_copy(call.living_world(), &copy.handle));
 }
 
 } // namespace

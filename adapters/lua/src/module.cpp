@@ -78,10 +78,11 @@ void open(lua_State* lua, Host& host) {
   Session& session = open_session(lua, host);
   lua_newtable(lua);
   for (const Function* functions :
-       {lifecycle_functions(), graph_functions(), path_functions(), smoothing_functions(), object_functions(),
-        plugin_functions(), tuning_functions(), index_functions(), statistics_functions(), world_functions(),
-        navmesh_functions(), follower_functions(), scanner_functions(), query_functions(), survey_functions(),
-        queue_functions(), zone_functions()})
+       {lifecycle_functions(), graph_functions(), path_functions(), smoothing_functions(),
+        game_object_functions(), plugin_functions(), tuning_functions(), index_functions(),
+        statistics_functions(), world_functions(), navmesh_functions(), follower_functions(),
+        scanner_functions(), query_functions(), survey_functions(), queue_functions(), zone_functions(),
+        tilemap_functions()})
     add_functions(lua, session, functions, call_function);
   push_statuses(lua);
   lua_setfield(lua, -2, "PathStatus");

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "objects.h"
 #include "queries.h"
 
 namespace cairn_lua {
@@ -44,10 +45,6 @@ void close_navmesh(lua_State* lua) {
   }
 }
 
-void check_engine(const Call& call, cairn_status status) {
-  if (status < 0) call.raise(cairn_last_error(call.session.context));
-}
-
 int navmesh_init(Call& call) {
   lua_State* const lua = call.lua;
   // Cells and the open list grow as needed, and the index sizes itself.
@@ -61,9 +58,9 @@ int navmesh_init(Call& call) {
   lua_createtable(lua, 2, 0);
   for (const Part part : {ground, cells}) {
     World& world = push_empty_world(call);
-    check_engine(call, cairn_mesh_create(call.session.context, &options, &world.handle));
+    call.require_of_context(cairn_mesh_create(call.session.context, &options, &world.handle));
     const bool cached = part == ground && cache[0].number > 0;
-    check_engine(call, cairn_use(world.handle, "cache", cached ? "lru" : "none", cache, cached ? 2 : 0));
+    call.require_of_context(cairn_use(world.handle, "cache", cached ? "lru" : "none", cache, cached ? 2 : 0));
     lua_rawseti(lua, -2, part);
   }
   // A removed navmesh leaves `false` behind, so that its id is not given out again.
@@ -100,14 +97,14 @@ int navmesh_set_buffer(Call& call) {
   std::size_t count = 0;
   const cairn_vec3* points = call.session.host.read_positions(call.lua, call.index(2), count);
   if (count == 0 || count % 3 != 0) call.raise("the buffer must hold whole triangles, of 3 positions each");
-  auto* corners = static_cast<uint32_t*>(lua_newuserdata(call.lua, (count + count / 3) * sizeof(uint32_t)));
+  auto* corners = call.push_array<uint32_t>(count + count / 3);
   for (std::size_t at = 0; at < count + count / 3; ++at)
     corners[at] = at < count ? static_cast<uint32_t>(at) : 3;
   const cairn_polygon_list triangles = {points, count, corners, count, corners + count, count / 3, nullptr};
   World& walkable = part_of(call, ground);
   World& numbered = part_of(call, cells);
   // Importing checks every point, so nothing after it can fail and leave the navmesh half changed.
-  check_engine(call, cairn_mesh_import_polygons(numbered.handle, &triangles));
+  call.require_of_context(cairn_mesh_import_polygons(numbered.handle, &triangles));
   cairn_mesh_clear_outlines(walkable.handle);
   cairn_mesh_add_triangles(walkable.handle, points, count);
   for (const World* world : {&walkable, &numbered}) cairn_mesh_rebuild(world->handle, CAIRN_UNLIMITED);

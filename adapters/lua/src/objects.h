@@ -1,9 +1,44 @@
-// Handles other than worlds as Lua objects, and calls from the engine back into Lua.
+// Worlds and the other handles as Lua objects.
 #pragma once
+
+#include <new>
 
 #include "call.h"
 
 namespace cairn_lua {
+
+template <class Item>
+int finalise_ring_member(lua_State* lua) {
+  static_cast<Item*>(lua_touserdata(lua, 1))->retire();
+  return 0;
+}
+
+/// Pushes a World or an Object without a handle, which is retired when it is collected. The first of a type
+/// calls `push_index` for its `__index`.
+template <class Item, class PushIndex>
+Item& push_ring_member(const Call& call, const char* type_name, Item& ring, PushIndex push_index) {
+  lua_State* const lua = call.lua;
+  Item& item = *new (call.push_array<Item>(1)) Item();
+  if (luaL_newmetatable(lua, type_name) != 0) {
+    lua_pushcfunction(lua, finalise_ring_member<Item>);
+    lua_setfield(lua, -2, "__gc");
+    call.set_text("__metatable", type_name);
+    push_index();
+    lua_setfield(lua, -2, "__index");
+  }
+  lua_setmetatable(lua, -2);
+  item.join(call.session, ring);
+  lua_newtable(lua);
+  lua_setfenv(lua, -2);
+  return item;
+}
+
+/// A function that makes a world pushes an object, creates the handle in it, and returns `finish_world`.
+World& push_empty_world(const Call& call);
+/// `kind` chooses its methods; by default it is the world's own.
+int finish_world(const Call& call, cairn_status created, const char* kind = nullptr);
+/// Raises an error unless the value at a stack index is a world that has not been destroyed.
+cairn_world* world_at(const Call& call, int index);
 
 struct ObjectType {
   const char* name;
@@ -25,8 +60,8 @@ void* handle_at(const Call& call, int index, const ObjectType& type);
 
 /// Pops a value, and keeps it alive for as long as the object or world at a stack index is. Nil lets go.
 void keep_in(const Call& call, int owner, const char* key);
-/// Lets `call_back` find the object or world at a stack index by its address.
-void expect_callbacks(const Call& call, int owner);
+/// Pushes what `keep_in` was given, or nil.
+void push_kept(const Call& call, int owner, const char* key);
 
 /// Makes an object for the call's world, which it keeps from being collected.
 template <class Handle>
@@ -43,23 +78,6 @@ int new_dependent_object(const Call& call, const ObjectType& type,
   // Only the call can say that its world is missing.
   call.require(status);
   return finish_object(call, status);
-}
-
-/// A callback's work. On the stack lies the value that the owner keeps under the key.
-typedef void (*CallbackBody)(Call& call, void* state);
-/// For the engine's callbacks. An error does not unwind the engine, but waits for `with_callbacks`.
-void call_back(Session& session, void* owner, const char* key, CallbackBody body, void* state);
-void raise_callback_error(const Call& call);
-
-/// Runs a call of the C interface that may call back.
-template <class Run>
-cairn_status with_callbacks(const Call& call, Run run) {
-  lua_State* const outer = call.session.caller;
-  call.session.caller = call.lua;
-  const cairn_status status = run();
-  call.session.caller = outer;
-  raise_callback_error(call);
-  return status;
 }
 
 } // namespace cairn_lua

@@ -27,7 +27,7 @@ int plugins(Call& call) {
 int use(Call& call) {
   lua_State* const lua = call.lua;
   const int table = call.table(1);
-  if (call.world.handle == nullptr) call.raise(call.last_error());
+  call.living_world();
   for (const auto apply : {cairn_can_use, cairn_use}) {
     for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
       if (lua_type(lua, -2) != LUA_TSTRING)

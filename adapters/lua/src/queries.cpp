@@ -70,8 +70,10 @@ cairn_end end_at(const Call& call, int index) {
   return cairn_end_at(cairn_vec3{call.number_field(index, "x"), call.number_field(index, "y"), 0});
 }
 
-cairn_end snapped(cairn_end end) {
-  return end.kind == cairn_end_node(0).kind ? end : cairn_end_near(end.point);
+cairn_end QueryArguments::adjusted(cairn_end end) const {
+  if (snap_ && end.kind != cairn_end_node(0).kind) end = cairn_end_near(end.point);
+  end.reach = reach_;
+  return end;
 }
 
 cairn_end QueryArguments::take_end() {
@@ -88,7 +90,7 @@ cairn_end* QueryArguments::take_ends(std::size_t& count) {
   // Whatever is pushed must lie above the options, or it would be taken for them.
   if (lua_gettop(lua) < call_.index(next_)) lua_settop(lua, call_.index(next_));
   count = lua_objlen(lua, list);
-  auto* ends = static_cast<cairn_end*>(lua_newuserdata(lua, count * sizeof(cairn_end)));
+  auto* ends = call_.push_array<cairn_end>(count);
   for (std::size_t at = 0; at < count; ++at, lua_pop(lua, 1)) {
     lua_rawgeti(lua, list, static_cast<int>(at + 1));
     ends[at] = end_at(call_, lua_gettop(lua));
@@ -102,13 +104,13 @@ cairn_request QueryArguments::take_request(cairn_end start, cairn_end goal, unsi
   cairn_request request = cairn_request_defaults(start, goal);
   if (!call.given(next_)) return request;
   const char* const names[][3] = {{"budget", "time_limit", "filter"},
-                                  {"snap"},
+                                  {"snap", "reach"},
                                   {"from_blocked"},
                                   {"partial"},
                                   {"smooth_id", "max_path_length", "any_angle"},
                                   {"flat"},
                                   {"into"}};
-  const char* allowed[16] = {};
+  const char* allowed[20] = {};
   std::size_t count = 0;
   for (unsigned group = 0; group < sizeof names / sizeof *names; ++group)
     for (const char* name : names[group])
@@ -116,10 +118,10 @@ cairn_request QueryArguments::take_request(cairn_end start, cairn_end goal, unsi
   for (; own != nullptr && *own != nullptr; ++own) allowed[count++] = *own;
   const int options = options_ = call.options(next_, allowed);
 
-  if (call.flag_field(options, "snap", false)) {
-    request.start = snapped(start);
-    request.goal = snapped(goal);
-  }
+  snap_ = call.flag_field(options, "snap", false);
+  reach_ = call.number_field(options, "reach", reach_);
+  request.start = adjusted(start);
+  request.goal = adjusted(goal);
   if (!(call.number_field(options, "max_path_length", -1) < 0))
     request.max_path_length = call.count_field(options, "max_path_length");
   if (call.has_field(options, "budget")) request.budget = call.count_field(options, "budget");

@@ -1,6 +1,8 @@
 // What all queries share: their ends, their options, and the tables that they answer in.
 #pragma once
 
+#include <cmath>
+
 #include "call.h"
 
 namespace cairn_lua {
@@ -30,6 +32,8 @@ public:
   /// Comes last. `own` names up to four further options, and ends with null.
   cairn_request take_request(cairn_end start, cairn_end goal, unsigned heeded,
                              const char* const* own = nullptr);
+  /// Afterwards: an end as the options `snap` and `reach` ask. The request's own two are so already.
+  cairn_end adjusted(cairn_end end) const;
   void skip_to(int argument) { next_ = argument; }
 
   /// The stack index of the options, or 0.
@@ -39,12 +43,12 @@ private:
   const Call& call_;
   int next_ = 1;
   int options_ = 0;
+  bool snap_ = false;
+  double reach_ = HUGE_VAL;
 };
 
 /// A table or a vector at a stack index: a position, or {node = id}.
 cairn_end end_at(const Call& call, int index);
-/// As the option `snap` asks.
-cairn_end snapped(cairn_end end);
 
 /// Which of the points of the world's latest path are listed.
 struct Listing {

@@ -35,7 +35,7 @@ int find_paths(Call& call) {
   const int pairs = arguments.take_table();
   lua_settop(lua, call.index(2));
   const std::size_t count = lua_objlen(lua, pairs);
-  auto* requests = static_cast<cairn_request*>(lua_newuserdata(lua, count * sizeof(cairn_request)));
+  auto* requests = call.push_array<cairn_request>(count);
   for (std::size_t at = 0; at < count; ++at, lua_pop(lua, 3)) {
     lua_rawgeti(lua, pairs, static_cast<int>(at + 1));
     const int pair = lua_gettop(lua);
@@ -47,13 +47,12 @@ int find_paths(Call& call) {
   const cairn_request shared =
       arguments.take_request(cairn_end_node(0), cairn_end_node(0), heeds_all & ~heeds_into, own);
   const int options = arguments.options();
-  const bool snap = call.flag_field(options, "snap", false);
   for (std::size_t at = 0; at < count; ++at) {
     const cairn_end start = requests[at].start;
     const cairn_end goal = requests[at].goal;
     requests[at] = shared;
-    requests[at].start = snap ? snapped(start) : start;
-    requests[at].goal = snap ? snapped(goal) : goal;
+    requests[at].start = arguments.adjusted(start);
+    requests[at].goal = arguments.adjusted(goal);
   }
   cairn_workers workers = cairn_workers_defaults();
   if (call.has_field(options, "threads")) workers.count = call.count_field(options, "threads");

@@ -55,8 +55,8 @@ cairn_smoother* create_smoother(const Call& call, int argument) {
           nullptr};
 
   cairn_smoother* smoother = nullptr;
-  if (cairn_smoother_create(call.session.context, style.plugin, options, count, &smoother) < 0)
-    call.raise(cairn_last_error(call.session.context));
+  call.require_of_context(
+      cairn_smoother_create(call.session.context, style.plugin, options, count, &smoother));
   return smoother;
 }
 
@@ -99,8 +99,7 @@ int smooth_path(Call& call) {
   cairn_smoother* const* slot = smoother_slot(call, call.number(1));
   const cairn_vec3* view = nullptr;
   std::size_t size = 0;
-  if (slot != nullptr && cairn_smooth(*slot, waypoints, count, &view, &size) < 0)
-    call.raise(cairn_last_error(call.session.context));
+  if (slot != nullptr) call.require_of_context(cairn_smooth(*slot, waypoints, count, &view, &size));
   const cairn_vec3* curve = call.copy_of(view, size);
   lua_pushnumber(call.lua, static_cast<double>(size));
   call.push_points(curve, size);

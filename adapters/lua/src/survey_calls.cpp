@@ -7,18 +7,13 @@
 namespace cairn_lua {
 namespace {
 
-void snap_if_asked(const Call& call, int options, cairn_end* ends, std::size_t count) {
-  const bool snap = call.flag_field(options, "snap", false);
-  for (std::size_t at = 0; snap && at < count; ++at) ends[at] = snapped(ends[at]);
-}
-
 int find_nearest(Call& call) {
   QueryArguments arguments(call);
   const cairn_end start = arguments.take_end();
   std::size_t count = 0;
   cairn_end* goals = arguments.take_ends(count);
   const cairn_request request = arguments.take_request(start, start, heeds_all & ~heeds_partial);
-  snap_if_asked(call, arguments.options(), goals, count);
+  for (std::size_t at = 0; at < count; ++at) goals[at] = arguments.adjusted(goals[at]);
   std::size_t chosen = 0;
   const cairn_status status =
       cairn_find_nearest(call.world.handle, &request, goals, count, &call.world.path, &chosen);
@@ -84,7 +79,7 @@ int set_goals(Call& call) {
   cairn_end* goals = arguments.take_ends(count);
   const cairn_request request =
       arguments.take_request(cairn_end_node(0), cairn_end_node(0), heeds_limits | heeds_snap, own);
-  snap_if_asked(call, arguments.options(), goals, count);
+  for (std::size_t at = 0; at < count; ++at) goals[at] = arguments.adjusted(goals[at]);
   const double max_cost = call.number_field(arguments.options(), "max_cost", HUGE_VAL);
   push_status(call, cairn_flow_field_find(flow_field_at(call, 1), &request, goals, count, max_cost));
   return 2;

@@ -1,5 +1,5 @@
 // What every world object can do, and the ways to get a graph or a baked world as one.
-#include "call.h"
+#include "objects.h"
 
 namespace cairn_lua {
 namespace {
@@ -7,8 +7,7 @@ namespace {
 int line_of_sight(Call& call) {
   static const char* const names[] = {"filter", nullptr};
   const cairn_filter filter = filter_field(call, call.options(5, names));
-  if (call.world.handle == nullptr) call.raise(call.last_error());
-  const bool clear = cairn_line_of_sight(call.world.handle, call.point(1), call.point(3), &filter);
+  const bool clear = cairn_line_of_sight(call.living_world(), call.point(1), call.point(3), &filter);
   lua_pushboolean(call.lua, clear ? 1 : 0);
   return 1;
 }

@@ -1,9 +1,8 @@
 // Worlds as Lua objects: their life, and the dispatch of their methods.
 #include <cstring>
 #include <initializer_list>
-#include <new>
 
-#include "call.h"
+#include "objects.h"
 
 namespace cairn_lua {
 namespace {
@@ -19,6 +18,7 @@ struct WorldKind {
 const WorldKind world_kinds[] = {
     {"graph", {graph_methods, graph_functions, path_functions, index_functions, survey_functions}},
     {"grid", {grid_methods, survey_functions}},
+    {"tilemap", {grid_methods, survey_functions, tilemap_methods}},
     {"mesh", {mesh_methods, scene_methods}},
 };
 
@@ -36,11 +36,6 @@ int look_up_method(lua_State* lua) {
   lua_pushvalue(lua, 2);
   lua_rawget(lua, -2);
   return 1;
-}
-
-int finalise_world(lua_State* lua) {
-  static_cast<World*>(luaL_checkudata(lua, 1, world_type))->retire();
-  return 0;
 }
 
 void push_methods(const Call& call, const char* kind_name) {
@@ -64,25 +59,13 @@ void push_methods(const Call& call, const char* kind_name) {
 } // namespace
 
 World& push_empty_world(const Call& call) {
-  lua_State* const lua = call.lua;
-  World& world = *new (lua_newuserdata(lua, sizeof(World))) World();
-  if (luaL_newmetatable(lua, world_type) != 0) {
-    lua_pushcfunction(lua, look_up_method);
-    lua_setfield(lua, -2, "__index");
-    lua_pushcfunction(lua, finalise_world);
-    lua_setfield(lua, -2, "__gc");
-    call.set_text("__metatable", world_type);
-  }
-  lua_setmetatable(lua, -2);
-  world.join(call.session, call.session.graph);
-  lua_newtable(lua);
-  lua_setfenv(lua, -2);
-  return world;
+  return push_ring_member(call, world_type, call.session.graph,
+                          [&] { lua_pushcfunction(call.lua, look_up_method); });
 }
 
-int finish_world(const Call& call, cairn_status created) {
-  if (created < 0) call.raise(cairn_last_error(call.session.context));
-  const char* kind = cairn_world_kind(static_cast<World*>(lua_touserdata(call.lua, -1))->handle);
+int finish_world(const Call& call, cairn_status created, const char* kind) {
+  call.require_of_context(created);
+  if (kind == nullptr) kind = cairn_world_kind(static_cast<World*>(lua_touserdata(call.lua, -1))->handle);
   lua_getfenv(call.lua, -1);
   push_methods(call, kind);
   lua_setmetatable(call.lua, -2);

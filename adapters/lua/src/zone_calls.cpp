@@ -42,7 +42,7 @@ cairn_vec3* read_triangles(const Call& call, int options, std::size_t& count) {
   if (!lua_istable(lua, list) || lua_objlen(lua, list) % 9 != 0)
     call.raise("the field 'triangles' must be a list with nine numbers for each");
   count = lua_objlen(lua, list) / 3;
-  auto* corners = static_cast<cairn_vec3*>(lua_newuserdata(lua, count * sizeof(cairn_vec3)));
+  auto* corners = call.push_array<cairn_vec3>(count);
   int place = 0;
   for (std::size_t corner = 0; corner < count; ++corner) {
     for (double* coordinate : {&corners[corner].x, &corners[corner].y, &corners[corner].z}) {

@@ -164,10 +164,6 @@ function Mesh:random_point(seed, from_x, from_y) end
 ---@return number? normal_y
 function Mesh:raycast(from_x, from_y, to_x, to_y) end
 
----Gives radius, chunk_size, chunks, polygons, obstacles, components, area and needs_rebuild.
----@return table info
-function Mesh:get_info() end
-
 ---For drawing: each edge once, with start_position, end_position and wall.
 ---@return table[] edges
 function Mesh:get_edges() end

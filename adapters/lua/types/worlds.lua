@@ -18,6 +18,7 @@ local pathfinder = {}
 ---@field max_path_length? integer The most nodes.
 ---@field budget? integer The most nodes to expand.
 ---@field snap? boolean Moves a blocked end to the nearest free place.
+---@field reach? number How far an end may be moved, by snap or onto an edge.
 ---@field partial? boolean For an unreachable goal, gives the path that leads nearest to it.
 ---@field any_angle? boolean On a grid, pulls the path taut around corners.
 ---@field from_blocked? boolean On a grid, lets the path start in a blocked cell.
@@ -32,8 +33,14 @@ local World = {}
 ---@param from_y number
 ---@param to_x number
 ---@param to_y number
+---@param options? { filter?: pathfinder.Filter } Cells that it excludes count as walls.
 ---@return boolean clear
-function World:line_of_sight(from_x, from_y, to_x, to_y) end
+function World:line_of_sight(from_x, from_y, to_x, to_y, options) end
+
+---Gives kind and components; for a graph, nodes and arcs; for a grid, width, height, free_cells and its rules; for
+---a mesh, polygons, area, chunks, obstacles, radius, chunk_size and needs_rebuild.
+---@return table info
+function World:get_info() end
 
 ---Swaps plugins and keeps the world.
 ---@param plugins table<string, string|table>

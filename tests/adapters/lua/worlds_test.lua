@@ -36,6 +36,38 @@ test("each option changes the result", function()
   assert(grid:find_path(0, 0, 3, 2, { smooth_id = curves }) > 4 * grid:find_path(0, 0, 3, 2))
 end)
 
+test("reach limits how far an end moves, on every kind of world", function()
+  local graph, mesh = pathfinder.new_graph(), pathfinder.new_mesh()
+  graph:add_edge(graph:add_node(0, 0), graph:add_node(3, 0))
+  assert(mesh:add_outline({ box = { 0, 0, 3, 3 } }) and mesh:rebuild())
+  local start, goal = { x = 0, y = 0 }, { x = 3, y = -4 }
+  for _, world in ipairs({ graph, yard(), mesh }) do
+    for reach, found in pairs({ [3] = false, [5] = true }) do
+      local options = { snap = true, reach = reach }
+      equal(status_of(world:find_path(start, goal, options)) >= 0, found)
+      equal(world:find_paths({ { start, goal } }, options)[1].status >= 0, found)
+      equal(world ~= mesh and status_of(world:find_nearest(start, { goal }, options)) >= 0, world ~= mesh and found)
+    end
+    equal(status_of(world:find_path(start, goal, { reach = -1 })), Status.ERROR_INVALID_ARGUMENT)
+  end
+end)
+
+test("graphs and grids tell their size and their parts", function()
+  local graph = pathfinder.new_graph()
+  graph:add_nodes({ { x = 0, y = 0 }, { x = 1, y = 0 }, { x = 2, y = 0 } })
+  graph:add_edge(0, 1)
+  equal(graph:get_info(), { kind = "graph", components = 2, nodes = 3, arcs = 2 })
+  equal(yard():get_info(), { kind = "grid", components = 2, width = 6, height = 4, free_cells = 18,
+    diagonal = "both-free", diagonal_cost = math.sqrt(2) })
+end)
+
+test("a filter closes a line of sight", function()
+  local grid = yard()
+  grid:set_tags(2, 3, 4)
+  local function sees(tag) return grid:line_of_sight(0, 3, 5, 3, { filter = { exclude = tag } }) end
+  equal({ sees(4), sees(5) }, { false, true })
+end)
+
 test("a table can be refilled", function()
   local grid, kept = yard(), {}
   grid:find_path(0, 0, 5, 3, { into = kept })

@@ -111,7 +111,7 @@ int set_update_frequency(Call& call) {
 
 } // namespace
 
-const Function* object_functions() {
+const Function* game_object_functions() {
   static const Function functions[] = {{"add_gameobject_node", add_gameobject_node},
                                        {"add_gameobject_nodes", add_gameobject_nodes},
                                        {"convert_gameobject_node", convert_gameobject_node},
