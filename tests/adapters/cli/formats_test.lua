@@ -32,9 +32,45 @@ for _, files in ipairs({ { "yard.map", "yard.map.scen" }, { "roads.gr", "roads.p
   end)
 end
 
+-- The first file is opened, and names the others. Worlds are the same if they are baked to the same bytes.
+for _, files in ipairs({ { "village.tmx", "village.tsx", "village-crate.tx", options = { "--walls", "buildings" } },
+  { "village.tmj", options = { "--as", "mesh" } }, { "hexes.tmx", options = { "--walls", "class=water" } },
+  { "cave.tilemap", "cave.tilesource", options = { "--as", "mesh", "--units", "pixels" } },
+  { "roads.gr", "roads.co" }, { "depot.wkt" }, { "elbow-v2.mesh" }, { "elbow-v3.mesh" }, { "grid-v1.json" },
+  { "scene-v1.json" }, { "zone-v1.json" }, { "house.obj" } }) do
+  test(files[1] .. " is the same world however it was saved", function()
+    local function baked(world)
+      local output = tool.folder .. "/same.cairn"
+      if world:lower():find("%.obj$") then
+        tool.json(0, "scan", world, "--spacing", 2, "-o", tool.folder .. "/scanned.json")
+        world = tool.folder .. "/scanned.json"
+      end
+      tool.json(0, "bake", world, "-o", output, unpack(files.options or {}))
+      return check.read(output)
+    end
+    local expected = baked(tool.sample(files[1]))
+    for index, save in ipairs(savers) do
+      for _, name in ipairs(files) do
+        local text = check.read(tool.sample(name))
+        -- XML's tags must match in case, so there all of a name changes, or none of it.
+        if index == #savers and text:find("^<") then
+          text = text:gsub("</?%a+", string.upper):gsub('orientation="%a+"', string.upper)
+        else
+          text = save(text)
+        end
+        tool.write(name:upper(), text)
+      end
+      assert(baked(tool.folder .. "/" .. files[1]:upper()) == expected, "saver " .. index)
+    end
+  end)
+end
+
 test("a decimal comma is read unless it could mark thousands", function()
   equal(costs(tool.write("comma.gr", "a 1 2 2,5"), tool.write("comma.p2p", "q 1 2"))[1].cost, 2.5)
   tool.refuses("decimals or thousands", "info", tool.write("comma.gr", "a 1 2 2,500"))
+  local map = tool.write("comma.tmx", '<map width="4" height="1" tilewidth="1" tileheight="1">'
+    .. '<objectgroup name="walls"><object x="-0,125" width="1,5" height="1"/></objectgroup></map>')
+  equal(tool.json(0, "info", map, "--as", "mesh").area, 2.625)
 end)
 
 local map = "type octile\nheight 2\nwidth 2\nmap\n"

@@ -5,7 +5,9 @@ local test, equal = check.test, check.equal
 local root2 = math.sqrt(2)
 local village, cave, hexes = tool.sample("village.tmx"), tool.sample("cave.tilemap"), tool.sample("hexes.tmx")
 
-local function cost(world, from, to, ...) return tool.json(0, "path", world, "--from=" .. from, "--to=" .. to, ...).cost end
+local function cost(world, from, to, ...)
+  return tool.json(0, "path", world, "--from=" .. from, "--to=" .. to, ...).cost
+end
 local function free_cells(world, ...) return tool.json(0, "info", world, ...).free_cells end
 local function area(world, ...) return tool.json(0, "info", world, "--as", "mesh", ...).area end
 
@@ -13,7 +15,8 @@ for _, name in ipairs({ "village.tmx", "village.tmj" }) do
   local map = tool.sample(name)
 
   test(name .. " takes its obvious walls and its tiles' costs", function()
-    equal({ tool.json(0, "info", map) }, { { kind = "grid", width = 10, height = 6, free_cells = 55, components = 1 }, "" })
+    equal({ tool.json(0, "info", map) }, { { kind = "grid", width = 10, height = 6, free_cells = 55, components = 1 },
+      "" })
     equal(cost(map, "0,0", "9,0"), 7 * root2 + 8)
     equal(cost(map, "0,0", "9,0", "--as", "graph"), 7 * root2 + 8)
     equal(cost(map, "0,0", "9,0", "--as", "graph", "--diagonal", "never"), 22)
@@ -46,7 +49,8 @@ for _, name in ipairs({ "village.tmx", "village.tmj" }) do
   test(name .. " makes a graph of its routes", function()
     equal(tool.json(0, "info", map, "--waypoints", "routes"), { kind = "graph", nodes = 4, arcs = 5, components = 1 })
     equal(cost(map, "8,8", "152,8", "--waypoints", "routes", "--units", "pixels"), 304)
-    equal(tool.json(1, "path", map, "--waypoints", "routes", "--from", "9.5,0.5", "--to", "0.5,0.5").status, "ERROR_NO_PATH")
+    equal(tool.json(1, "path", map, "--waypoints", "routes", "--from", "9.5,0.5", "--to", "0.5,0.5").status,
+      "ERROR_NO_PATH")
   end)
 end
 
@@ -66,7 +70,8 @@ test("a map keeps its own coordinates, also when it is baked", function()
   for _, world in ipairs({ cave, baked, tool.sample("cave-v1.cairn") }) do
     local info = tool.json(0, "info", world)
     equal({ info.width, info.height, info.origin_x, info.origin_y, info.free_cells }, { 6, 4, -3, -2, 21 })
-    equal(tool.json(0, "path", world, "--from=-1,0", "--to", "1,0").points, { { -1, 0 }, { -1, 1 }, { 0, 1 }, { 1, 1 }, { 1, 0 } })
+    equal(tool.json(0, "path", world, "--from=-1,0", "--to", "1,0").points,
+      { { -1, 0 }, { -1, 1 }, { 0, 1 }, { 1, 1 }, { 1, 0 } })
     equal(tool.json(0, "walk", world, "--from=-1,0", "--to", "1,0").trail, { { -1, 0 }, { -1, 1 }, { 1, 1 }, { 1, 0 } })
     equal(tool.json(0, "scen", world, tool.write("cave.scen", "version 1\n0 cave 6 4 -1 0 1 0 4\n")).wrong, 0)
   end
@@ -131,18 +136,21 @@ for _, case in ipairs({
   { tmx(layer("a", "1,0,0,0") .. layer("b\194\155", "0,1,1,0")),
     ": it is not obvious what the walls are; name them with --walls. The layers are 'a' (1 tile), 'b\\xc2\\x9b' (2 tiles)" },
   { tmx(layer("walls", "1,0,0,0") .. layer("collision", "0,1,1,0")), ": it is not obvious" },
-  { tmx(layer("a", "1,0,0,0")), ": 'b' names no layer, nor any tile or object in use. The layers are 'a'", "--walls", "b" },
+  { tmx(layer("a", "1,0,0,0")), ": 'b' names no layer, nor any tile or object in use. The layers are 'a'", "--walls",
+    "b" },
   { tmx(layer("a", "1,0,0,0")), ": no cost is found for 'a'", "--costs", "a" },
   { tmx(layer("a", "1,0,0,0")), ": a cost must be from 0", "--costs", "a:-1" },
   { tmx(layer("a", "1,0,0,0")), ":2: waypoints are objects", "--waypoints", "a" },
   { tmx(layer("a", "1,0,0,0")), ": a grid is measured in cells", "--units", "pixels" },
   { tmx("", 'width="2" height="2" orientation="hexagonal"'), ": hexagons make a graph, not a grid", "--as", "grid" },
   { tmx("", 'width="2" height="2" orientation="round"'), ":1: the orientation must be" },
-  { tmx("", 'width="2" height="2" orientation="oblique" skewx="8" skewy="8"'), ":1: its cells are smaller than a pixel" },
+  { tmx("", 'width="2" height="2" orientation="oblique" skewx="8" skewy="8"'),
+    ":1: its cells are smaller than a pixel" },
   { tmx("", 'width="2" height="2000000000"'), ":1: height must be from 1 to 16384" },
   { tmx("", 'width="16000" height="16000"'), ": it spans 16000 by 16000 cells" },
   { tmx("", 'infinite="1"'), ": it has no tiles" },
-  { tmx(layer("a", '<chunk x="0" width="1" height="1">1</chunk><chunk x="999999" width="1" height="1">1</chunk>'), 'infinite="1"'),
+  { tmx(layer("a", '<chunk x="0" width="1" height="1">1</chunk><chunk x="999999" width="1" height="1">1</chunk>'),
+    'infinite="1"'),
     ": it spans 1000000 by 16 cells" },
   { tmx('<layer width="16000" height="16000"><data/></layer>'), ": it has more than 200000000 cells in layers" },
   { tmx(layer("a", "1,0,0")), ":2: the data ends after 3 of its 4 tiles" },
@@ -154,7 +162,8 @@ for _, case in ipairs({
   { tmx(layer("a", "AAAAAAAA", base64:format("zstd"))), ":2: the compressed tiles are damaged" },
   { tmx(layer("a", "AAAA", base64:format("lzma"))), ":2: the compression must be gzip, zlib or zstd" },
   { tmx('<objectgroup><object><polygon points="0,5,1,5"/></object></objectgroup>'), ":2: a point must be X,Y" },
-  { tmx('<objectgroup><object><polygon points="0,0 8,8 8,0 0,8"/></object></objectgroup>'), ":2: the polygon crosses itself",
+  { tmx('<objectgroup><object><polygon points="0,0 8,8 8,0 0,8"/></object></objectgroup>'),
+    ":2: the polygon crosses itself",
     "--as", "mesh" },
   { tmx("<layer>"), ":3: the XML is broken: mismatched tag" },
   { tmx('<layer name="\233"/>'), ":2: a letter is out of place, or the file is not saved as UTF-8" },
