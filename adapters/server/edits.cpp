@@ -162,22 +162,31 @@ public:
 
   void apply(const std::string& operation, const JsonValue& edit, JsonWriter& /*ids*/) {
     if (operation != "set_cells") refuse_operation(edit, "set_cells");
-    edit.check_keys(operation, {"op", "x", "y", "width", "height", "blocked", "cost"});
+    edit.check_keys(operation, {"op", "x", "y", "width", "height", "blocked", "cost", "tags"});
     const auto side = [&](std::string_view key, std::size_t room) {
       return edit.find({key}) ? edit.at({key}).count(key, 1, room) : 1;
     };
-    const std::size_t x = edit.at({"x"}).count("x", 0, grid_.width - 1);
-    const std::size_t y = edit.at({"y"}).count("y", 0, grid_.height - 1);
+    // A client counts cells as the file does, here as in its queries.
+    const auto offset = [&](std::string_view key, std::int64_t first, std::size_t cells) {
+      const std::int64_t last = first + static_cast<std::int64_t>(cells) - 1;
+      return static_cast<std::size_t>(edit.at({key}).whole(key, first, last) - first);
+    };
+    const std::size_t x = offset("x", grid_.frame.origin.x, grid_.width);
+    const std::size_t y = offset("y", grid_.frame.origin.y, grid_.height);
     const std::size_t width = side("width", grid_.width - x);
     const std::size_t height = side("height", grid_.height - y);
-    (void)edit.at({"blocked", "cost"});
+    (void)edit.at({"blocked", "cost", "tags"});
     const std::optional<bool> blocked = edit.find_flag("blocked");
     const std::optional<double> cost = edit.find_number("cost");
+    const std::optional<JsonValue> given_tags = edit.find({"tags"});
+    const Tags tags = given_tags ? read_tags(*given_tags) : Tags{0};
     spend(width * height);
+    if (given_tags) grid_.tags.resize(grid_.blocked.size());
     if (cost) grid_.costs.resize(grid_.blocked.size(), 1);
     for (std::size_t first = y * grid_.width + x; first < (y + height) * grid_.width; first += grid_.width) {
       if (blocked) std::fill_n(&grid_.blocked[first], width, *blocked ? 1 : 0);
       if (cost) std::fill_n(&grid_.costs[first], width, *cost);
+      if (given_tags) std::fill_n(&grid_.tags[first], width, tags);
     }
   }
 
@@ -190,6 +199,7 @@ public:
 
   void finish() {
     if (std::ranges::all_of(grid_.costs, [](double cost) { return cost == 1; })) grid_.costs.clear();
+    if (std::ranges::all_of(grid_.tags, [](Tags tags) { return tags == 0; })) grid_.tags.clear();
   }
 
 private:

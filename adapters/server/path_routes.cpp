@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,9 +24,47 @@ constexpr double max_search_seconds = 30;
 /// Once a batch's answer is this long, the remaining queries are not run.
 constexpr std::size_t max_batch_answer_bytes = std::size_t{32} << 20U;
 
+/// A curve may have a thousand points for each that it is given. This one measures a long line piece by
+/// piece first, and leaves it as it is if the curve would be too long. It serves one query.
+class LimitedSmoother final : public Smoother {
+public:
+  static constexpr std::size_t max_points = ZoneSurface::max_waypoints;
+
+  explicit LimitedSmoother(Owned<Smoother> smoother) : smoother_(std::move(smoother)) {}
+
+  void smooth(std::span<const Vec3> waypoints, Vector<Vec3>& curve) const override {
+    constexpr std::size_t piece = 256;
+    std::size_t points = 0;
+    for (std::size_t at = 0; waypoints.size() > piece && at < waypoints.size() && !overrun_; at += piece) {
+      smoother_->smooth(waypoints.subspan(at, std::min(piece + 1, waypoints.size() - at)), curve);
+      points += curve.size();
+      overrun_ = points > max_points;
+    }
+    if (overrun_)
+      curve.assign(waypoints.begin(), waypoints.end());
+    else
+      smoother_->smooth(waypoints, curve);
+  }
+
+  [[nodiscard]] bool overrun() const { return overrun_; }
+
+private:
+  Owned<Smoother> smoother_;
+  mutable bool overrun_ = false;
+};
+
 struct AskedPath {
   PathQuestion question;
-  Owned<Smoother> smoother;
+  std::unique_ptr<LimitedSmoother> smoother;
+
+  Status find(const Snapshot& snapshot, Path& path) const {
+    const Status status = snapshot.find(question, path);
+    if (!smoother || (!smoother->overrun() && path.points.size() <= LimitedSmoother::max_points))
+      return status;
+    path.points.clear();
+    path.nodes.clear();
+    return Status::path_too_long;
+  }
 };
 
 PathEnd read_end(const JsonValue& request, std::string_view point_key, std::string_view node_key) {
@@ -46,8 +85,8 @@ AskedPath read_query(const JsonValue& request, const Registry& registry) {
   if (const std::optional<JsonValue> given = request.find({"smooth_options"}))
     for (const auto& [name, value] : given->members("smooth_options"))
       options.push_back(value.is_text() ? Option(name, value.text(name)) : Option(name, value.number(name)));
-  asked.smoother = accepted(registry.create<Smoother>(request.at({"smooth"}).text("smooth"), {},
-                                                      Options(options.data(), options.size())));
+  asked.smoother = std::make_unique<LimitedSmoother>(accepted(registry.create<Smoother>(
+      request.at({"smooth"}).text("smooth"), {}, Options(options.data(), options.size()))));
   asked.question.smoother = asked.smoother.get();
   return asked;
 }
@@ -56,7 +95,7 @@ Response find_one(WorldStore& store, const Call& call) {
   const SharedSnapshot snapshot = store.get(call.parameter("name"));
   const AskedPath asked = read_query(call.json().root(), store.registry());
   Path path;
-  const Status status = snapshot->find(asked.question, path);
+  const Status status = asked.find(*snapshot, path);
   JsonWriter json;
   snapshot->world().write_path(json, status, path);
   return json_response(json);
@@ -84,7 +123,7 @@ Response find_batch(WorldStore& store, const Call& call) {
       question.time_limit = std::min(*question.time_limit, left);
       path.clear();
       Status status = left > 0 ? Status::path_too_long : Status::time_spent;
-      if (left > 0 && json.size() < max_batch_answer_bytes) status = snapshot->find(question, path);
+      if (left > 0 && json.size() < max_batch_answer_bytes) status = all[index].find(*snapshot, path);
       snapshot->world().write_path(json, status, path);
     } catch (Refusal& refusal) {
       refusal.message = "query " + std::to_string(index) + ": " + refusal.message;

@@ -62,6 +62,37 @@ test("every option of a query changes its answer", function()
   equal(#ask("yard", { 0, 3 }, { 5, 3 }, { any_angle = true }).points, 2)
 end)
 
+test("a curve with too many points is refused", function()
+  local cairn = server.start(server.folder("long"))
+  cairn:expect(200, "PUT", "/v1/worlds/lane/content",
+    { format = "cairn-grid", version = 1, width = 2000, height = 1, rows = { ("0"):rep(2000) } })
+  local function query(samples)
+    return { from = { 0, 0 }, to = { 1999, 0 }, smooth = "catmull-rom", smooth_options = { samples = samples } }
+  end
+  local refused = cairn:post("lane", "/path", query(1000))
+  equal({ refused.status, refused.points }, { "ERROR_PATH_TOO_LONG", {} })
+  local results = cairn:post("lane", "/paths", { queries = { query(1000), query(2) } }).results
+  equal({ results[1].status, results[2].status, #results[2].points }, { "ERROR_PATH_TOO_LONG", "SUCCESS", 3999 })
+end)
+
+test("edits count cells from the map's origin, as queries do", function()
+  local cairn = server.start(server.folder("shifted"))
+  cairn:expect(200, "PUT", "/v1/worlds/lane/content",
+    { format = "cairn-grid", version = 1, width = 3, height = 1, origin = { -5, 2 }, rows = { "000" } })
+  equal(cairn:edit("lane", { op = "set_cells", x = -3, y = 2, blocked = true }).origin_x, -5)
+  equal(cairn:post("lane", "/path", { from = { -5, 2 }, to = { -3, 2 } }).status, "ERROR_GOAL_NOT_IN_CELL")
+  cairn:refuses(400, "from -5 to -3", "POST", "/v1/worlds/lane/edits",
+    { edits = { { op = "set_cells", x = 0, y = 2, blocked = true } } })
+end)
+
+test("cells are given tags, and lose them", function()
+  local cairn = server.start(server.folder("tagged", "yard.map"))
+  cairn:edit("yard", { op = "set_cells", x = 1, y = 0, width = 2, tags = { 2, 9 } })
+  equal(cairn:get("yard", "/content").tags, { { 1, 0, 2, { 2, 9 } } })
+  cairn:edit("yard", { op = "set_cells", x = 0, y = 0, width = 4, tags = {} })
+  equal(#(cairn:get("yard", "/content").tags or {}), 0)
+end)
+
 test("a world keeps its answers once it is busy enough to be preprocessed", function()
   local cairn = server.start(folder)
   local before, expected = cairn:get("yard"), cost(cairn, "yard", { 0, 0 }, { 5, 3 })
