@@ -118,7 +118,7 @@ std::size_t follow_tiles(const Call& call, int grid, cairn_cell_rect tiles) {
 }
 
 int grid_from_tilemap(Call& call) {
-  static const char* const names[] = {"walls",    "floor",         "costs",  "cell_size", "origin",
+  static const char* const names[] = {"walls",    "walkable",      "costs",  "cell_size", "origin",
                                       "diagonal", "diagonal_cost", "search", "cache",     nullptr};
   lua_State* const lua = call.lua;
   if (lua_type(lua, 1) != LUA_TSTRING && lua_type(lua, 1) != LUA_TUSERDATA)

@@ -7,7 +7,7 @@ namespace cairn_lua {
 namespace {
 
 /// The rules hold a list for each role, in this order. A list holds a layer and then its tiles, in turn.
-enum LayerRole { role_floor = 1, role_walls, role_costs };
+enum LayerRole { role_walkable = 1, role_walls, role_costs };
 
 double tile_number_at(const Call& call, int index, const char* option) {
   const double tile = lua_type(call.lua, index) == LUA_TNUMBER ? lua_tonumber(call.lua, index) : -1;
@@ -129,18 +129,18 @@ void push_tilemap_function(const Call& call, const char* name) {
 
 void push_layer_rules(const Call& call, int options) {
   lua_newtable(call.lua);
-  std::size_t layers = add_role(call, options, role_floor, "floor");
+  std::size_t layers = add_role(call, options, role_walkable, "walkable");
   layers += add_role(call, options, role_walls, "walls");
   layers += add_role(call, options, role_costs, "costs");
-  if (layers == 0) call.raise("name a layer in 'walls', 'floor' or 'costs', as in {walls = \"walls\"}");
+  if (layers == 0) call.raise("name a layer in 'walls', 'walkable' or 'costs', as in {walls = \"walls\"}");
 }
 
 bool read_ground(const Call& call, const TileRow& row, CellGround* ground) {
   const double unpriced = -1;
   std::fill_n(ground, row.length, CellGround{true, unpriced});
-  const bool needs_floor = for_each_tile(
-      call, row, role_floor, [&](int32_t column, double /*value*/) { ground[column].blocked = false; });
-  if (!needs_floor) std::fill_n(ground, row.length, CellGround{false, unpriced});
+  const bool needs_walkable = for_each_tile(
+      call, row, role_walkable, [&](int32_t column, double /*value*/) { ground[column].blocked = false; });
+  if (!needs_walkable) std::fill_n(ground, row.length, CellGround{false, unpriced});
   for_each_tile(call, row, role_walls,
                 [&](int32_t column, double /*value*/) { ground[column].blocked = true; });
   const bool has_costs = for_each_tile(call, row, role_costs, [&](int32_t column, double cost) {

@@ -8,7 +8,8 @@ namespace cairn_lua {
 /// Pushes a function of the global `tilemap`, or raises an error.
 void push_tilemap_function(const Call& call, const char* name);
 
-/// Pushes the rules that the options `walls`, `floor` and `costs` state. They share nothing with the options.
+/// Pushes the rules that the options `walls`, `walkable` and `costs` state. They share nothing with the
+/// options.
 void push_layer_rules(const Call& call, int options);
 
 struct TileRow {

@@ -10,7 +10,7 @@ local pathfinder = {}
 
 ---@class pathfinder.TilemapOptions: pathfinder.GridRules
 ---@field walls? pathfinder.Layers A cell with such a tile is blocked.
----@field floor? pathfinder.Layers A cell without such a tile is blocked.
+---@field walkable? pathfinder.Layers A cell without such a tile is blocked.
 ---@field costs? table<string|userdata, table<integer, number>> By layer and tile. Of several, the largest counts.
 ---@field cell_size? number|pathfinder.Point A tile's size in the world. World positions need it.
 ---@field origin? pathfinder.Point Where the tilemap stands in the world; (0, 0) by default.

@@ -63,11 +63,11 @@ test("any tile in the wall layer is a wall, and y runs up from the lowest tile",
   equal(picture(level({ walls = hashed_walls })), "1111 1#11 1#11")
 end)
 
-test("walls and floor may be several layers, or some of their tiles", function()
+test("walls and walkable ground may be several layers, or some of their tiles", function()
   equal(picture(level({ walls = { "walls", "props" } })), "1#11 1#11 1#1#")
   equal(picture(level({ walls = { "props", walls = { 8 }, ground = { 0, 2 } } })), "1#1# 111# 1#1#")
-  equal(picture(level({ floor = "ground" })), "111# 1111 1111")
-  equal(picture(level({ floor = { ground = { 1 }, props = true }, walls = "walls" })), "111# 1#1# 1##1")
+  equal(picture(level({ walkable = "ground" })), "111# 1111 1111")
+  equal(picture(level({ walkable = { ground = { 1 }, props = true }, walls = "walls" })), "111# 1#1# 1##1")
 end)
 
 test("costs go by tile, and the largest counts", function()
@@ -126,11 +126,11 @@ test("bad options name their cause", function()
   for cause, options in pairs({
     ["name a layer"] = { walls = {} },
     ["no layer 'wals'"] = { walls = "wals" },
-    ["no layer with that hash"] = { floor = newproxy() },
+    ["no layer with that hash"] = { walkable = newproxy() },
     ["no option 'wall'"] = { wall = "walls" },
     ["a layer must be a name or a hash, not number"] = { walls = { 7, 8 } },
     ["true or a list of tiles"] = { walls = { walls = 7 } },
-    ["a tile must be a whole number"] = { floor = { ground = { 1.5 } } },
+    ["a tile must be a whole number"] = { walkable = { ground = { 1.5 } } },
     ["each layer its costs by tile"] = { costs = { [5] = 3 } },
     ["cost of tile 5"] = { costs = { ground = { [5] = -1 } } },
     ["'cell_size' must be finite and above 0"] = { walls = "walls", cell_size = 0 },
