@@ -19,11 +19,7 @@ namespace cairn::server {
 
 Folder::Folder(const std::filesystem::path& path, const Registry& registry)
     : path_(std::filesystem::canonical(path)) {
-  for (const Plugin& plugin : registry.plugins())
-    if (plugin.interface_name() == Format::interface_name)
-      if (const Result<Owned<Format>> format = registry.create<Format>(plugin.name, {}))
-        for (const std::string_view ending : (*format)->endings()) world_endings_.emplace(ending);
-  for (const char* other : {".scen", ".p2p", ".obj"}) world_endings_.erase(other);
+  for (const std::string& ending : world_endings(registry)) world_endings_.insert(ending);
 }
 
 bool Folder::is_fit_name(std::string_view name) {

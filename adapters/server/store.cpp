@@ -13,6 +13,7 @@ module;
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <utility>
 #include <variant>
@@ -43,10 +44,21 @@ std::uint64_t first_revision() {
 
 /// A client has no business with where the folder is.
 std::string without_folder(std::string message, const std::filesystem::path& folder) {
-  if (const std::string prefix = (folder / "").string(); message.starts_with(prefix))
-    message.erase(0, prefix.size());
+  for (const std::filesystem::path& known : {folder, folder.parent_path()}) {
+    const std::string prefix = (known / "").string();
+    for (std::size_t at = 0; prefix.size() > 1 && (at = message.find(prefix, at)) != std::string::npos;)
+      message.erase(at, prefix.size());
+  }
   return message;
 }
+
+/// What a reader had to assume goes to the server's log.
+struct ReaderLog final : Log {
+  explicit ReaderLog(std::string file) : name(std::move(file)) {}
+  void write(std::string_view line) override { report(name + ": " + std::string(line)); }
+
+  std::string name;
+};
 
 } // namespace
 
@@ -156,7 +168,10 @@ SharedSnapshot WorldStore::load(Slot& slot, const std::string& name, bool regard
   if (file == slot.tried && !regardless) return slot.current ? slot.current : throw Refusal(*slot.failure);
   lock.unlock();
   try {
-    Result<Document> document = read_document(registry_, folder_.path() / file.name);
+    ReaderLog log(file.name);
+    WorldOptions options = options_;
+    options.plugins.host.log = &log;
+    Result<Document> document = read_document(registry_, folder_.path() / file.name, options);
     if (!document) throw Refusal{422, "bad_world", without_folder(document.error().message, folder_.path())};
     return publish(slot, build(name, std::move(*document), 422), file);
   } catch (const Refusal& refusal) {

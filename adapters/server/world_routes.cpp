@@ -1,6 +1,5 @@
 // Listing, download, edits and saves.
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -19,10 +18,6 @@ import cairn.server;
 
 namespace cairn::server {
 namespace {
-
-/// Those whose files name no other file.
-constexpr std::array<std::string_view, 7> sendable_formats{"json", "map", "txt",  "mesh",
-                                                           "wkt",  "gr",  "cairn"};
 
 void write_listing(JsonWriter& json, const Listing& listing) {
   json.member("name", listing.name).key("file");
@@ -81,17 +76,41 @@ Response download_level(WorldStore& store, Call& call) {
   return {.body = SourceFile(*file).text(), .content_type = "text/plain; charset=utf-8"};
 }
 
+/// A tile map takes the options of the command line from the query.
+WorldOptions options_in_query(const Call& call) {
+  WorldOptions options;
+  TileOptions& tiles = options.tiles;
+  for (const auto& [key, entries] :
+       {std::pair("walls", &tiles.walls), std::pair("walkable", &tiles.walkable),
+        std::pair("costs", &tiles.costs), std::pair("waypoints", &tiles.waypoints)})
+    if (const std::optional<std::string> entry = call.query_value(key)) entries->push_back(*entry);
+  const std::optional<std::string> kind = call.query_value("as");
+  const std::string units = call.query_value("units").value_or("cells");
+  for (const WorldKind known : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
+    if (kind == kind_name(known)) options.kind = known;
+  tiles.pixels = units == "pixels";
+  if (kind && !options.kind) throw Refusal{400, "bad_request", "as must be graph, grid or mesh"};
+  if (!tiles.pixels && units != "cells") throw Refusal{400, "bad_request", "units must be cells or pixels"};
+  return options;
+}
+
 Response put_world(WorldStore& store, Call& call) {
   const std::string& name = call.parameter("name");
   WorldStore::check_name(name);
   const std::string format = lower_case(call.query_value("format").value_or("json"));
-  if (std::ranges::find(sendable_formats, format) == sendable_formats.end()) {
+  if (const std::vector<std::string> endings = world_endings(store.registry());
+      std::ranges::find(endings, '.' + format) == endings.end()) {
     std::string known;
-    for (const std::string_view candidate : sendable_formats) add_to_list(known, candidate);
+    for (const std::string& ending : endings) add_to_list(known, ending.substr(1));
     throw Refusal{400, "bad_request", "the format must be one of " + known + ", not " + in_quotes(format)};
   }
   const SourceFile file = SourceFile::received(name + '.' + format, std::move(call.body), max_sent_node_id);
-  return summary_of(store, *store.replace(name, accepted(read_document(store.registry(), file)), false));
+  const WorldOptions options = options_in_query(call);
+  if ((options.kind || options.tiles != TileOptions{}) &&
+      !accepted(format_of(store.registry(), file))->holds_layers())
+    throw Refusal{400, "bad_request", "only a tile map takes options beside its format"};
+  return summary_of(store,
+                    *store.replace(name, accepted(read_document(store.registry(), file, options)), false));
 }
 
 Response edit_world(WorldStore& store, Call& call) {

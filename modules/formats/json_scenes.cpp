@@ -118,7 +118,7 @@ void write_json_scene(JsonWriter& json, const MeshData& mesh) {
     write_scene_shape(json.line().open('{').member("id", obstacle.id), obstacle);
     json.close('}');
   }
-  json.close(']').open("areas", '[');
+  if (!mesh.areas.empty()) json.close(']').open("areas", '[');
   for (const auto& [area, cost] : mesh.areas) {
     write_scene_shape(json.line().open('{').member("cost", cost), area);
     json.close('}');

@@ -134,7 +134,8 @@ end)
 local base64 = 'encoding="base64" compression="%s"'
 for _, case in ipairs({
   { tmx(layer("a", "1,0,0,0") .. layer("b\194\155", "0,1,1,0")),
-    ": it is not obvious what the walls are; name them with --walls. The layers are 'a' (1 tile), 'b\\xc2\\x9b' (2 tiles)" },
+    ": it is not obvious what the walls are; name them with --walls. "
+    .. "The layers are 'a' (1 tile), 'b\\xc2\\x9b' (2 tiles)" },
   { tmx(layer("walls", "1,0,0,0") .. layer("collision", "0,1,1,0")), ": it is not obvious" },
   { tmx(layer("a", "1,0,0,0")), ": 'b' names no layer, nor any tile or object in use. The layers are 'a'", "--walls",
     "b" },

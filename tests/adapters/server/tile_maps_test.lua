@@ -1,0 +1,52 @@
+-- Tile maps in the server's folder, and sent to it.
+local check = require "check"
+local server = require "server"
+local tool = require "tool"
+local equal = check.equal
+
+server.test("a map is searched, edited and saved in its own coordinates", function()
+  local served = server.start(server.folder("own", "cave.tilemap"))
+  local query = { from = { -1, 0 }, to = { 1, 0 } }
+  equal({ served:get("cave").origin_x, served:post("cave", "/path", query).cost }, { -3, 4 })
+  served:edit("cave", { op = "set_cells", x = 0, y = 1, blocked = true },
+    { op = "set_cells", x = 0, y = -1, blocked = false })
+  served:refuses(400, "from -3 to 2", "POST", "/v1/worlds/cave/edits",
+    { edits = { { op = "set_cells", x = 3, y = 0, cost = 2 } } })
+  served:post("cave", "/save")
+  served:post("cave", "/load")
+  equal(served:post("cave", "/path", query).points, { { -1, 0 }, { -1, -1 }, { 0, -1 }, { 1, -1 }, { 1, 0 } })
+  equal(served:get("cave", "/content").origin, { -3, -2 })
+end)
+
+server.test("the server's options choose the layers, and its refusals keep its folder to itself", function()
+  local served = server.start(server.folder("chosen", "village.tmx", "village.tmj", "yard.map"), "--walls", "crates")
+  equal({ served:get("village.tmj").free_cells, served:get("yard").kind }, { 56, "grid" })
+  served:refuses(422, "village.tmx:21: a template does not open: village-crate.tx: ", "GET", "/v1/worlds/village.tmx")
+end)
+
+server.test("a map that is sent takes options, keeps what it means when saved, and opens no other file", function()
+  local served = server.start(server.folder("sent", "village.tsx", "village-crate.tx"))
+  local function put(query, sample)
+    local world = served:expect(200, "PUT", "/v1/worlds/sent/content?" .. query, check.read(tool.sample(sample)))
+    served:post("sent", "/save")
+    served:post("sent", "/load")
+    served:get("sent", "/content")
+    return world
+  end
+  equal(put("format=tmj&walls=buildings&as=mesh", "village.tmj").area, 51.5)
+  equal(served:post("sent", "/path", { from = { 4.25, 5.5 }, to = { 4.75, 5.5 } }).cost, 2)
+  equal(put("format=tmx&walkable=tile%3D1", "hexes.tmx").nodes, 17)
+  equal(served:post("sent", "/path", { from = { 0, -1 }, to = { 1, -2 } }).status, "ERROR_NO_PROJECTION")
+
+  local target = "/v1/worlds/sent/content?format="
+  local map = check.read(tool.sample("village.tmx")):gsub("village.tsx",
+    function() return tool.sample("village.tsx") end)
+  served:refuses(400, "a file that is sent has no others beside it", "PUT", target .. "tmx&walls=solid", map)
+  served:refuses(400, "and 999999 in all", "PUT", target .. "tmx",
+    (map:gsub('width="10" height="6"', 'width="1000" height="1000"')))
+  served:refuses(400, "only a tile map", "PUT", target .. "map&walls=a", check.read(tool.sample("yard.map")))
+  served:refuses(400, "as must be", "PUT", target .. "tmx&as=ball", map)
+  served:refuses(400, "units must be", "PUT", target .. "tmx&units=feet", map)
+end)
+
+check.finish()
