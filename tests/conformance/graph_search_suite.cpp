@@ -1,13 +1,13 @@
 // What every search plugin must do on a graph.
 #include <boost/test/unit_test.hpp>
 #include <cstdint>
-#include <set>
 #include <string>
 #include <thread>
 #include <vector>
 
 import cairn;
 import cairn.testing;
+import cairn.testing.traces;
 
 using namespace cairn;
 using namespace cairn::testing;
@@ -28,20 +28,6 @@ void for_each_search(std::uint64_t seeds, Test test, std::string_view cache = "n
     }
   }
 }
-
-class Recorder final : public SearchTrace {
-public:
-  void opened(NodeId node, NodeId /*parent*/, double /*cost*/) override { seen.insert(node); }
-  void improved(NodeId node, NodeId /*parent*/, double /*cost*/) override { BOOST_TEST(seen.contains(node)); }
-
-  void closed(NodeId node, double /*cost*/) override {
-    BOOST_TEST(seen.contains(node));
-    ++closings;
-  }
-
-  std::set<NodeId> seen;
-  std::uint64_t closings = 0;
-};
 
 } // namespace
 
@@ -107,12 +93,12 @@ BOOST_AUTO_TEST_CASE(a_spent_budget_has_its_own_status) {
 BOOST_AUTO_TEST_CASE(a_trace_sees_every_expansion_and_changes_nothing) {
   for_each_search(5, [](GraphPair& pair) {
     for (int query = 0; query < 10; ++query) {
-      Recorder recorder;
+      TraceRecorder recorder;
       const Request request{.start = pair.end(), .goal = pair.end(), .trace = &recorder};
       Path path;
       const Status status = pair.navigator->find(request, path);
       BOOST_TEST(pair.fault_in(request, status, path) == "");
-      BOOST_TEST(recorder.closings == path.expanded);
+      BOOST_TEST((recorder.in_order && recorder.closings == path.expanded));
     }
   });
 }

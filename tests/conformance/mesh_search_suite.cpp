@@ -11,6 +11,7 @@
 import cairn;
 import cairn.testing;
 import cairn.testing.meshes;
+import cairn.testing.traces;
 
 using namespace cairn;
 using namespace cairn::testing;
@@ -70,6 +71,23 @@ void check_every_search(MeshNavigator& navigator, const std::vector<Vec3>& ends,
     for (std::size_t i = 0; i < costs.size(); ++i)
       check_answer(navigator, ends[i], ends[i + 1], costs[i], plugin.approximate);
   }
+}
+
+void check_trace(MeshNavigator& navigator, Vec3 start, Vec3 goal) {
+  const Mesh& mesh = navigator.mesh();
+  Path plain;
+  const Status status = navigator.find({End::at(start), End::at(goal)}, plain);
+  TraceRecorder recorder;
+  Path traced;
+  BOOST_TEST((navigator.find({.start = End::at(start), .goal = End::at(goal), .trace = &recorder}, traced) ==
+              status));
+  BOOST_TEST((recorder.in_order && recorder.closings == traced.expanded));
+  if (status != Status::success) return;
+  BOOST_TEST((traced.points == plain.points && traced.expanded == plain.expanded));
+  BOOST_REQUIRE(recorder.seeds.size() == 1);
+  BOOST_TEST(*recorder.seeds.begin() == mesh.polygon_at(start)->number);
+  BOOST_TEST(*recorder.seen.rbegin() < mesh.polygon_count());
+  BOOST_TEST((traced.approximate || recorder.dearest <= traced.cost + slack));
 }
 
 } // namespace
@@ -195,6 +213,55 @@ BOOST_AUTO_TEST_CASE(slices_give_the_same_path_and_a_warm_query_allocates_nothin
     BOOST_TEST((sliced.points == whole.points));
     BOOST_TEST((navigator->find({.start = request.start, .goal = request.goal, .budget = Budget(20)},
                                 sliced) == Status::budget_spent));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_trace_sees_every_expansion_as_a_polygon_and_changes_nothing) {
+  for (unsigned seed = 0; seed < scenes(12); ++seed) {
+    Random random(seed);
+    TileScene scene(random, true, false);
+    scene.update();
+    const Owned<MeshNavigator> navigator =
+        new_mesh({.chunk_size = some_chunk_size(random)}, {.cache = "none"});
+    fill(navigator->mesh(), scene, random, 0);
+    const auto anywhere = [&] { return scene.placed(scene.random_free_point(random)); };
+    if (seed % 4 == 0) {
+      must(navigator->mesh().add_link({anywhere(), anywhere()}));
+      navigator->mesh().rebuild();
+    }
+    for (const Plugin& plugin : plugins_of("search", &navigator->world())) {
+      BOOST_TEST_INFO_SCOPE(plugin.name << ", seed " << seed);
+      must(navigator->use("search", plugin.name));
+      for (int query = 0; query < 5; ++query) {
+        const Vec3 start = anywhere();
+        check_trace(*navigator, start, anywhere());
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(reaching_is_transitive_near_features_as_small_as_the_tolerance) {
+  for (const double depth : {0.05, 1e-3, 5e-4, 2.5e-4, 1e-4}) {
+    const Owned<MeshNavigator> navigator = new_mesh({.chunk_size = 2.5});
+    Mesh& mesh = navigator->mesh();
+    must(mesh.add_outline(Shape::box({0, 0}, {8, 2})));
+    must(mesh.add_outline(Shape::box({2, 2}, {3, 2 + depth})));
+    must(mesh.add_obstacle(Shape::box({5, depth}, {6, 2})));
+    mesh.rebuild();
+    std::vector<Vec3> places;
+    for (const Vec3 near : {Vec3{2, 3}, {2.9, 3}, {3, 2}, {1, 1}, {5, -1}, {5.5, -1}, {6, -1}, {7, 1.9}})
+      places.push_back(*mesh.nearest_point(near));
+    for (const Plugin& plugin : plugins_of("search", &navigator->world())) {
+      BOOST_TEST_INFO_SCOPE(plugin.name << ", depth " << depth);
+      must(navigator->use("search", plugin.name));
+      const auto reaches = [&](Vec3 from, Vec3 to) {
+        return cost_of(*navigator, End::at(from), End::at(to)) < infinity;
+      };
+      BOOST_TEST(reaches(places[1], places[3]));
+      for (const Vec3 a : places)
+        for (const Vec3 b : places)
+          for (const Vec3 c : places) BOOST_REQUIRE(!reaches(a, b) || !reaches(b, c) || reaches(a, c));
+    }
   }
 }
 

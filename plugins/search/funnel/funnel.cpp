@@ -3,10 +3,13 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 import cairn.core;
+import cairn.funnel.string_puller;
 import cairn.kernel;
+import cairn.kernel.polygon_trace;
 import cairn.mesh;
 import cairn.registry;
 import cairn.search;
@@ -14,86 +17,14 @@ import cairn.search;
 namespace cairn {
 namespace {
 
-/// An opening of a corridor, and the cost of the ground before it.
-struct Portal {
-  Vec2 right;
-  Vec2 left;
-  double cost;
-};
-
-/// Finds the shortest line through a corridor, and what it costs.
-class StringPuller {
-public:
-  explicit StringPuller(Memory memory) : corners_(memory), portal_of_(memory) {}
-
-  /// The last portal is the end, as a single point.
-  double pull(Vec2 start, std::span<const Portal> portals) {
-    corners_.clear();
-    portal_of_.clear();
-    Vec2 apex = start;
-    for (std::size_t first = 0; first < portals.size(); first = portal_of_.back() + 1) {
-      next_corner(apex, portals, first);
-      apex = corners_.back();
-    }
-    double cost = 0;
-    Vec2 here = apex = start;
-    for (std::size_t i = 0, corner = 0; i < portals.size(); ++i) {
-      const bool bends = portal_of_[corner] == i;
-      const Vec2 crossing = bends ? corners_[corner] : cross_portal(portals[i], here, apex, corners_[corner]);
-      cost += distance(here, crossing) * portals[i].cost;
-      here = crossing;
-      if (bends) apex = corners_[corner++];
-    }
-    return cost;
-  }
-
-  /// Between the start and the end.
-  [[nodiscard]] std::span<const Vec2> corners() const {
-    return std::span(corners_).first(corners_.size() - 1);
-  }
-
-private:
-  static Vec2 cross_portal(const Portal& portal, Vec2 here, Vec2 from, Vec2 to) {
-    if (turn(to - from, portal.left - portal.right) == 0)
-      return nearest_on_segment(portal.right, portal.left, here);
-    return meet_line(portal.right, portal.left, from, to - from);
-  }
-
-  /// Narrows the funnel from the apex until one side crosses the other.
-  void next_corner(Vec2 apex, std::span<const Portal> portals, std::size_t first) {
-    const auto bend = [&](Vec2 corner, std::size_t portal) {
-      corners_.push_back(corner);
-      portal_of_.push_back(portal);
-    };
-    // A portal that the apex lies on does not narrow anything; one that it is in line with is entered at its
-    // end.
-    for (; first + 1 < portals.size() && side(apex, portals[first].right, portals[first].left) <= 0; ++first)
-      if (const Portal& portal = portals[first]; dot(portal.right - apex, portal.left - apex) > 0)
-        return bend(nearest_on_segment(portal.right, portal.left, apex), first);
-    std::size_t right = first;
-    std::size_t left = first;
-    for (std::size_t i = first + 1; i < portals.size(); ++i) {
-      if (side(apex, portals[right].right, portals[i].right) >= 0) {
-        if (side(apex, portals[left].left, portals[i].right) > 0) return bend(portals[left].left, left);
-        right = i;
-      }
-      if (side(apex, portals[left].left, portals[i].left) <= 0) {
-        if (side(apex, portals[right].right, portals[i].left) < 0) return bend(portals[right].right, right);
-        left = i;
-      }
-    }
-    bend(portals.back().right, portals.size() - 1);
-  }
-
-  Vector<Vec2> corners_;
-  Vector<std::size_t> portal_of_;
-};
+using funnel::Portal;
+using funnel::StringPuller;
 
 class FunnelContext final : public SearchContext {
 public:
   FunnelContext(const Mesh& mesh, Memory memory)
       : mesh_(mesh), visits_(memory), open_(memory), records_(memory), ids_(memory), trail_(memory),
-        portals_(memory), puller_(memory) {}
+        portals_(memory), puller_(memory), trace_(memory) {}
 
   void start(const Query& query) override {
     query_ = query;
@@ -104,20 +35,15 @@ public:
     id_count_ = first_passage_id + meshing::count_of(mesh_.passages());
     records_.clear(id_count_);
     expanded_ = 0;
-    offer(start_id, {mesh_.spot_of(query.start), 0, no_node, Visit::Way::start, 0});
+    const Spot from = mesh_.spot_of(query.start);
+    offer<false>(start_id, {from, 0, no_node, Visit::Way::start, 0});
+    if (query.trace == nullptr) return;
+    trace_.start(mesh_, *query.trace);
+    trace_.opened(from.polygon, std::nullopt, 0);
   }
 
   Status step(Budget& budget) override {
-    while (!open_.empty() && !budget.spent()) {
-      const OpenNode next = open_.top();
-      if (next.node == goal_id) return Status::success;
-      open_.pop();
-      if (records_.state(next.node) == NodeState::closed) continue;
-      records_.close(next.node);
-      expand(records_[next.node].parent);
-      budget.spend(1);
-    }
-    return open_.empty() ? Status::no_path : Status::in_progress;
+    return query_.trace != nullptr ? run<true>(budget) : run<false>(budget);
   }
 
   void write_route(Path& path) override {
@@ -170,6 +96,20 @@ private:
     std::uint32_t index;
   };
 
+  template <bool traced>
+  Status run(Budget& budget) {
+    while (!open_.empty() && !budget.spent()) {
+      const OpenNode next = open_.top();
+      if (next.node == goal_id) return Status::success;
+      open_.pop();
+      if (records_.state(next.node) == NodeState::closed) continue;
+      records_.close(next.node);
+      expand<traced>(records_[next.node].parent);
+      budget.spend(1);
+    }
+    return open_.empty() ? Status::no_path : Status::in_progress;
+  }
+
   /// Only the chunks that the search enters get ids for their edges.
   NodeId id_of(MeshRef edge) {
     if (ids_.state(edge.slot) == NodeState::unseen) {
@@ -180,17 +120,27 @@ private:
     return ids_[edge.slot].parent + edge.index;
   }
 
+  template <bool traced>
   void offer(NodeId id, const Visit& visit) {
     if (!records_.improved_by(id, visit.cost)) return;
+    if constexpr (traced) {
+      const MeshRef parent = visits_[visit.parent].spot.polygon;
+      if (records_.state(id) == NodeState::unseen)
+        trace_.opened(visit.spot.polygon, parent, visit.cost);
+      else
+        trace_.improved(visit.spot.polygon, parent, visit.cost);
+    }
     records_.open(id, meshing::count_of(visits_), visit.cost);
     open_.push({visit.cost + distance(visit.spot.point, goal_.point) * mesh_.least_cost(), id,
                 ~meshing::count_of(visits_)});
     visits_.push_back(visit);
   }
 
+  template <bool traced>
   void expand(NodeId index) {
     ++expanded_;
     const Visit visit = visits_[index];
+    if constexpr (traced) trace_.closed(visit.spot.polygon, visit.cost);
     const Surface& surface = mesh_.surface();
     const MeshRef here = visit.spot.polygon;
     const Chunk& chunk = surface.chunk(here.slot);
@@ -198,7 +148,8 @@ private:
     const auto cost_to = [&](Vec2 point) {
       return visit.cost + distance(visit.spot.point, point) * polygon.cost;
     };
-    if (here == goal_.polygon) offer(goal_id, {goal_, cost_to(goal_.point), index, Visit::Way::goal, 0});
+    if (here == goal_.polygon)
+      offer<traced>(goal_id, {goal_, cost_to(goal_.point), index, Visit::Way::goal, 0});
 
     for (std::uint32_t edge = polygon.first_edge; edge < polygon.edges_end; ++edge) {
       if (chunk.edges()[edge].beyond == Chunk::Beyond::wall ||
@@ -207,15 +158,15 @@ private:
       const MeshRef entry = surface.across(here.slot, chunk.edges()[edge]);
       const Spot spot{{entry.slot, surface.edge(entry).polygon},
                       crossing(chunk.edges()[edge].from, chunk.head(edge), visit.spot.point)};
-      offer(id_of(entry), {spot, cost_to(spot.point), index, Visit::Way::edge, entry.index});
+      offer<traced>(id_of(entry), {spot, cost_to(spot.point), index, Visit::Way::edge, entry.index});
     }
     const std::span<const Passage> passages = mesh_.passages();
     for (auto passage = std::partition_point(passages.begin(), passages.end(),
                                              [&](const Passage& j) { return j.from.polygon < here; });
          passage != passages.end() && passage->from.polygon == here; ++passage) {
       const auto number = static_cast<std::uint32_t>(passage - passages.begin());
-      offer(first_passage_id + number,
-            {passage->to, cost_to(passage->from.point) + passage->cost, index, Visit::Way::passage, number});
+      offer<traced>(first_passage_id + number, {passage->to, cost_to(passage->from.point) + passage->cost,
+                                                index, Visit::Way::passage, number});
     }
   }
 
@@ -242,6 +193,7 @@ private:
   Vector<NodeId> trail_;
   Vector<Portal> portals_;
   StringPuller puller_;
+  PolygonTrace trace_;
 };
 
 class FunnelSearch final : public Search {

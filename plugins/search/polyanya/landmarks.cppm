@@ -104,6 +104,7 @@ private:
 
   struct FloodGuide {
     static constexpr bool sees_all = true;
+    static constexpr bool traced = false;
     Landmarks* landmarks = nullptr;
 
     static constexpr bool holds_goal(MeshRef /*polygon*/) { return false; }

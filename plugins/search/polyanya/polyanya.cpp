@@ -5,6 +5,8 @@
 #include <utility>
 
 import cairn.core;
+import cairn.kernel;
+import cairn.kernel.polygon_trace;
 import cairn.mesh;
 import cairn.polyanya;
 import cairn.registry;
@@ -20,12 +22,14 @@ std::string_view polyanya_objection(const World& world) {
 }
 
 /// Steers a sweep towards one goal.
+template <bool with_trace>
 class GoalGuide {
 public:
   static constexpr bool sees_all = false;
+  static constexpr bool traced = with_trace;
 
   GoalGuide(const Landmarks& landmarks, Memory memory)
-      : landmarks_(landmarks), others_(memory), way_in_(memory), marked_(memory) {}
+      : landmarks_(landmarks), others_(memory), way_in_(memory), marked_(memory), trace_(memory) {}
 
   void aim(const Surface& surface, const Spot& goal) {
     goal_ = goal;
@@ -50,6 +54,7 @@ public:
     target_ = landmarks_.ready() ? landmarks_.target(goal) : std::nullopt;
   }
 
+  PolygonTrace& trace() { return trace_; }
   [[nodiscard]] Vec2 goal() const { return goal_.point; }
 
   [[nodiscard]] bool leads_to_goal(MeshRef edge) const {
@@ -89,17 +94,19 @@ private:
   Vector<bool> way_in_;
   Vector<std::uint32_t> marked_;
   std::optional<Landmarks::Target> target_;
+  PolygonTrace trace_;
 };
 
-class PolyanyaContext final : public SearchContext {
+/// It is compiled twice, so that a query without a trace pays nothing for one.
+template <bool traced>
+class SweepContext final : public SearchContext {
 public:
-  PolyanyaContext(const Mesh& mesh, const Landmarks& landmarks, Owned<SearchContext> fallback, Memory memory)
-      : mesh_(mesh), fallback_(std::move(fallback)), guide_(landmarks, memory), sweep_(memory),
-        corners_(memory) {}
+  SweepContext(const Mesh& mesh, const Landmarks& landmarks, Memory memory)
+      : mesh_(mesh), guide_(landmarks, memory), sweep_(memory), corners_(memory) {}
 
   void start(const Query& query) override {
-    if (falls_back()) return fallback_->start(query);
     query_ = query;
+    if constexpr (traced) guide_.trace().start(mesh_, *query.trace);
     guide_.aim(mesh_.surface(), mesh_.spot_of(query.goal));
     // The promised cost is that of a line whose ends and kinks were allowed the tolerance.
     const double bound = query.cost_bound / mesh_.lattice().resolution * (1 + 1e-6) + 16 * tolerance_steps;
@@ -107,13 +114,11 @@ public:
   }
 
   Status step(Budget& budget) override {
-    if (falls_back()) return fallback_->step(budget);
     if (!sweep_.run(budget)) return Status::in_progress;
     return sweep_.last_root() == meshing::no_index ? Status::no_path : Status::success;
   }
 
   void write_route(Path& path) override {
-    if (falls_back()) return fallback_->write_route(path);
     corners_.clear();
     for (std::uint32_t root = sweep_.last_root(); root != 0; root = sweep_.root(root).parent)
       corners_.push_back(sweep_.root(root).point);
@@ -124,19 +129,36 @@ public:
     path.approximate = !mesh_.is_uniform();
   }
 
-  [[nodiscard]] std::uint64_t expanded() const override {
-    return falls_back() ? fallback_->expanded() : sweep_.expanded();
-  }
+  [[nodiscard]] std::uint64_t expanded() const override { return sweep_.expanded(); }
 
 private:
-  [[nodiscard]] bool falls_back() const { return fallback_ && !mesh_.is_uniform(); }
+  const Mesh& mesh_;
+  Query query_;
+  GoalGuide<traced> guide_;
+  polyanya::Sweep<GoalGuide<traced>> sweep_;
+  Vector<Vec2> corners_;
+};
+
+class PolyanyaContext final : public ChoosingContext {
+public:
+  PolyanyaContext(const Mesh& mesh, const Landmarks& landmarks, Owned<SearchContext> fallback, Memory memory)
+      : mesh_(mesh), landmarks_(landmarks), memory_(memory), fallback_(std::move(fallback)),
+        plain_(mesh, landmarks, memory) {}
+
+private:
+  SearchContext& choose(const Query& query) override {
+    if (fallback_ && !mesh_.is_uniform()) return *fallback_;
+    if (query.trace == nullptr) return plain_;
+    if (!traced_) traced_ = make<SweepContext<true>>(memory_, mesh_, landmarks_, memory_);
+    return *traced_;
+  }
 
   const Mesh& mesh_;
+  const Landmarks& landmarks_;
+  Memory memory_;
   Owned<SearchContext> fallback_;
-  Query query_;
-  GoalGuide guide_;
-  polyanya::Sweep<GoalGuide> sweep_;
-  Vector<Vec2> corners_;
+  SweepContext<false> plain_;
+  Owned<SearchContext> traced_;
 };
 
 class PolyanyaSearch final : public Search {

@@ -39,7 +39,8 @@ struct Root {
 ///  - `bound(cone ends)` and `bound(vertex)` estimate the cost that remains,
 ///  - `holds_goal(polygon)` and `goal()` say where it ends,
 ///  - `leads_to_goal(edge)` says whether the dead end that begins there must be entered all the same,
-///  - `sees_all` asks for every vertex to be reported to `seen`, and not only the corners.
+///  - `sees_all` asks for every vertex to be reported to `seen`, and not only the corners,
+///  - `traced` asks for every cone and root to be reported to `trace()`, at its root's cost.
 template <class Guide>
 class Sweep {
 public:
@@ -66,6 +67,10 @@ public:
     last_root_ = no_index;
     level_ = 0;
     expanded_ = 1;
+    if constexpr (Guide::traced) {
+      guide.trace().opened(from.polygon, std::nullopt, 0);
+      guide.trace().closed(from.polygon, 0);
+    }
     surface.for_each_polygon_at(from, [&](MeshRef polygon) { look_around(0, polygon); });
   }
 
@@ -138,6 +143,24 @@ private:
     return root != 0 && roots_[root].cost > records_[roots_[root].record].cost * tie;
   }
 
+  /// A cone or a root is traced as the polygon that holds its edge.
+  [[nodiscard]] inline MeshRef owner(MeshRef edge) const { return {edge.slot, surface_->edge(edge).polygon}; }
+
+  inline void trace_opening(MeshRef edge, MeshRef from, double cost) const {
+    if constexpr (Guide::traced) guide_->trace().opened(owner(edge), owner(from), cost);
+  }
+
+  inline void trace_closing(MeshRef edge, std::uint32_t root) const {
+    if constexpr (Guide::traced) guide_->trace().closed(owner(edge), roots_[root].cost);
+  }
+
+  /// Moves a cone from the edge that it leaves by to the same edge in the polygon beyond.
+  [[gnu::always_inline]] inline void step_across(Cone& cone, const Chunk::Edge& exit) const {
+    const MeshRef entry = surface_->across(cone.entry.slot, exit);
+    trace_opening(entry, cone.entry, roots_[cone.root].cost);
+    cone.entry = entry;
+  }
+
   inline void reach_goal(std::uint32_t root) {
     const double cost = roots_[root].cost + distance(roots_[root].point, guide_->goal());
     if (cost >= best_cost_) return;
@@ -195,11 +218,13 @@ private:
     record.root = count_of(roots_);
     open_.push({root.bound, 2 * record.root + 1, ~record.root});
     roots_.push_back(root);
+    trace_opening(fan.first, edge, cost);
   }
 
   void bend(std::uint32_t root) {
     if (superseded(root)) return;
     ++expanded_;
+    trace_closing(roots_[root].leaving, root);
     const Vec2 origin = roots_[root].point;
     const Cone shadow{roots_[root].right, roots_[root].left, {}, root};
     surface_->for_each_in_fan(roots_[root].leaving, [&](MeshRef leaving) {
@@ -264,7 +289,7 @@ private:
     const double bound =
         root.cost + guide_->bound(root.point, cone.right, cone.left, exit.from - root.point, to - root.point);
     if (bound >= best_cost_) return;
-    cone.entry = surface_->across(cone.entry.slot, exit);
+    step_across(cone, exit);
     if (bound <= level_ * tie) {
       prefetch(&surface_->edge(cone.entry));
       ready_.push_back(cone);
@@ -313,13 +338,14 @@ private:
     if (superseded(cone.root)) return;
     const Vec2 goal = guide_->goal() - roots_[cone.root].point;
     while (true) {
+      trace_closing(cone.entry, cone.root);
       const Chunk& chunk = surface_->chunk(cone.entry.slot);
       if (guide_->holds_goal({cone.entry.slot, chunk.edges()[cone.entry.index].polygon}) &&
           turn(cone.right, goal) >= 0 && turn(cone.left, goal) <= 0)
         reach_goal(cone.root);
       cone = cross_polygon(cone, following(chunk, cone.entry.index));
       if (++expanded_ % max_run == 0 || cone.entry.index == no_index) return enqueue_exit(cone);
-      cone.entry = surface_->across(cone.entry.slot, chunk.edges()[cone.entry.index]);
+      step_across(cone, chunk.edges()[cone.entry.index]);
     }
   }
 
