@@ -10,6 +10,7 @@ export module cairn.automatic.graph_policy;
 
 import cairn.core;
 import cairn.graph;
+import cairn.kernel;
 
 export namespace cairn {
 
@@ -56,7 +57,7 @@ public:
   [[nodiscard]] std::string_view excuse() const {
     if (is_small()) return "the graph is too small to gain from preprocessing";
     return is_calm() || may_use_frames()
-               ? "preprocessing has not finished"
+               ? reasons::unfinished
                : "there have been too few queries since an edit made something cheaper";
   }
 

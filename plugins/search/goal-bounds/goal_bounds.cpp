@@ -164,9 +164,9 @@ public:
     if (ready())
       return {.table_bytes =
                   table_.boxes.size() * sizeof(ArcBox) + table_.first.size() * sizeof(std::uint32_t)};
-    if (version_ != world_.version()) return {"astar", "the world has not been prepared since it changed"};
-    if (stage_ == Stage::refused) return {"astar", "goal bounding would take more than max_work"};
-    return {"astar", "preprocessing has not finished", schedule_.work_done(), schedule_.work_in_all()};
+    if (version_ != world_.version()) return {"astar", reasons::outdated};
+    if (stage_ == Stage::refused) return {"astar", reasons::too_much_work};
+    return {"astar", reasons::unfinished, schedule_.work_done(), schedule_.work_in_all()};
   }
 
   [[nodiscard]] bool takes_filters() const override { return true; }

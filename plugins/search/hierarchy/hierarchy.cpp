@@ -63,8 +63,8 @@ public:
     if (ready()) return state;
     state.active = "astar";
     state.reason = refused_       ? "the graph is too densely joined for a hierarchy"
-                   : contraction_ ? "preprocessing has not finished"
-                                  : "the world has not been prepared since it changed";
+                   : contraction_ ? reasons::unfinished
+                                  : reasons::outdated;
     return state;
   }
 

@@ -74,12 +74,12 @@ public:
     if (level == JumpLevel::astar)
       state.reason = objection_to_jumping(grid_);
     else if (version_ != grid_.version())
-      state.reason = "the world has not been prepared since it changed";
+      state.reason = reasons::outdated;
     else if (stage_ >= Stage::refused)
       state.reason = stage_ == Stage::refused ? "the grid has more jump points than max_corners"
-                                              : "goal bounding would take more than max_work";
+                                              : reasons::too_much_work;
     else
-      state = {state.active, "preprocessing has not finished",
+      state = {state.active, reasons::unfinished,
                stage_ == Stage::floods ? schedule_.work_done() : tables_.jumps.jumps().size(),
                stage_ >= Stage::regions ? schedule_.work_in_all() : tables_.jumps.landing_count(),
                state.table_bytes};

@@ -12,4 +12,5 @@ export import :node_array;
 export import :node_sets;
 export import :plain_search;
 export import :queues;
+export import :reasons;
 export import :style;

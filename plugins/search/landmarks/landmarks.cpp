@@ -92,8 +92,8 @@ public:
     }
     if (ready()) return state;
     state.active = "astar";
-    state.reason = table_ ? "an edit made something cheaper, and the landmarks are being repaired"
-                          : "preprocessing has not finished";
+    state.reason =
+        table_ ? "an edit made something cheaper, and the landmarks are being repaired" : reasons::unfinished;
     return state;
   }
 

@@ -1,0 +1,13 @@
+/// Why a search that preprocesses lets another answer, in the same words for all of them.
+module;
+#include <string_view>
+
+export module cairn.kernel:reasons;
+
+export namespace cairn::reasons {
+
+inline constexpr std::string_view unfinished = "preprocessing has not finished";
+inline constexpr std::string_view outdated = "the world has not been prepared since it changed";
+inline constexpr std::string_view too_much_work = "goal bounding would take more than max_work";
+
+} // namespace cairn::reasons
