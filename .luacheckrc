@@ -11,12 +11,14 @@ files["adapters/fivem/types"] = { allow_defined_top = true, ignore = { "131" } }
 files["adapters/fivem/fxmanifest.lua"] = {
   read_globals = { "fx_version", "game", "lua54", "description", "server_scripts", "client_scripts" },
 }
-stds.fivem = { read_globals = { "AddEventHandler", "CreateThread", "GetConvarInt", "GetGameTimer", "RegisterNetEvent", "Wait" } }
+stds.fivem = {
+  read_globals = { "AddEventHandler", "CreateThread", "GetConvar", "GetConvarInt", "GetGameTimer", "RegisterNetEvent", "Wait" },
+}
 files["adapters/fivem/server"] = {
   std = "lua54+fivem",
   globals = { "Api", "Watchers" },
   read_globals = {
-    "Citizen", "GetConvar", "IsPlayerAceAllowed", "PerformHttpRequest", "TriggerClientEvent", "TriggerLatentClientEvent",
+    "Citizen", "IsPlayerAceAllowed", "PerformHttpRequest", "TriggerClientEvent", "TriggerLatentClientEvent",
     "exports", "json", "promise", "source",
   },
 }

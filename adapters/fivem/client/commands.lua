@@ -28,7 +28,7 @@ command("editnodes", function()
 end)
 
 command("editconnections", function()
-  Editing.toggle(Editing.connections, "E chooses two nodes; Enter links them, Delete parts them, Escape leaves.")
+  Editing.toggle(Editing.connections, "E chooses two nodes; Enter links or parts them, Escape leaves.")
 end)
 
 command("clearmarkers", function()

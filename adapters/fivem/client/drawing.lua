@@ -1,6 +1,6 @@
 -- Draws the nodes near the player, their links, and debug markers.
 
----@alias Colour integer[] Red, green and blue.
+---@alias Colour integer[] Red, green and blue, and optionally the opacity.
 
 Drawing = {
   --- Nodes that an edit mode points out.
@@ -8,7 +8,7 @@ Drawing = {
 }
 
 local SPHERE = 28
-local NODE_SIZE, NODE_COLOUR = 0.2, { 0, 255, 0 }
+local NODE_SIZE, NODE_COLOUR, OPACITY = 0.2, { 0, 255, 0 }, 200
 local LINK_LIFT = 0.8
 local MAX_DRAWN_NODES, MAX_MARKERS = 120, 2000
 
@@ -20,7 +20,7 @@ local nearby = { nodes = {}, changes = 0, around = { x = 0, y = 0, z = 0 } }
 ---@param colour Colour
 function Drawing.sphere(point, size, colour)
   DrawMarker(SPHERE, point.x, point.y, point.z, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, size, size, size,
-    colour[1], colour[2], colour[3], 200, false, false, 2, false, nil, nil, false)
+    colour[1], colour[2], colour[3], colour[4] or OPACITY, false, false, 2, false, nil, nil, false)
 end
 
 ---@param point GamePoint
@@ -37,17 +37,26 @@ end
 
 function Drawing.clear_markers() markers = {} end
 
+---@return Colour
+local function node_colour()
+  local colour = {}
+  for channel in GetConvar("navmesh_node_colour", ""):gmatch("%d+") do
+    colour[#colour + 1] = math.min(tonumber(channel) --[[@as integer]], 255)
+  end
+  return #colour >= 3 and colour or NODE_COLOUR
+end
+
 ---@param player GamePoint
 local function draw_nodes(player)
   if nearby.changes ~= Zone.changes or Zone.distance(player, nearby.around) > 0.5 then
     local nodes = Zone.nodes_near(player, GetConvarInt("navmesh_draw_distance", 5))
     nearby = { nodes = nodes, changes = Zone.changes, around = player }
   end
-  local drawn = {}
+  local drawn, plain = {}, node_colour()
   for index = 1, math.min(#nearby.nodes, MAX_DRAWN_NODES) do
     local node = nearby.nodes[index]
     drawn[node] = true
-    if not Drawing.highlights[node] then Drawing.sphere(node, NODE_SIZE, NODE_COLOUR) end
+    if not Drawing.highlights[node] then Drawing.sphere(node, NODE_SIZE, plain) end
     for id in pairs(node.links) do
       local other = Zone.nodes[id]
       if not (drawn[other] and other.links[node.id]) then

@@ -44,16 +44,22 @@ function Editing.nodes(aim, aimed)
   end
 end
 
+--- Both ways, so that Enter completes a one-way link.
+---@return boolean
+local function chosen_are_linked()
+  local first, second = Zone.nodes[chosen[1]], Zone.nodes[chosen[2]]
+  return first and second and first.links[second.id] and second.links[first.id] or false
+end
+
 ---@param aimed ZoneNode?
 function Editing.connections(_, aimed)
-  local operation = pressed("enter") and "add_edge" or pressed("delete") and "remove_edge"
   if pressed("e") and aimed and aimed.id ~= chosen[#chosen] then
     chosen = #chosen == 1 and { chosen[1], aimed.id } or { aimed.id }
-  elseif operation and #chosen == 2 then
+  elseif pressed("enter") or pressed("delete") then
+    if #chosen < 2 then return Zone.notify("Choose two nodes with E first.") end
+    local operation = (pressed("delete") or chosen_are_linked()) and "remove_edge" or "add_edge"
     send({ { op = operation, from = chosen[1], to = chosen[2] } })
     chosen = {}
-  elseif operation then
-    Zone.notify("Choose two nodes with E first.")
   end
 end
 

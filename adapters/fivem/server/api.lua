@@ -23,14 +23,13 @@ local function explain(status, text)
   return "the path server answered with status " .. status
 end
 
---- Asks about the zone, and waits for the answer.
+--- Waits for the answer.
 ---@param method string
----@param route string What follows the zone's name.
+---@param address string
 ---@param body table?
 ---@return table? answer, string? message, string? code
-function Api.request(method, route, body)
-  local url = GetConvar("navmesh_url", "http://127.0.0.1:7350"):gsub("/$", "") .. "/v1/worlds/"
-    .. escaped(GetConvar("navmesh_zone", "navmesh_data")) .. route
+function Api.fetch(method, address, body)
+  local url = GetConvar("navmesh_url", "http://127.0.0.1:7350"):gsub("/$", "") .. address
   local token = GetConvar("navmesh_token", "")
   local encoded, text = true, ""
   if body then encoded, text = pcall(json.encode, body) end
@@ -48,6 +47,23 @@ function Api.request(method, route, body)
   end
   return nil, explain(reply.status, reply.text)
 end
+
+--- The one that players see and edit.
+---@return string
+function Api.zone() return GetConvar("navmesh_zone", "navmesh_data") end
+
+--- Asks about a zone, and waits for the answer.
+---@param method string
+---@param route string What follows the zone's name.
+---@param body table?
+---@param zone string? By default, the players'.
+---@return table? answer, string? message, string? code
+function Api.request(method, route, body, zone)
+  return Api.fetch(method, "/v1/worlds/" .. escaped(zone or Api.zone()) .. route, body)
+end
+
+---@param text string
+function Api.log(text) print("[navmesh] " .. text) end
 
 ---@param player integer
 ---@param text string?

@@ -9,12 +9,37 @@ local FAILURES = {
   ERROR_TIME_SPENT = "the search ran out of time",
 }
 
+--- The keys of a query that convars set. One that is unset keeps the path server's default.
+local CONVARS = {
+  budget = "navmesh_max_iterations", time_limit = "navmesh_time_limit", waypoint_spacing = "navmesh_waypoint_spacing",
+}
+
+---@param ends number[]
+---@return table
+local function query_between(ends)
+  local query = { from = { ends[1], ends[2], ends[3] }, to = { ends[4], ends[5], ends[6] } }
+  for key, convar in pairs(CONVARS) do
+    local value = GetConvar(convar, "")
+    -- What is no number is sent as it is, so that it is refused and not ignored.
+    if value ~= "" then query[key] = tonumber(value) or value end
+  end
+  return query
+end
+
+---@param ends number[]
+---@param outcome string?
+local function log_path(ends, outcome)
+  if GetConvarInt("navmesh_log_paths", 0) == 0 then return end
+  Api.log(("From %.1f, %.1f, %.1f to %.1f, %.1f, %.1f: "):format(table.unpack(ends)) .. outcome)
+end
+
 ---@param ends any[] The start's x, y and z, and then the goal's.
+---@param zone string?
 ---@return GamePoint[]? waypoints, string? failure, number? distance
-local function find_path(ends)
+local function find_path(ends, zone)
   if not Api.are_numbers(ends, 6) then return nil, "a path needs six numbers" end
-  local path, message = Api.request("POST", "/path",
-    { from = { ends[1], ends[2], ends[3] }, to = { ends[4], ends[5], ends[6] } })
+  local path, message = Api.request("POST", "/path", query_between(ends), zone)
+  log_path(ends, path and ("%s after %.0f nodes"):format(path.status, path.expanded) or message)
   if not path then return nil, message end
   if path.status ~= "SUCCESS" then return nil, FAILURES[path.status] or path.status end
   local waypoints = {}
@@ -36,7 +61,7 @@ RegisterNetEvent("navmesh:requestPath", function(x1, y1, z1, x2, y2, z2, tag)
   TriggerClientEvent("navmesh:pathResult", player, waypoints, failure, { distance = distance, tag = tag })
 end)
 
-exports("findPath", function(from, to)
-  local waypoints, failure, distance = find_path({ from.x, from.y, from.z, to.x, to.y, to.z })
+exports("findPath", function(from, to, zone)
+  local waypoints, failure, distance = find_path({ from.x, from.y, from.z, to.x, to.y, to.z }, zone)
   return { waypoints = waypoints, error = failure, distance = distance }
 end)

@@ -94,6 +94,7 @@ function Game:start_server()
     self:send(self.players[player], name, 65535, LATENT_FRAMES, ...)
   end
   function globals.IsPlayerAceAllowed(player, ace) return self.players[tonumber(player)].aces[ace] end
+  function globals.print(line) table.insert(self.console, line) end
   function globals.exports(name, run) self.exports[name] = run end
   function globals.PerformHttpRequest(url, done, method, body, headers)
     self:after(1, function()
@@ -220,8 +221,8 @@ end
 
 -- `boxes` are the world: the low x, y and z of each, and then the high ones.
 return function(convars, boxes)
-  local game = setmetatable({ frame = 0, queue = {}, players = {}, exports = {}, convars = convars, boxes = boxes },
-    Game)
+  local game = setmetatable(
+    { frame = 0, queue = {}, players = {}, exports = {}, console = {}, convars = convars, boxes = boxes }, Game)
   game:start_server()
   return game
 end

@@ -65,6 +65,9 @@ test("nearby nodes and their links are drawn", function()
   local game, editor, guest = start_scanned()
   equal({ #drawn(editor, GREEN), #guest.markers }, { 76, 0 })
   assert(editor.lines > 200)
+  game.convars.navmesh_node_colour = "10, 20, 300"
+  game:run(1)
+  equal(#drawn(editor, "10,20,255"), 76)
   editor.position = { 2100, 1000, 31 }
   game:run(1)
   equal({ #editor.markers, editor.lines }, { 0, 0 })
@@ -88,6 +91,49 @@ test("any player or resource gets a path round the wall, or the reason why not",
   contains(select(2, ask_path(game, guest, 0, 0, 0, 1, 1, 1)), "token")
   cairn:stop()
   contains(select(2, ask_path(game, guest, 0, 0, 0, 1, 1, 1)), "cannot be reached")
+end)
+
+test("convars set a search's limits and its waypoints' spacing, and have it logged", function()
+  local game, _, guest = start_scanned()
+  local function ask(convar, value)
+    game.convars[convar] = value
+    local waypoints, failure = ask_path(game, guest, 1996.5, 997.5, 30, 1998.5, 997.5, 30)
+    game.convars[convar] = nil
+    return failure or #waypoints
+  end
+  equal({ ask("navmesh_waypoint_spacing", "0.25"), ask("navmesh_max_iterations", "100000") }, { 9, 5 })
+  equal(#game.console, 1)
+  ask("navmesh_log_paths", 1)
+  contains(game.console[2], "From 1996.5, 997.5, 30.0 to 1998.5, 997.5, 30.0: SUCCESS after ")
+  contains(ask("navmesh_time_limit", "5000"), "time_limit")
+  contains(ask("navmesh_time_limit", "soon"), "time_limit")
+  game.convars.navmesh_max_iterations = "1"
+  contains(select(2, ask_path(game, guest, 1997.5, 997.5, 30, 2002.5, 997.5, 30)), "used up its iterations")
+end)
+
+test("a resource finds paths on any zone in the folder", function()
+  local game, editor = start(server.chain(3))
+  game.convars.navmesh_zone = "yard"
+  game:command(editor, "/setupzone 4 4 1")
+  game:hear(editor, "The zone has 16 nodes")
+  local from, to, found = { x = 0, y = 0, z = 0 }, { x = 2, y = 0, z = 0 }, {}
+  game.server.globals.CreateThread(function()
+    found = { game.exports.findPath(from, to).error, game.exports.findPath(from, to, "navmesh_data").distance }
+  end)
+  game:run(5)
+  equal(found, { "an end is too far from the zone", 2 })
+end)
+
+test("the console says at the start whether the path server is ready", function()
+  local function first_line(game)
+    game:run(3)
+    return game.console[1]
+  end
+  contains(first_line((start())), "There is no zone navmesh_data yet")
+  local game, _, _, cairn = start(server.chain(3))
+  equal(first_line(game), "[navmesh] Ready, with the zone navmesh_data.")
+  contains(cairn:expect(200, "GET", "/metrics"), "cairn_worlds_loaded 0\n")
+  contains(first_line(new_game({ navmesh_url = cairn.url }, {})), "Not ready: ")
 end)
 
 test("/testpath draws a path, and markers go when cleared or old", function()
@@ -150,6 +196,11 @@ test("/editconnections links and parts two nodes", function()
   choose_both()
   game:press(editor, DELETE)
   equal(distance(), around)
+  for _, expected in ipairs({ 4, around }) do
+    choose_both()
+    game:press(editor, ENTER)
+    equal(distance(), expected)
+  end
 end)
 
 test("an edit to a zone that has changed elsewhere is refused, and the zone is sent again", function()
