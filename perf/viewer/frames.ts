@@ -1,6 +1,7 @@
 // What a frame costs while the viewer's largest examples are panned and zoomed.
 import { launchChromium } from "../../tests/adapters/viewer/browser";
 import { Server } from "../../tests/adapters/viewer/server";
+import { colonnade } from "../../tests/adapters/viewer/worlds";
 
 const framesPerRun = 120;
 
@@ -35,12 +36,15 @@ async function timeFrames({ frames, zooming }: { frames: number; zooming: boolea
 
 async function main(): Promise<void> {
   const browser = await launchChromium();
-  const server = await new Server({ examples: ["continent.map", "metropolis.json"] }).start();
+  const server = await new Server({
+    examples: ["continent.map", "metropolis.json"],
+    files: colonnade.files,
+  }).start();
   try {
     console.log(
       "The viewer in a window of 1,440 by 900: milliseconds a frame, the median and the 95th percentile",
     );
-    for (const world of ["continent", "metropolis"]) {
+    for (const world of ["continent", "metropolis", "colonnade"]) {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" });
       await page.goto(`${server.url}/#world=${world}`);
       await page.getByText("Found").waitFor();

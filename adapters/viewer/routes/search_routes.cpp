@@ -7,9 +7,11 @@ module;
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 module cairn.viewer;
@@ -51,6 +53,22 @@ public:
     if (parents_.size() <= max_parents)
       for (const auto& [node, parent] : parents_) json.open('[').value(node).value(parent).close(']');
     json.close(']');
+  }
+
+  /// A mesh's nodes are its polygons, whose numbers any rebuild changes, so their corners come with the
+  /// steps.
+  void write_polygons(JsonWriter& json, const Mesh& mesh) const {
+    std::vector<bool> is_seen(mesh.polygon_count());
+    for (const std::int64_t step : steps_)
+      if (step >= 0 && std::cmp_less(step, is_seen.size())) is_seen[static_cast<std::size_t>(step)] = true;
+    std::size_t node = 0;
+    mesh.for_each_polygon([&](std::span<const Vec3> corners) {
+      if (is_seen[node]) {
+        write_flat_line(json.open('[').value(node), corners);
+        json.close(']');
+      }
+      ++node;
+    });
   }
 
 private:
@@ -151,7 +169,9 @@ Response trace_search(Bench& bench, PathQuestion question) {
   json.member("seconds", status == Status::time_spent ? infinity : time_search(*bench.world, question));
   write_search_state(json, bench);
   recorder.write(json);
-  return json_response(json.close('}'));
+  json.open("polygons", '[');
+  if (const Mesh* mesh = bench.world->mesh()) recorder.write_polygons(json, *mesh);
+  return json_response(json.close(']').close('}'));
 }
 
 } // namespace

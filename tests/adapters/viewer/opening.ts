@@ -54,7 +54,7 @@ test("a dropped file opens under a name of its own, and a refused one says why a
   await viewer.dropFile("torn.map", yardMap.replace("width 12", "width twelve"));
   await viewer.says(/torn\.map was not opened: torn\.map:3: .*twelve/);
   await viewer.dropFile("photo.png", "not a world");
-  await viewer.says(/photo\.png was not opened: .*json, map/);
+  await viewer.says(/photo\.png was not opened: .*\bmap\b/);
   await viewer.shows([2, 4], colours.wall);
   assert.deepEqual(await viewer.page.locator("nav li span").allTextContents(), ["yard", "yard-2"]);
   assert.equal((await viewer.server.ask<{ free_cells: number }>("yard")).free_cells, 89);
@@ -64,6 +64,16 @@ test("a dropped file opens under a name of its own, and a refused one says why a
   await eventually(async () =>
     assert.deepEqual(await viewer.page.locator("nav li span").allTextContents(), ["yard"]),
   );
+});
+
+test("a dropped tile map opens as a grid", async (t) => {
+  const viewer = await (await Viewer.open(t, yard)).settled();
+  const layer = { type: "tilelayer", name: "walls", width: 3, height: 2, data: [0, 1, 0, 0, 0, 0] };
+  const tilesets = [{ firstgid: 1, name: "stone", tilewidth: 16, tileheight: 16, tilecount: 1 }];
+  const map = { type: "map", orientation: "orthogonal", width: 3, height: 2, tilewidth: 16, tileheight: 16 };
+  await viewer.dropFile("cellar.tmj", JSON.stringify({ ...map, tilesets, layers: [layer] }));
+  await viewer.says("Grid · 3 × 2");
+  assert.equal((await viewer.server.ask<{ free_cells: number }>("cellar")).free_cells, 5);
 });
 
 test("a broken world in the folder says why, and the others still open", async (t) => {

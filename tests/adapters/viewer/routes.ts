@@ -7,9 +7,11 @@ import type {
   Flow,
   GoalBox,
   Path,
+  SceneContent,
   SearchState,
   TraceAnswer,
 } from "../../../adapters/viewer/page/server/types";
+import { polygonsOf } from "../../../adapters/viewer/page/world/scene";
 import type { Server } from "./server";
 import { serve } from "./viewer";
 import { hall, square, yard } from "./worlds";
@@ -108,6 +110,22 @@ test("a trace opens each node before it closes it, and closes as many as were ex
     );
     assert.deepEqual(closings, Array<boolean>(path.expanded).fill(true), search);
     assert.ok(path.expanded > 0 && Math.abs((path.cost ?? 0) - (cost ?? 0)) < 1e-6, search);
+  }
+});
+
+test("a trace on a mesh comes with the polygon of each of its nodes", async (t) => {
+  const server = await serve(t, { files });
+  const built = polygonsOf(await server.ask<SceneContent>("hall/polygons"));
+  for (const search of ["polyanya", "funnel", "auto"]) {
+    const request = { ...searching(search), from: [10, 21], to: [45, 21] };
+    const { steps, polygons, path } = await server.ask<TraceAnswer>("hall/trace", request);
+    const opened = [...new Set(steps.filter((step) => step >= 0))].sort((a, b) => a - b);
+    assert.deepEqual(
+      polygons,
+      opened.map((node) => [node, built[node]]),
+      search,
+    );
+    assert.ok(opened.length > 2 && steps.filter((step) => step < 0).length === path.expanded, search);
   }
 });
 

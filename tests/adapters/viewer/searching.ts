@@ -6,7 +6,7 @@ import { colours } from "../../../adapters/viewer/page/palette";
 import type { Comparison, TraceAnswer } from "../../../adapters/viewer/page/server/types";
 import { setting } from "./server";
 import { eventually, Viewer } from "./viewer";
-import { yard } from "./worlds";
+import { colonnade, hall, yard } from "./worlds";
 
 function runTool(...words: string[]): unknown {
   return JSON.parse(execFileSync(setting("CAIRN"), [...words, "--json"], { encoding: "utf8" }));
@@ -102,6 +102,61 @@ test("playback shows open and closed nodes, and can be paused, stepped and scrub
   await viewer.press("p");
   await viewer.page.clock.runFor(1000);
   await viewer.reads("Result", "Found");
+});
+
+test("playback on a mesh shows the polygons that each search opens and closes", async (t) => {
+  const viewer = await (await Viewer.open(t, hall)).settled();
+  await viewer.field("Mesh polygons").uncheck();
+  for (const search of ["polyanya", "funnel"]) {
+    await viewer.field("Algorithm").selectOption(search);
+    await viewer.ask([10, 21], [45, 21]);
+    await viewer.reads("Result", "Found");
+    assert.equal(Number(await viewer.field("Step").getAttribute("max")), await viewer.figure("Processed"));
+    await viewer.field("Step").fill("0");
+    await viewer.reads("Open", "1");
+    await eventually(async () =>
+      assert.ok((await viewer.colourAt([11, 22]))[2] > 150, "the start is not blue"),
+    );
+    await viewer.field("Step").fill("1");
+    await viewer.reads("Result", "Searching");
+    await eventually(async () => {
+      const [red, , blue] = await viewer.colourAt([11, 22]);
+      assert.ok(red > 2 * blue, "the start is not orange");
+    });
+    await viewer.shows([47, 22], colours.ground);
+  }
+});
+
+test("a large mesh is panned as a picture, which follows edits", async (t) => {
+  const viewer = await (await Viewer.open(t, colonnade)).settled();
+  await viewer.press("Space");
+  const fillsWhilePanning = async () => {
+    const [x, y] = await viewer.pixelOf([200, 200]);
+    const sway = async () => {
+      for (const by of [10, -10, 10, -10]) {
+        await viewer.dragPixels([x, y], [x + by, y], "right");
+        await viewer.settled();
+      }
+    };
+    await sway();
+    const fills = await viewer.page.evaluateHandle(() => {
+      const counter = { count: 0 };
+      const context = document.querySelector("canvas")?.getContext("2d");
+      const fill = context?.fill.bind(context);
+      Object.assign(context ?? {}, { fill: (rule: CanvasFillRule) => (++counter.count, fill?.(rule)) });
+      return counter;
+    });
+    await sway();
+    return (await fills.jsonValue()).count;
+  };
+  assert.ok((await fillsWhilePanning()) < 100);
+  const isPillar = async () => (await viewer.colourAt([102, 102]))[0] > 80;
+  assert.ok(await isPillar());
+  await viewer.press("o");
+  await viewer.hover([102, 102]);
+  await viewer.press("Delete", "q");
+  assert.ok((await fillsWhilePanning()) < 100);
+  assert.ok(!(await isPillar()));
 });
 
 test("the wheel zooms about the pointer, a drag pans, and F fits the world again", async (t) => {

@@ -50,3 +50,17 @@ export const hall = {
   },
   plan: { bounds: [0, 0, 60, 40], yUp: true } satisfies Plan,
 };
+
+/** 100 by 100 pillars, between which the mesh has 17,500 polygons. One stands at every (4i + 2, 4j + 2). */
+export const colonnade = {
+  files: {
+    "colonnade.wkt": [
+      "POLYGON ((0 0, 400 0, 400 400, 0 400, 0 0))",
+      ...Array.from({ length: 10_000 }, (_, index) => {
+        const [x, y] = [4 * (index % 100) + 1, 4 * Math.floor(index / 100) + 1];
+        return `POLYGON ((${x} ${y}, ${x + 2} ${y}, ${x + 2} ${y + 2}, ${x} ${y + 2}, ${x} ${y}))`;
+      }),
+    ].join("\n"),
+  },
+  plan: { bounds: [0, 0, 400, 400], yUp: true } satisfies Plan,
+};

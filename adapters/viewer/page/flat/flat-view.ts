@@ -5,18 +5,19 @@ import type { SearchRun } from "../state/search-run";
 import type { Workspace } from "../state/workspace";
 import { type Pixel, reachInPixels, type View } from "../view";
 import { clamp, rounded } from "../world/geometry";
+import { drawAgents } from "./agents";
 import { GraphLayer } from "./graph-layer";
 import { GridLayer } from "./grid-layer";
 import type { Layer } from "./layer";
 import { lensToFit, Projection } from "./lens";
 import { drawOverlays, drawPath, drawSmoothed, drawTool } from "./marks";
+import { MeshLayer } from "./mesh-layer";
 import { contextOf, Pen } from "./pen";
-import { drawAgents, drawScene } from "./scene-drawing";
 
 /** The world from above. */
 export class FlatView implements View {
   private readonly context;
-  private readonly layer: Layer | undefined;
+  private readonly layer: Layer;
   private size: Pixel = [1, 1];
 
   constructor(
@@ -26,13 +27,12 @@ export class FlatView implements View {
   ) {
     const { model } = workspace.world;
     this.context = contextOf(canvas);
-    if (model.kind !== "mesh")
-      this.layer = model.kind === "grid" ? new GridLayer(model) : new GraphLayer(model);
+    if (model.kind === "mesh") this.layer = new MeshLayer(model, workspace);
+    else this.layer = model.kind === "grid" ? new GridLayer(model) : new GraphLayer(model);
   }
 
   draw(size: Pixel): void {
     const { workspace, canvas, context } = this;
-    const { model, history } = workspace.world;
     this.size = size;
     const [width, height] = [Math.round(size[0] * devicePixelRatio), Math.round(size[1] * devicePixelRatio)];
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -42,9 +42,7 @@ export class FlatView implements View {
 
     const pen = new Pen(context, this.projection());
     const showing = workspace.showing(this.run);
-    const edition = history.done.value;
-    if (model.kind === "mesh") drawScene(pen, model, workspace);
-    this.layer?.draw(pen, { edition, ...showing });
+    this.layer.draw(pen, { edition: workspace.world.history.done.value, ...showing });
     if (this.run === workspace.runs[0]) drawOverlays(pen, workspace);
     if (showing.smoothed) drawSmoothed(pen, showing.smoothed);
     else if (showing.path) drawPath(pen, showing.path);

@@ -1,33 +1,17 @@
 import { colours, type Rgb } from "../palette";
-import type { Box, Flow, Point } from "../server/types";
+import type { Flow, Point } from "../server/types";
 import { boundsOf, clamp, longerSide } from "../world/geometry";
 import type { GraphModel } from "../world/graph";
-import { flowColours, type Frame, keptFor, type Layer, paintFlow } from "./layer";
-import { Projection } from "./lens";
-import { blankCanvas, Pen } from "./pen";
+import { flowColours, type Frame, groupedBy, keptFor, type Layer, paintFlow } from "./layer";
+import { Overview, padded, pixelsFor } from "./overview";
+import type { Pen } from "./pen";
 import { colourInTrace, Raster, TraceRaster } from "./raster";
 
 /** With more nodes in view, pictures of the whole graph are shown instead of its parts. */
 const mostDrawnNodes = 2500;
-const overviewPixels = 3072;
 const heatPixels = 1024;
 
-/** Each picture is half the size of the one before, since a canvas shrinks an image badly beyond that. */
-interface Overview {
-  box: Box;
-  pictures: HTMLCanvasElement[];
-}
-
-function paddedBounds(graph: GraphModel): Box {
-  const box = boundsOf(graph.positions);
-  const margin = longerSide(box) / 100;
-  return [box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin];
-}
-
-function pixelsFor(box: Box, longest: number): [number, number] {
-  const scale = longest / longerSide(box);
-  return [Math.ceil((box[2] - box[0]) * scale), Math.ceil((box[3] - box[1]) * scale)];
-}
+const paddedBounds = (graph: GraphModel) => padded(boundsOf(graph.positions));
 
 function drawLinks(pen: Pen, graph: GraphModel, width: number, arrowheads: boolean): void {
   const linksPerStroke = 500;
@@ -44,30 +28,6 @@ function drawLinks(pen: Pen, graph: GraphModel, width: number, arrowheads: boole
   pen.stroke(colours.line, width);
 }
 
-function makeOverview(graph: GraphModel): Overview {
-  const box = paddedBounds(graph);
-  const size = pixelsFor(box, overviewPixels);
-  const lens = {
-    x: (box[0] + box[2]) / 2,
-    y: (box[1] + box[3]) / 2,
-    scale: overviewPixels / longerSide(box),
-  };
-  let context = blankCanvas(...size);
-  drawLinks(new Pen(context, new Projection(lens, size, false)), graph, 1, false);
-  const pictures = [context.canvas];
-  while (pictures.length < 3) {
-    const larger = context.canvas;
-    context = blankCanvas(Math.ceil(larger.width / 2), Math.ceil(larger.height / 2));
-    // Twice, or thin lines would fade with every halving.
-    for (const opacity of [1, 0.8]) {
-      context.globalAlpha = opacity;
-      context.drawImage(larger, 0, 0, context.canvas.width, context.canvas.height);
-    }
-    pictures.push(context.canvas);
-  }
-  return { box, pictures };
-}
-
 export class GraphLayer implements Layer {
   private readonly overview: (edition: object) => Overview;
   private readonly traceHeat: (edition: object) => TraceRaster;
@@ -82,7 +42,9 @@ export class GraphLayer implements Layer {
       const spacing = Math.sqrt((width * height) / graph.positions.length);
       return new Raster(box, width, height, clamp(Math.ceil(spacing), 1, 8));
     };
-    this.overview = keptFor(() => makeOverview(graph));
+    this.overview = keptFor(
+      () => new Overview(paddedBounds(graph), (pen) => drawLinks(pen, graph, 1, false)),
+    );
     this.traceHeat = keptFor(() => new TraceRaster(blank(), positionOf));
     this.flowHeat = keptFor((flow) => paintFlow(blank(), flow, positionOf));
   }
@@ -99,10 +61,7 @@ export class GraphLayer implements Layer {
   }
 
   private drawFromAfar(pen: Pen, { edition, trace, moment, flow }: Frame): void {
-    const { box, pictures } = this.overview(edition);
-    const needed = (box[2] - box[0]) * pen.view.scale * devicePixelRatio;
-    const picture = pictures.findLast(({ width }) => width >= 0.8 * needed) ?? pictures[0];
-    if (picture !== undefined) pen.image(picture, box, false);
+    this.overview(edition).draw(pen);
     pen.context.globalAlpha = 0.85;
     if (flow) this.flowHeat(flow).draw(pen, true);
     if (trace) this.traceHeat(edition).draw(pen, trace, moment, true);
@@ -138,17 +97,9 @@ export class GraphLayer implements Layer {
         false,
       );
 
-    const byColour = new Map<Rgb, Point[]>();
-    for (const [node, position] of nodes) {
-      const colour =
-        (trace && colourInTrace(trace, node, moment)) ??
-        (flow && this.flowColours(flow)(node)) ??
-        colours.node;
-      const alike = byColour.get(colour) ?? [];
-      alike.push(position);
-      byColour.set(colour, alike);
-    }
-    for (const [colour, points] of byColour) {
+    const colourOf = (node: number) =>
+      (trace && colourInTrace(trace, node, moment)) ?? (flow && this.flowColours(flow)(node)) ?? colours.node;
+    for (const [colour, points] of groupedBy(nodes, colourOf)) {
       pen.begin();
       for (const point of points) pen.dot(point, colour === colours.node ? 0.62 * radius : radius);
       pen.fill(colour);

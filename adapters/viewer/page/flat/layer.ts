@@ -13,7 +13,7 @@ export interface Frame {
   flow: Flow | null;
 }
 
-/** Draws a grid or a graph, with a search or a flow field on it. */
+/** Draws a world, with a search or a flow field on it. */
 export interface Layer {
   draw: (pen: Pen, frame: Frame) => void;
 }
@@ -22,6 +22,21 @@ export interface Layer {
 export function keptFor<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
   let kept: { key: Key; value: Value } | undefined;
   return (key) => (kept?.key === key ? kept : (kept = { key, value: make(key) })).value;
+}
+
+/** Sorts the nodes' shapes by colour, since each change of colour takes a fill of its own. */
+export function groupedBy<Shape, Colour>(
+  nodes: readonly (readonly [node: number, shape: Shape])[],
+  colourOf: (node: number) => Colour,
+): Map<Colour, Shape[]> {
+  const groups = new Map<Colour, Shape[]>();
+  for (const [node, shape] of nodes) {
+    const colour = colourOf(node);
+    const alike = groups.get(colour) ?? [];
+    alike.push(shape);
+    groups.set(colour, alike);
+  }
+  return groups;
 }
 
 /** Brighter towards the goal, in bands of equal cost. Null for a node that cannot reach it. */

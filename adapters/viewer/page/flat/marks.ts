@@ -6,8 +6,8 @@ import type { Workspace } from "../state/workspace";
 import { clamp } from "../world/geometry";
 import type { GraphModel } from "../world/graph";
 import type { GridModel } from "../world/grid";
+import { outlineShape } from "./obstacles";
 import type { Pen } from "./pen";
-import { outlineShape } from "./scene-drawing";
 
 const grown = (box: Box, by: number): Box => [box[0] - by, box[1] - by, box[2] + by, box[3] + by];
 

@@ -32,6 +32,11 @@ export class Pen {
     return this;
   }
 
+  lines(lines: readonly (readonly Point[])[]): this {
+    for (const line of lines) this.line(line);
+    return this;
+  }
+
   /** A ring ends with its first edge again: `closePath` takes time in proportion to the whole path. */
   rings(rings: readonly (readonly Point[])[]): this {
     for (const ring of rings) this.line([...ring, ...ring.slice(0, 2)]);

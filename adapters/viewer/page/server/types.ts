@@ -95,6 +95,8 @@ export interface TraceAnswer extends SearchState {
   steps: number[];
   truncated: boolean;
   parents: [node: number, parent: number][];
+  /** On a mesh, what the nodes stand for. A polygon may be opened and closed more than once. */
+  polygons: [node: number, corners: Point[]][];
 }
 
 export interface GoalBox {

@@ -83,7 +83,7 @@ export class Workspace {
       new SearchRun(this.scope, world, search, { active, shared: this.sharedPlugins, query: this.query });
     this.runs = [run(prefer("astar", "polyanya")), run(prefer("jps", "dijkstra", "funnel"), this.sideBySide)];
     const framesToFlood = 400;
-    const pace = Math.ceil((summary.free_cells ?? summary.nodes ?? 1) / framesToFlood);
+    const pace = Math.ceil((summary.free_cells ?? summary.nodes ?? summary.polygons ?? 1) / framesToFlood);
     this.playback = new Playback(this.scope, this.runs, Math.max(Number(pace.toPrecision(1)), 1));
 
     this.solid = signal(summary.dimensions === 3);
@@ -98,6 +98,10 @@ export class Workspace {
     this.runPreset(presetCount - 1);
   }
 
+  shownRuns(): SearchRun[] {
+    return this.runs.slice(0, this.sideBySide.value ? 2 : 1);
+  }
+
   /** What a view draws of a search. Overlays that a trace would drown take its place. */
   showing(run: SearchRun) {
     const isFirst = run === this.runs[0];
@@ -109,7 +113,7 @@ export class Workspace {
     const showsBoxes = isFirst && Boolean(this.overlays.goalBoxes.answer.value?.boxes.length);
     const hasEnded = trace !== null && moment >= trace.length;
     const path = hasEnded && !showsBoxes && !this.crowd.running.value ? trace.answer.path.points : null;
-    const isCovered = flow !== null || smoothed !== null || showsBoxes;
+    const isCovered = flow !== null || smoothed !== null || showsBoxes || this.crowd.running.value;
     return { trace: isCovered ? null : trace, moment, flow, path, smoothed };
   }
 

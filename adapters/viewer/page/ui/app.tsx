@@ -1,25 +1,30 @@
 import { useSignal } from "@preact/signals";
 import type { Shelf } from "../state/shelf";
 import type { Workspace } from "../state/workspace";
-import { PlaybackBar, StatusBar, ToolBar, TopBar } from "./bars";
 import { ComparisonTable } from "./comparison";
 import { CrowdPanel } from "./crowd-panel";
 import { showsKeys } from "./keys";
 import { Banner, Dialogs, Notices } from "./messages";
-import { OverlayPanel, SmoothingPanel, SolidPanel } from "./overlay-panels";
+import { OverlayPanel } from "./overlay-panel";
 import { Pane } from "./pane";
-import { QueryPanel, SearchPanel } from "./search-panel";
+import { PlaybackBar } from "./playback-bar";
+import { QueryPanel } from "./query-panel";
+import { SearchPanel } from "./search-panel";
+import { SmoothingPanel } from "./smoothing-panel";
+import { SolidPanel } from "./solid-panel";
+import { StatusBar } from "./status-bar";
+import { ToolBar } from "./tool-bar";
+import { TopBar } from "./top-bar";
 import { WorldList } from "./world-list";
 
 function Stage({ shelf, workspace }: { shelf: Shelf; workspace: Workspace }) {
-  const runs = workspace.runs.slice(0, workspace.sideBySide.value ? 2 : 1);
   return (
     <main aria-busy={shelf.chosen.value !== workspace.world.name}>
       <TopBar shelf={shelf} workspace={workspace} />
       <ToolBar workspace={workspace} />
       <div class="panes">
         <Banner shelf={shelf} />
-        {runs.map((run, side) => (
+        {workspace.shownRuns().map((run, side) => (
           <Pane key={`${side} ${workspace.solid.value}`} workspace={workspace} run={run} />
         ))}
       </div>
@@ -58,7 +63,7 @@ function EmptyStage({ shelf }: { shelf: Shelf }) {
       ) : (
         <div class="empty">
           <h1>{isEmpty ? "This folder has no worlds" : "Loading…"}</h1>
-          {isEmpty && <p>Drop a .map, .txt, .json, .wkt, .mesh or .cairn file here.</p>}
+          {isEmpty && <p>Drop a map, a graph or a mesh here.</p>}
         </div>
       )}
     </main>

@@ -6,6 +6,8 @@ export function polygonsOf({ polygons, vertices }: SceneContent): Point[][] {
   return polygons.map(({ corners }) => corners.map((corner) => vertices[corner] ?? [0, 0]));
 }
 
+export const pointsOf = (shape: Shape) => ("line" in shape ? shape.line : shape.polygon.flat());
+
 export function mapShape(shape: Shape, move: (point: Point) => Point): Shape {
   return "line" in shape
     ? { line: shape.line.map(move) }

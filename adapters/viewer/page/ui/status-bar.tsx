@@ -1,0 +1,53 @@
+import { colours, type Rgb } from "../palette";
+import type { Workspace } from "../state/workspace";
+import { IconButton, Swatch } from "./controls";
+import { amount, coordinates } from "./format";
+
+function describePointer({ hover, world: { model } }: Workspace): string {
+  if (hover.value === null) return "";
+  const { point, node } = hover.value;
+  if (node === undefined || model.kind === "mesh") return coordinates(point);
+  const place = coordinates(model.positionOf(node));
+  if (model.kind === "grid")
+    return `Cell ${place} · ${model.blocked[node] ? "wall" : `cost ${amount(model.costs[node])}`}`;
+  return [`Node ${node}`, model.names.get(node), place].filter(Boolean).join(" · ");
+}
+
+function PointerReadout({ workspace }: { workspace: Workspace }) {
+  return (
+    <output aria-label="Pointer" aria-live="off">
+      {describePointer(workspace)}
+    </output>
+  );
+}
+
+type LegendEntry = [label: string, colour: Rgb, shape?: string];
+
+function legendFor({ world: { model }, crowd }: Workspace): LegendEntry[] {
+  const path: LegendEntry = ["Path", colours.path, "line"];
+  const search: LegendEntry[] = [["Open", colours.open], ["Closed", colours.closed], path];
+  const obstacle: LegendEntry = ["Obstacle", colours.wall];
+  if (model.kind !== "mesh") return search;
+  if (!crowd.running.value) return [obstacle, ...search];
+  if (crowd.watched.value === null) return [obstacle, path];
+  return [
+    ["Known", colours.wall],
+    ["Misremembered", colours.outdated, "dashed"],
+    ["Unseen", colours.node, "dotted"],
+  ];
+}
+
+export function StatusBar({ workspace, showKeys }: { workspace: Workspace; showKeys: () => void }) {
+  return (
+    <footer class="status-bar">
+      {legendFor(workspace).map(([label, colour, shape]) => (
+        <span key={label}>
+          <Swatch colour={colour} shape={shape} />
+          {label}
+        </span>
+      ))}
+      <PointerReadout workspace={workspace} />
+      <IconButton icon="help" label="Keys (?)" press={showKeys} />
+    </footer>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Workspace } from "../state/workspace";
+import { IconButton, Slider, Switch } from "./controls";
+import { amount } from "./format";
+
+const brushSizes = [1, 2, 3, 5, 9, 17, 33];
+const terrainCosts = [0.5, 2, 3, 4, 8, 16];
+
+function Notches(props: { label: string; values: number[]; chosen: { value: number } }) {
+  const { label, values, chosen } = props;
+  const choose = (index: number) => (chosen.value = values[index] ?? chosen.value);
+  return (
+    <Slider
+      label={label}
+      least={0}
+      most={values.length - 1}
+      step={1}
+      value={values.indexOf(chosen.value)}
+      shown={amount(chosen.value)}
+      change={choose}
+    />
+  );
+}
+
+export function ToolBar({ workspace }: { workspace: Workspace }) {
+  const { tools, brush, oneWay } = workspace;
+  const tool = workspace.tool.value;
+  const isBrush = workspace.world.model.kind === "grid" && tool.name !== "query";
+  return (
+    <div class="tool-bar">
+      <div class="segments" role="group" aria-label="Tools">
+        {tools.map((candidate) => (
+          <button
+            key={candidate.name}
+            aria-pressed={candidate === tool}
+            aria-label={candidate.label}
+            onClick={() => workspace.useTool(candidate)}
+          >
+            {candidate.label} <kbd>{candidate.key.toUpperCase()}</kbd>
+          </button>
+        ))}
+      </div>
+      {isBrush && <Notches label="Brush" values={brushSizes} chosen={brush.size} />}
+      {tool.name === "cost" && <Notches label="Cost" values={terrainCosts} chosen={brush.cost} />}
+      {tool.name === "links" && (
+        <Switch label="One way" value={oneWay.value} change={(on) => (oneWay.value = on)} />
+      )}
+      <span class="hint" title={tool.hint}>
+        {tool.hint}
+      </span>
+      <IconButton icon="fit" label="Fit the world (F)" press={() => workspace.fit()} />
+    </div>
+  );
+}
