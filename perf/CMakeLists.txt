@@ -10,7 +10,7 @@ target_link_libraries(baseline PRIVATE perf_baseline)
 cairn_self_contained(baseline)
 
 add_library(perf_support STATIC)
-target_sources(perf_support PUBLIC FILE_SET CXX_MODULES FILES native.cppm)
+target_sources(perf_support PUBLIC FILE_SET CXX_MODULES FILES measure.cppm baseline_worlds.cppm)
 target_link_libraries(perf_support PUBLIC cairn_formats perf_baseline)
 
 set(native_runs "")

@@ -19,6 +19,7 @@
 import cairn;
 import cairn.formats;
 import cairn.perf;
+import cairn.perf.baseline_worlds;
 
 using namespace cairn;
 using perf::must;
