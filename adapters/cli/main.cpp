@@ -34,9 +34,14 @@ public:
     add_end(path, "to", arguments_.to);
     path.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
 
-    path.add_flag("--snap", arguments_.snap, "Move a blocked end to the nearest free place");
-    path.add_flag("--partial", arguments_.partial, "Lead as near as possible to an unreachable goal");
-    path.add_flag("--any-angle", arguments_.any_angle, "Pull a grid path taut around corners");
+    path.add_flag("--snap", arguments_.question.snap, "Move a blocked end to the nearest free place");
+    path.add_flag("--partial", arguments_.question.partial,
+                  "Lead as near as possible to an unreachable goal");
+    path.add_flag("--any-angle", arguments_.question.any_angle, "Pull a grid path taut around corners");
+    path.add_flag("--from-blocked", arguments_.question.from_blocked, "On a grid, leave a blocked start");
+    add_repeatable(path, "--exclude", "TAG", "Keep off ground with this tag", arguments_.excluded_tags);
+    add_repeatable(path, "--weigh", "TAG=FACTOR", "Make ground with this tag dearer",
+                   arguments_.weighed_tags);
     add_path_limits(path);
 
     add_walk();
@@ -104,8 +109,9 @@ private:
     walk.add_option("--cone", arguments_.cone, "It sees only this many degrees, and not through walls")
         ->needs(sight);
     walk.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
-    walk.add_flag("--snap", arguments_.snap, "Leave a blocked start, and go as near to the goal as possible");
-    walk.add_flag("--any-angle", arguments_.any_angle, "Pull a grid path taut around corners");
+    walk.add_flag("--snap", arguments_.question.snap,
+                  "Leave a blocked start, and go as near to the goal as possible");
+    walk.add_flag("--any-angle", arguments_.question.any_angle, "Pull a grid path taut around corners");
   }
 
   /// Each use takes one word, so that the files may follow it.
@@ -181,14 +187,16 @@ private:
   }
 
   void add_path_limits(CLI::App& path) {
-    PathLimitArguments& limits = arguments_.limits;
+    PathQuestion& limits = arguments_.question;
     path.add_option("--reach", limits.reach, "How far an end may be moved; 5 on a zone");
     path.add_option("--budget", limits.budget, "Nodes to expand at most; 100000 on a zone")
         ->check(CLI::NonNegativeNumber);
-    path.add_option("--time-limit", limits.seconds, "Seconds to search at most; 5 on a zone");
-    path.add_option("--waypoint-spacing", arguments_.waypoint_spacing,
+    path.add_option("--max-path-length", limits.max_path_length, "The most nodes that the path may have")
+        ->check(CLI::NonNegativeNumber);
+    path.add_option("--time-limit", limits.time_limit, "Seconds to search at most; 5 on a zone");
+    path.add_option("--waypoint-spacing", arguments_.question.waypoint_spacing,
                     "On a zone, the longest stretch between waypoints; 0.5 by default, 0 for corners only");
-    path.add_flag("!--no-simplify", arguments_.simplify, "On a zone, lead from node to node");
+    path.add_flag("!--no-simplify", arguments_.question.simplify, "On a zone, lead from node to node");
   }
 
   void add_scan(CLI::App& command) {

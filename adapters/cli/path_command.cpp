@@ -1,8 +1,11 @@
 // `cairn path`.
+#include <cstddef>
 #include <format>
 #include <iostream>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 import cairn;
 import cairn.formats;
@@ -17,6 +20,25 @@ namespace {
 PathEnd end_for(const EndArgument& given, std::string_view option) {
   if (!given.given()) throw BadInput{std::format("give --{0} X,Y or --{0}-node ID", option)};
   return {given.node ? Vec3{} : parse_point(given.point, option), given.node};
+}
+
+Tags tag_numbered(std::string_view text) {
+  for (std::size_t tag = 0; tag < tag_count; ++tag)
+    if (parse_number(text) == static_cast<double>(tag + 1)) return static_cast<Tags>(1U << tag);
+  throw BadInput{
+      std::format("a tag must be a whole number from 1 to {}, not {}", tag_count, in_quotes(text))};
+}
+
+Filter filter_for(const Arguments& arguments) {
+  Filter filter;
+  for (const std::string& tag : arguments.excluded_tags) filter.exclude(tag_numbered(tag));
+  for (const std::string& entry : arguments.weighed_tags) {
+    const std::vector<std::string_view> sides = split(entry, '=');
+    const std::optional<double> factor = sides.size() == 2 ? parse_number(sides[1]) : std::nullopt;
+    if (!factor) throw BadInput{"--weigh must be TAG=FACTOR, not " + in_quotes(entry)};
+    require(filter.weigh(tag_numbered(sides[0]), *factor));
+  }
+  return filter;
 }
 
 void print_path(Status status, const Path& path, const OpenedWorld& world) {
@@ -39,17 +61,11 @@ ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
   Navigator& navigator = world.navigator();
   const PluginArgument smoothing(arguments.smoothing);
   const Owned<Smoother> smoother = value_of(navigator.make_smoother(smoothing.name, smoothing.options()));
-  const PathQuestion question{.from = end_for(arguments.from, "from"),
-                              .to = end_for(arguments.to, "to"),
-                              .smoother = smoothing.name.empty() ? nullptr : smoother.get(),
-                              .snap = arguments.snap,
-                              .partial = arguments.partial,
-                              .any_angle = arguments.any_angle,
-                              .reach = arguments.limits.reach,
-                              .budget = arguments.limits.budget,
-                              .time_limit = arguments.limits.seconds,
-                              .waypoint_spacing = arguments.waypoint_spacing,
-                              .simplify = arguments.simplify};
+  PathQuestion question = arguments.question;
+  question.from = end_for(arguments.from, "from");
+  question.to = end_for(arguments.to, "to");
+  question.smoother = smoothing.name.empty() ? nullptr : smoother.get();
+  question.filter = filter_for(arguments);
 
   // One query does not repay preprocessing, unless a plugin that lives by it was asked for.
   if (navigator.plugin_in_use(Search::interface_name) != "auto") prepare_world(world);

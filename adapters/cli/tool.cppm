@@ -6,6 +6,7 @@ module;
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 export module cairn.tool;
 
@@ -40,12 +41,6 @@ struct EndArgument {
   std::optional<NodeId> node;
 
   [[nodiscard]] bool given() const { return node || !point.empty(); }
-};
-
-struct PathLimitArguments {
-  std::optional<double> reach;
-  std::optional<std::uint64_t> budget;
-  std::optional<double> seconds;
 };
 
 struct ScanArguments {
@@ -87,9 +82,11 @@ struct Arguments {
   MeshSettings mesh;
   WallAvoidance wall_avoidance;
   TileOptions tiles;
-  PathLimitArguments limits;
-  std::optional<double> waypoint_spacing;
-  bool simplify = true;
+  /// But for its ends and its smoother.
+  PathQuestion question;
+  std::vector<std::string> excluded_tags;
+  /// Each is TAG=FACTOR.
+  std::vector<std::string> weighed_tags;
   ScanArguments scan;
   ServeArguments serve;
   /// For the searches that have such options.
@@ -97,9 +94,6 @@ struct Arguments {
   std::string ties;
   /// For preprocessing; 0 is one for each core.
   std::size_t threads = 0;
-  bool snap = false;
-  bool partial = false;
-  bool any_angle = false;
   EndArgument from;
   EndArgument to;
   double speed = 1;

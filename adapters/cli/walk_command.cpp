@@ -30,12 +30,12 @@ public:
     require(crowd_.set_budget({}));
     trail.push_back(world.frame().to_world(parse_point(arguments.from.point, "from")));
     agent_ = value_of(crowd_.add(trail.front(), {.smoother = smoother_.get(),
-                                                 .any_angle = arguments.any_angle,
+                                                 .any_angle = arguments.question.any_angle,
                                                  .belief = belief_.get(),
                                                  .scanner = scanner_.get()}));
     Goal goal = Goal::at(world.frame().to_world(parse_point(arguments.to.point, "to")));
-    goal.snap = arguments.snap;
-    if (arguments.snap || world.navigator().line_of_sight(trail.front(), trail.front()))
+    goal.snap = arguments.question.snap;
+    if (arguments.question.snap || world.navigator().line_of_sight(trail.front(), trail.front()))
       require(crowd_.set_goal(agent_, goal));
   }
 

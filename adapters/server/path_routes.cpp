@@ -75,11 +75,31 @@ PathEnd read_end(const JsonValue& request, std::string_view point_key, std::stri
   return {{}, static_cast<NodeId>(node->count(node_key, 0, no_node - 1))};
 }
 
+Filter read_filter(const JsonValue& given) {
+  given.check_keys("a filter", {"exclude", "weigh"});
+  Filter filter;
+  if (const std::optional<JsonValue> tags = given.find({"exclude"})) filter.exclude(read_tags(*tags));
+  const std::optional<JsonValue> factors = given.find({"weigh"});
+  if (!factors) return filter;
+  for (const auto& [number, factor] : factors->members("weigh")) {
+    const std::int64_t tag = Place{SourceFile("request", {})}.whole(number, "a tag", 1, tag_count);
+    if (const Result<> weighed = filter.weigh(static_cast<Tags>(1U << (tag - 1)), factor.number("a factor"));
+        !weighed)
+      factor.fail(weighed.error().message);
+  }
+  return filter;
+}
+
 AskedPath read_query(const JsonValue& request, const Registry& registry) {
-  request.check_keys("a query",
-                     {"from", "to", "from_node", "to_node", "snap", "partial", "any_angle", "reach", "budget",
-                      "time_limit", "waypoint_spacing", "simplify", "smooth", "smooth_options"});
+  request.check_keys("a query", {"from", "to", "from_node", "to_node", "snap", "partial", "any_angle",
+                                 "from_blocked", "filter", "max_path_length", "reach", "budget", "time_limit",
+                                 "waypoint_spacing", "simplify", "smooth", "smooth_options"});
   AskedPath asked{read_question(request), nullptr};
+  asked.question.from_blocked = request.find_flag("from_blocked").value_or(false);
+  if (const std::optional<JsonValue> filter = request.find({"filter"}))
+    asked.question.filter = read_filter(*filter);
+  if (const std::optional<JsonValue> most = request.find({"max_path_length"}))
+    asked.question.max_path_length = most->count("max_path_length", 0, no_node);
   if (!request.find({"smooth", "smooth_options"})) return asked;
   std::vector<Option> options;
   if (const std::optional<JsonValue> given = request.find({"smooth_options"}))

@@ -173,6 +173,9 @@ Result<Request> LoadedWorld::request_for(const PathQuestion& question) const {
   request.smoother = zone_ ? nullptr : question.smoother;
   request.partial = question.partial;
   request.any_angle = question.any_angle;
+  request.from_blocked = question.from_blocked;
+  request.filter = question.filter;
+  request.max_path_length = question.max_path_length.value_or(request.max_path_length);
   request.trace = question.trace;
   if (question.budget) request.budget = Budget(*question.budget);
   request.time_limit = question.time_limit.value_or(request.time_limit);

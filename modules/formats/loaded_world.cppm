@@ -39,9 +39,12 @@ struct PathQuestion {
   bool snap = false;
   bool partial = false;
   bool any_angle = false;
+  bool from_blocked = false;
+  Filter filter = {};
   /// How far an end may be moved, where it is moved at all.
   std::optional<double> reach = std::nullopt;
   std::optional<std::uint64_t> budget = std::nullopt;
+  std::optional<std::size_t> max_path_length = std::nullopt;
   std::optional<double> time_limit = std::nullopt;
   /// For a zone.
   std::optional<double> waypoint_spacing = std::nullopt;

@@ -98,4 +98,19 @@ test("a fallback says why", function()
   contains(errors, "more than its max_work")
 end)
 
+check.test("a query may filter tagged ground, leave a wall and limit its length", function()
+  local grid = tool.write("tagged.json", [[{"format": "cairn-grid", "width": 3, "height": 2, "rows": ["000", "001"],
+    "diagonal": "Never",
+    "tags": [ [1, 0, 1, [2] ], [1, 1, 1, [5] ] ]}]])
+  local function answer(status, ...) return tool.json(status, "path", grid, "--to", "0,0", ...) end
+  check.equal(answer(0, "--from", "2,0", "--weigh", "2=7").cost, 8)
+  check.equal(answer(1, "--from", "2,0", "--exclude", 2).status, "ERROR_NO_PATH")
+  check.equal(answer(0, "--from", "2,1", "--from-blocked", "--exclude", 2, "--weigh", "5=3").cost, 5)
+  check.equal(answer(1, "--from", "2,0", "--max-path-length", 2).status, "ERROR_PATH_TOO_LONG")
+  for cause, option in pairs({ ["from 1 to 16"] = "--exclude=17", ["TAG=FACTOR"] = "--weigh=2",
+    factor = "--weigh=2=0" }) do
+    tool.refuses(cause, "path", grid, "--from", "2,0", "--to", "0,0", option)
+  end
+end)
+
 check.finish()

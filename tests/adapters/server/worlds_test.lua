@@ -266,4 +266,20 @@ test("metrics count by route, and the routes are those of the OpenAPI files", fu
   equal(json.decode((select(2, cairn:expect(200, "GET", "/openapi.json")))), openapi.document)
 end)
 
+server.test("a query may filter tagged ground, leave a wall and limit its length", function()
+  local served = server.start(server.folder("filters"))
+  served:expect(200, "PUT", "/v1/worlds/a/content",
+    [[{"format": "cairn-grid", "width": 3, "height": 2, "rows": ["000", "001"], "diagonal": "Never",
+    "tags": [ [1, 0, 1, [2] ], [1, 1, 1, [5] ] ]}]])
+  local query = { from = { 2, 1 }, to = { 0, 0 }, from_blocked = true,
+    filter = { exclude = { 2 }, weigh = { ["5"] = 3 } } }
+  check.equal(served:post("a", "/path", query).cost, 5)
+  query.max_path_length = 3
+  check.equal(served:post("a", "/path", query).status, "ERROR_PATH_TOO_LONG")
+  for cause, weigh in pairs({ ["a tag must be from 1 to 16"] = { ["17"] = 2 }, ["factor must be"] = { ["1"] = 0 } }) do
+    query.filter = { weigh = weigh }
+    served:refuses(400, cause, "POST", "/v1/worlds/a/path", query)
+  end
+end)
+
 check.finish()
