@@ -53,6 +53,7 @@ add_test(NAME determinism COMMAND determinism)
 add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/embedding embedding)
 add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/plugin/example plugin)
 
+add_subdirectory(fuzz)
 add_subdirectory(peers)
 include(LuaTests.cmake)
 include(ZoneTests.cmake)

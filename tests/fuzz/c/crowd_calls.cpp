@@ -1,0 +1,101 @@
+// Calls on crowds.
+#include <cstring>
+
+#include "session.hpp"
+
+namespace cairn::fuzz {
+namespace {
+
+cairn_agent agent(Session& s) { return s.id_from(s.agents); }
+
+void vary_agent(Session& s, cairn_agent_options& options) {
+  s.vary(options.speed);
+  s.vary(options.stop_distance);
+  options.smoother = s.one_in(3) ? s.smoother : static_cast<cairn_smoother*>(nullptr);
+  options.any_angle = s.flag();
+  options.filter = s.filter();
+  if (s.flag()) return;
+  options.belief = s.world(Role::belief);
+  if (options.belief != nullptr || s.one_in(16)) options.scanner = s.scanner;
+}
+
+cairn_goal goal(Session& s) {
+  cairn_goal made = cairn_goal_at(s.point());
+  if (s.one_in(3)) made = s.flag() ? cairn_goal_node(s.node()) : cairn_goal_agent(agent(s));
+  made.snap = !s.one_in(3);
+  made.keep = s.flag();
+  if (s.one_in(64)) made.kind = s.whole<std::int32_t>();
+  return made;
+}
+
+void add_agent(Session& s) {
+  cairn_agent_options options = cairn_agent_defaults();
+  vary_agent(s, options);
+  cairn_agent added = 0;
+  if (!s.ok(cairn_crowd_add(s.crowd, s.point(), s.or_null(&options), s.or_null(&added)))) return;
+  s.agents.push_back(added);
+  s.ok(cairn_crowd_set_goal(s.crowd, added, goal(s)));
+}
+
+void create_crowd(Session& s) {
+  s.ok(cairn_crowd_create(s.world(), s.crowd.renewed()));
+  s.agents.resize(s.agents.empty() ? 0 : 1);
+  add_agent(s);
+}
+
+void configure_agent(Session& s) {
+  const cairn_agent chosen = agent(s);
+  cairn_agent_options options = cairn_agent_defaults();
+  s.ok(cairn_crowd_get_options(s.crowd, chosen, s.or_null(&options)));
+  vary_agent(s, options);
+  s.ok(cairn_crowd_configure(s.crowd, chosen, s.or_null(&options)));
+}
+
+void describe_agent(Session& s) {
+  const cairn_agent chosen = agent(s);
+  if (cairn_agent_info info; s.ok(cairn_crowd_get_info(s.crowd, chosen, s.or_null(&info))))
+    require(cairn_in_range(info.position) && cairn_in_range(info.heading) && info.distance_left >= 0 &&
+                info.travelled >= 0,
+            "an agent's figures are numbers");
+  for (const auto get_line : {cairn_crowd_get_path, cairn_crowd_get_stride}) {
+    const cairn_vec3* points = nullptr;
+    std::size_t count = 0;
+    if (s.ok(get_line(s.crowd, chosen, s.or_null(&points), &count))) check_points(points, count);
+  }
+}
+
+void update_crowd(Session& s) {
+  for (std::size_t frames = 1 + s.below(3); frames > 0; --frames)
+    s.ok(cairn_crowd_update(s.crowd, s.number() / 4));
+  describe_agent(s);
+}
+
+void poll_crowd(Session& s) {
+  for (cairn_agent_event event; cairn_crowd_poll(s.crowd, s.or_null(&event));)
+    require(event.agent != 0 && std::strlen(event.name) > 0, "an event has an agent and a name");
+  if (cairn_crowd_stats stats; s.ok(cairn_crowd_get_stats(s.crowd, s.or_null(&stats))))
+    require(stats.waiting <= stats.agents, "only agents wait");
+}
+
+constexpr Call on_crowds[] = {
+    create_crowd,
+    add_agent,
+    configure_agent,
+    update_crowd,
+    update_crowd,
+    update_crowd,
+    update_crowd,
+    poll_crowd,
+    [](Session& s) { s.ok(cairn_crowd_set_budget(s.crowd, s.budget())); },
+    [](Session& s) { s.ok(cairn_crowd_remove(s.crowd, agent(s))); },
+    [](Session& s) { s.ok(cairn_crowd_place(s.crowd, agent(s), s.point())); },
+    [](Session& s) { s.ok(cairn_crowd_face(s.crowd, agent(s), s.point())); },
+    [](Session& s) { s.ok(cairn_crowd_set_goal(s.crowd, agent(s), goal(s))); },
+    [](Session& s) { s.ok(cairn_crowd_stop(s.crowd, agent(s))); },
+};
+
+} // namespace
+
+std::span<const Call> crowd_calls() { return on_crowds; }
+
+} // namespace cairn::fuzz
