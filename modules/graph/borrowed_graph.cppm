@@ -1,4 +1,5 @@
 module;
+#include <span>
 #include <string>
 
 export module cairn.graph:borrowed_graph;
@@ -13,16 +14,19 @@ export namespace cairn {
 class BorrowedGraph final : public GraphWorld {
 public:
   /// Call `changed` before the first query. `graph` must outlive this.
-  BorrowedGraph(const Graph& graph, Memory memory) : GraphWorld(memory), scratch_(memory) { graph_ = &graph; }
+  BorrowedGraph(const Graph& graph, Memory memory) : GraphWorld(memory), lent_(graph), scratch_(memory) {
+    graph_ = &nothing_;
+  }
 
   /// Checks and surveys the whole graph. After a refusal no node can be searched until a call succeeds.
   Result<> changed() {
     forget();
     Result<> verdict;
-    for_each_node(*graph_, [&](NodeId node) {
+    for_each_node(lent_, [&](NodeId node) {
       if (verdict) verdict = check_node(node);
     });
     if (!verdict) return verdict;
+    graph_ = &lent_;
     for_each_node(*graph_, [&](NodeId /*node*/) { ++node_count_; });
     for_each_arc(*graph_, scratch_,
                  [&](NodeId from, const Arc& arc) { costs_.add(priced(arc), span_of(from, arc)); });
@@ -45,6 +49,16 @@ public:
   }
 
 private:
+  /// Stands in for a graph that was refused, so that preprocessing and baking never follow its arcs.
+  class Nothing final : public Graph {
+  public:
+    [[nodiscard]] NodeId id_limit() const override { return 0; }
+    [[nodiscard]] Vec3 position(NodeId /*node*/) const override { return {}; }
+    [[nodiscard]] std::span<const Arc> arcs_from(NodeId /*node*/, Vector<Arc>& /*scratch*/) const override {
+      return {};
+    }
+  };
+
   /// A host's costs are taken as they are, whatever they claim to follow.
   static Arc priced(const Arc& arc) { return {arc.target, false, arc.cost}; }
 
@@ -53,6 +67,7 @@ private:
   }
 
   void forget() {
+    graph_ = &nothing_;
     advance_version();
     shortcuts_.forget_through(version());
     costs_.clear();
@@ -62,10 +77,10 @@ private:
   }
 
   Result<> check_node(NodeId node) {
-    Result<> verdict = check_position(graph_->position(node));
-    for (const Arc& arc : graph_->arcs_from(node, scratch_)) {
+    Result<> verdict = check_position(lent_.position(node));
+    for (const Arc& arc : lent_.arcs_from(node, scratch_)) {
       if (!verdict) break;
-      const bool lands = arc.target < graph_->id_limit() && graph_->contains(arc.target);
+      const bool lands = arc.target < lent_.id_limit() && lent_.contains(arc.target);
       note_tags(arc.tags);
       verdict = lands ? check_cost(arc.cost) : unknown_node(arc.target);
     }
@@ -73,6 +88,8 @@ private:
     return invalid_argument("at node " + std::to_string(node) + ": " + verdict.error().message);
   }
 
+  const Graph& lent_;
+  Nothing nothing_;
   Vector<Arc> scratch_;
 };
 

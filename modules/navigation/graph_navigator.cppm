@@ -35,8 +35,7 @@ public:
 
   [[nodiscard]] std::string_view plugin_in_use(std::string_view interface_name) const override;
   void prepare_for(End::Kind kind) final;
-  /// A borrowed graph that was refused counts as empty, and must not be walked.
-  std::size_t label_components() final { return world_.node_count() > 0 ? world_.label_components() : 0; }
+  std::size_t label_components() final { return world_.label_components(); }
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const final;
   [[nodiscard]] bool opened_since(std::uint64_t version) const final {
     return !world_.shortcuts().none_since(version);
