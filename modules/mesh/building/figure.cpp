@@ -15,6 +15,9 @@ import cairn.core;
 namespace cairn::meshing {
 namespace {
 
+/// In steps. The corners of a smaller circle or a thinner wall could coincide, and leave a side no direction.
+constexpr double least_shape_size = 1.0 / 1024;
+
 std::string point_text(Vec3 point) { return "(" + number_text(point.x) + ", " + number_text(point.y) + ")"; }
 
 /// By more than rounding could explain, so that edges which only touch do not count.
@@ -111,7 +114,7 @@ Result<> read_simple_shape(const Shape& shape, const Lattice& lattice, Figure& f
   if (shape.kind == Shape::Kind::circle) {
     if (!(size > 0 && size <= max_steps))
       return invalid_argument("a circle's radius must be positive and in range");
-    trace_circle(*first, size, figure);
+    trace_circle(*first, std::max(size, least_shape_size), figure);
   } else if (*first == *second) {
     return invalid_argument(shape.kind == Shape::Kind::box ? "the box is empty" : "the wall has no length");
   } else if (shape.kind == Shape::Kind::box && first->x != second->x && first->y != second->y) {
@@ -121,7 +124,7 @@ Result<> read_simple_shape(const Shape& shape, const Lattice& lattice, Figure& f
     figure.points = {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}};
   } else if (!(size >= 0 && size <= max_steps)) {
     return invalid_argument("a wall's thickness must be 0 or more, and in range");
-  } else if (size == 0) {
+  } else if (size < least_shape_size) {
     figure.points = {*first, *second};
   } else {
     const Vec2 along = (*second - *first) * (size / 2 / distance(*first, *second));
