@@ -1,9 +1,11 @@
 // How a mesh is laid out in the baked format. See docs/formats.md.
 module;
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <utility>
 
 module cairn.mesh;
@@ -14,6 +16,62 @@ namespace cairn {
 namespace {
 
 using meshing::count_of;
+
+/// How many pieces the shapes of a baked mesh may be cut into: this many, and more for each of its bytes.
+constexpr double free_baked_pieces = 65536;
+constexpr double pieces_per_baked_byte = 4;
+
+/// Whether an even number of segments end at each point, without which the piece has no inside.
+bool is_closed(const meshing::Piece& piece) {
+  Vector<Vec2> ends(piece.memory());
+  for (const meshing::Segment& segment : piece.segments) ends.insert(ends.end(), {segment.from, segment.to});
+  std::sort(ends.begin(), ends.end());
+  for (std::size_t i = 0; i < ends.size(); i += 2)
+    if (ends[i] != ends[i + 1]) return false;
+  return true;
+}
+
+/// The box of each piece that a rebuild cuts at the seams, and of each region.
+class Footprints {
+public:
+  Footprints(const meshing::GroundPlan& plan, double margin, Memory memory)
+      : margin_(margin), boxes_(memory) {
+    for (const meshing::Piece& outline : plan.outlines) ground_.include(outline.bounds());
+    if (plan.outlines.empty()) boxes_.assign(plan.regions.begin(), plan.regions.end());
+    if (!ground_.empty()) boxes_.push_back(ground_);
+    for (const meshing::Piece& outline : plan.outlines) add_margins(outline);
+  }
+
+  void add(const meshing::Figure& figure) {
+    add_box(figure.bounds().grown(margin_));
+    meshing::Piece sides(boxes_.get_allocator().memory(), meshing::Role::obstacle);
+    for (std::size_t index = 0; index < figure.ring_ends.size(); ++index) sides.add_ring(figure.ring(index));
+    add_margins(sides);
+  }
+
+  [[nodiscard]] double pieces(double chunk_size) const {
+    double sum = 0;
+    for (const Rect& box : boxes_) sum += meshing::chunks_under(box, chunk_size);
+    return sum;
+  }
+
+private:
+  void add_box(const Rect& box) {
+    boxes_.push_back(ground_.empty() ? box : Rect{ground_.nearest(box.low), ground_.nearest(box.high)});
+  }
+
+  void add_margins(const meshing::Piece& piece) {
+    for (std::size_t i = 0; margin_ > 0 && i < piece.segments.size(); ++i) {
+      Rect box{piece.segments[i].from, piece.segments[i].from};
+      box.include(piece.segments[i].to);
+      add_box(box.grown(margin_));
+    }
+  }
+
+  double margin_;
+  Rect ground_;
+  Vector<Rect> boxes_;
+};
 
 void put_steps(ByteWriter& writer, Vec2 point) {
   writer.put<double>(point.x);
@@ -60,6 +118,7 @@ public:
     meshing::Piece piece(memory_, meshing::Role::outline);
     for (std::uint32_t left = count(33); left > 0; --left)
       piece.segments.push_back({point(), point(), true, reader_.take<std::uint8_t>() != 0});
+    require(is_closed(piece));
     return piece;
   }
 
@@ -71,7 +130,7 @@ public:
       const std::span<const Vec2> ring = read.ring(read.ring_ends.size() - 1);
       require(ring.size() >= 2);
       for (std::size_t i = 0; !is_link && i < ring.size(); ++i)
-        require(ring[i] != ring[(i + 1) % ring.size()]);
+        require(squared_distance(ring[i], ring[(i + 1) % ring.size()]) > 1e-12);
     }
     require(!read.ring_ends.empty());
     return read;
@@ -141,6 +200,8 @@ MeshSettings Mesh::read_settings(ByteReader& reader) {
 }
 
 Result<> Mesh::read(ByteReader& reader) {
+  const double most_pieces =
+      free_baked_pieces + pieces_per_baked_byte * static_cast<double>(reader.rest().size());
   MeshParts parts(reader, memory_);
   meshing::GroundPlan& plan = *state_.plan;
   if (const std::uint32_t edges = parts.count(17); edges > 0) {
@@ -149,15 +210,16 @@ Result<> Mesh::read(ByteReader& reader) {
     plan = std::move(*imported);
   }
   for (std::uint32_t left = parts.count(4); left > 0; --left) plan.outlines.push_back(parts.outline());
-  for (const meshing::Piece& outline : plan.outlines)
-    parts.require(static_cast<bool>(check_room(outline.bounds())));
   for (std::uint32_t left = parts.count(32); left > 0; --left) {
-    plan.regions.push_back({parts.point(), parts.point()});
-    parts.require(!plan.regions.back().empty() && check_room(plan.regions.back()));
+    const Rect region{parts.point(), parts.point()};
+    parts.require(region.low.x <= region.high.x && region.low.y <= region.high.y);
+    plan.regions.push_back(region);
   }
+  Footprints footprints(plan, settings_.radius / lattice_.resolution, memory_);
   for (std::uint32_t left = parts.count(5); left > 0 && parts.sound(); --left) {
     const std::uint32_t index = state_.features.size();
     FeatureSlot slot{nullptr, reader.take<std::uint32_t>()};
+    parts.require(slot.generation > 0);
     if (reader.take<std::uint8_t>() == 0) {
       slot.next_free = std::exchange(state_.first_free, index);
       state_.features.push_back(slot);
@@ -167,14 +229,21 @@ Result<> Mesh::read(ByteReader& reader) {
                              reader.take<double>(), ShapeId{slot.generation} << 32U | index};
     feature.figure = parts.figure(feature.is_link());
     parts.require(feature.kind <= meshing::Feature::Kind::one_way_link && in_range(feature.cost) &&
-                  (feature.is_link() ||
-                   (feature.cost > 0 && (!plan.outlines.empty() || check_room(feature.figure.bounds())))));
+                  (feature.is_link() || feature.cost > 0));
+    if (parts.sound() && !feature.is_link()) footprints.add(feature.figure);
     slot.feature = share<meshing::Feature>(memory_, std::move(feature));
     state_.features.push_back(slot);
     attach(index);
   }
-  return parts.sound() ? Result<>()
-                       : invalid_argument("its mesh is cut short, or holds a shape that cannot be");
+  if (!parts.sound()) return invalid_argument("its mesh is cut short, or holds a shape that cannot be");
+  for (double size = choose_chunk_size(); footprints.pieces(size) > most_pieces; size *= 2) {
+    // Larger chunks leave the ground as it is, unless the chunks themselves are the ground.
+    if (plan.outlines.empty() || 2 * size > max_steps)
+      return invalid_argument("its shapes span more than " + number_text(most_pieces) +
+                              " chunks, which is the limit for a mesh of so few bytes");
+    settings_.chunk_size = 2 * size * lattice_.resolution;
+  }
+  return {};
 }
 
 } // namespace cairn
