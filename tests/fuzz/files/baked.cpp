@@ -47,7 +47,10 @@ std::string with_sound_frame(std::string_view baked) {
     const std::size_t name_at = bytes.find(name, world_at);
     if (name_at == std::string::npos || name_at + name.size() + length_size > bytes.size()) continue;
     close_block(bytes, world_at, name_at);
-    close_block(bytes, name_at + name.size() + length_size, bytes.size());
+    ByteReader tables_and_notes(bytes_of(bytes).subspan(name_at + name.size()));
+    tables_and_notes.take_block();
+    tables_and_notes.take_block();
+    if (!tables_and_notes.intact()) close_block(bytes, name_at + name.size() + length_size, bytes.size());
     break;
   }
   close_block(bytes, content_at, bytes.size());
