@@ -32,18 +32,18 @@ Document read_json_world(const SourceFile& file) {
   const std::optional<JsonValue> given = root.find({"format"});
   const std::string format = given && given->is_text() ? lower_case(given->text("the format")) : "";
   // Another program's zone may have a format and a version of its own.
-  if (!format.starts_with("cairn-") && holds_zone(root)) return read_zone(root, file.max_node_id());
+  if (!format.starts_with("cairn-") && holds_zone(root)) return read_zone(root, file.highest_node_id());
 
   if (const std::optional<JsonValue> version = root.find({"version"});
       version && version->spelling() != "1" && version->spelling() != "1.0")
     version->fail(std::format("this is version {}, and only version {} can be read",
                               in_quotes(version->spelling()), json_world_version));
-  if (format == "cairn-zone") return read_zone(root, file.max_node_id());
+  if (format == "cairn-zone") return read_zone(root, file.highest_node_id());
   if (format == "cairn-grid") return read_json_grid(root);
   if (format == "cairn-scene") return read_json_scene(root);
   if (given && format != "cairn-graph")
     given->fail(R"(the format must be "cairn-graph", "cairn-zone", "cairn-grid" or "cairn-scene")");
-  return read_waypoints(root, file.max_node_id());
+  return read_waypoints(root, file.highest_node_id());
 }
 
 std::string write_json_world(const Document& document) {

@@ -19,12 +19,6 @@ import cairn.core;
 namespace cairn {
 namespace {
 
-/// A graph takes memory for every id below its highest, so a small file may not name a huge one.
-std::size_t highest_id_in(std::size_t bytes) {
-  constexpr std::size_t spare_ids = std::size_t{1} << 20U;
-  return std::min(max_file_node_id, spare_ids + bytes);
-}
-
 constexpr std::string_view blanks = " \t\n\r\v\f\x1a";
 
 void append_utf8(std::string& text, std::uint32_t code) {
@@ -96,17 +90,21 @@ SourceFile::SourceFile(std::filesystem::path path) : path_(std::move(path)) {
   std::ifstream stream(path_, std::ios::binary);
   if (!stream.read(bytes_.data(), static_cast<std::streamsize>(size)))
     fail(0, "cannot be read; check its permissions");
-  max_node_id_ = highest_id_in(bytes_.size());
 }
 
 SourceFile::SourceFile(std::filesystem::path path, std::string bytes)
-    : path_(std::move(path)), bytes_(std::move(bytes)), max_node_id_(highest_id_in(bytes_.size())) {}
+    : path_(std::move(path)), bytes_(std::move(bytes)) {}
 
 SourceFile SourceFile::received(std::filesystem::path name, std::string bytes, std::size_t max_node_id) {
   SourceFile file(std::move(name), std::move(bytes));
   file.max_node_id_ = max_node_id;
   file.has_neighbours_ = false;
   return file;
+}
+
+std::size_t SourceFile::highest_node_id() const {
+  constexpr std::size_t spare_ids = std::size_t{1} << 20U;
+  return std::min(max_node_id_, spare_ids + bytes_.size());
 }
 
 std::string SourceFile::ending() const { return lower_case(path_.extension().string()); }

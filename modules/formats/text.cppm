@@ -34,6 +34,8 @@ public:
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
   [[nodiscard]] std::size_t max_node_id() const { return max_node_id_; }
+  /// Within that limit, what the file's size allows for, so that one line cannot take gigabytes.
+  [[nodiscard]] std::size_t highest_node_id() const;
   /// In lower case, with its dot.
   [[nodiscard]] std::string ending() const;
   /// Of a file that this one names or implies. As on Windows, where the name may have been written,

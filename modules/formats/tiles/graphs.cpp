@@ -1,5 +1,6 @@
 // Graphs of a tile map: of its free cells, or of the waypoints that are drawn on it.
 module;
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -62,6 +63,13 @@ GraphData graph_of_tiles(const TileSource& source, const GridRules& rules) {
   const TileLayout& layout = source.map.layout;
   const CellRect bounds = source.map.bounds;
   const GridData grid = cells_of_tiles(source);
+  // A map's size alone would otherwise make millions of nodes of cells that hold nothing.
+  std::size_t most_nodes = source.file.highest_node_id();
+  for (const TileLayer& layer : source.map.layers) most_nodes += layer.tiles.size();
+  if (std::cmp_greater(std::ranges::count(grid.blocked, 0), most_nodes))
+    source.file.fail(
+        0, std::format("it has more than {} free cells, which is the limit for a graph of so few tiles",
+                       most_nodes));
   GraphData graph;
   graph.frame = {.y_up = source.map.y_up, .nodes_are_cells = !source.pixels};
   std::vector<NodeId> nodes(grid.blocked.size(), no_node);

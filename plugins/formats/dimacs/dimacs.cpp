@@ -33,7 +33,7 @@ GraphData read_arcs(const SourceFile& file) {
   std::size_t highest = 0;
   LineReader lines(file);
   const auto node = [&](const char* what) {
-    const std::size_t id = lines.count(what, 0, problem ? problem->nodes : file.max_node_id());
+    const std::size_t id = lines.count(what, 0, problem ? problem->nodes : file.highest_node_id());
     lowest = std::min(lowest, id);
     highest = std::max(highest, id);
     if (problem && highest - lowest >= problem->nodes && highest >= lowest)
@@ -44,7 +44,7 @@ GraphData read_arcs(const SourceFile& file) {
     if (lines.accept("c")) continue;
     if (!problem && graph.edges.empty() && lines.accept("p")) {
       lines.expect("sp");
-      problem = {lines.count("the number of nodes", 0, file.max_node_id()),
+      problem = {lines.count("the number of nodes", 0, file.highest_node_id()),
                  lines.count("the number of arcs", 0, no_node)};
     } else {
       lines.expect("a");
