@@ -70,8 +70,20 @@ BOOST_AUTO_TEST_CASE(a_small_file_cannot_name_a_huge_node_id) {
   BOOST_TEST(refused_for(read_text("a.json", R"({"nodes": [{"id": 50000000, "x": 0, "y": 0}]})").error(),
                          "a node id"));
   BOOST_TEST(refused_for(read_text("a.json", R"([{"Id": 50000000, "Position": [0, 0, 0]}])").error(), "Id"));
-  BOOST_TEST(SourceFile("a.gr", "a 1 2 1").max_node_id() == 1'048'576U + 7);
+  BOOST_TEST(SourceFile("a.gr", "a 1 2 1").highest_node_id() == 1'048'576U + 7);
   BOOST_TEST(std::get<GraphData>(must(read_text("a.gr", "a 1 999999 1"))).has_node(999'999));
+}
+
+BOOST_AUTO_TEST_CASE(the_size_of_an_empty_tile_map_cannot_call_for_millions_of_nodes) {
+  const auto read_hexagons = [](const std::string& side) {
+    return read_document(
+        with_builtin_formats(builtin_registry()),
+        SourceFile("a.tmx", R"(<map orientation="hexagonal" tilewidth="8" tileheight="8" width=")" + side +
+                                R"(" height=")" + side + R"("/>)"),
+        {.tiles = {.walls = {""}}});
+  };
+  BOOST_TEST(refused_for(read_hexagons("1100").error(), "free cells"));
+  BOOST_TEST(std::get<GraphData>(must(read_hexagons("11"))).nodes.size() == 121U);
 }
 
 BOOST_AUTO_TEST_CASE(a_refused_borrowed_graph_is_empty_to_every_search_and_to_baking) {

@@ -67,7 +67,7 @@ std::vector<std::string> bakes_of(const Document& document) {
   Navigator& navigator = world->navigator();
   const auto bake = [&] {
     Vector<std::uint8_t> bytes;
-    navigator.bake(bytes);
+    world->bake(bytes);
     const std::string baked(bytes.begin(), bytes.end());
     require(with_sound_frame(baked) == baked, "the repair leaves a sound file as it is");
     if (baked.size() <= largest_seed) bakes.push_back(baked);

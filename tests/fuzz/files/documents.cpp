@@ -37,7 +37,7 @@ PathEnd end_in(const LoadedWorld& world, std::size_t number) {
   const std::size_t limit = world.grid() ? world.grid()->cell_count() : world.graph()->graph().id_limit();
   const auto node = static_cast<NodeId>(number * 7919 % std::max<std::size_t>(limit, 1));
   if (number % 3 != 0 || !world.positioned()) return {{}, node};
-  if (world.grid() != nullptr) return {centre_of(world.grid()->cell_of(node))};
+  if (world.grid() != nullptr) return {world.frame().to_file(centre_of(world.grid()->cell_of(node)))};
   return {world.graph()->contains(node) ? world.graph()->position(node) + Vec3{0.25, 0.5} : Vec3{}};
 }
 
@@ -89,7 +89,7 @@ void check_searches(const LoadedWorld& world, std::size_t variant, bool tables_f
 
 void check_saving(const LoadedWorld& world, const Document& document) {
   Vector<std::uint8_t> bytes;
-  world.navigator().bake(bytes);
+  world.bake(bytes);
   const Result<LoadedWorld> loaded =
       LoadedWorld::open(file_registry(), BakedData{{bytes.begin(), bytes.end()}});
   require(static_cast<bool>(loaded), "a baked world loads: " + loaded.error().message);
@@ -107,10 +107,7 @@ std::size_t nodes_in(const Document& document) {
 
 bool use_world(const Document& document, std::size_t variant) {
   if (nodes_in(document) > most_nodes) return false;
-  WorldOptions options;
-  if (variant % 4 == 1) options.kind = WorldKind::mesh;
-  if (variant % 8 == 2) options.kind = WorldKind::graph;
-  if (variant % 8 == 5) options.mesh.radius = 0.4;
+  const WorldOptions options = options_for(variant);
   Result<LoadedWorld> world = LoadedWorld::open(file_registry(), document, options);
   if (!world && options.kind) world = LoadedWorld::open(file_registry(), document);
   if (!world) {
@@ -166,6 +163,24 @@ std::vector<Plugin> searches_for(const World& world) {
   for (const Plugin& plugin : file_registry().plugins())
     if (plugin.interface_name() == Search::interface_name && plugin.suits(world)) searches.push_back(plugin);
   return searches;
+}
+
+WorldOptions options_for(std::size_t variant) {
+  WorldOptions options;
+  if (variant % 4 == 1) options.kind = WorldKind::mesh;
+  if (variant % 8 == 2) options.kind = WorldKind::graph;
+  if (variant % 8 == 5) options.mesh.radius = 0.4;
+  // The names are those of the samples.
+  const std::array<TileOptions, 7> roles{{{},
+                                          {.walls = {""}},
+                                          {.walls = {"walls", "crates"}},
+                                          {.walls = {"tile=2-5"}, .costs = {"tile=1:3"}},
+                                          {.walkable = {"crates"}, .costs = {"cost"}},
+                                          {.walls = {"routes"}, .walkable = {"tile=1"}},
+                                          {.waypoints = {"routes"}}}};
+  options.tiles = roles.at(variant % roles.size());
+  options.tiles.pixels = options.kind && variant % 3 == 1;
+  return options;
 }
 
 bool use_document(const Document& document, std::size_t variant) {

@@ -15,6 +15,9 @@ export namespace cairn::fuzz {
 const Registry& file_registry();
 std::vector<Plugin> searches_for(const World& world);
 
+/// One of the ways to read and open a file.
+WorldOptions options_for(std::size_t variant);
+
 /// Opens, scans or checks it, as suits its kind, and returns false if it is too large for that. `variant`
 /// chooses among the ways to do so.
 bool use_document(const Document& document, std::size_t variant);

@@ -35,7 +35,7 @@ std::set<std::string> format_endings() {
 }
 
 bool read_and_use(const SourceFile& file, std::string_view input) {
-  const Result<Document> document = read_document(file_registry(), file);
+  const Result<Document> document = read_document(file_registry(), file, options_for(input.size()));
   if (document) return use_document(*document, input.size());
   const Error& error = document.error();
   require(error.status == Status::bad_file && !error.message.empty(), "a refusal gives its reason");

@@ -52,6 +52,12 @@ local OPENINGS = {
     return grid
   end,
   function(values)
+    local grid = pathfinder.grid_from_tilemap("#map", { walls = { floor = { 1 } }, cell_size = 2 })
+    values:remember("grid", grid)
+    values:remember("layer", "floor")
+    return grid
+  end,
+  function(values)
     local mesh = pathfinder.new_mesh { chunk_size = 8 }
     mesh:add_outline { box = { 0, 0, 12, 12 } }
     values:remember("id", mesh:add_obstacle { box = { 5, 2, 6, 10 } })
@@ -66,8 +72,19 @@ local OPENINGS = {
 }
 
 local function open(values)
+  local opened = false
+  local function usually(...)
+    if opened and values:one_in(16) then return values:callback()() end
+    return ...
+  end
+  _G.tilemap = {
+    get_bounds = function() return usually(-1, 1, 4, 3) end,
+    get_tile = function(_, _, x, y) return usually((x + y) % 3) end,
+    set_tile = function() return usually(true) end,
+  }
   for object = 0, 2 do engine.set_object("object" .. object, object, 1, object, 2) end
   local world = values:pick(OPENINGS)(values)
+  opened = true
   if not world or not values:one_in(2) then return end
   local crowd = world:new_crowd()
   local agent = crowd:add(1, 1)
