@@ -102,6 +102,11 @@ SourceFile SourceFile::received(std::filesystem::path name, std::string bytes, s
   return file;
 }
 
+std::size_t SourceFile::highest_node_id() const {
+  constexpr std::size_t spare_ids = std::size_t{1} << 20U;
+  return std::min(max_node_id_, spare_ids + bytes_.size());
+}
+
 std::string SourceFile::ending() const { return lower_case(path_.extension().string()); }
 
 std::filesystem::path SourceFile::path_beside(std::string_view name) const {
