@@ -132,6 +132,9 @@ public:
     if (mesh() == nullptr && arguments.mesh != MeshSettings{})
       fail("--radius, --chunk-size, --y-scale and --resolution apply only to meshes; a map becomes one with "
            "--as mesh");
+    if (grid() == nullptr && std::holds_alternative<BakedData>(document) &&
+        (options.diagonal || options.diagonal_cost))
+      fail("--diagonal and --diagonal-cost cannot change a baked graph or mesh");
     if (zone() == nullptr && arguments.wall_avoidance != WallAvoidance{})
       fail("--wall-penalty and --wall-distance apply only to zones");
 
@@ -162,9 +165,10 @@ public:
   [[nodiscard]] End end_for_row(const End& end) const {
     if (end.kind == End::Kind::node) return end;
     require_positions("a scenario of positions");
-    if (!std::holds_alternative<GridData>(document_) || grid() != nullptr) return end_at(end.point);
-    const Vec3 cell = frame().to_world(end.point);
-    return mesh() != nullptr ? End::at(cell + Vec3{0.5, 0.5}) : End::near_node(cell, 0);
+    if (mesh() != nullptr && frame().of_cells) return end_at(end.point + Vec3{0.5, 0.5});
+    return graph() != nullptr && std::holds_alternative<GridData>(document_)
+               ? End::near_node(frame().to_world(end.point), 0)
+               : end_at(end.point);
   }
 
   [[noreturn]] void fail(std::string_view cause) const {

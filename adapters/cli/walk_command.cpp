@@ -28,15 +28,19 @@ public:
       smoother_ = value_of(world.navigator().make_smoother(smoothing.name, smoothing.options()));
     if (arguments.sight) limit_sight(registry, *arguments.sight, arguments.cone);
     require(crowd_.set_budget({}));
-    trail.push_back(world.frame().to_world(parse_point(arguments.from.point, "from")));
+    Vec3 from = parse_point(arguments.from.point, "from");
+    Vec3 to = parse_point(arguments.to.point, "to");
+    const Status ends = settle_on_cells(from, to, arguments.question.snap);
+    trail.push_back(world.frame().to_world(from));
     agent_ = value_of(crowd_.add(trail.front(), {.smoother = smoother_.get(),
                                                  .any_angle = arguments.question.any_angle,
                                                  .belief = belief_.get(),
                                                  .scanner = scanner_.get()}));
-    Goal goal = Goal::at(world.frame().to_world(parse_point(arguments.to.point, "to")));
+    Goal goal = Goal::at(world.frame().to_world(to));
     goal.snap = arguments.question.snap;
-    if (arguments.question.snap || world.navigator().line_of_sight(trail.front(), trail.front()))
-      require(crowd_.set_goal(agent_, goal));
+    start_is_blocked = ends == Status::start_outside ||
+                       !(goal.snap || world.navigator().line_of_sight(trail.front(), trail.front()));
+    if (!start_is_blocked && ends != Status::goal_outside) require(crowd_.set_goal(agent_, goal));
   }
 
   /// It turns to each leg and looks before it steps, so it meets nothing that it has not seen.
@@ -66,10 +70,22 @@ public:
 
   std::vector<Vec3> trail;
   std::size_t replans = 0;
+  bool start_is_blocked = false;
 
 private:
   static constexpr std::size_t max_steps = 10'000'000;
   static constexpr double steps_per_sight = 32;
+
+  /// On a graph of cells, an agent would take a wall for the nearest edge.
+  Status settle_on_cells(Vec3& from, Vec3& to, bool snap) const {
+    if (world_.graph() == nullptr || !world_.frame().of_cells) return Status::success;
+    Path path;
+    const Status status = value_of(world_.find({.from = {from}, .to = {to}, .snap = snap}, path));
+    if (status == Status::start_outside || status == Status::goal_outside) return status;
+    from = path.entry;
+    to = path.exit;
+    return Status::success;
+  }
 
   void limit_sight(const Registry& registry, double range, std::optional<double> cone) {
     if (world_.mesh() == nullptr) world_.fail("--sight applies only to meshes");
@@ -144,8 +160,7 @@ ExitStatus walk_scene(const Registry& registry, const Arguments& arguments) {
     for (const Vec3 point : walk.trail) json.point(point, world.three_dimensional());
     std::cout << json.close(']').member("seconds", seconds).close('}').take() << '\n';
   } else {
-    const char* outcome =
-        agent.state == AgentState::idle ? "The start is blocked" : "The goal cannot be reached";
+    const char* outcome = walk.start_is_blocked ? "The start is blocked" : "The goal cannot be reached";
     std::cout << std::format("{}: travelled {} in {} seconds, with {} replans\n",
                              arrived ? "Arrived" : outcome, number_text(agent.travelled),
                              number_text(seconds), walk.replans);

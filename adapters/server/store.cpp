@@ -220,6 +220,9 @@ SharedSnapshot WorldStore::publish(Slot& slot, SharedSnapshot snapshot,
 
 FolderFile WorldStore::write_file(const Snapshot& snapshot) {
   check_name(snapshot.name());
+  if (const auto* graph = std::get_if<GraphData>(&snapshot.document());
+      graph != nullptr && graph->nodes.size() > SourceFile({}, *snapshot.content()).highest_node_id() + 1)
+    throw Refusal{409, "cannot_save", "its ids are too high for so few nodes, so the save would not open"};
   const auto* baked = std::get_if<BakedData>(&snapshot.document());
   const Result<std::filesystem::path> saved =
       baked != nullptr

@@ -20,7 +20,7 @@ void FileFrame::write(ByteWriter& writer) const {
   writer.put<std::int32_t>(origin.x);
   writer.put<std::int32_t>(origin.y);
   writer.put<std::uint8_t>(y_up ? 1 : 0);
-  writer.put<std::uint8_t>(nodes_are_cells ? 1 : 0);
+  writer.put<std::uint8_t>(of_cells ? 1 : 0);
 }
 
 FileFrame FileFrame::read(Bytes notes, WorldKind kind) {

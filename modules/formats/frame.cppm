@@ -14,8 +14,9 @@ struct FileFrame {
   Cell origin = {};
   /// For pictures.
   bool y_up = true;
-  /// A point means the node in its cell, and never a place on an edge.
-  bool nodes_are_cells = false;
+  /// A graph or a mesh is made of a map's cells, in their units. On such a graph, a point means the node in
+  /// its cell.
+  bool of_cells = false;
 
   constexpr bool operator==(const FileFrame&) const = default;
 

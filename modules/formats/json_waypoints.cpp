@@ -62,7 +62,7 @@ GraphData read_waypoints(const JsonValue& root, std::size_t max_id) {
   GraphData graph;
   graph.positioned = root.find_flag("positioned").value_or(true);
   graph.frame.y_up = root.find_flag("y_up").value_or(true);
-  graph.frame.nodes_are_cells = root.find_flag("cells").value_or(false);
+  graph.frame.of_cells = root.find_flag("cells").value_or(false);
   graph.notes = name_as_member(root);
   std::size_t index = 0;
   for (const JsonValue& node : root.at({"nodes"}).items("nodes")) read_waypoint(node, index++, max_id, graph);
@@ -75,7 +75,7 @@ void write_waypoints(JsonWriter& json, const GraphData& graph) {
   json.spelt(graph.notes);
   if (!graph.positioned) json.member("positioned", false);
   if (!graph.frame.y_up) json.member("y_up", false);
-  if (graph.frame.nodes_are_cells) json.member("cells", true);
+  if (graph.frame.of_cells) json.member("cells", true);
   json.open("nodes", '[');
   for (std::size_t id = 0; id < graph.nodes.size(); ++id) {
     if (!graph.nodes[id]) continue;

@@ -79,6 +79,7 @@ Result<LoadedWorld> LoadedWorld::open(const Registry& registry, const Document& 
   LoadedWorld world;
   world.navigator_ = std::move(*built);
   world.frame_ = frame_of(document);
+  if (world.mesh() != nullptr && std::holds_alternative<GridData>(document)) world.frame_.of_cells = true;
   if (const auto* data = std::get_if<GraphData>(&document)) {
     world.positioned_ = data->positioned;
     world.three_dimensional_ = data->three_dimensional;
@@ -141,7 +142,7 @@ LoadedWorld::Facts LoadedWorld::survey() const {
 
 End LoadedWorld::end_at(Vec3 point, bool snap, std::optional<double> reach) const {
   point = frame_.to_world(point);
-  if (frame_.nodes_are_cells)
+  if (frame_.of_cells && graph() != nullptr)
     return snap ? End::near_node(point, reach.value_or(infinity))
                 : End::near_node({std::round(point.x), std::round(point.y)}, 0);
   End end = snap && graph() == nullptr ? End::near(point) : End::at(point);
@@ -185,7 +186,16 @@ Result<Request> LoadedWorld::request_for(const PathQuestion& question) const {
 Result<Status> LoadedWorld::find(const PathQuestion& question, Path& path, Finder* finder) const {
   const Result<Request> request = request_for(question);
   if (!request) return request.error();
-  const Status status = finder != nullptr ? finder->find(*request, path) : navigator_->find(*request, path);
+  const auto run = [&](const Request& asked) {
+    return finder != nullptr ? finder->find(asked, path) : navigator_->find(asked, path);
+  };
+  const Status status = run(*request);
+  // Cells answer as a grid's do, by naming the end that is blocked.
+  if (status == Status::no_projection && frame_.of_cells) {
+    const bool start_is_free = has_path(run({request->start, request->start}));
+    path.clear();
+    return start_is_free ? Status::goal_outside : Status::start_outside;
+  }
   if (frame_.origin != Cell{})
     for (Vec3& point : path.points) point = frame_.to_file(point);
   if (!zone_ || !has_path(status)) return status;

@@ -63,7 +63,10 @@ std::size_t printable_length(std::string_view text) {
   }
   std::string canonical;
   append_utf8(canonical, code);
-  return canonical.size() == size && code >= 0xA0 && code >> 11U != 0x1B && code <= 0x10FFFF ? size : 0;
+  const bool turns_text = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return !turns_text && canonical.size() == size && code >= 0xA0 && code >> 11U != 0x1B && code <= 0x10FFFF
+             ? size
+             : 0;
 }
 
 /// Of several that differ only in case, the exact one, or else the first in order.

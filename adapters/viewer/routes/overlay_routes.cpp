@@ -32,7 +32,8 @@ void write_goal_boxes(JsonWriter& json, const LoadedWorld& world, const JsonValu
   world.navigator().search().list_goal_boxes(node, boxes);
   json.open("boxes", '[');
   for (const GoalBox& box : boxes) {
-    write_flat_box(json.open('{').member("toward", box.toward).key("goals"), box.goals);
+    write_flat_box(json.open('{').member("toward", box.toward).key("goals"),
+                   {world.frame().to_file(box.goals.low), world.frame().to_file(box.goals.high)});
     json.close('}');
   }
   json.close(']');
@@ -52,7 +53,7 @@ void write_flow(JsonWriter& json, const LoadedWorld& world, const JsonValue& req
   constexpr std::size_t max_cells = std::size_t{2048} * 2048;
   if (world.grid() != nullptr && world.grid()->cell_count() > max_cells)
     throw Refusal{413, "too_large", "a flow field is sent for up to " + std::to_string(max_cells) + " cells"};
-  const Vec3 place = request.at({"to"}).point("to");
+  const Vec3 place = world.frame().to_world(request.at({"to"}).point("to"));
   const End goal = world.graph() != nullptr ? End::near_node(place) : End::at(place);
   FlowField field;
   const Status status =

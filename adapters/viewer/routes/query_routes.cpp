@@ -63,7 +63,7 @@ std::vector<ScenarioRow> rows_from_file(const WorldStore& store, const Snapshot&
 std::optional<Vec3> random_place(const LoadedWorld& world, std::uint64_t draw) {
   if (world.mesh() != nullptr) return world.mesh()->random_point(draw);
   if (const Grid* grid = world.grid())
-    return centre_of(grid->cell_of(static_cast<NodeId>(draw % grid->cell_count())));
+    return world.frame().to_file(centre_of(grid->cell_of(static_cast<NodeId>(draw % grid->cell_count()))));
   const std::size_t ids = world.graph()->graph().id_limit();
   return ids > 0 ? place_of(world, End::node(static_cast<NodeId>(draw % ids))) : std::nullopt;
 }

@@ -71,7 +71,7 @@ GraphData graph_of_tiles(const TileSource& source, const GridRules& rules) {
         0, std::format("it has more than {} free cells, which is the limit for a graph of so few tiles",
                        most_nodes));
   GraphData graph;
-  graph.frame = {.y_up = source.map.y_up, .nodes_are_cells = !source.pixels};
+  graph.frame = {.y_up = source.map.y_up, .of_cells = !source.pixels};
   std::vector<NodeId> nodes(grid.blocked.size(), no_node);
   std::vector<Cell> cells;
   for (Cell cell{bounds.x, bounds.y}; cell.y < bounds.y + bounds.height; ++cell.y)

@@ -67,7 +67,9 @@ struct TileLayout {
   [[nodiscard]] constexpr Vec3 centre_in_pixels(Cell cell) const { return to_pixels(centre(turned(cell))); }
   /// A square cell (x, y) then has its low corner at that point.
   [[nodiscard]] constexpr Vec3 in_cells(Vec3 pixel) const {
-    return transposed ? Affine::swapping_axes()(to_pixels.undo(pixel)) : to_pixels.undo(pixel);
+    Vec3 point = to_pixels.undo(pixel);
+    if (kind != Kind::square) point.y = (point.y - 0.5) / row_step() + 0.5;
+    return transposed ? Affine::swapping_axes()(point) : point;
   }
 };
 

@@ -28,6 +28,9 @@ struct TileShape {
 /// By names in lower case. A class counts as the property `class`.
 using TileProperties = std::map<std::string, std::string, std::less<>>;
 
+/// A tile that has collision shapes has this property switched on.
+inline constexpr std::string_view shapes_property = "collision_shapes";
+
 /// A kind of tile, or an object.
 struct TileItem {
   /// Of the tile, counted from 1. It is 0 for an object that shows none.
@@ -83,7 +86,7 @@ public:
     return {file, 4 * file.max_node_id(), "cells in layers"};
   }
   static Allowance of_details(const SourceFile& file) {
-    return {file, file.max_node_id() / 2, "corners and properties"};
+    return {file, file.max_node_id() / 10, "corners and properties"};
   }
   static Allowance of_painting(const SourceFile& file) {
     return {file, 16 * file.max_node_id(), "cells under objects"};

@@ -1,6 +1,7 @@
 // Tiles and objects as a scene of outlines, obstacles and dear areas.
 module;
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -40,9 +41,10 @@ void for_each_rectangle(std::vector<Value> cells, CellRect bounds, Value usual, 
 class TileSceneMaker {
 public:
   explicit TileSceneMaker(const TileSource& source)
-      : source_(source), allowance_(Allowance::of_details(source.file)), ground_(source.cell_count()),
+      : source_(source), allowance_(Allowance::of_details(source.file)),
+        allowance_for_cells_(Allowance::of_painting(source.file)), ground_(source.cell_count()),
         walls_(source.cell_count()) {
-    scene_.frame.y_up = source.map.y_up;
+    scene_.frame = {.y_up = source.map.y_up, .of_cells = !source.pixels};
   }
 
   MeshData make() {
@@ -76,7 +78,24 @@ private:
       source_.file.fail(layer.line, "the tiles' collision shapes are unknown, since " + tile.problem);
     if (tile.shapes.empty()) walls_[index] = 1;
     for (const TileShape& shape : tile.shapes)
-      add(shape, source_.map.layout.centre_in_pixels(cell), layer.line, {.wall = true});
+      if (is_whole_cell(shape))
+        walls_[index] = 1;
+      else
+        add(shape, source_.map.layout.centre_in_pixels(cell), layer.line, {.wall = true});
+  }
+
+  /// Tilesets often draw a box round a whole tile, and such tiles are merged like those without.
+  bool is_whole_cell(const TileShape& shape) {
+    allowance_for_cells_.spend(1);
+    if (!shape.closed || shape.points.size() != 4) return false;
+    const Affine& cell = source_.map.layout.to_pixels;
+    const Affine from_centre{cell.x_axis, cell.y_axis};
+    return std::ranges::all_of(shape.points,
+                               [&](Vec3 point) {
+                                 const Vec3 corner = from_centre.undo(point);
+                                 return std::abs(corner.x) == 0.5 && std::abs(corner.y) == 0.5;
+                               }) &&
+           shape.points[0] == shape.points[2] * -1 && shape.points[1] == shape.points[3] * -1;
   }
 
   void add(CellRect area, const TileRole& role) {
@@ -104,6 +123,7 @@ private:
 
   const TileSource& source_;
   Allowance allowance_;
+  Allowance allowance_for_cells_;
   /// By cell: what is merged into rectangles.
   std::vector<std::uint8_t> ground_;
   std::vector<std::uint8_t> walls_;

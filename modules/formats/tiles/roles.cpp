@@ -1,10 +1,13 @@
 module;
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <format>
+#include <functional>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,32 +22,6 @@ namespace cairn {
 namespace {
 
 constexpr std::string_view cost_property = "cost";
-
-/// A group's name stands for all the layers in it. `same` compares two names.
-template <class Same>
-std::vector<const TileLayer*> layers_named(const TileMap& map, Same same) {
-  std::vector<const TileLayer*> found;
-  for (const TileLayer& layer : map.layers) {
-    std::string path;
-    for (const std::string& name : layer.path) {
-      path += (&name != &layer.path.front() ? "/" : "") + name;
-      if (!same(name) && !same(path)) continue;
-      found.push_back(&layer);
-      break;
-    }
-  }
-  return found;
-}
-
-/// `wall` for "Walls", "wall_tiles" and "Wall Layer 2".
-std::string gist_of(std::string_view name) {
-  std::string gist = lower_case(name);
-  std::erase_if(
-      gist, [](char letter) { return std::string_view(" _-0123456789").find(letter) != std::string::npos; });
-  for (const std::string_view ending : {"layer", "tiles", "s"})
-    if (gist.ends_with(ending)) gist.resize(gist.size() - ending.size());
-  return gist;
-}
 
 bool any_takes(const std::vector<TileSelector>& selectors, const TileLayer& layer, const TileItem& item) {
   return std::ranges::any_of(selectors,
@@ -71,12 +48,28 @@ std::string full_name(const TileLayer& layer) {
   return name;
 }
 
+std::vector<const TileLayer*> layers_named(const TileMap& map,
+                                           const std::function<bool(std::string_view)>& fits) {
+  std::vector<const TileLayer*> found;
+  for (const TileLayer& layer : map.layers) {
+    std::string path;
+    for (const std::string& name : layer.path) {
+      path += (&name != &layer.path.front() ? "/" : "") + name;
+      if (!fits(name) && !fits(path)) continue;
+      found.push_back(&layer);
+      break;
+    }
+  }
+  return found;
+}
+
 bool TileSelector::takes(const TileLayer& layer, const TileItem& item) const {
   if (tile_layers_only && layer.holds_objects) return false;
   if (!layers.empty()) return std::ranges::binary_search(layers, &layer);
   if (property.empty()) return item.number >= first_tile && item.number <= last_tile;
   const std::string* given = property_of(layer, item, property);
-  return value ? given != nullptr && lower_case(*given) == *value : is_switched_on(given);
+  if (!value) return is_switched_on(given);
+  return given != nullptr && (*value == "false" ? !is_switched_on(given) : lower_case(*given) == *value);
 }
 
 TileRoles::TileRoles(const TileMap& map, const SourceFile& file, const WorldOptions& options)
@@ -101,7 +94,7 @@ TileRoles::TileRoles(const TileMap& map, const SourceFile& file, const WorldOpti
   if (has_waypoints() && (ground_is_given || !given.costs.empty()))
     file.fail(0, "a graph of waypoints takes no walls, walkable areas or costs");
   if (!ground_is_given && given.costs.empty() && !has_waypoints() && options.kind == WorldKind::graph)
-    waypoints_ = layers_called({"waypoint"});
+    waypoints_ = layers_called(std::array<std::string_view, 1>{"waypoint"});
   if (!ground_is_given && !has_waypoints()) guess_walls();
   // An object's cost is as likely to be its price in a shop.
   if (given.costs.empty())
@@ -120,7 +113,9 @@ TileRole TileRoles::of(const TileLayer& layer, const TileItem& item) const {
     else if (const std::string* cost = property_of(layer, item, rule.property))
       role.cost = Place{file_, layer.line}.number(
           *cost,
-          std::format("the property {} in layer {}", in_quotes(rule.property), in_quotes(full_name(layer))),
+          std::format("the property {} of {} in layer {}", in_quotes(rule.property),
+                      layer.holds_objects ? "an object" : std::format("tile {}", item.number),
+                      in_quotes(full_name(layer))),
           0);
   }
   return role;
@@ -176,7 +171,8 @@ TileSelector TileRoles::select(std::string_view entry) const {
 
 TileRoles::CostRule TileRoles::parse_cost(std::string_view entry) const {
   const std::size_t colon = entry.rfind(':');
-  if (colon != std::string_view::npos && entry.find_first_of("0123456789.+-", colon) == colon + 1)
+  if (colon != std::string_view::npos && entry.find_first_of("0123456789.+-", colon) == colon + 1 &&
+      layers_named(map_, [&](std::string_view name) { return name == entry; }).empty())
     return {select(entry.substr(0, colon)), Place{file_}.number(entry.substr(colon + 1), "a cost", 0), {}};
 
   CostRule rule{parse(entry), std::nullopt, std::string(cost_property)};
@@ -190,64 +186,6 @@ TileRoles::CostRule TileRoles::parse_cost(std::string_view entry) const {
         std::format("no cost is found for {}; name a property that holds one, or write {}:COST",
                     in_quotes(entry), entry));
   return rule;
-}
-
-/// One selector for each of the words that layers are called by.
-std::vector<TileSelector> TileRoles::layers_called(JsonKeys words) const {
-  std::vector<TileSelector> found;
-  for (const std::string_view word : words)
-    if (TileSelector selector{
-            layers_named(map_, [&](std::string_view name) { return gist_of(name) == word; })};
-        !selector.layers.empty())
-      found.push_back(std::move(selector));
-  return found;
-}
-
-void TileRoles::guess_walls() {
-  const JsonKeys words{"wall", "collision", "collider", "collide", "obstacle", "solid", "blocked"};
-  constexpr std::string_view not_obvious = "it is not obvious what the walls are; name them with --walls";
-  walls_ = layers_called(words);
-  if (walls_.size() > 1) fail_listing_layers(not_obvious);
-  if (!walls_.empty()) return;
-
-  std::string taken;
-  const auto try_property = [&](std::string name, std::optional<std::string> value) {
-    const TileSelector selector{.property = std::move(name), .value = std::move(value)};
-    if (!takes_any(selector)) return;
-    walls_.push_back(selector);
-    add_to_list(taken, selector.property + (selector.value ? "=" + *selector.value : ""));
-  };
-  for (const std::string_view word : words) try_property(std::string(word), std::nullopt);
-  try_property("collides", std::nullopt);
-  for (const char* word : {"walkable", "passable"}) try_property(word, "false");
-  if (!walls_.empty()) return notice("the walls are taken to be whatever has the property " + taken);
-
-  walkable_ = layers_called({"walkable", "navmesh"});
-  if (limits_ground())
-    return notice(
-        std::format("only layer {} is taken to be walkable", in_quotes(full_name(*walkable_[0].layers[0]))));
-  if (!guess_sole_layer()) fail_listing_layers(not_obvious);
-}
-
-/// A layer that covers every cell is ground, and one that leaves gaps is walls.
-bool TileRoles::guess_sole_layer() {
-  std::vector<const TileLayer*> of_tiles;
-  std::vector<const TileLayer*> of_objects;
-  for (const TileLayer& layer : map_.layers) {
-    if (!layer.tiles.empty()) of_tiles.push_back(&layer);
-    if (!layer.objects.empty()) of_objects.push_back(&layer);
-  }
-  const std::vector<const TileLayer*>& candidates = of_tiles.empty() ? of_objects : of_tiles;
-  if (candidates.size() != 1) return candidates.empty();
-  const std::string name = in_quotes(full_name(*candidates[0]));
-  if (std::cmp_less(candidates[0]->tiles.size(), std::int64_t{map_.bounds.width} * map_.bounds.height)) {
-    walls_.push_back({candidates});
-    notice(std::format("the walls are taken to be layer {}; --walls and --walkable choose otherwise", name));
-    return true;
-  }
-  if (of_objects.empty())
-    notice(std::format("layer {} covers every cell, so it is taken to be ground; --walls names walls", name));
-  return of_objects.empty();
 }
 
 /// A missing file may have held a wall or a cost, so it does not pass in silence.
@@ -267,11 +205,12 @@ void TileRoles::notice(std::string_view cause) const { host_.notice(printable(ca
 
 void TileRoles::fail_listing_layers(std::string_view cause) const {
   constexpr std::size_t most_listed = 100;
+  constexpr std::size_t longest_name = 200;
   std::string layers;
   for (std::size_t index = 0; index < std::min(map_.layers.size(), most_listed); ++index) {
     const TileLayer& layer = map_.layers[index];
     const std::size_t count = layer.tiles.size() + layer.objects.size();
-    add_to_list(layers, std::format("'{}' ({} {}{})", full_name(layer), count,
+    add_to_list(layers, std::format("'{}' ({} {}{})", full_name(layer).substr(0, longest_name), count,
                                     layer.holds_objects ? "object" : "tile", count == 1 ? "" : "s"));
   }
   std::set<std::string_view> names;

@@ -2,7 +2,9 @@
 module;
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,11 +23,15 @@ bool is_switched_on(const std::string* property);
 /// With its groups in front, as in `indoors/walls`.
 std::string full_name(const TileLayer& layer);
 
+/// A group's name stands for all the layers in it.
+std::vector<const TileLayer*> layers_named(const TileMap& map,
+                                           const std::function<bool(std::string_view)>& fits);
+
 /// One entry of `TileOptions`: whole layers, or else the items with some property or tile number.
 struct TileSelector {
   std::vector<const TileLayer*> layers = {};
   std::string property = {};
-  /// In lower case. Without it, the property must be switched on.
+  /// In lower case. Without it, the property must be switched on; `false` fits any way of switching it off.
   std::optional<std::string> value = std::nullopt;
   std::uint32_t first_tile = 1;
   std::uint32_t last_tile = 0;
@@ -88,8 +94,10 @@ private:
   [[nodiscard]] TileSelector parse(std::string_view entry) const;
   [[nodiscard]] TileSelector select(std::string_view entry) const;
   [[nodiscard]] CostRule parse_cost(std::string_view entry) const;
-  [[nodiscard]] std::vector<TileSelector> layers_called(JsonKeys words) const;
+  [[nodiscard]] std::vector<TileSelector> layers_called(std::span<const std::string_view> words) const;
   void guess_walls();
+  [[nodiscard]] bool guess_by_layer_names();
+  [[nodiscard]] bool guess_by_properties();
   [[nodiscard]] bool guess_sole_layer();
   void report_unknown_items() const;
   void notice(std::string_view cause) const;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <format>
 #include <iterator>
+#include <map>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -62,6 +63,7 @@ public:
       else
         reader_.skip();
     }
+    for (auto& [z, layer] : layers_by_z_) map_.layers.push_back(std::move(layer));
     map_.y_up = true;
     map_.bounds = bounds_around(extent_of_tiles(map_), 1, file_);
     if (in_pixels) map_.layout.to_pixels = tile_source_scaling(file_, tile_source);
@@ -71,16 +73,19 @@ public:
 private:
   void read_layer() {
     TileLayer layer{{"layer1"}, reader_.place().line};
+    double z = 0;
     reader_.enter();
     for (std::string field; !(field = reader_.next_field()).empty();) {
-      if (field == "id")
+      if (field == "z")
+        z = reader_.number("z");
+      else if (field == "id")
         layer.path = {reader_.text("a layer's id")};
       else if (field == "cell")
         layer.tiles.push_back(read_cell());
       else
         reader_.skip();
     }
-    map_.layers.push_back(std::move(layer));
+    layers_by_z_.emplace(z, std::move(layer));
   }
 
   /// The file counts tiles from 0, but the editor and scripts count them from 1.
@@ -112,6 +117,7 @@ private:
   TextProtoReader reader_;
   Allowance cells_;
   std::unordered_map<std::uint32_t, std::uint32_t> tile_indexes_;
+  std::multimap<double, TileLayer> layers_by_z_;
   TileMap map_;
 };
 

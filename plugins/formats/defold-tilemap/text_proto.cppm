@@ -41,6 +41,11 @@ public:
       place().fail(std::format("it is nested more than {} deep", max_file_nesting));
   }
 
+  double number(std::string_view what) {
+    const std::string_view digits = word(what);
+    return place().number(digits, what);
+  }
+
   std::int64_t whole(std::string_view what, std::int64_t least, std::int64_t most) {
     const std::string_view digits = word(what);
     return place().whole(digits, what, least, most);

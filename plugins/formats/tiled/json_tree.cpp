@@ -24,16 +24,19 @@ Element& add_converted(Element& parent, std::string_view name, const JsonValue& 
   return child;
 }
 
-/// A list of names with values, or before Tiled 1.2 an object.
+/// A list of names with values, or an object: a class's members, and all properties before Tiled 1.2.
 void add_properties(Element& owner, const JsonValue& properties) {
   Element& list = owner.add("properties", properties.line());
   if (properties.is_array())
     for (const JsonValue& property : properties.items("properties"))
       add_converted(list, "property", property);
   else
-    for (const auto& [name, value] : properties.members("properties"))
-      list.add("property", value.line()).attributes = {{"name", std::string(name)},
-                                                       {"value", as_attribute(value)}};
+    for (const auto& [name, value] : properties.members("properties")) {
+      Element& property = list.add("property", value.line());
+      property.attributes.emplace_back("name", name);
+      value.is_object() ? add_properties(property, value)
+                        : (void)property.attributes.emplace_back("value", as_attribute(value));
+    }
 }
 
 void add_layers(Element& parent, const JsonValue& layers) {
@@ -85,7 +88,11 @@ void add_points(Element& object, std::string_view name, const JsonValue& list) {
 
 void convert_member(const JsonValue& object, const std::string& key, const JsonValue& value,
                     Element& element) {
-  if (key == "layers") {
+  if (key == "value" && value.is_object()) {
+    add_properties(element, value);
+  } else if (key == "value" && value.is_array()) {
+    for (const JsonValue& item : value.items("a list")) add_converted(element, "item", item);
+  } else if (key == "layers") {
     add_layers(element, value);
   } else if (key == "properties") {
     add_properties(element, value);
@@ -103,8 +110,7 @@ void convert_member(const JsonValue& object, const std::string& key, const JsonV
   } else if (key == "ellipse" || key == "capsule" || key == "point") {
     if (value.flag(key)) element.add(key, value.line());
   } else if (value.is_object()) {
-    // A property's members are the user's own, whatever they are called.
-    if (element.name != "property") add_converted(element, key, value);
+    add_converted(element, key, value);
   } else if (!value.is_array()) {
     element.attributes.emplace_back(key, as_attribute(value));
   }

@@ -56,6 +56,32 @@ const Element* shape_element(const Instance& instance) {
   return nullptr;
 }
 
+void read_references(const Element& value, std::vector<std::size_t>& references) {
+  if (value.keyword("type") == "object")
+    if (const int id = value.whole("value", 0, max_whole, 0); id != 0)
+      references.push_back(static_cast<std::size_t>(id));
+  for (const Element& item : value.children)
+    if (item.name == "item") read_references(item, references);
+}
+
+/// The members of a property that is a class are called `property.member`.
+void read_members(const Element& owner, const std::string& prefix, TileProperties& properties,
+                  std::vector<std::size_t>* references) {
+  constexpr std::size_t longest_prefix = 1024;
+  const Element* list = owner.child("properties");
+  if (list == nullptr) return;
+  if (prefix.size() > longest_prefix)
+    owner.place().fail(std::format("a property's name is longer than {} bytes", longest_prefix));
+  for (const Element& property : list->children) {
+    const std::string name = prefix + property.keyword("name");
+    if (references != nullptr) read_references(property, *references);
+    if (property.child("properties") != nullptr)
+      read_members(property, name + '.', properties, references);
+    else
+      properties[name] = trimmed(property.find("value") != nullptr ? property.value("value") : property.text);
+  }
+}
+
 } // namespace
 
 void read_properties(const Element& owner, TileProperties& properties, std::vector<std::size_t>* references) {
@@ -63,15 +89,7 @@ void read_properties(const Element& owner, TileProperties& properties, std::vect
   const std::string_view type = owner.name == "object" || owner.name == "tile" ? owner.value("type") : "";
   for (const std::string_view name : {type, owner.value("class")})
     if (!name.empty()) properties["class"] = name;
-  const Element* list = owner.child("properties");
-  if (list == nullptr) return;
-  for (const Element& property : list->children) {
-    properties[property.keyword("name")] =
-        trimmed(property.find("value") != nullptr ? property.value("value") : property.text);
-    if (references != nullptr && property.keyword("type") == "object")
-      if (const int id = property.whole("value", 0, max_whole, 0); id != 0)
-        references->push_back(static_cast<std::size_t>(id));
-  }
+  read_members(owner, "", properties, references);
 }
 
 TileShape rectangle(Vec3 size) { return {{{}, {size.x, 0}, size, {0, size.y}}, true}; }

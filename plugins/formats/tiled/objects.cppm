@@ -25,7 +25,10 @@ struct Instance {
     return own.number(key, base != nullptr ? base->number(key, preset) : preset);
   }
   [[nodiscard]] Vec3 position() const { return {own.number("x"), own.number("y")}; }
-  [[nodiscard]] Vec3 size() const { return {number("width"), number("height")}; }
+  [[nodiscard]] Vec3 size() const {
+    const Vec3 given{own.number("width"), own.number("height")};
+    return base != nullptr && (given.x <= 0 || given.y <= 0) ? Instance{*base}.size() : given;
+  }
   /// Objects turn on the screen, whatever the map's orientation.
   [[nodiscard]] Affine turning_to(Vec3 pixel) const {
     return Affine::turning(number("rotation")).then(Affine::moving(pixel));

@@ -55,11 +55,24 @@ public:
       map_.bounds = bounds_around(box_around({}, centre_of({side("width"), side("height")})), 1, file_);
     }
     read_layers(root_, {}, {});
+    for (const PackedTiles& packed : packed_) place_tiles(packed);
     if (infinite_) map_.bounds = bounds_around(painted_extent(), infinite_block, file_);
     return std::move(map_);
   }
 
 private:
+  /// Tiles are unpacked last, once all of them are known to be within the limit.
+  struct PackedTiles {
+    const Element& data;
+    const Element& holder;
+    CellRect area;
+    std::size_t layer;
+
+    [[nodiscard]] std::size_t count() const {
+      return static_cast<std::size_t>(area.width) * static_cast<std::size_t>(area.height);
+    }
+  };
+
   void read_layout() {
     const Cell tile{root_.whole("tilewidth", 1, max_tile_pixels),
                     root_.whole("tileheight", 1, max_tile_pixels)};
@@ -107,7 +120,7 @@ private:
         continue;
       }
       for (const Element& child : element.children) {
-        if (child.name == "data" && !layer.holds_objects) read_tiles(element, child, layer);
+        if (child.name == "data" && !layer.holds_objects) note_tiles(element, child);
         if (child.name == "object" && layer.holds_objects)
           layer.objects.push_back(read_object(child, offset));
       }
@@ -115,28 +128,31 @@ private:
     }
   }
 
-  void read_tiles(const Element& element, const Element& data, TileLayer& layer) {
-    const auto area_of = [&](const Element& holder, Cell size) {
+  void note_tiles(const Element& element, const Element& data) {
+    const auto note = [&](const Element& holder, const Element& sized, Cell size) {
       const auto place = [&](const char* key) {
-        return holder.whole(key, -max_cell_coordinate, max_cell_coordinate, 0);
+        return sized.whole(key, -max_cell_coordinate, max_cell_coordinate, 0);
       };
       const auto side = [&](const char* key, int preset) {
-        return holder.whole(key, 0, static_cast<int>(max_file_grid_side), preset);
+        return sized.whole(key, 0, static_cast<int>(max_file_grid_side), preset);
       };
-      return CellRect{place("x"), place("y"), side("width", size.x), side("height", size.y)};
+      packed_.push_back({data,
+                         holder,
+                         {place("x"), place("y"), side("width", size.x), side("height", size.y)},
+                         map_.layers.size()});
+      cells_.spend(packed_.back().count());
     };
     for (const Element& chunk : data.children)
-      if (chunk.name == "chunk")
-        place_tiles(data, chunk, area_of(chunk, {infinite_block, infinite_block}), layer);
+      if (chunk.name == "chunk") note(chunk, chunk, {infinite_block, infinite_block});
     const bool is_blank = data.children.empty() && trimmed(data.text).empty();
     if (data.child("chunk") == nullptr && !(infinite_ && is_blank))
-      place_tiles(data, data, area_of(element, {map_.bounds.width, map_.bounds.height}), layer);
+      note(data, element, {map_.bounds.width, map_.bounds.height});
   }
 
-  void place_tiles(const Element& data, const Element& holder, CellRect area, TileLayer& layer) {
-    const std::size_t count = static_cast<std::size_t>(area.width) * static_cast<std::size_t>(area.height);
-    cells_.spend(count);
-    const std::vector<GlobalId> tiles = read_tile_data(data, holder, count);
+  void place_tiles(const PackedTiles& packed) {
+    const CellRect area = packed.area;
+    TileLayer& layer = map_.layers[packed.layer];
+    const std::vector<GlobalId> tiles = read_tile_data(packed.data, packed.holder, packed.count());
     auto tile = tiles.begin();
     for (int y = area.y; y < area.y + area.height; ++y)
       for (int x = area.x; x < area.x + area.width; ++x, ++tile)
@@ -169,6 +185,8 @@ private:
     object.id = static_cast<std::size_t>(element.whole("id", 0, max_whole, 0));
     const Template* base = element.value("template").empty() ? nullptr : &library_.template_of(element);
     if (base != nullptr) object.problem = base->problem;
+    // Each instance reads its template again.
+    if (base != nullptr && base->file) details_.spend(base->file->bytes().size() / 128);
     const Instance instance{element,
                             base != nullptr && base->problem.empty() ? base->root.child("object") : nullptr};
     const Affine projection = projection_.then(Affine::moving(offset));
@@ -207,13 +225,8 @@ private:
   [[nodiscard]] Box painted_extent() const {
     Box extent = extent_of_tiles(map_);
     if (!extent.empty()) return extent;
-    const TileLayout& layout = map_.layout;
     const auto include = [&](const std::vector<Vec3>& pixels) {
-      for (const Vec3 pixel : pixels) {
-        const Vec3 point = layout.to_pixels.undo(pixel);
-        const Vec3 cell{point.x, point.y / layout.row_step()};
-        extent.include(layout.transposed ? Affine::swapping_axes()(cell) : cell);
-      }
+      for (const Vec3 pixel : pixels) extent.include(map_.layout.in_cells(pixel));
     };
     for (const TileLayer& layer : map_.layers)
       for (const TileObject& object : layer.objects) {
@@ -235,6 +248,7 @@ private:
   /// From an object's coordinates to pixels.
   Affine projection_;
   std::unordered_map<std::uint32_t, std::uint32_t> tile_indexes_;
+  std::vector<PackedTiles> packed_;
   TileMap map_;
 };
 

@@ -71,6 +71,7 @@ void Tileset::read_tile(const Element& element, const Element* grid) {
     trace_object({shape}, projection, object);
     tile.item.shapes.insert(tile.item.shapes.end(), object.shapes.begin(), object.shapes.end());
   }
+  if (!tile.item.shapes.empty()) tile.item.properties.emplace(shapes_property, "true");
 }
 
 Picture Tileset::draw(std::uint32_t id, GlobalId flips, Vec3 box) const {

@@ -86,7 +86,12 @@ test("hexagons are a graph in which a step costs 1, and a wall is no place to st
   tool.json(0, "bake", hexes, "--walkable", "tile=1", "-o", baked)
   equal(tool.json(0, "info", baked).nodes, 17)
   equal(cost(baked, "-1,-2", "1,-2"), 7)
-  equal(tool.json(1, "path", baked, "--from=0,-1", "--to=1,-2").status, "ERROR_NO_PROJECTION")
+  equal(tool.json(1, "path", baked, "--from=0,-1", "--to=1,-2").status, "ERROR_START_NOT_IN_CELL")
+  equal(tool.json(1, "path", baked, "--to=0,-1", "--from=1,-2").status, "ERROR_GOAL_NOT_IN_CELL")
+  equal(tool.json(1, "walk", baked, "--to=0,-1", "--from=1,-2").travelled, 0)
+  equal(tool.json(1, "walk", baked, "--from=50,50", "--to=1,-2").travelled, 0)
+  equal(tool.json(0, "walk", baked, "--from=0.4,-2", "--to=2,-2", "--snap").trail, { { 1, -2 }, { 2, -2 } })
+  tool.refuses("cannot change a baked graph", "info", baked, "--diagonal", "never")
   equal(cost(baked, "0.4,-2", "1,-2", "--snap"), 0)
 end)
 
@@ -97,9 +102,67 @@ local function layer(name, tiles, attributes)
   return ('<layer name="%s"><data %s>%s</data></layer>'):format(name, attributes or 'encoding="csv"', tiles)
 end
 
+local function tileset(...)
+  local tiles = {}
+  for id, content in ipairs({ ... }) do tiles[id] = ('<tile id="%d"%s</tile>'):format(id - 1, content) end
+  return '<tileset firstgid="1" tilewidth="8" tileheight="8">' .. table.concat(tiles) .. "</tileset>"
+end
+local function property(name, value)
+  return ('><properties><property name="%s" value="%s"/></properties>'):format(name, value)
+end
+local whole_box = '><objectgroup><object width="8" height="8"/></objectgroup>'
+
+test("a scenario's cell on a mesh means its centre, also when it is baked", function()
+  local baked, queries = tool.folder .. "/mesh.cairn", tool.write("mesh.scen", "version 1\n0 a 6 4 -1 0 1 0 2.41421\n")
+  tool.json(0, "bake", cave, "--as", "mesh", "-o", baked)
+  equal({ tool.json(0, "scen", cave, queries, "--as", "mesh").wrong, tool.json(0, "scen", baked, queries).wrong },
+    { 0, 0 })
+end)
+
+test("of Defold's layers, that with the highest z is on top", function()
+  local cells = "cell { x: 0 y: 0 tile: 0 } cell { x: 1 y: 0 tile: 0 }"
+  local map = tool.write("z.tilemap", ('layers { id: "road" z: 0.5 %s } layers { id: "mud:5" %s }'):format(cells,
+    cells))
+  equal(cost(map, "0,0", "1,0", "--walls", "", "--costs", "mud:5:5", "--costs", "road:2"), 2)
+end)
+
+test("waypoints on hexagons are counted in rows, and follow lists of references", function()
+  local map = tool.write("list.tmx", tmx([[<objectgroup name="waypoints"><object id="2" x="4" y="28"/>
+    <object id="1" x="4" y="4"><properties><property name="to" type="list"><item type="object" value="2"/></property>
+    </properties></object></objectgroup>]], 'width="2" height="5" orientation="hexagonal" hexsidelength="4"'))
+  equal(tool.json(0, "path", map, "--as", "graph", "--from", "0,0", "--to", "0,5").points,
+    { { 0.5, 0.5 }, { 0.5, 4.5 } })
+end)
+
+test("members of a class are properties, and an instance without a size has its template's", function()
+  tool.write("box.tj", [[{"object": {"width": 16, "height": 8,
+    "properties": [{"name": "body", "type": "class", "value": {"layers": {"solid": true}}}]}}]])
+  local map = tmx('<objectgroup><object template="box.tj" width="0" height="0"/></objectgroup>')
+  equal(free_cells(tool.write("class.tmx", map), "--walls", "body.layers.solid"), 2)
+end)
+
+test("tiles with a box round all of them are merged like those without", function()
+  local size, tiles = 'width="40" height="40"', layer("walls", ("1,"):rep(800) .. ("0,"):rep(800))
+  equal(tool.json(0, "info", tool.write("boxed.tmx", tmx(tileset(whole_box) .. tiles, size)), "--as", "mesh"),
+    (tool.json(0, "info", tool.write("plain.tmx", tmx(tiles, size)), "--as", "mesh")))
+end)
+
+test("each use of a template counts against the limit", function()
+  tool.write("long.tx", "<template><object>" .. (" "):rep(1e6) .. "</object></template>")
+  local map = tmx("<objectgroup>" .. ('<object template="long.tx"/>'):rep(700) .. "</objectgroup>")
+  tool.refuses("more than 5000000 corners and properties", "info", tool.write("long.tmx", map))
+end)
+
 test("a guess at the walls is told", function()
   for _, case in ipairs({ { layer("a", "1,0,0,0"), 3, "the walls are taken to be layer 'a'" },
     { layer("a", "0,0,0,0") .. '<objectgroup name="b"><object width="9" height="1"/></objectgroup>', 2, "layer 'b'" },
+    { layer("Walls", "1,0,0,0") .. layer("wall objects", "0,1,0,0") .. layer("wall tops", "0,0,1,0"), 2,
+      "and not 'wall tops'" },
+    { tileset(' class="Wall">') .. layer("a", "1,2,2,2"), 3, "the property class=wall" },
+    { tileset(property("walkable", 0)) .. layer("a", "1,2,2,2"), 3, "the property walkable=false" },
+    { tileset(property("walkable", 1)) .. layer("a", "1,2,2,2"), 1, "the only ground is" },
+    { tileset(whole_box) .. layer("a", "1,2,2,2"), 3, "the tiles that have collision shapes" },
+    { '<objectgroup name="navmesh"><object width="80" height="8"/></objectgroup>', 2, "is cut there" },
     { layer("a", "1,1,1,1"), 4, "taken to be ground" },
     { layer("a", "1,1,1,1") .. layer("Walkable", "1,0,0,0"), 1, "only layer 'Walkable'" } }) do
     local info, notice = tool.json(0, "info", tool.write("guess.tmx", tmx(case[1])))
@@ -140,6 +203,11 @@ for _, case in ipairs({
   { tmx(layer("a", "1,0,0,0")), ": 'b' names no layer, nor any tile or object in use. The layers are 'a'", "--walls",
     "b" },
   { tmx(layer("a", "1,0,0,0")), ": no cost is found for 'a'", "--costs", "a" },
+  { tmx(layer("Floor", "1,0,0,0")), ": it is not obvious" },
+  { tmx(layer("\226\128\174", "1,0,0,0")), ": 'b' names no layer, nor any tile or object in use. "
+    .. "The layers are '\\xe2\\x80\\xae'", "--walls", "b" },
+  { tmx(tileset(property("cost", -1)) .. layer("a", "1,0,0,0")),
+    ":2: the property 'cost' of tile 1 in layer 'a' must be" },
   { tmx(layer("a", "1,0,0,0")), ": a cost must be from 0", "--costs", "a:-1" },
   { tmx(layer("a", "1,0,0,0")), ":2: waypoints are objects", "--waypoints", "a" },
   { tmx(layer("a", "1,0,0,0")), ": a grid is measured in cells", "--units", "pixels" },
@@ -153,7 +221,7 @@ for _, case in ipairs({
   { tmx(layer("a", '<chunk x="0" width="1" height="1">1</chunk><chunk x="999999" width="1" height="1">1</chunk>'),
     'infinite="1"'),
     ": it spans 1000000 by 16 cells" },
-  { tmx('<layer width="16000" height="16000"><data/></layer>'), ": it has more than 200000000 cells in layers" },
+  { tmx(('<layer width="9000" height="9000"><data/></layer>'):rep(3)), ": it has more than 200000000 cells in layers" },
   { tmx(layer("a", "1,0,0")), ":2: the data ends after 3 of its 4 tiles" },
   { tmx(layer("a", "1,0,0,0,0")), ":2: the data has more than its 4 tiles" },
   { tmx(layer("a", "1,0,\n0,x")), ":3: a tile must be a number, not 'x'" },

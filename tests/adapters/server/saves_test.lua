@@ -180,4 +180,11 @@ test("a scan is answered batch by batch, and a lost answer can be fetched again"
   cairn:refuses(413, "columns", "POST", "/v1/worlds/town/scans", { origin = { 0, 0, 0 }, spacing = 0.02 })
 end)
 
+server.test("a world is not saved if that would not open", function()
+  local served = server.start(server.folder("sparse"))
+  tool.write("sparse/a.json", '{"nodes": [{"id": 1050000, "x": 0, "y": 0}]}' .. (" "):rep(2000))
+  served:refuses(409, "its ids are too high", "POST", "/v1/worlds/a/save")
+  check.equal(served:get("a").saves, {})
+end)
+
 check.finish()

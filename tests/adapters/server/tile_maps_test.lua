@@ -36,7 +36,7 @@ server.test("a map that is sent takes options, keeps what it means when saved, a
   equal(put("format=tmj&walls=buildings&as=mesh", "village.tmj").area, 51.5)
   equal(served:post("sent", "/path", { from = { 4.25, 5.5 }, to = { 4.75, 5.5 } }).cost, 2)
   equal(put("format=tmx&walkable=tile%3D1", "hexes.tmx").nodes, 17)
-  equal(served:post("sent", "/path", { from = { 0, -1 }, to = { 1, -2 } }).status, "ERROR_NO_PROJECTION")
+  equal(served:post("sent", "/path", { from = { 0, -1 }, to = { 1, -2 } }).status, "ERROR_START_NOT_IN_CELL")
 
   local target = "/v1/worlds/sent/content?format="
   local map = check.read(tool.sample("village.tmx")):gsub("village.tsx",

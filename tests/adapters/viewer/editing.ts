@@ -35,6 +35,29 @@ test("a stroke paints cells, is undone and redone whole, and is saved to a new f
   assert.ok(await viewer.button("Save").isDisabled());
 });
 
+test("a tile map is drawn, searched and painted in its own coordinates", async (t) => {
+  const cell = ([x, y]: number[]) => `cell { x: ${x} y: ${y} tile: 0 }`;
+  const walls = [
+    [-9, -4],
+    [-5, -4],
+    [-5, -3],
+    [-2, -1],
+  ]
+    .map(cell)
+    .join(" ");
+  const viewer = await Viewer.open(t, {
+    files: { "cave.tilemap": `layers { id: "walls" ${walls} }` },
+    plan: { bounds: [-9.5, -4.5, -1.5, -0.5], yUp: true },
+  });
+  await viewer.reads("Result", "Found");
+  await viewer.ask([-6, -4], [-4, -4]);
+  await viewer.reads("Cost", "6");
+  await viewer.press("w");
+  await viewer.click([-5, -2]);
+  await viewer.reads("Cost", "8");
+  await viewer.shows([-5, -2], colours.wall);
+});
+
 test("terrain makes a path dearer, and a search that cannot take it says so", async (t) => {
   const viewer = await (await Viewer.open(t, yard)).settled();
   await viewer.ask([3, 0], [7, 0]);

@@ -7,10 +7,10 @@ import type { Drag, Pointer, Tool } from "./tools";
 export function cellsUnderBrush(grid: GridModel, [x, y]: Point, size: number): Box {
   const [left, low] = [Math.round(x - (size - 1) / 2), Math.round(y - (size - 1) / 2)];
   return [
-    Math.max(left, 0),
-    Math.max(low, 0),
-    Math.min(left + size, grid.width) - 1,
-    Math.min(low + size, grid.height) - 1,
+    Math.max(left, grid.cells[0]),
+    Math.max(low, grid.cells[1]),
+    Math.min(left + size - 1, grid.cells[2]),
+    Math.min(low + size - 1, grid.cells[3]),
   ];
 }
 

@@ -62,8 +62,8 @@ export class GridLayer implements Layer {
   }
 
   private cellsInView({ view: { visible } }: Pen) {
-    const column = (x: number) => clamp(Math.round(x), 0, this.grid.width - 1);
-    const row = (y: number) => clamp(Math.round(y), 0, this.grid.height - 1);
+    const column = (x: number) => clamp(Math.round(x), this.grid.cells[0], this.grid.cells[2]);
+    const row = (y: number) => clamp(Math.round(y), this.grid.cells[1], this.grid.cells[3]);
     return {
       left: column(visible[0]),
       low: row(visible[1]),
@@ -109,9 +109,9 @@ export class GridLayer implements Layer {
     const stride = Math.ceil(leastSpacing / pen.view.scale);
     const { left, low, right, high } = this.cellsInView(pen);
     pen.begin();
-    for (let y = low - (low % stride); y <= high; y += stride)
-      for (let x = left - (left % stride); x <= right; x += stride) {
-        const next = flow.next[y * this.grid.width + x] ?? -1;
+    for (let y = low - ((low - this.grid.cells[1]) % stride); y <= high; y += stride)
+      for (let x = left - ((left - this.grid.cells[0]) % stride); x <= right; x += stride) {
+        const next = flow.next[this.grid.nodeOf(x, y)] ?? -1;
         if (next < 0) continue;
         const [u, v] = this.grid.positionOf(next);
         const half = (0.3 * stride) / (Math.hypot(u - x, v - y) || 1);

@@ -1,15 +1,13 @@
 // What is drawn over any kind of world: overlays, paths, and what the tool in hand is doing.
 import { cellsUnderBrush } from "../editing/brushes";
 import { colours, seriesColour, seriesDash } from "../palette";
-import type { Box, Point, SpatialGrid } from "../server/types";
+import type { Point, SpatialGrid } from "../server/types";
 import type { Workspace } from "../state/workspace";
-import { clamp } from "../world/geometry";
+import { grown, clamp } from "../world/geometry";
 import type { GraphModel } from "../world/graph";
 import type { GridModel } from "../world/grid";
 import { outlineShape } from "./obstacles";
 import type { Pen } from "./pen";
-
-const grown = (box: Box, by: number): Box => [box[0] - by, box[1] - by, box[2] + by, box[3] + by];
 
 function drawSpatialGrid(pen: Pen, { origin: [x, y], cell_size: size, columns, rows }: SpatialGrid): void {
   if (size * pen.view.scale < 3) return;

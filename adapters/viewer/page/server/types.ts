@@ -181,6 +181,7 @@ export interface GridContent {
   format: "cairn-grid";
   width: number;
   height: number;
+  origin?: Point;
   y_up: boolean;
   rows: string[];
   costs: [x: number, y: number, cells: number, cost: number][];
@@ -188,6 +189,7 @@ export interface GridContent {
 
 export interface GraphContent {
   format: "cairn-graph";
+  y_up?: boolean;
   nodes: { id: number; x: number; y: number; z?: number; name?: unknown }[];
   edges: { from: number; to: number; two_way?: boolean; cost?: number; name?: unknown }[];
 }
@@ -199,6 +201,7 @@ export interface ZoneContent {
 
 export interface SceneContent {
   format: "cairn-scene";
+  y_up?: boolean;
   outlines: { polygon: Point[][] }[];
   obstacles: ({ id: number } & Shape)[];
   vertices: Point[];

@@ -45,3 +45,5 @@ export function distanceToLine(line: Point[], point: Point): number {
 export function rounded(value: number, precision: number): number {
   return Number(value.toFixed(clamp(Math.ceil(-Math.log10(precision)), 0, 12)));
 }
+
+export const grown = (box: Box, by: number): Box => [box[0] - by, box[1] - by, box[2] + by, box[3] + by];

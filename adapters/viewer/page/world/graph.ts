@@ -26,7 +26,7 @@ function relinking(links: Link[]): GraphEdit[] | null {
 /** The page's copy of a waypoint graph or a zone. */
 export class GraphModel {
   readonly kind = "graph";
-  readonly yUp = true;
+  readonly yUp: boolean;
   readonly bounds: Box;
   /** By id, with gaps. */
   readonly positions: (Point | undefined)[] = [];
@@ -36,6 +36,7 @@ export class GraphModel {
   private readonly isZone: boolean;
 
   constructor(content: GraphContent | ZoneContent) {
+    this.yUp = content.format === "cairn-zone" || (content.y_up ?? true);
     this.isZone = content.format === "cairn-zone";
     this.links = content.format === "cairn-zone" ? this.readZone(content) : this.readWaypoints(content);
     this.bounds = boundsOf(this.positions);

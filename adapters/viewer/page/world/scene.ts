@@ -17,7 +17,7 @@ export function mapShape(shape: Shape, move: (point: Point) => Point): Shape {
 /** The page's copy of a mesh: the ground, and the obstacles on it. */
 export class SceneModel {
   readonly kind = "mesh";
-  readonly yUp = true;
+  readonly yUp: boolean;
   readonly bounds: Box;
   /** Each is an outer ring and its holes. */
   readonly outlines: Point[][][];
@@ -29,6 +29,7 @@ export class SceneModel {
   nextId = 0;
 
   constructor(content: SceneContent) {
+    this.yUp = content.y_up ?? true;
     this.outlines = content.outlines.map(({ polygon }) => polygon);
     this.polygons = polygonsOf(content);
     this.walls = this.polygons.flatMap((corners, index) =>
