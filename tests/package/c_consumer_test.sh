@@ -12,8 +12,8 @@ found="cost 60, 3 points"
 
 stock cmake -S . -B build -DCMAKE_PREFIX_PATH="$PWD/cairn"
 stock cmake --build build
-says "$found" stock build/with_c
-says "$found" stock build/with_c_shared
+says "$found" stock build/game
+says "$found" stock build/shared_game
 
 libraries=$(echo cairn/lib*)
 read -ra flags < <(stock PKG_CONFIG_PATH="$libraries/pkgconfig" pkg-config --cflags --libs cairn)
