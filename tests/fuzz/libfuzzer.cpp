@@ -44,6 +44,18 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   return 0;
 }
 
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* bytes, std::size_t size, std::size_t room);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t size, std::size_t room,
+                                               unsigned seed) {
+  char* const text = reinterpret_cast<char*>(bytes);
+  const std::string_view input(text, size);
+  const bool is_binary = input.find('\0') != std::string_view::npos;
+  if (is_binary || seed % 3 == 0) return LLVMFuzzerMutate(bytes, size, room);
+  const std::string changed = with_another_number(input, seed);
+  return changed == input ? LLVMFuzzerMutate(bytes, size, room) : changed.copy(text, room);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   return chosen.run({reinterpret_cast<const char*>(bytes), size}) ? 0 : -1;
 }

@@ -16,11 +16,12 @@ std::string mutated(std::string input, std::mt19937& random) {
     const std::size_t place = random() % input.size();
     const std::size_t source = random() % input.size();
     const std::size_t length = 1 + random() % 8;
-    switch (random() % 4) {
+    switch (random() % 8) {
     case 0: input[place] = static_cast<char>(random()); break;
     case 1: input[place] = input[source]; break;
     case 2: input.insert(place, input.substr(source, length)); break;
-    default: input.erase(place, length);
+    case 3: input.erase(place, length); break;
+    default: input = with_another_number(input, static_cast<unsigned>(random()));
     }
   }
   return input;

@@ -1,5 +1,6 @@
 #include "target.hpp"
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -46,6 +47,28 @@ std::vector<std::string> random_inputs() {
     for (char& byte : input) byte = static_cast<char>(random());
   }
   return inputs;
+}
+
+std::string with_another_number(std::string_view input, unsigned seed) {
+  static constexpr std::array extremes{"0",          "-1",       "0.5",   "0.0002",     "1e-9",
+                                       "1e-300",     "300",      "16384", "122070",     "-122070",
+                                       "1048576",    "16777216", "1e9",   "2147483647", "-2147483648",
+                                       "4294967295", "1e19",     "1e100", "-1e100"};
+  constexpr std::string_view digits = "0123456789";
+  std::vector<std::string_view> numbers;
+  for (std::size_t at = input.find_first_of(digits); at < input.size();
+       at = input.find_first_of(digits, at)) {
+    if (at > 0 && input[at - 1] == '-') --at;
+    numbers.push_back(input.substr(at, input.find_first_not_of("0123456789.e", at + 1) - at));
+    at += numbers.back().size();
+  }
+  std::string changed(input);
+  if (numbers.empty()) return changed;
+  std::mt19937 random(seed);
+  const std::string_view number = numbers[random() % numbers.size()];
+  return changed.replace(static_cast<std::size_t>(number.data() - input.data()), number.size(),
+                         random() % 2 == 0 ? std::to_string(random() % 32)
+                                           : extremes.at(random() % extremes.size()));
 }
 
 std::vector<std::string> known_inputs(const Target& target) {

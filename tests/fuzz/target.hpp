@@ -40,6 +40,9 @@ void write_file(const std::filesystem::path& file, std::string_view bytes);
 
 /// Seeds for a harness that takes any bytes for a sequence of calls.
 std::vector<std::string> random_inputs();
+/// With one of its numbers replaced, often by an extreme one. Unlike most mutations, this leaves a text's
+/// syntax whole.
+std::string with_another_number(std::string_view input, unsigned seed);
 /// The target's seeds, and its kept findings.
 std::vector<std::string> known_inputs(const Target& target);
 
