@@ -11,12 +11,13 @@ local FAILURES = {
 
 --- The keys of a query that convars set. One that is unset keeps the path server's default.
 local CONVARS = {
-  budget = "navmesh_max_iterations", time_limit = "navmesh_time_limit", waypoint_spacing = "navmesh_waypoint_spacing",
+  budget = "navmesh_budget", time_limit = "navmesh_time_limit", waypoint_spacing = "navmesh_waypoint_spacing",
 }
 
 ---@param ends number[]
 ---@return table
 local function query_between(ends)
+  ---@type table<string, unknown>
   local query = { from = { ends[1], ends[2], ends[3] }, to = { ends[4], ends[5], ends[6] } }
   for key, convar in pairs(CONVARS) do
     local value = GetConvar(convar, "")

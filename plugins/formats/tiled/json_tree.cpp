@@ -88,14 +88,12 @@ void add_points(Element& object, std::string_view name, const JsonValue& list) {
 
 void convert_member(const JsonValue& object, const std::string& key, const JsonValue& value,
                     Element& element) {
-  if (key == "value" && value.is_object()) {
+  if (key == "properties" || (key == "value" && value.is_object())) {
     add_properties(element, value);
   } else if (key == "value" && value.is_array()) {
     for (const JsonValue& item : value.items("a list")) add_converted(element, "item", item);
   } else if (key == "layers") {
     add_layers(element, value);
-  } else if (key == "properties") {
-    add_properties(element, value);
   } else if (key == "tiles" || key == "tileproperties") {
     add_tiles(element, value, key == "tileproperties");
   } else if (key == "tilesets" || key == "objects") {

@@ -40,7 +40,10 @@ ByteList from_base64(const Element& holder) {
       holder.place().fail(std::format("{} is no digit of base64", in_quotes({&letter, 1})));
     }
     bits = (bits & 0xFFU) << 6U | static_cast<std::uint32_t>(digit);
-    if ((waiting += 6) >= 8) bytes.push_back(static_cast<std::uint8_t>(bits >> (waiting -= 8)));
+    waiting += 6;
+    if (waiting < 8) continue;
+    waiting -= 8;
+    bytes.push_back(static_cast<std::uint8_t>(bits >> waiting));
   }
   return bytes;
 }
@@ -121,9 +124,8 @@ std::vector<GlobalId> read_csv_tiles(const Element& holder) {
 
 GlobalId GlobalId::read(std::string_view digits, const Place& place) {
   GlobalId id;
-  const char* const end = digits.data() + digits.size();
-  if (const auto plain = std::from_chars(digits.data(), end, id.bits);
-      plain.ec == std::errc() && plain.ptr == end)
+  if (const auto plain = std::from_chars(digits.data(), digits.data() + digits.size(), id.bits);
+      plain.ec == std::errc() && plain.ptr == digits.data() + digits.size())
     return id;
   return {static_cast<std::uint32_t>(place.whole(digits, "a tile", std::numeric_limits<std::int32_t>::min(),
                                                  std::numeric_limits<std::uint32_t>::max()))};

@@ -101,13 +101,13 @@ test("convars set a search's limits and its waypoints' spacing, and have it logg
     game.convars[convar] = nil
     return failure or #waypoints
   end
-  equal({ ask("navmesh_waypoint_spacing", "0.25"), ask("navmesh_max_iterations", "100000") }, { 9, 5 })
+  equal({ ask("navmesh_waypoint_spacing", "0.25"), ask("navmesh_budget", "100000") }, { 9, 5 })
   equal(#game.console, 1)
   ask("navmesh_log_paths", 1)
   contains(game.console[2], "From 1996.5, 997.5, 30.0 to 1998.5, 997.5, 30.0: SUCCESS after ")
   contains(ask("navmesh_time_limit", "5000"), "time_limit")
   contains(ask("navmesh_time_limit", "soon"), "time_limit")
-  game.convars.navmesh_max_iterations = "1"
+  game.convars.navmesh_budget = "1"
   contains(select(2, ask_path(game, guest, 1997.5, 997.5, 30, 2002.5, 997.5, 30)), "used up its iterations")
 end)
 
