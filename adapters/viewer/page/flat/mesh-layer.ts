@@ -94,7 +94,10 @@ export class MeshLayer implements Layer {
 
     const parts = partsFor(pen);
     const isCrowded = Object.values(parts).some(({ length }) => length > mostDrawnParts);
-    if (++this.shown.frames <= framesBeforePicture || !isCrowded) return paint(pen, parts);
+    if (++this.shown.frames <= framesBeforePicture || !isCrowded) {
+      paint(pen, parts);
+      return;
+    }
     this.shown.picture ??= new Overview(padded(this.scene.bounds), (on) => paint(on, partsFor(on)));
     this.shown.picture.draw(pen);
   }
