@@ -14,7 +14,7 @@ install(EXPORT CairnModules NAMESPACE Cairn:: DESTINATION ${config_folder} CXX_M
 install(DIRECTORY adapters/c/include/ ${generated}/include/ TYPE INCLUDE)
 
 configure_file(cmake/CairnConfig.cmake.in ${generated}/CairnConfig.cmake @ONLY)
-write_basic_package_version_file(${generated}/CairnConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${generated}/CairnConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${generated}/CairnConfig.cmake ${generated}/CairnConfigVersion.cmake DESTINATION ${config_folder})
 install(DIRECTORY adapters/plugin/cmake/ DESTINATION ${config_folder})
 

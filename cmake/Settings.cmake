@@ -13,7 +13,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 cmake_path(SET cairn_package_folder NORMALIZE ${PROJECT_BINARY_DIR}/../package)
 string(TOLOWER cairn-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}-${CMAKE_SYSTEM_NAME} cairn_package_name)
 
-# Before 1.0, any minor version may break compatibility.
+# For binaries. Source stays compatible, but a struct may grow with the minor version.
 set(CAIRN_COMPATIBLE_VERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 if(LINUX)
   set(cairn_system_libraries m pthread)
