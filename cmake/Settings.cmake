@@ -82,8 +82,11 @@ function(cairn_link_archive target header name)
     install(FILES ${CAIRN_${name}_LIBRARY} DESTINATION ${CMAKE_INSTALL_LIBDIR}/cairn)
     set(installed $<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/cairn/${archive})
   endif()
-  target_include_directories(${target} SYSTEM PRIVATE ${CAIRN_${name}_INCLUDE_DIR})
-  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${CAIRN_${name}_LIBRARY}> $<INSTALL_INTERFACE:${installed}>)
+  # The headers go by a target of their own, since the package would otherwise name their folder.
+  add_library(cairn_${name}_headers INTERFACE IMPORTED)
+  target_include_directories(cairn_${name}_headers INTERFACE ${CAIRN_${name}_INCLUDE_DIR})
+  target_link_libraries(${target} PRIVATE $<BUILD_LOCAL_INTERFACE:cairn_${name}_headers>
+                        $<BUILD_INTERFACE:${CAIRN_${name}_LIBRARY}> $<INSTALL_INTERFACE:${installed}>)
 endfunction()
 
 # Links a program with the system's build of a peer: the folder of its headers, and then its libraries.
