@@ -95,6 +95,12 @@ test("hexagons are a graph in which a step costs 1, and a wall is no place to st
   equal(cost(baked, "0.4,-2", "1,-2", "--snap"), 0)
 end)
 
+test("what a saved tile map adds to JSON is read", function()
+  equal(cost(tool.sample("grid-origin-v1.json"), "-3,5", "-1,5"), 4)
+  equal(cost(tool.sample("graph-cells-v1.json"), "0.2,0.2", "1,1"), 1)
+  equal(cost(tool.sample("scene-areas-v1.json"), "1,1", "2,1"), 3)
+end)
+
 local function tmx(content, attributes)
   return ('<map tilewidth="8" tileheight="8" %s>\n%s\n</map>'):format(attributes or 'width="2" height="2"', content)
 end
