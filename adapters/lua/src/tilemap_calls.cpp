@@ -178,7 +178,13 @@ int refresh_tiles(Call& call) {
   return 1;
 }
 
+cairn_vec3 finite_position(const Call& call, cairn_vec3 position) {
+  if (!cairn_in_range(position)) call.raise("a position must be finite");
+  return position;
+}
+
 int push_pair(const Call& call, double x, double y) {
+  finite_position(call, cairn_vec3{x, y, 0});
   lua_pushnumber(call.lua, x);
   lua_pushnumber(call.lua, y);
   return 2;
@@ -230,7 +236,7 @@ int path_to_world(Call& call) {
   const WorldScale scale(call);
   std::size_t count = 0;
   cairn_vec3* points = read_points(call, call.table(1), count);
-  for (std::size_t at = 0; at < count; ++at) points[at] = scale.to_world(points[at]);
+  for (std::size_t at = 0; at < count; ++at) points[at] = finite_position(call, scale.to_world(points[at]));
   call.push_points(points, count);
   return 1;
 }

@@ -153,6 +153,15 @@ test("a tilemap that is missing, empty or too large is refused", function()
   raises("tilemap.get_bounds", pathfinder.grid_from_tilemap, URL, options)
 end)
 
+test("a position that is not finite is not converted", function()
+  local grid = level({ walls = "walls", cell_size = 16 })
+  for _, method in ipairs({ "cell_to_tile", "tile_to_cell", "cell_to_world", "world_to_cell" }) do
+    raises("finite", grid[method], grid, 0 / 0, 1)
+    raises("finite", grid[method], grid, 1, math.huge)
+  end
+  raises("finite", grid.path_to_world, grid, { 1, 0 / 0 })
+end)
+
 test("its methods refuse what they cannot do", function()
   local grid = level({ walls = "walls" })
   raises("need the option cell_size", grid.cell_to_world, grid, 0, 0)

@@ -4,6 +4,8 @@
 
 #include "session.hpp"
 
+#include <limits>
+
 namespace cairn::fuzz {
 namespace {
 
@@ -134,8 +136,10 @@ void find_range(Session& s) {
   const cairn_reached* reached = nullptr;
   std::size_t count = 0;
   if (!s.ok(cairn_find_range(s.world(), s.or_null(&request), most, s.or_null(&reached), &count))) return;
+  // A flood keeps what costs exactly the limit, however its sum rounds.
+  const double with_slack = most * (1 + 1e-12) + std::numeric_limits<double>::min();
   require(std::ranges::is_sorted(std::span(reached, count), {}, &cairn_reached::cost) &&
-              (count == 0 || reached[count - 1].cost <= most),
+              (count == 0 || reached[count - 1].cost <= with_slack),
           "a range is in order, and within its cost");
 }
 
