@@ -1,10 +1,9 @@
 // Queries of every sort, which are checked against each other.
 #include <algorithm>
+#include <limits>
 #include <string>
 
 #include "session.hpp"
-
-#include <limits>
 
 namespace cairn::fuzz {
 namespace {
