@@ -132,4 +132,14 @@ BOOST_AUTO_TEST_CASE(a_few_baked_bytes_cannot_call_for_a_million_chunks) {
   BOOST_TEST(mesh_in(*loaded).area() == 1000 * 1000 - 998 * 998);
 }
 
+BOOST_AUTO_TEST_CASE(imported_polygons_have_no_revealed_squares) {
+  const Vector<Vec3> vertices{{0, 0}, {4, 0}, {0, 4}};
+  const Vector<std::uint32_t> corners{0, 1, 2};
+  const Vector<std::uint32_t> sizes{3};
+  Mesh mesh({}, {});
+  must(mesh.import_polygons({vertices, corners, sizes}));
+  mesh.rebuild();
+  BOOST_TEST((mesh.revealed().empty() && mesh.area() == 8));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
