@@ -24,6 +24,11 @@ set(cairn_code_options -ffp-contract=off -fno-math-errno -ffunction-sections -fd
 add_compile_options(${cairn_code_options})
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion)
 
+# A reduced interface leaves out what its importers cannot use, which is most of any header.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 21)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fmodules-reduced-bmi>)
+endif()
+
 if(CAIRN_SANITIZE)
   # The vptr check needs RTTI, which the engine library is built without.
   add_compile_options(-fsanitize=${CAIRN_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -48,6 +48,8 @@ for path, text in pairs(texts) do
     :gsub("\nexport ", "\n")
     :gsub("\nimport :", "\nimport " .. module .. ":")
     :gsub("\nimport ([%w_.:]+);", include)
+  -- These export the standard library's names, which their headers have declared already.
+  if module:find("^cairn%.std") then plain = plain:gsub("\nusing [^\n]*", "\n") end
   uses_modules[path] = plain ~= text or text:find('#include "handles.hpp"') ~= nil
   write(folder .. "/" .. path, plain:sub(2))
 end

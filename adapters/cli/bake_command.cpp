@@ -1,11 +1,8 @@
 // `cairn bake`.
-#include <cstdint>
-#include <format>
-#include <iostream>
-#include <string>
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 import cairn.tool.picture;
@@ -32,8 +29,8 @@ ExitStatus bake_world(const Registry& registry, const Arguments& arguments) {
   if (arguments.json)
     std::cout << json.member("bytes", bytes.size()).close('}').take() << '\n';
   else
-    std::cout << printable(std::format("{}: {} bytes, prepared for {} in {:.2f} s", arguments.output.string(),
-                                       bytes.size(), state.active, watch.seconds()))
+    std::cout << printable(formatted("{}: {} bytes, prepared for {} in {:.2f} s", arguments.output.string(),
+                                     bytes.size(), state.active, watch.seconds()))
               << '\n';
   return exit_success;
 }

@@ -1,17 +1,8 @@
 // `cairn compare`.
-#include <algorithm>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <iostream>
-#include <new>
-#include <string>
-#include <string_view>
-#include <vector>
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 import cairn.tool.picture;
@@ -132,20 +123,20 @@ std::string trials_as_json(const std::vector<Trial>& trials, std::string_view va
 }
 
 void print_table(const std::vector<Trial>& trials, std::string_view varied) {
-  std::cout << std::format("{:<18}{:>11}{:>10}{:>12}{:>11}{:>13}{:>11}{:>11}{:>7}\n", varied, "us/query",
-                           "speed-up", "expanded", "peak open", "peak closed", "memory kB", "prepare s",
-                           "wrong");
+  std::cout << formatted("{:<18}{:>11}{:>10}{:>12}{:>11}{:>13}{:>11}{:>11}{:>7}\n", varied, "us/query",
+                         "speed-up", "expanded", "peak open", "peak closed", "memory kB", "prepare s",
+                         "wrong");
   for (const Trial& trial : trials) {
     const Run& run = trial.run;
-    std::cout << std::format("{:<18}{:>11.2f}{:>10}{:>12}{:>11}{:>13}{:>11.0f}{:>11.3f}{:>7}",
-                             printable(trial.plugin->name), run.microseconds_per_query(),
-                             trial.speed_up == infinity ? "-" : std::format("{:.1f}", trial.speed_up),
-                             run.expanded, trial.sizes.peak_open, trial.sizes.peak_closed,
-                             static_cast<double>(trial.memory) / 1000, run.prepare_seconds, trial.wrong)
+    std::cout << formatted("{:<18}{:>11.2f}{:>10}{:>12}{:>11}{:>13}{:>11.0f}{:>11.3f}{:>7}",
+                           printable(trial.plugin->name), run.microseconds_per_query(),
+                           trial.speed_up == infinity ? "-" : formatted("{:.1f}", trial.speed_up),
+                           run.expanded, trial.sizes.peak_open, trial.sizes.peak_closed,
+                           static_cast<double>(trial.memory) / 1000, run.prepare_seconds, trial.wrong)
               << (varied == "search" && trial.active != trial.plugin->name ? "  as " + printable(trial.active)
                                                                            : "")
               << (trial.plugin->approximate ? "  approximate" : "")
-              << (trial.cut_short ? std::format("  cut short after {} queries", run.results.size()) : "")
+              << (trial.cut_short ? formatted("  cut short after {} queries", run.results.size()) : "")
               << '\n';
   }
 }
@@ -158,7 +149,7 @@ std::vector<Trial> run_trials(const Registry& registry, const Workload& workload
   for (const Plugin& plugin : registry.plugins())
     if (plugin.interface_name() == arguments.vary && world.navigator().choose(arguments.vary, plugin.name))
       trials.push_back(try_plugin(registry, workload, plugin));
-  if (trials.empty()) world.fail(std::format("it has no {} plugins to compare", arguments.vary));
+  if (trials.empty()) world.fail(formatted("it has no {} plugins to compare", arguments.vary));
   judge_trials(trials, workload.scenario);
   return trials;
 }

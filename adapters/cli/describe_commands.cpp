@@ -1,16 +1,8 @@
 // `cairn plugins` and `cairn info`.
-#include <algorithm>
-#include <cstddef>
-#include <format>
-#include <iostream>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 import cairn.tool.picture;
@@ -50,10 +42,10 @@ void write_plugin(JsonWriter& json, const Plugin& plugin) {
 }
 
 void print_plugin(const Plugin& plugin) {
-  std::cout << printable(std::format("  {:<18}{}", plugin.name, plugin.description)) << '\n';
+  std::cout << printable(formatted("  {:<18}{}", plugin.name, plugin.description)) << '\n';
   for (const OptionSpec& option : plugin.options)
     std::cout << printable(
-                     std::format("{:20}{}={}: {}", "", option.name, preset_text(option), option.description))
+                     formatted("{:20}{}={}: {}", "", option.name, preset_text(option), option.description))
               << '\n';
 }
 
@@ -79,7 +71,7 @@ ExitStatus show_info(const Registry& registry, const Arguments& arguments) {
   std::string lines;
   const auto add = [&](std::string_view name, const auto& value, std::string_view text) {
     json.member(name, value);
-    lines += std::format("{:<15}{}\n", name, printable(text));
+    lines += formatted("{:<15}{}\n", name, printable(text));
   };
   json.open('{');
   const std::string_view kind = kind_name(world.navigator().world().kind());

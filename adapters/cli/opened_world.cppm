@@ -1,23 +1,9 @@
 /// From the arguments to a world with its plugins.
-module;
-#include <algorithm>
-#include <charconv>
-#include <cstddef>
-#include <filesystem>
-#include <format>
-#include <iostream>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <system_error>
-#include <utility>
-#include <variant>
-#include <vector>
-
 export module cairn.tool.opened_world;
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 
 export namespace cairn::tool {
@@ -49,8 +35,7 @@ Vec3 parse_point(std::string_view text, std::string_view option) {
   coordinates.resize(3);
   const Vec3 point{coordinates[0], coordinates[1], coordinates[2]};
   if (!shaped || !in_range(point))
-    throw BadInput{
-        std::format("--{} must be X,Y or X,Y,Z in finite numbers, not {}", option, in_quotes(text))};
+    throw BadInput{formatted("--{} must be X,Y or X,Y,Z in finite numbers, not {}", option, in_quotes(text))};
   return point;
 }
 
@@ -61,7 +46,7 @@ struct PluginArgument {
     for (const std::string_view setting : split(text.substr(name.size() + 1), ',')) {
       const std::vector<std::string_view> sides = split(setting, '=');
       if (sides.size() != 2 || sides[1].empty())
-        throw BadInput{std::format("expected OPTION=VALUE, not {}", in_quotes(setting))};
+        throw BadInput{formatted("expected OPTION=VALUE, not {}", in_quotes(setting))};
       const std::optional<double> number = parse_number(sides[1]);
       settings.push_back(number ? Option(sides[0], *number) : Option(sides[0], sides[1]));
     }
@@ -94,7 +79,7 @@ public:
   [[nodiscard]] const std::string& name() const { return name_; }
 
   void write(std::string_view line) override {
-    std::cerr << printable(std::format("cairn: {}: {}", name_, line)) << '\n';
+    std::cerr << printable(formatted("cairn: {}: {}", name_, line)) << '\n';
   }
 
 private:
@@ -158,7 +143,7 @@ public:
 
   void require_positions(std::string_view purpose) const {
     if (!positioned())
-      fail(std::format("it has no coordinates, which {} needs; put a .co file beside it", purpose));
+      fail(formatted("it has no coordinates, which {} needs; put a .co file beside it", purpose));
   }
 
   /// A row's end in a map means a cell, which must be free.
@@ -171,9 +156,7 @@ public:
                : end_at(end.point);
   }
 
-  [[noreturn]] void fail(std::string_view cause) const {
-    throw BadInput{std::format("{}: {}", name(), cause)};
-  }
+  [[noreturn]] void fail(std::string_view cause) const { throw BadInput{formatted("{}: {}", name(), cause)}; }
 
 private:
   /// The general options go to those searches that have them.

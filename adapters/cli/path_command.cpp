@@ -1,14 +1,8 @@
 // `cairn path`.
-#include <cstddef>
-#include <format>
-#include <iostream>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 import cairn.tool.picture;
@@ -18,15 +12,14 @@ namespace cairn::tool {
 namespace {
 
 PathEnd end_for(const EndArgument& given, std::string_view option) {
-  if (!given.given()) throw BadInput{std::format("give --{0} X,Y or --{0}-node ID", option)};
+  if (!given.given()) throw BadInput{formatted("give --{0} X,Y or --{0}-node ID", option)};
   return {given.node ? Vec3{} : parse_point(given.point, option), given.node};
 }
 
 Tags tag_numbered(std::string_view text) {
   for (std::size_t tag = 0; tag < tag_count; ++tag)
     if (parse_number(text) == static_cast<double>(tag + 1)) return static_cast<Tags>(1U << tag);
-  throw BadInput{
-      std::format("a tag must be a whole number from 1 to {}, not {}", tag_count, in_quotes(text))};
+  throw BadInput{formatted("a tag must be a whole number from 1 to {}, not {}", tag_count, in_quotes(text))};
 }
 
 Filter filter_for(const Arguments& arguments) {
@@ -42,10 +35,10 @@ Filter filter_for(const Arguments& arguments) {
 }
 
 void print_path(Status status, const Path& path, const OpenedWorld& world) {
-  std::cout << std::format("{}: {}\n", describe(status).name, describe(status).text);
+  std::cout << formatted("{}: {}\n", describe(status).name, describe(status).text);
   if (!has_path(status)) return;
-  std::cout << std::format("cost {}, length {}, {} points, {} nodes expanded\n", number_text(path.cost),
-                           number_text(length_along(path.points)), path.points.size(), path.expanded);
+  std::cout << formatted("cost {}, length {}, {} points, {} nodes expanded\n", number_text(path.cost),
+                         number_text(length_along(path.points)), path.points.size(), path.expanded);
   if (!world.positioned()) {
     for (const NodeId node : path.nodes) std::cout << "node " << node << '\n';
     return;

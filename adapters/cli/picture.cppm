@@ -1,19 +1,9 @@
 /// Worlds and paths as SVG. Only numbers go into it.
-module;
-#include <algorithm>
-#include <cmath>
-#include <filesystem>
-#include <format>
-#include <fstream>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-
 export module cairn.tool.picture;
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 
@@ -40,17 +30,17 @@ public:
 
   /// One that an agent knows of is solid, and any other only dashed.
   void draw_obstacle(std::span<const Vec3> outline, bool known) {
-    body_ += std::format(R"(<path class="{}" {} stroke-width="2" d="{}Z"/>)"
-                         "\n",
-                         known ? "known" : "unknown",
-                         known ? R"(fill="#56b4e9" stroke="#0072b2")"
-                               : R"(fill="none" stroke="#6b665c" stroke-dasharray="5 5")",
-                         line_through(outline));
+    body_ += formatted(R"(<path class="{}" {} stroke-width="2" d="{}Z"/>)"
+                       "\n",
+                       known ? "known" : "unknown",
+                       known ? R"(fill="#56b4e9" stroke="#0072b2")"
+                             : R"(fill="none" stroke="#6b665c" stroke-dasharray="5 5")",
+                       line_through(outline));
   }
 
   void save(const std::filesystem::path& file) const {
     std::ofstream stream(file, std::ios::binary);
-    stream << std::format(
+    stream << formatted(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" )"
         R"(stroke-linecap="round" stroke-linejoin="round">)"
         "\n"
@@ -89,26 +79,26 @@ private:
     std::string commands;
     for (const Vec3 point : points)
       commands +=
-          std::format("{}{:.1f} {:.1f}", commands.empty() ? 'M' : 'L', on_page(point).x, on_page(point).y);
+          formatted("{}{:.1f} {:.1f}", commands.empty() ? 'M' : 'L', on_page(point).x, on_page(point).y);
     return commands;
   }
 
   void stroke(std::string_view commands, std::string_view colour, double width) {
-    body_ += std::format(R"(<path fill="none" stroke="{}" stroke-width="{:.2f}" d="{}"/>)"
-                         "\n",
-                         colour, width, commands);
+    body_ += formatted(R"(<path fill="none" stroke="{}" stroke-width="{:.2f}" d="{}"/>)"
+                       "\n",
+                       colour, width, commands);
   }
 
   void disc(Vec3 centre, double radius, std::string_view colour) {
-    body_ += std::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}"/>)"
-                         "\n",
-                         on_page(centre).x, on_page(centre).y, radius, colour);
+    body_ += formatted(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}"/>)"
+                       "\n",
+                       on_page(centre).x, on_page(centre).y, radius, colour);
   }
 
   void fill(std::string_view commands, std::string_view colour) {
-    body_ += std::format(R"(<path shape-rendering="crispEdges" fill="{}" d="{}"/>)"
-                         "\n",
-                         colour, commands);
+    body_ += formatted(R"(<path shape-rendering="crispEdges" fill="{}" d="{}"/>)"
+                       "\n",
+                       colour, commands);
   }
 
   void draw_grid(const Grid& grid) {

@@ -1,12 +1,9 @@
 module;
-#include <chrono>
-#include <format>
-#include <iostream>
-#include <string>
 #include <unistd.h>
-#include <utility>
 
 export module cairn.tool.progress;
+
+import cairn.std.hosted;
 
 export namespace cairn::tool {
 
@@ -37,7 +34,7 @@ public:
     if (!on_terminal_ || watch_.seconds() < next_) return;
     next_ = watch_.seconds() + interval;
     shown_ = true;
-    std::cerr << std::format("\r\033[K{}: {:.0f}%", title_, 100 * done);
+    std::cerr << formatted("\r\033[K{}: {:.0f}%", title_, 100 * done);
   }
 
 private:

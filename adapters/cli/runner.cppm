@@ -1,21 +1,9 @@
 /// Runs the rows of a query file, for `scen` and `compare`.
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <filesystem>
-#include <format>
-#include <string>
-#include <system_error>
-#include <utility>
-#include <variant>
-#include <vector>
-
 export module cairn.tool.runner;
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 import cairn.tool.progress;
@@ -53,8 +41,8 @@ struct Workload {
     const auto* grid = std::get_if<GridData>(&world);
     if (grid != nullptr && scenario.width > 0 &&
         (grid->width != scenario.width || grid->height != scenario.height))
-      fail(std::format("it is for a map of {} by {} cells, but {} has {} by {}", scenario.width,
-                       scenario.height, arguments.world.string(), grid->width, grid->height));
+      fail(formatted("it is for a map of {} by {} cells, but {} has {} by {}", scenario.width,
+                     scenario.height, arguments.world.string(), grid->width, grid->height));
   }
 
   Workload(Arguments given, Scenario queries, Document document)
@@ -66,7 +54,7 @@ struct Workload {
 
 private:
   [[noreturn]] void fail(const std::string& cause) const {
-    throw BadInput{std::format("{}: {}", arguments.queries.string(), cause)};
+    throw BadInput{formatted("{}: {}", arguments.queries.string(), cause)};
   }
 
   [[nodiscard]] std::filesystem::path map_beside_queries() const {
@@ -145,7 +133,7 @@ Run run_rows(const OpenedWorld& world, const Scenario& scenario, double time_lim
   run.prepare_seconds = whole.seconds();
   if (!prepared) return run;
 
-  Progress progress(std::format("Queries under {}", navigator.plugin_in_use(Search::interface_name)));
+  Progress progress(formatted("Queries under {}", navigator.plugin_in_use(Search::interface_name)));
   Path path;
   for (const ScenarioRow& row : scenario.rows) {
     if (!row.edits.empty()) {

@@ -1,14 +1,8 @@
 // `cairn scan`.
-#include <cmath>
-#include <filesystem>
-#include <format>
-#include <iostream>
-#include <string>
-#include <utility>
-#include <variant>
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 import cairn.tool.progress;
@@ -71,9 +65,9 @@ ExitStatus scan_level(const Registry& registry, const Arguments& arguments) {
       .member("rays", scan->rays_cast())
       .member("scan_seconds", seconds);
   std::cout << (arguments.json ? json.close('}').take()
-                               : printable(std::format("{}: {} nodes and {} links, from {} rays in {:.3f} s",
-                                                       file.string(), scan->nodes().size(),
-                                                       scan->links().size(), scan->rays_cast(), seconds)))
+                               : printable(formatted("{}: {} nodes and {} links, from {} rays in {:.3f} s",
+                                                     file.string(), scan->nodes().size(),
+                                                     scan->links().size(), scan->rays_cast(), seconds)))
             << '\n';
   return exit_success;
 }

@@ -1,19 +1,8 @@
 // `cairn scen`.
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <filesystem>
-#include <format>
-#include <iostream>
-#include <optional>
-#include <string>
-#include <system_error>
-#include <utility>
-#include <variant>
-#include <vector>
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 import cairn.tool.picture;
@@ -35,10 +24,10 @@ std::size_t count_wrong_rows(const Workload& workload, const Run& run) {
     if (row.cost ? same_cost(result.cost, *row.cost, workload.scenario.rounding) : has_path(result.status))
       continue;
     if (++wrong > most_named) continue;
-    std::cerr << printable(std::format("{}:{}: {}{}", workload.arguments.queries.string(), row.line,
-                                       has_path(result.status) ? "the cost is " + cost_text(result.cost)
-                                                               : describe(result.status).text,
-                                       row.cost ? "; the file says " + cost_text(*row.cost) : ""))
+    std::cerr << printable(formatted("{}:{}: {}{}", workload.arguments.queries.string(), row.line,
+                                     has_path(result.status) ? "the cost is " + cost_text(result.cost)
+                                                             : describe(result.status).text,
+                                     row.cost ? "; the file says " + cost_text(*row.cost) : ""))
               << '\n';
   }
   return wrong;
@@ -118,7 +107,7 @@ Outcome report_file(const Registry& registry, const Arguments& arguments, JsonWr
   write_totals(json.member("baked", outcome.baked), outcome);
   json.close('}');
   if (!arguments.json)
-    std::cout << printable(std::format(
+    std::cout << printable(formatted(
                      "{}: {} queries, {} wrong; {} took {:.3f} s to prepare and {:.1f} µs a query",
                      outcome.queries, outcome.run.results.size(), outcome.wrong, outcome.active_search,
                      outcome.run.prepare_seconds, outcome.run.microseconds_per_query()))

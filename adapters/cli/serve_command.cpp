@@ -1,19 +1,9 @@
 // `cairn serve`.
-#include <algorithm>
-#include <cstddef>
-#include <cstdlib>
-#include <filesystem>
-#include <functional>
-#include <iostream>
-#include <string>
-#include <system_error>
-#include <thread>
-#include <variant>
-#include <vector>
 
 import cairn;
 import cairn.formats;
 import cairn.server;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 import cairn.tool.runner;

@@ -1,17 +1,9 @@
 /// The `cairn` program: its arguments and its commands.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
 export module cairn.tool;
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 
 export namespace cairn::tool {
 

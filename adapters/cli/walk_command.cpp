@@ -1,14 +1,8 @@
 // `cairn walk`.
-#include <algorithm>
-#include <cstddef>
-#include <format>
-#include <iostream>
-#include <optional>
-#include <string>
-#include <vector>
 
 import cairn;
 import cairn.formats;
+import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
 import cairn.tool.picture;
@@ -161,9 +155,8 @@ ExitStatus walk_scene(const Registry& registry, const Arguments& arguments) {
     std::cout << json.close(']').member("seconds", seconds).close('}').take() << '\n';
   } else {
     const char* outcome = walk.start_is_blocked ? "The start is blocked" : "The goal cannot be reached";
-    std::cout << std::format("{}: travelled {} in {} seconds, with {} replans\n",
-                             arrived ? "Arrived" : outcome, number_text(agent.travelled),
-                             number_text(seconds), walk.replans);
+    std::cout << formatted("{}: travelled {} in {} seconds, with {} replans\n", arrived ? "Arrived" : outcome,
+                           number_text(agent.travelled), number_text(seconds), walk.replans);
     for (const Vec3 point : walk.trail) std::cout << world.point_text(point) << '\n';
   }
   return arrived ? exit_success : exit_no_path;

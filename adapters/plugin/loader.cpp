@@ -1,13 +1,10 @@
 #include <cairn/loadable.hpp>
 #include <dlfcn.h>
-#include <memory>
-#include <string>
-#include <string_view>
-#include <utility>
 
 import cairn.core;
 import cairn.loader;
 import cairn.registry;
+import cairn.std;
 
 namespace cairn {
 namespace {

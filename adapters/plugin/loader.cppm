@@ -1,11 +1,9 @@
 /// Plugins from outside the tree. `cairn_add_plugin` builds them.
-module;
-#include <string>
-
 export module cairn.loader;
 
 import cairn.core;
 import cairn.registry;
+import cairn.std;
 
 export extern "C++" {
   namespace cairn {

@@ -1,18 +1,9 @@
 // Edits, as JSON, to the document of each kind of world.
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
 
 import cairn;
 import cairn.formats;
 import cairn.server;
+import cairn.std.hosted;
 
 namespace cairn::server {
 namespace {

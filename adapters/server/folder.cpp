@@ -1,19 +1,9 @@
-module;
-#include <chrono>
-#include <filesystem>
-#include <map>
-#include <optional>
-#include <set>
-#include <string>
-#include <string_view>
-#include <system_error>
-#include <vector>
-
 module cairn.server;
 
 import cairn.core;
 import cairn.formats;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn::server {
 

@@ -1,18 +1,7 @@
-module;
-#include <chrono>
-#include <cstdint>
-#include <filesystem>
-#include <functional>
-#include <map>
-#include <optional>
-#include <set>
-#include <string>
-#include <string_view>
-#include <vector>
-
 export module cairn.server:folder;
 
 import cairn.registry;
+import cairn.std.hosted;
 
 export namespace cairn::server {
 

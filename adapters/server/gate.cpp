@@ -1,15 +1,10 @@
 module;
-#include <algorithm>
-#include <cstddef>
 #include <cstdio>
-#include <exception>
-#include <new>
-#include <string>
-#include <string_view>
 
 module cairn.server;
 
 import cairn.formats;
+import cairn.std.hosted;
 
 namespace cairn::server {
 namespace {

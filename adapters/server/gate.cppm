@@ -1,13 +1,7 @@
 /// Who may ask what, decided before a request's body is read.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <string>
-#include <string_view>
-
 export module cairn.server:gate;
 
+import cairn.std.hosted;
 import :routes;
 
 export namespace cairn::server {

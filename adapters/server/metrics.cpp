@@ -1,16 +1,10 @@
 module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <fstream>
-#include <map>
-#include <mutex>
-#include <string>
 #include <unistd.h>
 
 module cairn.server;
 
 import cairn.core;
+import cairn.std.hosted;
 
 namespace cairn::server {
 

@@ -1,14 +1,6 @@
-module;
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <map>
-#include <mutex>
-#include <string>
-
 export module cairn.server:metrics;
 
+import cairn.std.hosted;
 import :routes;
 
 export namespace cairn::server {

@@ -1,20 +1,9 @@
 // Paths, one at a time and in batches.
-#include <algorithm>
-#include <chrono>
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <memory>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 import cairn;
 import cairn.formats;
 import cairn.server;
+import cairn.std.hosted;
 
 namespace cairn::server {
 namespace {

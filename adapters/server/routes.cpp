@@ -1,16 +1,8 @@
-module;
-#include <algorithm>
-#include <charconv>
-#include <cstddef>
-#include <optional>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-
 module cairn.server;
 
 import cairn.core;
 import cairn.formats;
+import cairn.std.hosted;
 
 namespace cairn::server {
 namespace {

@@ -1,19 +1,9 @@
 /// The route table. Nothing here knows of sockets.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 export module cairn.server:routes;
 
 import cairn.core;
 import cairn.formats;
+import cairn.std.hosted;
 
 export namespace cairn::server {
 

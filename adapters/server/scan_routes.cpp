@@ -1,22 +1,9 @@
 // A scan whose rays are cast by a client: the server hands them out in batches and takes the hits.
-#include <algorithm>
-#include <chrono>
-#include <cstddef>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <random>
-#include <span>
-#include <string>
-#include <utility>
-#include <variant>
-#include <vector>
 
 import cairn;
 import cairn.formats;
 import cairn.server;
+import cairn.std.hosted;
 
 namespace cairn::server {
 namespace {

@@ -1,9 +1,7 @@
 // Health, metrics and the description of the routes.
-#include <cstddef>
-#include <string>
-#include <vector>
 
 import cairn.server;
+import cairn.std.hosted;
 
 namespace cairn::server {
 

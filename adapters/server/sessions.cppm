@@ -1,15 +1,6 @@
-module;
-#include <chrono>
-#include <cstddef>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <random>
-#include <string>
-#include <utility>
-
 export module cairn.server:sessions;
 
+import cairn.std.hosted;
 import :routes;
 
 export namespace cairn::server {

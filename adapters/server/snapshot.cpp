@@ -1,18 +1,9 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <mutex>
-#include <string>
-#include <utility>
-#include <variant>
-#include <vector>
-
 module cairn.server;
 
 import cairn.core;
 import cairn.formats;
 import cairn.navigation;
+import cairn.std.hosted;
 
 namespace cairn::server {
 

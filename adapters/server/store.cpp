@@ -1,30 +1,10 @@
-module;
-#include <algorithm>
-#include <chrono>
-#include <condition_variable>
-#include <cstddef>
-#include <cstdint>
-#include <deque>
-#include <exception>
-#include <filesystem>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <thread>
-#include <utility>
-#include <variant>
-#include <vector>
-
 module cairn.server;
 
 import cairn.core;
 import cairn.formats;
 import cairn.navigation;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn::server {
 namespace {

@@ -1,26 +1,11 @@
 /// The worlds in memory. A world is never changed: an edit makes a new one, which takes its place.
-module;
-#include <atomic>
-#include <condition_variable>
-#include <cstddef>
-#include <cstdint>
-#include <deque>
-#include <filesystem>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <string>
-#include <thread>
-#include <vector>
-
 export module cairn.server:store;
 
 import cairn.core;
 import cairn.formats;
 import cairn.navigation;
 import cairn.registry;
+import cairn.std.hosted;
 import :folder;
 import :routes;
 

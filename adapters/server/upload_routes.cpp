@@ -1,22 +1,9 @@
 // A zone that arrives in chunks, and is seen only once it is whole and saved.
-#include <algorithm>
-#include <charconv>
-#include <chrono>
-#include <cstddef>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <random>
-#include <string>
-#include <system_error>
-#include <utility>
-#include <variant>
-#include <vector>
 
 import cairn;
 import cairn.formats;
 import cairn.server;
+import cairn.std.hosted;
 
 namespace cairn::server {
 namespace {

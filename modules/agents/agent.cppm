@@ -1,13 +1,9 @@
 /// What a caller says of an agent, and hears from it.
-module;
-#include <array>
-#include <cstdint>
-#include <string_view>
-
 export module cairn.agents:agent;
 
 import cairn.core;
 import cairn.smoothing;
+import cairn.std;
 import :belief;
 import :scanner;
 

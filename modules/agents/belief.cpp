@@ -1,14 +1,3 @@
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <memory>
-#include <optional>
-#include <span>
-#include <string>
-#include <utility>
-#include <vector>
-
 module cairn.agents;
 
 import cairn.cache;
@@ -17,6 +6,7 @@ import cairn.graph;
 import cairn.mesh;
 import cairn.navigation;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,15 +1,9 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <utility>
-
 export module cairn.agents:belief;
 
 import cairn.core;
 import cairn.mesh;
 import cairn.navigation;
+import cairn.std;
 import :contour;
 import :holder;
 import :scanner;

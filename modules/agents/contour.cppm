@@ -1,12 +1,8 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <span>
-
 export module cairn.agents:contour;
 
 import cairn.core;
 import cairn.mesh;
+import cairn.std;
 
 export namespace cairn {
 

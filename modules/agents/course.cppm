@@ -1,11 +1,7 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <span>
-
 export module cairn.agents:course;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

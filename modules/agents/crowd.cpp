@@ -1,18 +1,10 @@
 // A crowd's agents: adding, changing and describing them.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
 module cairn.agents;
 
 import cairn.core;
 import cairn.graph;
 import cairn.navigation;
+import cairn.std;
 
 namespace cairn {
 namespace {

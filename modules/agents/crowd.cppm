@@ -1,12 +1,8 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 export module cairn.agents:crowd;
 
 import cairn.core;
 import cairn.navigation;
+import cairn.std;
 import :agent;
 import :course;
 import :footing;

@@ -1,19 +1,11 @@
 // What following has in common on every kind of world.
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-#include <vector>
-
 module cairn.agents;
 
 import cairn.cache;
 import cairn.core;
 import cairn.navigation;
 import cairn.smoothing;
+import cairn.std;
 
 namespace cairn {
 

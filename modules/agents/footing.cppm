@@ -1,9 +1,3 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-
 export module cairn.agents:footing;
 
 import cairn.cache;
@@ -11,6 +5,7 @@ import cairn.core;
 import cairn.graph;
 import cairn.navigation;
 import cairn.smoothing;
+import cairn.std;
 import :course;
 
 export namespace cairn {

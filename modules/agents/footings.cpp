@@ -1,15 +1,4 @@
 // Following on a graph, on a grid and on a mesh.
-module;
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <optional>
-#include <span>
-#include <vector>
-
 module cairn.agents;
 
 import cairn.cache;
@@ -18,6 +7,7 @@ import cairn.graph;
 import cairn.grid;
 import cairn.mesh;
 import cairn.navigation;
+import cairn.std;
 
 namespace cairn {
 namespace {

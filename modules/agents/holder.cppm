@@ -1,13 +1,8 @@
-module;
-#include <algorithm>
-#include <cstdint>
-#include <span>
-#include <string>
-
 export module cairn.agents:holder;
 
 import cairn.core;
 import cairn.mesh;
+import cairn.std;
 
 export extern "C++" {
   namespace cairn {

@@ -1,17 +1,10 @@
 // How a crowd shares its budget. Agents take turns; a search that outlasts its first share moves to a second
 // queue, so that it neither holds up the short ones nor starves.
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <utility>
-#include <vector>
-
 module cairn.agents;
 
 import cairn.core;
 import cairn.navigation;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,12 +1,9 @@
 /// The scanner interface: what an agent sees of a scene.
-module;
-#include <span>
-#include <string_view>
-
 export module cairn.agents:scanner;
 
 import cairn.core;
 import cairn.mesh;
+import cairn.std;
 import :contour;
 import :scene;
 

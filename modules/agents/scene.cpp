@@ -1,14 +1,9 @@
-module;
-#include <cstddef>
-#include <memory>
-#include <optional>
-#include <span>
-
 module cairn.agents;
 
 import cairn.core;
 import cairn.mesh;
 import cairn.navigation;
+import cairn.std;
 
 namespace cairn {
 

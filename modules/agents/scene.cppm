@@ -1,14 +1,9 @@
-module;
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.agents:scene;
 
 import cairn.core;
 import cairn.mesh;
 import cairn.navigation;
+import cairn.std;
 import :contour;
 import :holder;
 

@@ -1,16 +1,9 @@
 // A crowd's update, but for the planning: looking, noticing changes, and walking.
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <utility>
-#include <vector>
-
 module cairn.agents;
 
 import cairn.core;
 import cairn.navigation;
+import cairn.std;
 
 namespace cairn {
 

@@ -1,14 +1,8 @@
 /// The cache interface: paths and distances. A cache only remembers; the navigator judges what still holds.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <optional>
-#include <string_view>
-
 export module cairn.cache;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

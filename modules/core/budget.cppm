@@ -1,9 +1,6 @@
-module;
-#include <algorithm>
-#include <cstdint>
-#include <limits>
-
 export module cairn.core:budget;
+
+import cairn.std;
 
 export namespace cairn {
 

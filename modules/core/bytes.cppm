@@ -1,14 +1,7 @@
 /// Stored numbers: little-endian on every platform.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <span>
-#include <string_view>
-#include <type_traits>
-
 export module cairn.core:bytes;
 
+import cairn.std;
 import :memory;
 
 export namespace cairn {

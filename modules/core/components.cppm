@@ -1,10 +1,6 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
 export module cairn.core:components;
 
+import cairn.std;
 import :memory;
 
 export namespace cairn {

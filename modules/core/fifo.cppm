@@ -1,9 +1,6 @@
-module;
-#include <cstddef>
-#include <utility>
-
 export module cairn.core:fifo;
 
+import cairn.std;
 import :memory;
 
 export namespace cairn {

@@ -1,13 +1,6 @@
-module;
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <string>
-
 export module cairn.core:filter;
 
+import cairn.std;
 import :geometry;
 import :status;
 

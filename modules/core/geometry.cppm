@@ -1,9 +1,6 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <limits>
-
 export module cairn.core:geometry;
+
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,8 +1,6 @@
-module;
-#include <string_view>
-
 export module cairn.core:host;
 
+import cairn.std;
 import :memory;
 
 export extern "C++" {

@@ -1,13 +1,6 @@
-module;
-#include <cstddef>
-#include <cstdlib>
-#include <memory>
-#include <new>
-#include <type_traits>
-#include <utility>
-#include <vector>
-
 export module cairn.core:memory;
+
+import cairn.std;
 
 // Interfaces belong to the global module, so that code with RTTI can derive from them.
 export extern "C++" {

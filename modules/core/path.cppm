@@ -1,10 +1,6 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-
 export module cairn.core:path;
 
+import cairn.std;
 import :geometry;
 import :memory;
 

@@ -1,13 +1,6 @@
-module;
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.core:pooled_lists;
 
+import cairn.std;
 import :memory;
 
 export namespace cairn {

@@ -1,10 +1,6 @@
-module;
-#include <array>
-#include <cstdio>
-#include <span>
-#include <string>
-
 module cairn.core;
+
+import cairn.std;
 
 namespace cairn {
 namespace {

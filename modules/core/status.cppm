@@ -1,12 +1,6 @@
-module;
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-
 export module cairn.core:status;
+
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,9 +1,7 @@
 /// Sine, cosine and arc tangent from arithmetic alone. A platform's own differ in their last bits.
-module;
-#include <cmath>
-
 export module cairn.core:trigonometry;
 
+import cairn.std;
 import :geometry;
 
 export namespace cairn {

@@ -1,7 +1,6 @@
-module;
-#include <cstddef>
-
 export module cairn.core:workers;
+
+import cairn.std;
 
 export extern "C++" {
   namespace cairn {

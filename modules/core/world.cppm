@@ -1,9 +1,6 @@
-module;
-#include <cstdint>
-#include <string_view>
-
 export module cairn.core:world;
 
+import cairn.std;
 import :filter;
 
 export namespace cairn {

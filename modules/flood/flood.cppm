@@ -1,13 +1,9 @@
 /// The flood interface: one search from many nodes, or to the nearest of many, on a graph or a grid.
-module;
-#include <cstdint>
-#include <span>
-#include <string_view>
-
 export module cairn.flood;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std;
 
 export namespace cairn {
 

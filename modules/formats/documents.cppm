@@ -1,20 +1,11 @@
 /// What files hold, as plain data.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <variant>
-#include <vector>
-
 export module cairn.formats:documents;
 
 import cairn.core;
 import cairn.graph;
 import cairn.grid;
 import cairn.navigation;
+import cairn.std.hosted;
 import :frame;
 import :mesh_data;
 import :text;

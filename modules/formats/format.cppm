@@ -1,13 +1,9 @@
 /// The interface of the plugins that read files.
-module;
-#include <string_view>
-#include <type_traits>
-#include <vector>
-
 export module cairn.formats:format;
 
 import cairn.core;
 import cairn.registry;
+import cairn.std.hosted;
 import :documents;
 import :text;
 import :world_options;

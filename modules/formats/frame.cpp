@@ -1,12 +1,8 @@
-module;
-#include <algorithm>
-#include <cstdint>
-#include <string_view>
-
 module cairn.formats;
 
 import cairn.core;
 import cairn.grid;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {

@@ -1,19 +1,8 @@
 /// JSON for readers, writers and the server. Only one source file pays for the parser's headers.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-#include <vector>
-
 export module cairn.formats:json;
 
 import cairn.core;
+import cairn.std.hosted;
 import :text;
 
 export namespace cairn {

@@ -1,16 +1,8 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <format>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 module cairn.formats;
 
 import cairn.core;
 import cairn.grid;
+import cairn.std.hosted;
 
 namespace cairn {
 
@@ -24,7 +16,7 @@ std::vector<Value> read_runs(const JsonValue& root, std::string_view key, const 
   const std::optional<JsonValue> runs = root.find({key});
   for (const JsonValue& run : runs ? runs->items(key) : std::vector<JsonValue>()) {
     const std::vector<JsonValue> parts = run.items("a run");
-    if (parts.size() != 4) run.fail(std::format("a run of {} must be [x, y, cells, value]", key));
+    if (parts.size() != 4) run.fail(formatted("a run of {} must be [x, y, cells, value]", key));
     const std::size_t x = parts[0].count("x", 0, grid.width - 1);
     const std::size_t y = parts[1].count("y", 0, grid.height - 1);
     cells.resize(grid.blocked.size(), usual);
@@ -73,11 +65,11 @@ GridData read_json_grid(const JsonValue& root) {
 
   const std::vector<JsonValue> rows = root.at({"rows"}).items("rows");
   if (rows.size() != grid.height)
-    root.at({"rows"}).fail(std::format("there are {} rows, and the height is {}", rows.size(), grid.height));
+    root.at({"rows"}).fail(formatted("there are {} rows, and the height is {}", rows.size(), grid.height));
   for (const JsonValue& row : rows) {
     const std::string& cells = row.text("a row");
     if (cells.size() != grid.width || cells.find_first_not_of("01") != std::string::npos)
-      row.fail(std::format("a row must have {} cells, each 0 or 1", grid.width));
+      row.fail(formatted("a row must have {} cells, each 0 or 1", grid.width));
     for (const char cell : cells) grid.blocked.push_back(cell == '1' ? 1 : 0);
   }
   grid.costs =

@@ -1,21 +1,11 @@
 module;
 #define JSON_DIAGNOSTIC_POSITIONS 1 // NOLINT(cppcoreguidelines-macro-usage): values then know their place.
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <memory>
 #include <nlohmann/json.hpp>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 module cairn.formats;
 
 import cairn.core;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -62,7 +52,7 @@ void JsonDocument::check_depth() const {
     if (letter == '/') at = skip_to(text_[at + 1] == '*' ? "*/" : "\n", at + 2);
     if (letter == ']' || letter == '}') --depth;
     if ((letter == '[' || letter == '{') && std::cmp_greater(++depth, max_file_nesting))
-      fail_at(at, std::format("it is nested more than {} deep", max_file_nesting));
+      fail_at(at, formatted("it is nested more than {} deep", max_file_nesting));
   }
 }
 
@@ -83,7 +73,7 @@ std::string JsonValue::spelling() const { return tree_at(value_).dump(); }
 void JsonValue::fail(std::string_view cause) const { document_->fail_at(tree_at(value_).start_pos(), cause); }
 
 std::vector<std::pair<std::string_view, JsonValue>> JsonValue::members(std::string_view what) const {
-  if (!is_object()) fail(std::format("{} must be an object, not {}", what, tree_at(value_).type_name()));
+  if (!is_object()) fail(formatted("{} must be an object, not {}", what, tree_at(value_).type_name()));
   std::vector<std::pair<std::string_view, JsonValue>> all;
   all.reserve(tree_at(value_).size());
   for (const auto& [key, value] : tree_at(value_).get_ref<const JsonTree::object_t&>())
@@ -92,7 +82,7 @@ std::vector<std::pair<std::string_view, JsonValue>> JsonValue::members(std::stri
 }
 
 std::vector<JsonValue> JsonValue::items(std::string_view what) const {
-  if (!is_array()) fail(std::format("{} must be an array, not {}", what, tree_at(value_).type_name()));
+  if (!is_array()) fail(formatted("{} must be an array, not {}", what, tree_at(value_).type_name()));
   std::vector<JsonValue> all;
   all.reserve(tree_at(value_).size());
   for (const JsonTree& value : tree_at(value_)) all.push_back({*document_, &value});
@@ -104,7 +94,7 @@ void JsonValue::check_keys(std::string_view what, JsonKeys keys) const {
     if (is_among(key, keys)) continue;
     std::string known;
     for (const std::string_view name : keys) add_to_list(known, name);
-    value.fail(std::format("{} has no key {}; it has {}", what, in_quotes(key), known));
+    value.fail(formatted("{} has no key {}; it has {}", what, in_quotes(key), known));
   }
 }
 
@@ -118,25 +108,25 @@ std::optional<JsonValue> JsonValue::find(JsonKeys names) const {
 JsonValue JsonValue::at(JsonKeys names) const {
   const std::optional<JsonValue> value = find(names);
   if (value) return *value;
-  if (is_object()) fail(std::format("the key '{}' is missing", *names.begin()));
-  fail(std::format("expected an object with the key '{}', not {}", *names.begin(), in_quotes(spelling())));
+  if (is_object()) fail(formatted("the key '{}' is missing", *names.begin()));
+  fail(formatted("expected an object with the key '{}', not {}", *names.begin(), in_quotes(spelling())));
 }
 
 double JsonValue::number(std::string_view what, double least, double most) const {
   const JsonTree& value = tree_at(value_);
   if (value.is_number() && value.get<double>() >= least && value.get<double>() <= most)
     return value.get<double>();
-  fail(std::format("{} must be a number {}, not {}", what,
-                   least == -most ? std::format("within {} of zero", most)
-                                  : std::format("from {} to {}", number_text(least), number_text(most)),
-                   in_quotes(spelling())));
+  fail(formatted("{} must be a number {}, not {}", what,
+                 least == -most ? formatted("within {} of zero", most)
+                                : formatted("from {} to {}", number_text(least), number_text(most)),
+                 in_quotes(spelling())));
 }
 
 std::int64_t JsonValue::whole(std::string_view what, std::int64_t least, std::int64_t most) const {
   const double value = tree_at(value_).is_number() ? tree_at(value_).get<double>() : infinity;
   if (value < static_cast<double>(least) || value > static_cast<double>(most) || std::floor(value) != value)
-    fail(std::format("{} must be a whole number from {} to {}, not {}", what, least, most,
-                     value == infinity ? in_quotes(spelling()) : spelling()));
+    fail(formatted("{} must be a whole number from {} to {}, not {}", what, least, most,
+                   value == infinity ? in_quotes(spelling()) : spelling()));
   return static_cast<std::int64_t>(value);
 }
 
@@ -146,12 +136,12 @@ std::size_t JsonValue::count(std::string_view what, std::size_t least, std::size
 }
 
 bool JsonValue::flag(std::string_view what) const {
-  if (!tree_at(value_).is_boolean()) fail(std::format("{} must be true or false", what));
+  if (!tree_at(value_).is_boolean()) fail(formatted("{} must be true or false", what));
   return tree_at(value_).get<bool>();
 }
 
 const std::string& JsonValue::text(std::string_view what) const {
-  if (!is_text()) fail(std::format("{} must be text, not {}", what, in_quotes(spelling())));
+  if (!is_text()) fail(formatted("{} must be text, not {}", what, in_quotes(spelling())));
   return tree_at(value_).get_ref<const std::string&>();
 }
 
@@ -162,8 +152,7 @@ Vec3 JsonValue::point(std::string_view what) const {
   };
   if (!is_array() || value.size() < 2 || value.size() > 3 ||
       !std::all_of(value.begin(), value.end(), is_coordinate))
-    fail(
-        std::format("{} must be [x, y] or [x, y, z] in finite numbers, not {}", what, in_quotes(spelling())));
+    fail(formatted("{} must be [x, y] or [x, y, z] in finite numbers, not {}", what, in_quotes(spelling())));
   return {value[0].get<double>(), value[1].get<double>(), value.size() == 3 ? value[2].get<double>() : 0};
 }
 

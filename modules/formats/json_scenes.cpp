@@ -1,16 +1,7 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <optional>
-#include <set>
-#include <span>
-#include <string_view>
-#include <vector>
-
 module cairn.formats;
 
 import cairn.core;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -59,7 +50,7 @@ SceneShape read_scene_shape(const JsonValue& object) {
   SceneShape shape;
   const auto read_points = [&](const JsonValue& list, std::string_view what, std::size_t least) {
     const std::vector<JsonValue> points = list.items(what);
-    if (points.size() < least) list.fail(std::format("{} needs {} points", what, least));
+    if (points.size() < least) list.fail(formatted("{} needs {} points", what, least));
     for (const JsonValue& point : points) shape.points.push_back(point.point("a point"));
     return static_cast<std::uint32_t>(points.size());
   };
@@ -95,7 +86,7 @@ MeshData read_json_scene(const JsonValue& root) {
     const std::optional<JsonValue> given = obstacle.find({"id"});
     const std::size_t id =
         given ? given->count("an obstacle's id", 0, max_file_node_id) : mesh.obstacles.size();
-    if (!ids.insert(id).second) obstacle.fail(std::format("there is already an obstacle {}", id));
+    if (!ids.insert(id).second) obstacle.fail(formatted("there is already an obstacle {}", id));
     mesh.obstacles.emplace_back(read_scene_shape(obstacle)).id = id;
   }
   for (const JsonValue& area : optional_list(root, "areas")) {

@@ -1,13 +1,8 @@
-module;
-#include <cstddef>
-#include <format>
-#include <optional>
-#include <string>
-
 module cairn.formats;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -24,9 +19,9 @@ void read_waypoint(const JsonValue& node, std::size_t index, std::size_t max_id,
     node.check_keys("a node of a graph that is not positioned", {"id", "name"});
   const std::optional<JsonValue> given = node.find({"id"});
   const std::size_t id = given ? given->count("a node id", 0, max_id) : index;
-  if (id > max_id) node.fail(std::format("there may be {} nodes at most", max_id + 1));
+  if (id > max_id) node.fail(formatted("there may be {} nodes at most", max_id + 1));
   if (id >= graph.nodes.size()) graph.nodes.resize(id + 1);
-  if (graph.nodes[id]) node.fail(std::format("there is already a node {}", id));
+  if (graph.nodes[id]) node.fail(formatted("there is already a node {}", id));
   const std::optional<double> z = node.find_number("z");
   graph.three_dimensional = graph.three_dimensional || z;
   graph.nodes[id] =
@@ -39,7 +34,7 @@ void read_waypoint_edge(const JsonValue& edge, GraphData& graph) {
                               "bidirectional"});
   const auto known_node = [&](const JsonValue& value) {
     const std::size_t id = value.count("a node id", 0, max_file_node_id);
-    if (!graph.has_node(id)) value.fail(std::format("there is no node {}", id));
+    if (!graph.has_node(id)) value.fail(formatted("there is no node {}", id));
     return static_cast<NodeId>(id);
   };
   Edge read{known_node(edge.at({"from", "from_node_id"})), known_node(edge.at({"to", "to_node_id"}))};

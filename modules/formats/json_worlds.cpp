@@ -1,15 +1,7 @@
-module;
-#include <cstddef>
-#include <format>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <variant>
-#include <vector>
-
 module cairn.formats;
 
 import cairn.core;
+import cairn.std.hosted;
 
 namespace cairn {
 
@@ -36,8 +28,8 @@ Document read_json_world(const SourceFile& file) {
 
   if (const std::optional<JsonValue> version = root.find({"version"});
       version && version->spelling() != "1" && version->spelling() != "1.0")
-    version->fail(std::format("this is version {}, and only version {} can be read",
-                              in_quotes(version->spelling()), json_world_version));
+    version->fail(formatted("this is version {}, and only version {} can be read",
+                            in_quotes(version->spelling()), json_world_version));
   if (format == "cairn-zone") return read_zone(root, file.highest_node_id());
   if (format == "cairn-grid") return read_json_grid(root);
   if (format == "cairn-scene") return read_json_scene(root);

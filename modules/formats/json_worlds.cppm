@@ -1,13 +1,8 @@
 /// The JSON form of each kind of world. See docs/formats.md.
-module;
-#include <cstddef>
-#include <string>
-#include <string_view>
-#include <vector>
-
 export module cairn.formats:json_worlds;
 
 import cairn.core;
+import cairn.std.hosted;
 import cairn.zones;
 import :documents;
 import :json;

@@ -1,15 +1,7 @@
-module;
-#include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <cstdint>
-#include <string>
-#include <string_view>
-
 module cairn.formats;
 
 import cairn.core;
+import cairn.std.hosted;
 
 namespace cairn {
 

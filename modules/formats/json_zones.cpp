@@ -1,20 +1,9 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <limits>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 module cairn.formats;
 
 import cairn.core;
 import cairn.graph;
 import cairn.grid;
+import cairn.std.hosted;
 import cairn.zones;
 
 namespace cairn {
@@ -40,7 +29,7 @@ std::vector<JsonValue> connections_in(const JsonValue& record) {
 }
 
 std::string missing_connection(std::size_t from, std::size_t to) {
-  return std::format("node {} is connected to node {}, which does not exist", from, to);
+  return formatted("node {} is connected to node {}, which does not exist", from, to);
 }
 
 LevelSource read_level_source(const JsonValue& level) {
@@ -64,7 +53,7 @@ void ZoneRecords::add(const JsonValue& record) {
       notes.key(key).spelt(value.spelling());
   }
   const std::size_t id = record.at({"id"}).count("Id", 0, max_id_);
-  if (zone_.has_node(id)) record.fail(std::format("there is already a node {}", id));
+  if (zone_.has_node(id)) record.fail(formatted("there is already a node {}", id));
   if (id >= zone_.nodes.size()) zone_.nodes.resize(id + 1);
   zone_.grid_positions.resize(zone_.nodes.size());
   const JsonValue position = record.at({"position"});

@@ -1,18 +1,3 @@
-module;
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <map>
-#include <optional>
-#include <set>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
-
 module cairn.formats;
 
 import cairn.core;
@@ -21,6 +6,7 @@ import cairn.grid;
 import cairn.mesh;
 import cairn.navigation;
 import cairn.registry;
+import cairn.std.hosted;
 import cairn.zones;
 
 namespace cairn {
@@ -163,7 +149,7 @@ Result<Request> LoadedWorld::request_for(const PathQuestion& question) const {
     if (given.node) {
       if (grid() != nullptr ? *given.node >= grid()->cell_count()
                             : graph() == nullptr || !graph()->contains(*given.node))
-        return invalid_argument(std::format("there is no node {}", *given.node));
+        return invalid_argument(formatted("there is no node {}", *given.node));
       *end = End::node(*given.node);
     } else if (!positioned_) {
       return invalid_argument("it has no coordinates; name nodes, or put a .co file beside it");

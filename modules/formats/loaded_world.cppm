@@ -1,12 +1,4 @@
 /// A world that came from a file, and what the command line and the server both ask of it.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 export module cairn.formats:loaded_world;
 
 import cairn.core;
@@ -17,6 +9,7 @@ import cairn.navigation;
 import cairn.registry;
 import cairn.search;
 import cairn.smoothing;
+import cairn.std.hosted;
 import cairn.zones;
 import :documents;
 import :frame;

@@ -1,15 +1,3 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
-
 module cairn.formats;
 
 import cairn.core;
@@ -18,12 +6,13 @@ import cairn.grid;
 import cairn.mesh;
 import cairn.navigation;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
 
 Error wrong_kind(WorldKind kind) {
-  return invalid_argument(std::format("it cannot be used as a {}", kind_name(kind)));
+  return invalid_argument(formatted("it cannot be used as a {}", kind_name(kind)));
 }
 
 /// The search is chosen last, since it must suit the finished world.

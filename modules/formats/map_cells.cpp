@@ -1,9 +1,6 @@
-module;
-#include <cstddef>
-#include <format>
-#include <string_view>
-
 module cairn.formats;
+
+import cairn.std.hosted;
 
 namespace cairn {
 
@@ -26,16 +23,16 @@ GridData read_map_cells(LineReader& lines) {
   constexpr std::string_view free_cells = ".GSgs";
   constexpr std::string_view blocked_cells = "@OTWotw";
   for (std::size_t y = 0; y < grid.height; ++y) {
-    if (!lines.next_line()) lines.fail(std::format("the map ends after {} of its {} rows", y, grid.height));
+    if (!lines.next_line()) lines.fail(formatted("the map ends after {} of its {} rows", y, grid.height));
     const std::string_view row = lines.take_rest();
     for (const char& cell : row) {
       const bool is_free = free_cells.find(cell) != std::string_view::npos;
       if (!is_free && blocked_cells.find(cell) == std::string_view::npos)
-        lines.fail(std::format("{} is not a kind of cell; use one of .GS@OTW", in_quotes({&cell, 1})));
+        lines.fail(formatted("{} is not a kind of cell; use one of .GS@OTW", in_quotes({&cell, 1})));
       grid.blocked.push_back(is_free ? 0 : 1);
     }
     if (row.size() != grid.width)
-      lines.fail(std::format("the row has {} cells, but the width is {}", row.size(), grid.width));
+      lines.fail(formatted("the row has {} cells, but the width is {}", row.size(), grid.width));
   }
   return grid;
 }

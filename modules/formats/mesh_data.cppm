@@ -1,12 +1,8 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <vector>
-
 export module cairn.formats:mesh_data;
 
 import cairn.core;
 import cairn.mesh;
+import cairn.std.hosted;
 import :frame;
 
 export namespace cairn {

@@ -1,21 +1,17 @@
-module;
-#include <format>
-#include <utility>
-#include <variant>
-
 module cairn.formats;
 
 import cairn.core;
 import cairn.mesh;
 import cairn.navigation;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
 
 Error at_line(const SceneShape& shape, const Error& error) {
-  if (shape.line == 0) return {Status::bad_file, std::format("shape {}: {}", shape.id, error.message)};
-  return {Status::bad_file, std::format("line {}: {}", shape.line, error.message)};
+  if (shape.line == 0) return {Status::bad_file, formatted("shape {}: {}", shape.id, error.message)};
+  return {Status::bad_file, formatted("line {}: {}", shape.line, error.message)};
 }
 
 Result<> fill_mesh(Mesh& mesh, const MeshData& data) {

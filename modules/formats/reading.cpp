@@ -1,17 +1,8 @@
-module;
-#include <filesystem>
-#include <format>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <system_error>
-#include <utility>
-#include <vector>
-
 module cairn.formats;
 
 import cairn.core;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -37,7 +28,7 @@ Result<Owned<Format>> format_of(const Registry& registry, const SourceFile& file
       if (ending == file.ending()) return std::move(format);
       add_to_list(known, ending);
     }
-  file.fail(0, std::format("no format has the ending {}; these do: {}", in_quotes(file.ending()), known));
+  file.fail(0, formatted("no format has the ending {}; these do: {}", in_quotes(file.ending()), known));
 } catch (const ReadError& error) {
   return Error{Status::bad_file, error.message};
 }

@@ -1,13 +1,9 @@
 /// From a file to a document, by the format plugin that fits it.
-module;
-#include <filesystem>
-#include <string>
-#include <vector>
-
 export module cairn.formats:reading;
 
 import cairn.core;
 import cairn.registry;
+import cairn.std.hosted;
 import :documents;
 import :format;
 import :text;

@@ -1,20 +1,14 @@
 module;
-#include <algorithm>
 #include <cerrno>
-#include <cstddef>
 #include <cstdio>
 #include <ctime>
 #include <fcntl.h>
-#include <filesystem>
-#include <format>
-#include <optional>
-#include <string>
-#include <system_error>
 #include <unistd.h>
 
 module cairn.formats;
 
 import cairn.core;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -31,7 +25,7 @@ bool write_all(int file, Bytes bytes) {
 constexpr std::size_t timestamp_digits = 14;
 
 Error cannot_write(const std::filesystem::path& path, const std::string& cause) {
-  return {Status::bad_file, std::format("{}: cannot be written: {}", path.string(), cause)};
+  return {Status::bad_file, formatted("{}: cannot be written: {}", path.string(), cause)};
 }
 
 /// Writes a hidden file in the folder, and has `install` give it its name. That returns 0, or sets `errno`.
@@ -40,7 +34,7 @@ std::error_code save_by_draft(const std::filesystem::path& folder, Bytes bytes, 
   std::filesystem::path draft;
   int file = -1;
   for (int attempt = 0; file < 0; ++attempt) {
-    draft = folder / std::format(".cairn-{}-{}.tmp", getpid(), attempt);
+    draft = folder / formatted(".cairn-{}-{}.tmp", getpid(), attempt);
     file = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0 && errno != EEXIST) return {errno, std::generic_category()};
   }
@@ -75,8 +69,8 @@ std::filesystem::path folder_of(const std::filesystem::path& path) {
 std::string timestamp_of(std::time_t time) {
   std::tm parts{};
   gmtime_r(&time, &parts);
-  return std::format("{:04}{:02}{:02}{:02}{:02}{:02}", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday,
-                     parts.tm_hour, parts.tm_min, parts.tm_sec);
+  return formatted("{:04}{:02}{:02}{:02}{:02}{:02}", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday,
+                   parts.tm_hour, parts.tm_min, parts.tm_sec);
 }
 
 /// Nothing unless the digits are a real time, with room for later ones.

@@ -1,12 +1,7 @@
-module;
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <string_view>
-
 export module cairn.formats:saving;
 
 import cairn.core;
+import cairn.std.hosted;
 
 export namespace cairn {
 

@@ -1,20 +1,7 @@
-module;
-#include <algorithm>
-#include <charconv>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <filesystem>
-#include <format>
-#include <fstream>
-#include <string>
-#include <string_view>
-#include <system_error>
-#include <utility>
-
 module cairn.formats;
 
 import cairn.core;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -88,7 +75,7 @@ SourceFile::SourceFile(std::filesystem::path path) : path_(std::move(path)) {
   std::error_code problem;
   const std::uintmax_t size = std::filesystem::file_size(path_, problem);
   if (problem) fail(0, "cannot be read: " + problem.message());
-  if (size > max_file_bytes) fail(0, std::format("is larger than the limit of {} bytes", max_file_bytes));
+  if (size > max_file_bytes) fail(0, formatted("is larger than the limit of {} bytes", max_file_bytes));
   bytes_.resize(size);
   std::ifstream stream(path_, std::ios::binary);
   if (!stream.read(bytes_.data(), static_cast<std::streamsize>(size)))
@@ -153,7 +140,7 @@ std::string SourceFile::text() const {
 
 void SourceFile::fail(std::size_t line, std::string_view cause) const {
   throw ReadError{
-      printable(std::format("{}{}: {}", path_.string(), line > 0 ? std::format(":{}", line) : "", cause))};
+      printable(formatted("{}{}: {}", path_.string(), line > 0 ? formatted(":{}", line) : "", cause))};
 }
 
 double Place::number(std::string_view given, std::string_view what, double least, double most) const {
@@ -161,25 +148,25 @@ double Place::number(std::string_view given, std::string_view what, double least
   std::string digits(given.substr(given.starts_with('+') ? 1 : 0));
   if (const std::size_t comma = digits.find(','); comma != std::string::npos) {
     if (digits.size() - comma == 4 && !digits.starts_with("0,") && !digits.starts_with("-0,"))
-      fail(std::format("the comma in {} could mark decimals or thousands; use a decimal point",
-                       in_quotes(given)));
+      fail(formatted("the comma in {} could mark decimals or thousands; use a decimal point",
+                     in_quotes(given)));
     digits[comma] = '.';
   }
   double value = 0;
   const char* const end = digits.data() + digits.size();
   const std::from_chars_result read = std::from_chars(digits.data(), end, value);
   if (read.ec != std::errc() || read.ptr != end)
-    fail(std::format("{} must be a number, not {}", what, in_quotes(given)));
+    fail(formatted("{} must be a number, not {}", what, in_quotes(given)));
   if (!(value >= least && value <= most))
-    fail(std::format("{} must be from {} to {}, not {}", what, number_text(least), number_text(most),
-                     in_quotes(given)));
+    fail(formatted("{} must be from {} to {}, not {}", what, number_text(least), number_text(most),
+                   in_quotes(given)));
   return value;
 }
 
 std::int64_t Place::whole(std::string_view given, std::string_view what, std::int64_t least,
                           std::int64_t most) const {
   const double value = number(given, what, static_cast<double>(least), static_cast<double>(most));
-  if (std::floor(value) != value) fail(std::format("{} must be a whole number, not {}", what, value));
+  if (std::floor(value) != value) fail(formatted("{} must be a whole number, not {}", what, value));
   return static_cast<std::int64_t>(value);
 }
 
@@ -195,13 +182,13 @@ bool LineReader::next_line() {
 }
 
 void LineReader::expect_line(std::string_view what) {
-  if (!next_line()) fail(std::format("the file ends before {}", what));
+  if (!next_line()) fail(formatted("the file ends before {}", what));
 }
 
 std::string_view LineReader::take_rest() { return std::exchange(rest_, {}); }
 
 std::string_view LineReader::word(std::string_view what) {
-  if (rest_.empty()) fail(std::format("the line ends before {}", what));
+  if (rest_.empty()) fail(formatted("the line ends before {}", what));
   const std::string_view taken = rest_.substr(0, rest_.find_first_of(blanks));
   rest_ = trimmed(rest_.substr(taken.size()));
   return taken;
@@ -215,7 +202,7 @@ bool LineReader::accept(std::string_view keyword) {
 }
 
 void LineReader::expect(std::string_view keyword) {
-  if (!accept(keyword)) fail(std::format("expected '{}', not {}", keyword, in_quotes(rest_)));
+  if (!accept(keyword)) fail(formatted("expected '{}', not {}", keyword, in_quotes(rest_)));
 }
 
 double LineReader::number(std::string_view what, double least, double most) {
@@ -228,7 +215,7 @@ std::size_t LineReader::count(std::string_view what, std::size_t least, std::siz
 }
 
 void LineReader::expect_end() {
-  if (!rest_.empty()) fail(std::format("unexpected {} at the end of the line", in_quotes(rest_)));
+  if (!rest_.empty()) fail(formatted("unexpected {} at the end of the line", in_quotes(rest_)));
 }
 
 void LineReader::fail(std::string_view cause) const { place().fail(cause); }
@@ -252,7 +239,7 @@ std::string printable(std::string_view text) {
   while (!text.empty()) {
     const std::size_t size = printable_length(text);
     shown += size > 0 ? std::string(text.substr(0, size))
-                      : std::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+                      : formatted("\\x{:02x}", static_cast<unsigned char>(text[0]));
     text.remove_prefix(std::max<std::size_t>(size, 1));
   }
   return shown;
@@ -260,7 +247,7 @@ std::string printable(std::string_view text) {
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 40;
-  return std::format("'{}{}'", text.substr(0, longest), text.size() > longest ? "..." : "");
+  return formatted("'{}{}'", text.substr(0, longest), text.size() > longest ? "..." : "");
 }
 
 } // namespace cairn

@@ -1,14 +1,8 @@
 /// What every reader shares: encodings, line endings, spacing, letter case and numbers.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <filesystem>
-#include <string>
-#include <string_view>
-
 export module cairn.formats:text;
 
 import cairn.core;
+import cairn.std.hosted;
 
 export namespace cairn {
 

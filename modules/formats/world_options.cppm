@@ -1,9 +1,4 @@
 /// What a user chooses when a file becomes a world.
-module;
-#include <optional>
-#include <string>
-#include <vector>
-
 export module cairn.formats:world_options;
 
 import cairn.core;
@@ -11,6 +6,7 @@ import cairn.grid;
 import cairn.mesh;
 import cairn.navigation;
 import cairn.registry;
+import cairn.std.hosted;
 import cairn.zones;
 
 export namespace cairn {

@@ -1,10 +1,7 @@
-module;
-#include <span>
-#include <string>
-
 export module cairn.graph:borrowed_graph;
 
 import cairn.core;
+import cairn.std;
 import :storage;
 import :world;
 

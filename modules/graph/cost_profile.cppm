@@ -1,12 +1,7 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-
 export module cairn.graph:cost_profile;
 
 import cairn.core;
+import cairn.std;
 import :storage;
 
 export namespace cairn {

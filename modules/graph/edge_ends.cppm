@@ -1,12 +1,8 @@
 /// How a path gets between a point on an edge and the graph's nodes, without altering the graph.
-module;
-#include <array>
-#include <cstddef>
-#include <span>
-
 export module cairn.graph:edge_ends;
 
 import cairn.core;
+import cairn.std;
 import :storage;
 
 export namespace cairn {

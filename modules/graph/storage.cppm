@@ -1,13 +1,7 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string_view>
-
 export module cairn.graph:storage;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,15 +1,7 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <functional>
-#include <optional>
-#include <span>
-#include <string>
-#include <utility>
-
 module cairn.graph;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn {
 

@@ -1,11 +1,7 @@
-module;
-#include <cstddef>
-#include <optional>
-#include <span>
-
 export module cairn.graph:waypoint_graph;
 
 import cairn.core;
+import cairn.std;
 import :storage;
 import :world;
 

@@ -1,10 +1,7 @@
-module;
-#include <cstddef>
-#include <string>
-
 module cairn.graph;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn {
 

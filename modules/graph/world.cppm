@@ -1,10 +1,7 @@
-module;
-#include <cstddef>
-#include <span>
-
 export module cairn.graph:world;
 
 import cairn.core;
+import cairn.std;
 import :cost_profile;
 import :journal;
 import :storage;

@@ -1,12 +1,7 @@
-module;
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-
 export module cairn.grid:bit_plane;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

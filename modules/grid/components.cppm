@@ -1,12 +1,7 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.grid:components;
 
 import cairn.core;
+import cairn.std;
 import :bit_plane;
 import :moves;
 

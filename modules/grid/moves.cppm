@@ -1,15 +1,8 @@
 /// Cells, the eight directions, and the rules of moving between cells.
-module;
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstdint>
-#include <cstdlib>
-#include <string_view>
-
 export module cairn.grid:moves;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

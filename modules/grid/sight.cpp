@@ -1,14 +1,7 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <initializer_list>
-#include <optional>
-#include <span>
-
 module cairn.grid;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn {
 namespace {

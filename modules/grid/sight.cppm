@@ -1,11 +1,8 @@
 /// Points and straight lines on a grid. A boundary of a free cell counts as free.
-module;
-#include <optional>
-#include <span>
-
 export module cairn.grid:sight;
 
 import cairn.core;
+import cairn.std;
 import :moves;
 import :world;
 

@@ -1,15 +1,8 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <utility>
-
 module cairn.grid;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std;
 
 namespace cairn {
 

@@ -1,14 +1,8 @@
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.grid:world;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std;
 import :bit_plane;
 import :components;
 import :moves;

@@ -1,16 +1,8 @@
 // How a mesh is laid out in the baked format. See docs/formats.md.
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <utility>
-
 module cairn.mesh;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,14 +1,8 @@
 /// A square of a mesh, as convex polygons. It never changes once built, so meshes can share it.
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.mesh:chunk;
 
 import cairn.core;
+import cairn.std;
 import :figure;
 import :plane;
 

@@ -1,12 +1,8 @@
 // What a mesh offers to those that copy some of its obstacles.
-module;
-#include <algorithm>
-#include <cstdint>
-#include <vector>
-
 module cairn.mesh;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn {
 

@@ -1,16 +1,7 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <utility>
-#include <vector>
-
 module cairn.mesh;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,11 +1,8 @@
 /// Which parts of a mesh are connected.
-module;
-#include <cstdint>
-#include <span>
-
 export module cairn.mesh:islands;
 
 import cairn.core;
+import cairn.std;
 import :chunk;
 import :figure;
 import :surface;

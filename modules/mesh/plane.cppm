@@ -1,11 +1,8 @@
 /// Plane geometry in lattice steps, with an orientation test that is exact.
-module;
-#include <algorithm>
-#include <cmath>
-
 export module cairn.mesh:plane;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

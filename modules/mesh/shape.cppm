@@ -1,10 +1,7 @@
-module;
-#include <cstdint>
-#include <span>
-
 export module cairn.mesh:shape;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,15 +1,8 @@
 /// The walkable polygons of a mesh, as searches read them. Everything here is measured in steps.
-module;
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 export module cairn.mesh:surface;
 
 import cairn.core;
+import cairn.std;
 import :chunk;
 import :figure;
 import :plane;

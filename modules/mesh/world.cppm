@@ -1,13 +1,7 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <utility>
-
 export module cairn.mesh:world;
 
 import cairn.core;
+import cairn.std;
 import :chunk_builder;
 import :figure;
 import :islands;

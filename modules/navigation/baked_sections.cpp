@@ -1,17 +1,11 @@
 // How graphs and grids are laid out in the baked format. See docs/formats.md.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <utility>
-
 module cairn.navigation;
 
 import cairn.core;
 import cairn.graph;
 import cairn.grid;
 import cairn.registry;
+import cairn.std;
 
 namespace cairn {
 

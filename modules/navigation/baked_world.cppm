@@ -1,11 +1,8 @@
-module;
-#include <cstdint>
-#include <string_view>
-
 export module cairn.navigation:baked_world;
 
 import cairn.core;
 import cairn.registry;
+import cairn.std;
 import :graph_navigator;
 import :navigator;
 

@@ -1,12 +1,7 @@
-module;
-#include <atomic>
-#include <cstddef>
-#include <span>
-#include <vector>
-
 export module cairn.navigation:batch;
 
 import cairn.core;
+import cairn.std;
 import :navigator;
 import :request;
 

@@ -1,9 +1,3 @@
-module;
-#include <algorithm>
-#include <chrono>
-#include <cstdint>
-#include <optional>
-
 module cairn.navigation;
 
 import cairn.cache;
@@ -11,6 +5,7 @@ import cairn.core;
 import cairn.registry;
 import cairn.search;
 import cairn.smoothing;
+import cairn.std;
 
 namespace cairn {
 

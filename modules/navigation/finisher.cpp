@@ -1,6 +1,3 @@
-module;
-#include <cstddef>
-
 module cairn.navigation;
 
 import cairn.core;

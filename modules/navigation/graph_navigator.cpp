@@ -1,10 +1,3 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-#include <utility>
-
 module cairn.navigation;
 
 import cairn.cache;
@@ -13,6 +6,7 @@ import cairn.graph;
 import cairn.registry;
 import cairn.search;
 import cairn.spatial;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,9 +1,3 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string_view>
-
 export module cairn.navigation:graph_navigator;
 
 import cairn.cache;
@@ -12,6 +6,7 @@ import cairn.graph;
 import cairn.registry;
 import cairn.search;
 import cairn.spatial;
+import cairn.std;
 import :locator;
 import :navigator;
 import :request;

@@ -1,13 +1,3 @@
-module;
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <utility>
-
 module cairn.navigation;
 
 import cairn.cache;
@@ -16,6 +6,7 @@ import cairn.graph;
 import cairn.grid;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {

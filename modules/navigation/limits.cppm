@@ -1,10 +1,7 @@
-module;
-#include <chrono>
-#include <cstdint>
-
 export module cairn.navigation:limits;
 
 import cairn.core;
+import cairn.std;
 import :request;
 
 namespace cairn {

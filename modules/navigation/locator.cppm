@@ -1,15 +1,10 @@
-module;
-#include <array>
-#include <cstddef>
-#include <optional>
-#include <string_view>
-
 export module cairn.navigation:locator;
 
 import cairn.core;
 import cairn.graph;
 import cairn.registry;
 import cairn.spatial;
+import cairn.std;
 
 export namespace cairn {
 

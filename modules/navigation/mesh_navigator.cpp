@@ -1,11 +1,3 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <utility>
-
 module cairn.navigation;
 
 import cairn.cache;
@@ -14,6 +6,7 @@ import cairn.graph;
 import cairn.mesh;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 

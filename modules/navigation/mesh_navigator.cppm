@@ -1,7 +1,3 @@
-module;
-#include <cstddef>
-#include <cstdint>
-
 export module cairn.navigation:mesh_navigator;
 
 import cairn.cache;
@@ -10,6 +6,7 @@ import cairn.graph;
 import cairn.mesh;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 import :navigator;
 import :request;
 

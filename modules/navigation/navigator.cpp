@@ -1,10 +1,3 @@
-module;
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-
 module cairn.navigation;
 
 import cairn.cache;
@@ -12,6 +5,7 @@ import cairn.core;
 import cairn.registry;
 import cairn.search;
 import cairn.smoothing;
+import cairn.std;
 
 namespace cairn {
 

@@ -1,13 +1,9 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-
 export module cairn.navigation:request;
 
 import cairn.core;
 import cairn.search;
 import cairn.smoothing;
+import cairn.std;
 
 export namespace cairn {
 

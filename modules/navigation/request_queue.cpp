@@ -1,15 +1,7 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
 module cairn.navigation;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn {
 

@@ -1,12 +1,7 @@
-module;
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 export module cairn.navigation:request_queue;
 
 import cairn.core;
+import cairn.std;
 import :navigator;
 import :request;
 

@@ -1,13 +1,3 @@
-module;
-#include <algorithm>
-#include <chrono>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 module cairn.navigation;
 
 import cairn.core;
@@ -16,6 +6,7 @@ import cairn.graph;
 import cairn.grid;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 

@@ -1,15 +1,10 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string_view>
-
 export module cairn.navigation:surveyor;
 
 import cairn.core;
 import cairn.flood;
 import cairn.graph;
 import cairn.search;
+import cairn.std;
 import :navigator;
 import :request;
 

@@ -1,15 +1,7 @@
-module;
-#include <algorithm>
-#include <condition_variable>
-#include <cstddef>
-#include <cstdint>
-#include <mutex>
-#include <thread>
-#include <vector>
-
 export module cairn.navigation:threads;
 
 import cairn.core;
+import cairn.std;
 
 export extern "C++" {
   namespace cairn {

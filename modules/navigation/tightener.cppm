@@ -1,13 +1,8 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.navigation:tightener;
 
 import cairn.core;
 import cairn.smoothing;
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,14 +1,7 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <span>
-#include <string>
-#include <string_view>
-
 module cairn.registry;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn {
 namespace {

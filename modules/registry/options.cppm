@@ -1,13 +1,7 @@
-module;
-#include <array>
-#include <cstddef>
-#include <initializer_list>
-#include <span>
-#include <string_view>
-
 export module cairn.registry:options;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,10 +1,7 @@
-module;
-#include <string>
-#include <string_view>
-
 module cairn.registry;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,12 +1,9 @@
 /// Plugins by interface and name. A registry is a plain value: copy it, and keep as many as you like.
-module;
-#include <span>
-#include <string_view>
-
 export module cairn.registry;
 
 export import :options;
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

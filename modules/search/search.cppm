@@ -1,13 +1,9 @@
 /// The search interface: prepare, start, step, result.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
 export module cairn.search;
 
 import cairn.core;
 import cairn.registry;
+import cairn.std;
 
 export extern "C++" {
   namespace cairn {

@@ -1,11 +1,8 @@
 /// The smoothing interface: polyline in, polyline out.
-module;
-#include <span>
-#include <string_view>
-
 export module cairn.smoothing;
 
 import cairn.core;
+import cairn.std;
 
 export extern "C++" {
   namespace cairn {

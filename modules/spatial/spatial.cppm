@@ -1,15 +1,9 @@
 /// The spatial interface: the nearest node, the nearest edge, and what lies in a box.
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string_view>
-
 export module cairn.spatial;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std;
 
 export namespace cairn {
 

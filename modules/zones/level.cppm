@@ -1,9 +1,7 @@
-module;
-#include <span>
-
 export module cairn.zones:level;
 
 import cairn.core;
+import cairn.std;
 import :rays;
 import :scan;
 

@@ -1,9 +1,7 @@
-module;
-#include <span>
-
 export module cairn.zones:rays;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

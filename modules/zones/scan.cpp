@@ -1,18 +1,9 @@
 // The course of a scan: its stages, and the batches of rays that each hands out.
-module;
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <utility>
-
 module cairn.zones;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,12 +1,8 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.zones:scan;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std;
 import :rays;
 
 export namespace cairn {

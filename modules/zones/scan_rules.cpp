@@ -1,16 +1,9 @@
 // Which rays a scan casts, and what it concludes from their hits. See docs/zones.md.
-module;
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 module cairn.zones;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,19 +1,10 @@
 // Finds a zone's lattice and its walls, and prices the links.
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <functional>
-#include <optional>
-#include <span>
-#include <string>
-#include <utility>
-
 module cairn.zones;
 
 import cairn.core;
 import cairn.graph;
 import cairn.navigation;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,16 +1,10 @@
-module;
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-
 export module cairn.zones:surface;
 
 import cairn.core;
 import cairn.graph;
 import cairn.navigation;
 import cairn.smoothing;
+import cairn.std;
 
 export namespace cairn {
 

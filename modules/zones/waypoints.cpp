@@ -1,16 +1,10 @@
 // From a path's nodes to waypoints: short cuts over the surface, and then even spacing.
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdlib>
-#include <span>
-
 module cairn.zones;
 
 import cairn.core;
 import cairn.graph;
 import cairn.smoothing;
+import cairn.std;
 
 namespace cairn {
 namespace {

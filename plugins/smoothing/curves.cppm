@@ -1,15 +1,10 @@
 /// The two families of smoothers: those that bend every segment, and those that cut corners.
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <span>
-
 export module cairn.smoothing.curves;
 
 import cairn.core;
 import cairn.registry;
 import cairn.smoothing;
+import cairn.std;
 
 export namespace cairn {
 

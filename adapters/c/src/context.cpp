@@ -1,7 +1,3 @@
-#include <cstddef>
-#include <span>
-#include <utility>
-
 #include "handles.hpp"
 
 using namespace cairn;

@@ -1,7 +1,3 @@
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 #include "handles.hpp"
 
 using namespace cairn;

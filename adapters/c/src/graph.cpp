@@ -1,9 +1,3 @@
-#include <algorithm>
-#include <cstddef>
-#include <optional>
-#include <span>
-#include <utility>
-
 #include "handles.hpp"
 
 using namespace cairn;

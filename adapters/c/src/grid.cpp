@@ -1,7 +1,4 @@
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
-#include <utility>
 
 #include "handles.hpp"
 

@@ -2,14 +2,9 @@
 #pragma once
 
 #include <cairn.h>
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
 
 import cairn;
+import cairn.std;
 
 namespace cairn::c {
 

@@ -1,10 +1,3 @@
-#include <algorithm>
-#include <cstddef>
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
-
 #include "handles.hpp"
 
 using namespace cairn;

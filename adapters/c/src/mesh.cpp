@@ -1,10 +1,3 @@
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <utility>
-
 #include "handles.hpp"
 
 using namespace cairn;

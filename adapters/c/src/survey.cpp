@@ -1,9 +1,3 @@
-#include <cmath>
-#include <cstddef>
-#include <span>
-#include <utility>
-#include <vector>
-
 #include "handles.hpp"
 
 using namespace cairn;

@@ -1,8 +1,3 @@
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-
 #include "handles.hpp"
 
 using namespace cairn;

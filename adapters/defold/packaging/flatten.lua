@@ -52,6 +52,8 @@ local function read_into(path, unit)
       end
       plain = line_directive(path, number + 1)
     end
+    -- The rest of that module only exports names, which its headers have declared by now.
+    if declared == "cairn.std" then break end
     table.insert(unit.lines, plain)
   end
 end

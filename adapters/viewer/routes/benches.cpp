@@ -1,19 +1,9 @@
-module;
-#include <algorithm>
-#include <functional>
-#include <list>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
 module cairn.viewer;
 
 import cairn;
 import cairn.formats;
 import cairn.server;
+import cairn.std.hosted;
 
 namespace cairn::viewer {
 

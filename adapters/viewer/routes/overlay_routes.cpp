@@ -1,19 +1,10 @@
 // What the plugins and the world hold inside, for drawing over it.
-module;
-#include <cmath>
-#include <cstddef>
-#include <functional>
-#include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 module cairn.viewer;
 
 import cairn;
 import cairn.formats;
 import cairn.server;
+import cairn.std.hosted;
 
 namespace cairn::viewer {
 namespace {

@@ -1,25 +1,10 @@
 // A world's sample queries, and the comparison of plugins on them.
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <filesystem>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <random>
-#include <string>
-#include <utility>
-#include <variant>
-#include <vector>
-
 module cairn.viewer;
 
 import cairn;
 import cairn.formats;
 import cairn.server;
+import cairn.std.hosted;
 
 namespace cairn::viewer {
 namespace {

@@ -1,14 +1,4 @@
 module;
-#include <chrono>
-#include <functional>
-#include <memory>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 #include "page_files.hpp"
 
 module cairn.viewer;
@@ -16,6 +6,7 @@ module cairn.viewer;
 import cairn;
 import cairn.formats;
 import cairn.server;
+import cairn.std.hosted;
 
 namespace cairn::viewer {
 namespace {

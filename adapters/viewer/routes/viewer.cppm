@@ -1,23 +1,11 @@
 /// The browser viewer: its page, and the routes that show how a search or an agent goes about its work.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <list>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
 export module cairn.viewer;
 
 import cairn.core;
 import cairn.formats;
 import cairn.registry;
 import cairn.server;
+import cairn.std.hosted;
 
 export namespace cairn::viewer {
 

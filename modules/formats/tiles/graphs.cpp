@@ -1,22 +1,11 @@
 // Graphs of a tile map: of its free cells, or of the waypoints that are drawn on it.
-module;
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <format>
-#include <map>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
 module cairn.formats.tiles;
 
 import cairn.core;
 import cairn.formats;
 import cairn.graph;
 import cairn.grid;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -68,8 +57,8 @@ GraphData graph_of_tiles(const TileSource& source, const GridRules& rules) {
   for (const TileLayer& layer : source.map.layers) most_nodes += layer.tiles.size();
   if (std::cmp_greater(std::ranges::count(grid.blocked, 0), most_nodes))
     source.file.fail(
-        0, std::format("it has more than {} free cells, which is the limit for a graph of so few tiles",
-                       most_nodes));
+        0, formatted("it has more than {} free cells, which is the limit for a graph of so few tiles",
+                     most_nodes));
   GraphData graph;
   graph.frame = {.y_up = source.map.y_up, .of_cells = !source.pixels};
   std::vector<NodeId> nodes(grid.blocked.size(), no_node);
@@ -134,8 +123,8 @@ GraphData graph_of_waypoints(const TileSource& source) {
   std::map<std::size_t, NodeId> node_of_object;
   source.roles.for_each(
       [&](const TileLayer& layer, Cell, const TileItem&, const TileRole&) {
-        source.file.fail(layer.line, std::format("waypoints are objects, and layer {} holds tiles",
-                                                 in_quotes(full_name(layer))));
+        source.file.fail(layer.line, formatted("waypoints are objects, and layer {} holds tiles",
+                                               in_quotes(full_name(layer))));
       },
       [&](const TileLayer& layer, const TileObject& object, const TileRole&) {
         const std::vector<Vec3>& route = object.route;

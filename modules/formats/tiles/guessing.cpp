@@ -1,21 +1,9 @@
 // The walls of a tile map for which the user names none. docs/tile-maps.md lists the rules.
-module;
-#include <algorithm>
-#include <array>
-#include <cstdint>
-#include <format>
-#include <functional>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 module cairn.formats.tiles;
 
 import cairn.core;
 import cairn.formats;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -52,7 +40,7 @@ void TileRoles::guess_walls() {
   walkable_ = layers_called(std::array<std::string_view, 2>{"walkable", "navmesh"});
   if (limits_ground())
     return notice(
-        std::format("only layer {} is taken to be walkable", in_quotes(full_name(*walkable_[0].layers[0]))));
+        formatted("only layer {} is taken to be walkable", in_quotes(full_name(*walkable_[0].layers[0]))));
   if (!guess_sole_layer()) fail_listing_layers(not_obvious);
 }
 
@@ -67,8 +55,8 @@ bool TileRoles::guess_by_layer_names() {
   };
   for (const TileLayer* other : layers_named(map_, hints_at_walls))
     if (!walls_[0].takes(*other, {})) {
-      notice(std::format("the walls are taken to be layer {}, and not {}; --walls chooses otherwise",
-                         in_quotes(full_name(*walls_[0].layers[0])), in_quotes(full_name(*other))));
+      notice(formatted("the walls are taken to be layer {}, and not {}; --walls chooses otherwise",
+                       in_quotes(full_name(*walls_[0].layers[0])), in_quotes(full_name(*other))));
       break;
     }
   return true;
@@ -92,8 +80,8 @@ bool TileRoles::guess_by_properties() {
   if (walls_.empty())
     for (const char* word : {"walkable", "passable"}) offer(walkable_, word, std::nullopt);
   if (!taken.empty())
-    notice(std::format("the {} taken to be whatever has the property {}",
-                       walls_.empty() ? "only ground is" : "walls are", taken));
+    notice(formatted("the {} taken to be whatever has the property {}",
+                     walls_.empty() ? "only ground is" : "walls are", taken));
   return !taken.empty();
 }
 
@@ -114,13 +102,13 @@ bool TileRoles::guess_sole_layer() {
         gist == "floor" || gist == "ground" || gist == "waypoint")
       return false;
     walls_.push_back({candidates});
-    notice(std::format("the walls are taken to be layer {}; --walls and --walkable choose otherwise", name));
+    notice(formatted("the walls are taken to be layer {}; --walls and --walkable choose otherwise", name));
   } else if (const TileSelector shaped{.property = std::string(shapes_property)}; takes_any(shaped)) {
     walls_.push_back(shaped);
     notice("the walls are taken to be the tiles that have collision shapes");
   } else {
     if (!of_objects.empty()) return false;
-    notice(std::format("layer {} covers every cell, so it is taken to be ground; --walls names walls", name));
+    notice(formatted("layer {} covers every cell, so it is taken to be ground; --walls names walls", name));
   }
   return true;
 }

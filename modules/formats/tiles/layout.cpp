@@ -1,9 +1,7 @@
-module;
-#include <cmath>
-
 module cairn.formats.tiles;
 
 import cairn.core;
+import cairn.std.hosted;
 
 namespace cairn {
 

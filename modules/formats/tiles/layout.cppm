@@ -1,11 +1,9 @@
 /// Where a tile map's cells lie, for every orientation.
-module;
-#include <cstdint>
-
 export module cairn.formats.tiles:layout;
 
 import cairn.core;
 import cairn.grid;
+import cairn.std.hosted;
 
 export namespace cairn {
 

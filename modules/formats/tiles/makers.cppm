@@ -1,13 +1,10 @@
 /// The steps from a tile map with its roles to each kind of world.
-module;
-#include <cstddef>
-#include <functional>
-
 export module cairn.formats.tiles:makers;
 
 import cairn.core;
 import cairn.formats;
 import cairn.grid;
+import cairn.std.hosted;
 import :map;
 import :roles;
 

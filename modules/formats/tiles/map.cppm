@@ -1,19 +1,10 @@
 /// A tile map as plain data.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <functional>
-#include <map>
-#include <string>
-#include <string_view>
-#include <vector>
-
 export module cairn.formats.tiles:map;
 
 import cairn.core;
 import cairn.formats;
 import cairn.grid;
+import cairn.std.hosted;
 import :layout;
 
 export namespace cairn {
@@ -93,7 +84,7 @@ public:
   }
 
   void spend(std::size_t amount) {
-    if (amount > limit_ - spent_) file_.fail(0, std::format("it has more than {} {}", limit_, what_));
+    if (amount > limit_ - spent_) file_.fail(0, formatted("it has more than {} {}", limit_, what_));
     spent_ += amount;
   }
 

@@ -1,18 +1,10 @@
 // Tiles and objects as a scene of outlines, obstacles and dear areas.
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <utility>
-#include <vector>
-
 module cairn.formats.tiles;
 
 import cairn.core;
 import cairn.formats;
 import cairn.grid;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {

@@ -1,22 +1,8 @@
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <functional>
-#include <optional>
-#include <set>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 module cairn.formats.tiles;
 
 import cairn.core;
 import cairn.formats;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -113,9 +99,9 @@ TileRole TileRoles::of(const TileLayer& layer, const TileItem& item) const {
     else if (const std::string* cost = property_of(layer, item, rule.property))
       role.cost = Place{file_, layer.line}.number(
           *cost,
-          std::format("the property {} of {} in layer {}", in_quotes(rule.property),
-                      layer.holds_objects ? "an object" : std::format("tile {}", item.number),
-                      in_quotes(full_name(layer))),
+          formatted("the property {} of {} in layer {}", in_quotes(rule.property),
+                    layer.holds_objects ? "an object" : formatted("tile {}", item.number),
+                    in_quotes(full_name(layer))),
           0);
   }
   return role;
@@ -157,15 +143,15 @@ TileSelector TileRoles::parse(std::string_view entry) const {
   if (equals != std::string::npos) selector.value = lower.substr(equals + 1);
   for (const TileItem& tile : map_.tiles)
     if (!tile.problem.empty())
-      fail_listing_layers(std::format("{} is no layer, and the tiles' properties are unknown, since {}",
-                                      in_quotes(entry), tile.problem));
+      fail_listing_layers(formatted("{} is no layer, and the tiles' properties are unknown, since {}",
+                                    in_quotes(entry), tile.problem));
   return selector;
 }
 
 TileSelector TileRoles::select(std::string_view entry) const {
   TileSelector selector = parse(entry);
   if (selector.layers.empty() && !takes_any(selector))
-    fail_listing_layers(std::format("{} names no layer, nor any tile or object in use", in_quotes(entry)));
+    fail_listing_layers(formatted("{} names no layer, nor any tile or object in use", in_quotes(entry)));
   return selector;
 }
 
@@ -182,9 +168,8 @@ TileRoles::CostRule TileRoles::parse_cost(std::string_view entry) const {
   if (!any_item([&](const TileLayer& layer, const TileItem& item) {
         return rule.selector.takes(layer, item) && property_of(layer, item, rule.property) != nullptr;
       }))
-    fail_listing_layers(
-        std::format("no cost is found for {}; name a property that holds one, or write {}:COST",
-                    in_quotes(entry), entry));
+    fail_listing_layers(formatted("no cost is found for {}; name a property that holds one, or write {}:COST",
+                                  in_quotes(entry), entry));
   return rule;
 }
 
@@ -198,7 +183,7 @@ void TileRoles::report_unknown_items() const {
     for (const TileLayer& layer : map_.layers)
       for (const TileObject& object : layer.objects) problems.insert(object.problem);
   for (const std::string_view problem : problems)
-    if (!problem.empty()) notice(std::format("{}; the properties that it holds are left out", problem));
+    if (!problem.empty()) notice(formatted("{}; the properties that it holds are left out", problem));
 }
 
 void TileRoles::notice(std::string_view cause) const { host_.notice(printable(cause)); }
@@ -210,8 +195,8 @@ void TileRoles::fail_listing_layers(std::string_view cause) const {
   for (std::size_t index = 0; index < std::min(map_.layers.size(), most_listed); ++index) {
     const TileLayer& layer = map_.layers[index];
     const std::size_t count = layer.tiles.size() + layer.objects.size();
-    add_to_list(layers, std::format("'{}' ({} {}{})", full_name(layer).substr(0, longest_name), count,
-                                    layer.holds_objects ? "object" : "tile", count == 1 ? "" : "s"));
+    add_to_list(layers, formatted("'{}' ({} {}{})", full_name(layer).substr(0, longest_name), count,
+                                  layer.holds_objects ? "object" : "tile", count == 1 ? "" : "s"));
   }
   std::set<std::string_view> names;
   (void)any_item([&](const TileLayer& /*layer*/, const TileItem& item) {
@@ -220,9 +205,8 @@ void TileRoles::fail_listing_layers(std::string_view cause) const {
   });
   std::string properties;
   for (const std::string_view name : names) add_to_list(properties, in_quotes(name));
-  file_.fail(0,
-             std::format("{}. {}{}", cause, layers.empty() ? "It has no layers" : "The layers are " + layers,
-                         properties.empty() ? "" : "; the properties are " + properties));
+  file_.fail(0, formatted("{}. {}{}", cause, layers.empty() ? "It has no layers" : "The layers are " + layers,
+                          properties.empty() ? "" : "; the properties are " + properties));
 }
 
 } // namespace cairn

@@ -1,18 +1,9 @@
 /// Which tiles and objects are walls, walkable, dear or waypoints.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
 export module cairn.formats.tiles:roles;
 
 import cairn.core;
 import cairn.formats;
+import cairn.std.hosted;
 import :map;
 
 namespace cairn {

@@ -1,14 +1,9 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <format>
-#include <string_view>
-
 module cairn.formats.tiles;
 
 import cairn.core;
 import cairn.formats;
 import cairn.grid;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -24,7 +19,7 @@ void report_lost_ground(const TileSource& source, const Host& host) {
         if (std::ranges::any_of(
                 shape.points, [&](Vec3 pixel) { return !map.contains(source.map.layout.in_cells(pixel)); }) &&
             source.roles.of(layer, object).walkable)
-          return host.notice(std::format(
+          return host.notice(formatted(
               "the walkable object on line {} reaches past the map's cells, and is cut there", object.line));
 }
 
@@ -37,7 +32,7 @@ Document world_of_tiles(const TileMap& map, const SourceFile& file, const WorldO
   if (graph_only && kind != WorldKind::graph) {
     const std::string_view cells =
         map.layout.kind == TileLayout::Kind::staggered ? "staggered cells" : "hexagons";
-    file.fail(0, std::format("{} make a graph, not a {}", square ? "waypoints" : cells, kind_name(kind)));
+    file.fail(0, formatted("{} make a graph, not a {}", square ? "waypoints" : cells, kind_name(kind)));
   }
   if (kind == WorldKind::grid && options.tiles.pixels)
     file.fail(0, "a grid is measured in cells; a mesh or a graph can be in pixels");
@@ -70,11 +65,10 @@ CellRect bounds_around(const Box& extent, int block, const SourceFile& file) {
   const double height = std::max<double>(high.y - low.y, block);
   if (std::max(width, height) > max_file_grid_side ||
       width * height > static_cast<double>(file.max_node_id()))
-    file.fail(0,
-              std::format("it spans {} by {} cells; the limit is {} on a side and {} in all",
-                          number_text(width), number_text(height), max_file_grid_side, file.max_node_id()));
+    file.fail(0, formatted("it spans {} by {} cells; the limit is {} on a side and {} in all",
+                           number_text(width), number_text(height), max_file_grid_side, file.max_node_id()));
   if (std::max(std::abs(low.x), std::abs(low.y)) > max_cell_coordinate)
-    file.fail(0, std::format("it lies more than {} cells from the origin", max_cell_coordinate));
+    file.fail(0, formatted("it lies more than {} cells from the origin", max_cell_coordinate));
   return {static_cast<int>(low.x), static_cast<int>(low.y), static_cast<int>(width),
           static_cast<int>(height)};
 }

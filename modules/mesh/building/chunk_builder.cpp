@@ -1,17 +1,8 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <span>
-#include <utility>
-#include <vector>
-
 module cairn.mesh;
 
 import cairn.core;
 import cairn.mesh.overlay;
+import cairn.std;
 
 namespace cairn::meshing {
 namespace {

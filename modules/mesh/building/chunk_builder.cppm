@@ -1,12 +1,8 @@
 /// Keeps a surface in step with the pieces that lie on it, chunk by chunk.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.mesh:chunk_builder;
 
 import cairn.core;
+import cairn.std;
 import :chunk;
 import :figure;
 import :plane;

@@ -1,11 +1,8 @@
 /// Predicates on lattice points, in integers.
-module;
-#include <cmath>
-#include <cstdint>
-
 export module cairn.mesh.exact;
 
 import cairn.mesh;
+import cairn.std;
 
 export namespace cairn::meshing {
 

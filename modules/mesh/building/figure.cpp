@@ -1,16 +1,7 @@
-module;
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <utility>
-
 module cairn.mesh;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn::meshing {
 namespace {

@@ -1,12 +1,8 @@
 /// Shapes once they are checked and measured in steps, and the edge lists that clipping works on.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.mesh:figure;
 
 import cairn.core;
+import cairn.std;
 import :plane;
 import :shape;
 

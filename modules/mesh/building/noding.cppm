@@ -1,17 +1,10 @@
 /// From segments that may touch, overlap and cross to lattice edges that meet only at their ends.
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-
 export module cairn.mesh.noding;
 
 import cairn.core;
 import cairn.mesh;
 import cairn.mesh.exact;
+import cairn.std;
 
 export namespace cairn::meshing {
 

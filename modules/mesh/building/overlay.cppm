@@ -1,12 +1,4 @@
 /// Clipping: lays pieces over each other and finds the ground that they leave.
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-
 export module cairn.mesh.overlay;
 
 import cairn.core;
@@ -14,6 +6,7 @@ import cairn.mesh;
 import cairn.mesh.exact;
 import cairn.mesh.noding;
 import cairn.mesh.triangulation;
+import cairn.std;
 
 export namespace cairn::meshing {
 

@@ -1,14 +1,8 @@
 /// Growing figures by the agent's radius, and cutting the pieces at seams. Nothing is rounded here.
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <span>
-#include <utility>
-
 module cairn.mesh;
 
 import cairn.core;
+import cairn.std;
 
 namespace cairn::meshing {
 namespace {

@@ -1,12 +1,8 @@
 /// What a mesh is built from.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.mesh:scene;
 
 import cairn.core;
+import cairn.std;
 import :chunk;
 import :figure;
 import :plane;

@@ -1,15 +1,9 @@
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-
 export module cairn.mesh.triangulation;
 
 import cairn.core;
 import cairn.mesh;
 import cairn.mesh.exact;
+import cairn.std;
 
 export namespace cairn::meshing {
 

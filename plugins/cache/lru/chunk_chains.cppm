@@ -1,12 +1,7 @@
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
 export module cairn.cache.chunk_chains;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

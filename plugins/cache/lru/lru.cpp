@@ -1,13 +1,8 @@
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 import cairn.cache;
 import cairn.cache.chunk_chains;
 import cairn.core;
 import cairn.registry;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,10 +1,7 @@
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-
 import cairn.cache;
 import cairn.core;
 import cairn.registry;
+import cairn.std;
 
 namespace cairn {
 namespace {

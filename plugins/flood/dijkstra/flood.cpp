@@ -1,17 +1,10 @@
-#include <algorithm>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <span>
-#include <vector>
-
 import cairn.core;
 import cairn.flood;
 import cairn.graph;
 import cairn.grid;
 import cairn.kernel;
 import cairn.registry;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,9 +1,8 @@
-#include <array>
-
 import cairn.core;
 import cairn.formats;
 import cairn.navigation;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {

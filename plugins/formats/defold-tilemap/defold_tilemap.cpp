@@ -1,22 +1,11 @@
 // Defold tile maps. See docs/tile-maps.md.
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <filesystem>
-#include <format>
-#include <iterator>
-#include <map>
-#include <string>
-#include <string_view>
-#include <system_error>
-#include <unordered_map>
-#include <utility>
 
 import cairn.core;
 import cairn.formats;
 import cairn.formats.tiles;
 import cairn.grid;
 import cairn.registry;
+import cairn.std.hosted;
 import cairn.text_proto;
 
 namespace cairn {
@@ -44,8 +33,7 @@ Affine tile_source_scaling(const SourceFile& file, const std::string& resource) 
     if (size.x == 0 || size.y == 0) source.fail(0, "it gives no tile_width and tile_height");
     return Affine::scaling(size.x, size.y);
   }
-  file.fail(0,
-            std::format("pixels need the tile source '{}', and no folder above the map holds it", resource));
+  file.fail(0, formatted("pixels need the tile source '{}', and no folder above the map holds it", resource));
 }
 
 class TilemapReader {
@@ -101,7 +89,7 @@ private:
         continue;
       }
       const std::size_t slot = std::string_view("xyt").find(field[0]);
-      if ((given >> slot & 1U) != 0) reader_.place().fail(std::format("the cell has a second {}", field));
+      if ((given >> slot & 1U) != 0) reader_.place().fail(formatted("the cell has a second {}", field));
       given |= 1U << slot;
       values.at(slot) = reader_.whole(field, field == "tile" ? 0 : -max_cell_coordinate, max_cell_coordinate);
     }

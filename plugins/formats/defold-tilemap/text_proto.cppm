@@ -1,15 +1,8 @@
 /// The text form of Protocol Buffers, in which Defold saves its resources.
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <string>
-#include <string_view>
-
 export module cairn.text_proto;
 
 import cairn.formats;
+import cairn.std.hosted;
 
 export namespace cairn {
 
@@ -31,14 +24,14 @@ public:
     if (rest_.empty() && depth_ == 0) return {};
     std::string name = lower_case(word("a field's name"));
     if (!accept(':') && !rest_.starts_with('{'))
-      place().fail(std::format("expected ':' or '{{' after {}", in_quotes(name)));
+      place().fail(formatted("expected ':' or '{{' after {}", in_quotes(name)));
     return name;
   }
 
   void enter() {
     if (!accept('{')) place().fail("expected '{'");
     if (++depth_ > max_file_nesting)
-      place().fail(std::format("it is nested more than {} deep", max_file_nesting));
+      place().fail(formatted("it is nested more than {} deep", max_file_nesting));
   }
 
   double number(std::string_view what) {
@@ -53,7 +46,7 @@ public:
 
   /// Strings that follow one another are one.
   std::string text(std::string_view what) {
-    if (!at_quote()) place().fail(std::format("{} must be in quotes", what));
+    if (!at_quote()) place().fail(formatted("{} must be in quotes", what));
     std::string joined;
     while (at_quote()) {
       const char quote = take_letter();
@@ -98,8 +91,8 @@ private:
     std::size_t size = std::min(rest_.find_first_of(ends), rest_.size());
     if (size > 0 && size + 1 < rest_.size() && rest_[size] == ',' && is_digit(rest_[size + 1], '9'))
       size = std::min(rest_.find_first_of(ends, size + 1), rest_.size());
-    if (rest_.empty()) place().fail(std::format("the file ends before {}", what));
-    if (size == 0) place().fail(std::format("expected {}, not {}", what, in_quotes(rest_.substr(0, 1))));
+    if (rest_.empty()) place().fail(formatted("the file ends before {}", what));
+    if (size == 0) place().fail(formatted("expected {}, not {}", what, in_quotes(rest_.substr(0, 1))));
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;

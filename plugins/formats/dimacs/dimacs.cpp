@@ -1,17 +1,8 @@
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <filesystem>
-#include <format>
-#include <optional>
-#include <string>
-#include <system_error>
-#include <vector>
-
 import cairn.core;
 import cairn.formats;
 import cairn.graph;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -37,7 +28,7 @@ GraphData read_arcs(const SourceFile& file) {
     lowest = std::min(lowest, id);
     highest = std::max(highest, id);
     if (problem && highest - lowest >= problem->nodes && highest >= lowest)
-      lines.fail(std::format("ids 0 and {0} are both used, but the 'p' line announces {0} nodes", highest));
+      lines.fail(formatted("ids 0 and {0} are both used, but the 'p' line announces {0} nodes", highest));
     return static_cast<NodeId>(id);
   };
   while (lines.next_line()) {
@@ -55,7 +46,7 @@ GraphData read_arcs(const SourceFile& file) {
   }
   if (problem && problem->arcs != graph.edges.size())
     lines.fail(
-        std::format("the 'p' line announces {} arcs, but there are {}", problem->arcs, graph.edges.size()));
+        formatted("the 'p' line announces {} arcs, but there are {}", problem->arcs, graph.edges.size()));
   if (!problem && graph.edges.empty()) lines.fail("there is neither a 'p sp NODES ARCS' line nor an arc");
   graph.nodes.resize(lowest);
   graph.nodes.resize(problem ? lowest + problem->nodes : highest + 1, Vec3{});
@@ -69,8 +60,8 @@ void read_coordinates(const SourceFile& file, GraphData& graph) {
     if (lines.accept("c") || lines.accept("p")) continue;
     lines.expect("v");
     const std::size_t id = lines.count("the node", 0, file.max_node_id());
-    if (id >= graph.nodes.size() || !graph.nodes[id]) lines.fail(std::format("the graph has no node {}", id));
-    if (placed[id]) lines.fail(std::format("node {} is placed twice", id));
+    if (id >= graph.nodes.size() || !graph.nodes[id]) lines.fail(formatted("the graph has no node {}", id));
+    if (placed[id]) lines.fail(formatted("node {} is placed twice", id));
     placed[id] = true;
     Vec3 position{lines.number("x"), lines.number("y")};
     if (!lines.rest().empty()) {
@@ -81,7 +72,7 @@ void read_coordinates(const SourceFile& file, GraphData& graph) {
     graph.nodes[id] = position;
   }
   for (std::size_t id = 0; id < placed.size(); ++id)
-    if (graph.nodes[id] && !placed[id]) lines.fail(std::format("node {} has no coordinates", id));
+    if (graph.nodes[id] && !placed[id]) lines.fail(formatted("node {} has no coordinates", id));
   graph.positioned = true;
 }
 

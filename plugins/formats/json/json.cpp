@@ -1,7 +1,6 @@
-#include <array>
-
 import cairn.formats;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {

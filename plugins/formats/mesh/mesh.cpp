@@ -1,14 +1,7 @@
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <string_view>
-#include <utility>
-
 import cairn.core;
 import cairn.formats;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -30,7 +23,7 @@ public:
     for (std::size_t vertex = 0; vertex < vertices; ++vertex) read_vertex();
     for (std::size_t polygon = 0; polygon < polygons_; ++polygon) read_polygon();
     if (!lines_.rest().empty() || lines_.next_line())
-      lines_.fail(std::format("there is more than the {} polygons announced", polygons_));
+      lines_.fail(formatted("there is more than the {} polygons announced", polygons_));
     if (data_.sizes.empty()) lines_.fail("no polygon is walkable");
     return std::move(data_);
   }

@@ -1,8 +1,6 @@
-#include <array>
-#include <format>
-
 import cairn.formats;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -16,7 +14,7 @@ Document read_map(const SourceFile& file) {
   lines.expect("octile");
   lines.expect_end();
   GridData grid = read_map_cells(lines);
-  if (lines.next_line()) lines.fail(std::format("the map has more rows than its height of {}", grid.height));
+  if (lines.next_line()) lines.fail(formatted("the map has more rows than its height of {}", grid.height));
   return grid;
 }
 

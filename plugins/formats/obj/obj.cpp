@@ -1,17 +1,7 @@
-#include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <cstddef>
-#include <format>
-#include <string>
-#include <string_view>
-#include <system_error>
-#include <vector>
-
 import cairn.core;
 import cairn.formats;
 import cairn.registry;
+import cairn.std.hosted;
 import cairn.zones;
 
 namespace cairn {
@@ -73,10 +63,10 @@ Vec3 read_corner(LineReader& lines, const std::vector<Vec3>& vertices) {
   std::ptrdiff_t index = 0;
   const std::from_chars_result read = std::from_chars(digits.data(), digits.data() + digits.size(), index);
   if (read.ec != std::errc() || read.ptr != digits.data() + digits.size())
-    lines.fail(std::format("a corner must begin with the number of a vertex, not {}", in_quotes(word)));
+    lines.fail(formatted("a corner must begin with the number of a vertex, not {}", in_quotes(word)));
   const auto count = static_cast<std::ptrdiff_t>(vertices.size());
   if (index == 0 || index > count || index < -count)
-    lines.fail(std::format("there is no vertex {}; {} come before this line", index, count));
+    lines.fail(formatted("there is no vertex {}; {} come before this line", index, count));
   return vertices[static_cast<std::size_t>(index > 0 ? index - 1 : count + index)];
 }
 
@@ -94,11 +84,10 @@ LevelData read_obj(const SourceFile& file) {
     } else if (statement == "f") {
       for (face.clear(); !lines.rest().empty();) face.push_back(read_corner(lines, vertices));
       if (face.size() < 3 || face.size() > max_face_corners)
-        lines.fail(
-            std::format("a face must have from 3 to {} corners, not {}", max_face_corners, face.size()));
+        lines.fail(formatted("a face must have from 3 to {} corners, not {}", max_face_corners, face.size()));
       add_face(face, level.corners);
     } else if (std::ranges::find(ignored_statements, statement) == ignored_statements.end()) {
-      lines.fail(std::format("{} is not a statement of polygon geometry", in_quotes(statement)));
+      lines.fail(formatted("{} is not a statement of polygon geometry", in_quotes(statement)));
     }
   }
   if (level.corners.empty()) file.fail(0, "it has no faces");

@@ -1,12 +1,8 @@
-#include <array>
-#include <cstddef>
-#include <format>
-#include <optional>
-
 import cairn.core;
 import cairn.formats;
 import cairn.navigation;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -34,7 +30,7 @@ Scenario read_pairs(const SourceFile& file) {
   }
   if (announced && *announced != scenario.rows.size())
     lines.fail(
-        std::format("the 'p' line announces {} queries, but there are {}", *announced, scenario.rows.size()));
+        formatted("the 'p' line announces {} queries, but there are {}", *announced, scenario.rows.size()));
   if (!announced && scenario.rows.empty()) lines.fail("there are no 'q START GOAL' lines");
   return scenario;
 }

@@ -1,17 +1,8 @@
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <format>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 import cairn.core;
 import cairn.formats;
 import cairn.navigation;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -102,10 +93,10 @@ private:
     const GridPatch edit{lines_.count("the patch", 0, no_node), lines_.count("x", 0, scenario_.width - 1),
                          lines_.count("y", 0, scenario_.height - 1)};
     lines_.expect_end();
-    if (edit.patch >= scenario_.patches.size()) lines_.fail(std::format("there is no patch {}", edit.patch));
+    if (edit.patch >= scenario_.patches.size()) lines_.fail(formatted("there is no patch {}", edit.patch));
     const GridData& cells = scenario_.patches[edit.patch];
     if (edit.x + cells.width > scenario_.width || edit.y + cells.height > scenario_.height)
-      lines_.fail(std::format("patch {} reaches outside the grid", edit.patch));
+      lines_.fail(formatted("patch {} reaches outside the grid", edit.patch));
     edits_.push_back(edit);
   }
 
@@ -119,12 +110,12 @@ private:
     const std::size_t count = lines.count("the number of patches", 0, no_node);
     scenario_.patches.clear();
     for (std::size_t index = 0; index < count; ++index) {
-      lines.expect_line(std::format("patch {}", index));
+      lines.expect_line(formatted("patch {}", index));
       lines.expect("patch");
       lines.count("the patch's number", index, index);
       scenario_.patches.push_back(read_map_cells(lines));
     }
-    if (lines.next_line()) lines.fail(std::format("there is more than the {} patches announced", count));
+    if (lines.next_line()) lines.fail(formatted("there is more than the {} patches announced", count));
   }
 
   const SourceFile& file_;

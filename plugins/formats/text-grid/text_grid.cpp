@@ -1,11 +1,6 @@
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <format>
-#include <string_view>
-
 import cairn.formats;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -25,14 +20,14 @@ Document read_text_grid(const SourceFile& file) {
         grid.blocked.push_back(cell == '1' ? 1 : 0);
       else if (separators.find(cell) == std::string_view::npos)
         lines.fail(
-            std::format("{} is not a kind of cell; use 0 for free and 1 for a wall", in_quotes({&cell, 1})));
+            formatted("{} is not a kind of cell; use 0 for free and 1 for a wall", in_quotes({&cell, 1})));
     }
     const std::size_t width = grid.blocked.size() - before;
     if (grid.height++ == 0) grid.width = width;
     if (width == 0 || width != grid.width)
-      lines.fail(std::format("the row has {} cells, but the first has {}", width, grid.width));
+      lines.fail(formatted("the row has {} cells, but the first has {}", width, grid.width));
     if (std::max(grid.width, grid.height) > max_file_grid_side)
-      lines.fail(std::format("a side is longer than {} cells", max_file_grid_side));
+      lines.fail(formatted("a side is longer than {} cells", max_file_grid_side));
     // Turning each row, and then the whole, puts the rows in the other order.
     std::reverse(grid.blocked.end() - static_cast<std::ptrdiff_t>(width), grid.blocked.end());
   } while (lines.next_line());

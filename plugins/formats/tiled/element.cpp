@@ -1,13 +1,7 @@
-module;
-#include <algorithm>
-#include <format>
-#include <optional>
-#include <string>
-#include <string_view>
-
 module cairn.tiled;
 
 import cairn.formats;
+import cairn.std.hosted;
 
 namespace cairn::tiled {
 
@@ -28,7 +22,7 @@ double Element::number(std::string_view key, double preset) const {
 
 int Element::whole(std::string_view key, int least, int most, std::optional<int> preset) const {
   if (find(key) != nullptr) return static_cast<int>(place().whole(value(key), key, least, most));
-  if (!preset) place().fail(std::format("the {} has no {}", name, key));
+  if (!preset) place().fail(formatted("the {} has no {}", name, key));
   return *preset;
 }
 
@@ -42,7 +36,7 @@ Element read_tree(const SourceFile& file, std::string_view root_name) {
   if (trimmed(text).empty()) file.fail(0, "it is empty");
   Element root = trimmed(text).starts_with('<') ? read_xml_tree(file, text) : read_json_tree(file);
   if (root.name != root_name)
-    root.place().fail(std::format("it holds {}, not a Tiled {}", in_quotes(root.name), root_name));
+    root.place().fail(formatted("it holds {}, not a Tiled {}", in_quotes(root.name), root_name));
   return root;
 }
 

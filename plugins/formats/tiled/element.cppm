@@ -1,16 +1,8 @@
 /// A Tiled file as a tree. JSON is given the shape of the XML, so that one reader serves both.
-module;
-#include <cstddef>
-#include <limits>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 export module cairn.tiled:element;
 
 import cairn.formats;
+import cairn.std.hosted;
 
 export namespace cairn::tiled {
 

@@ -1,13 +1,8 @@
 // Tiled's JSON, from version 1.0 on, as the elements that its XML would have.
-module;
-#include <format>
-#include <optional>
-#include <string>
-#include <string_view>
-
 module cairn.tiled;
 
 import cairn.formats;
+import cairn.std.hosted;
 
 namespace cairn::tiled {
 namespace {
@@ -82,7 +77,7 @@ void add_tile_data(Element& layer, const JsonValue& object, const JsonValue& con
 void add_points(Element& object, std::string_view name, const JsonValue& list) {
   std::string points;
   for (const JsonValue& point : list.items(name))
-    points += std::format("{},{} ", point.at({"x"}).number("x"), point.at({"y"}).number("y"));
+    points += formatted("{},{} ", point.at({"x"}).number("x"), point.at({"y"}).number("y"));
   object.add(name, list.line()).attributes.emplace_back("points", points);
 }
 

@@ -1,19 +1,10 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <format>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
 module cairn.tiled;
 
 import cairn.core;
 import cairn.formats;
 import cairn.formats.tiles;
 import cairn.mesh;
+import cairn.std.hosted;
 
 namespace cairn::tiled {
 namespace {
@@ -40,7 +31,7 @@ std::vector<Vec3> read_points(const Element& shape) {
     const std::string_view pair = rest.substr(0, rest.find(' '));
     rest = trimmed(rest.substr(pair.size()));
     if (std::ranges::count(pair, ',') != 1)
-      shape.place().fail(std::format("a point must be X,Y with decimal points, not {}", in_quotes(pair)));
+      shape.place().fail(formatted("a point must be X,Y with decimal points, not {}", in_quotes(pair)));
     points.push_back(
         {shape.place().number(pair.substr(0, pair.find(',')), "a point's x", -max_pixels, max_pixels),
          shape.place().number(pair.substr(pair.find(',') + 1), "a point's y", -max_pixels, max_pixels)});
@@ -71,7 +62,7 @@ void read_members(const Element& owner, const std::string& prefix, TilePropertie
   const Element* list = owner.child("properties");
   if (list == nullptr) return;
   if (prefix.size() > longest_prefix)
-    owner.place().fail(std::format("a property's name is longer than {} bytes", longest_prefix));
+    owner.place().fail(formatted("a property's name is longer than {} bytes", longest_prefix));
   for (const Element& property : list->children) {
     const std::string name = prefix + property.keyword("name");
     if (references != nullptr) read_references(property, *references);

@@ -1,13 +1,9 @@
 /// The shapes and properties of Tiled's objects.
-module;
-#include <cstddef>
-#include <string_view>
-#include <vector>
-
 export module cairn.tiled:objects;
 
 import cairn.core;
 import cairn.formats.tiles;
+import cairn.std.hosted;
 import :element;
 
 export namespace cairn::tiled {

@@ -1,18 +1,5 @@
 module;
 #define ZLIB_CONST
-#include <algorithm>
-#include <array>
-#include <charconv>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <limits>
-#include <memory>
-#include <new>
-#include <string>
-#include <string_view>
-#include <system_error>
-#include <vector>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -20,6 +7,7 @@ module cairn.tiled;
 
 import cairn.core;
 import cairn.formats;
+import cairn.std.hosted;
 
 namespace cairn::tiled {
 namespace {
@@ -37,7 +25,7 @@ ByteList from_base64(const Element& holder) {
     const std::size_t digit = digits.find(letter);
     if (digit == std::string_view::npos) {
       if (trimmed({&letter, 1}).empty()) continue;
-      holder.place().fail(std::format("{} is no digit of base64", in_quotes({&letter, 1})));
+      holder.place().fail(formatted("{} is no digit of base64", in_quotes({&letter, 1})));
     }
     bits = (bits & 0xFFU) << 6U | static_cast<std::uint32_t>(digit);
     waiting += 6;
@@ -63,8 +51,8 @@ ByteList from_deflate(const ByteList& packed, std::size_t most, const Place& pla
     stream.avail_out = window.size();
     state = inflate(&stream, Z_NO_FLUSH);
     if (state != Z_OK && state != Z_STREAM_END)
-      place.fail(std::format("the compressed tiles are damaged: {}",
-                             stream.msg != nullptr ? stream.msg : "they are cut short"));
+      place.fail(formatted("the compressed tiles are damaged: {}",
+                           stream.msg != nullptr ? stream.msg : "they are cut short"));
     bytes.insert(bytes.end(), window.data(), stream.next_out);
   }
   return bytes;
@@ -80,7 +68,7 @@ ByteList from_zstd(const ByteList& packed, std::size_t most, const Place& place)
     ZSTD_outBuffer output{window.data(), window.size(), 0};
     state = ZSTD_decompressStream(context.get(), &output, &input);
     if (ZSTD_isError(state) != 0)
-      place.fail(std::format("the compressed tiles are damaged: {}", ZSTD_getErrorName(state)));
+      place.fail(formatted("the compressed tiles are damaged: {}", ZSTD_getErrorName(state)));
     if (state != 0 && input.pos == input.size && output.pos < output.size)
       place.fail("the compressed tiles are damaged: they are cut short");
     bytes.insert(bytes.end(), window.data(), window.data() + output.pos);
@@ -98,7 +86,7 @@ std::vector<GlobalId> read_binary_tiles(const Element& data, const Element& hold
     bytes = from_zstd(bytes, most, holder.place());
   else if (!compression.empty())
     data.place().fail(
-        std::format("the compression must be gzip, zlib or zstd, not {}", in_quotes(compression)));
+        formatted("the compression must be gzip, zlib or zstd, not {}", in_quotes(compression)));
   if (bytes.size() % sizeof(std::uint32_t) != 0 && bytes.size() < most + sizeof(std::uint32_t))
     holder.place().fail("the data ends in the middle of a tile");
   std::vector<GlobalId> tiles(bytes.size() / sizeof(std::uint32_t));
@@ -144,11 +132,11 @@ std::vector<GlobalId> read_tile_data(const Element& data, const Element& holder,
         tiles.push_back(tile.find("gid") != nullptr ? GlobalId::read(tile.value("gid"), tile.place())
                                                     : GlobalId{});
   } else {
-    data.place().fail(std::format("the encoding must be csv or base64, not {}", in_quotes(encoding)));
+    data.place().fail(formatted("the encoding must be csv or base64, not {}", in_quotes(encoding)));
   }
-  if (tiles.size() > count) holder.place().fail(std::format("the data has more than its {} tiles", count));
+  if (tiles.size() > count) holder.place().fail(formatted("the data has more than its {} tiles", count));
   if (tiles.size() < count)
-    holder.place().fail(std::format("the data ends after {} of its {} tiles", tiles.size(), count));
+    holder.place().fail(formatted("the data ends after {} of its {} tiles", tiles.size(), count));
   return tiles;
 }
 

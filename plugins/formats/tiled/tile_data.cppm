@@ -1,13 +1,8 @@
 /// A layer's tiles, in any of Tiled's encodings.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-#include <vector>
-
 export module cairn.tiled:tile_data;
 
 import cairn.formats;
+import cairn.std.hosted;
 import :element;
 
 export namespace cairn::tiled {

@@ -1,18 +1,11 @@
 // Tiled maps, as XML or JSON. See docs/tile-maps.md.
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <string>
-#include <unordered_map>
-#include <utility>
-#include <vector>
 
 import cairn.core;
 import cairn.formats;
 import cairn.formats.tiles;
 import cairn.grid;
 import cairn.registry;
+import cairn.std.hosted;
 import cairn.tiled;
 
 namespace cairn {
@@ -95,9 +88,9 @@ private:
                                 orientation == "staggered" ? TileLayout::Kind::staggered
                                                            : TileLayout::Kind::hexagonal);
     } else {
-      root_.place().fail(std::format(
-          "the orientation must be orthogonal, isometric, oblique, staggered or hexagonal, not {}",
-          in_quotes(orientation)));
+      root_.place().fail(
+          formatted("the orientation must be orthogonal, isometric, oblique, staggered or hexagonal, not {}",
+                    in_quotes(orientation)));
     }
     if (const double area = layout.to_pixels.determinant(); area > -1 && area < 1)
       root_.place().fail("its cells are smaller than a pixel");

@@ -1,20 +1,9 @@
-module;
-#include <algorithm>
-#include <cstdint>
-#include <filesystem>
-#include <format>
-#include <iterator>
-#include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-
 module cairn.tiled;
 
 import cairn.core;
 import cairn.formats;
 import cairn.formats.tiles;
+import cairn.std.hosted;
 
 namespace cairn::tiled {
 namespace {

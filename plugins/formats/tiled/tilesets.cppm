@@ -1,19 +1,10 @@
 /// Tilesets and templates, which may lie in files of their own.
-module;
-#include <cstdint>
-#include <filesystem>
-#include <map>
-#include <memory>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
-
 export module cairn.tiled:tilesets;
 
 import cairn.core;
 import cairn.formats;
 import cairn.formats.tiles;
+import cairn.std.hosted;
 import :element;
 import :tile_data;
 

@@ -1,19 +1,10 @@
 module;
-#include <algorithm>
-#include <cstddef>
-#include <exception>
 #include <expat.h>
-#include <format>
-#include <memory>
-#include <new>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 module cairn.tiled;
 
 import cairn.formats;
+import cairn.std.hosted;
 
 namespace cairn::tiled {
 namespace {
@@ -50,7 +41,7 @@ public:
       if (const auto at = static_cast<std::size_t>(XML_GetCurrentByteIndex(parser_.get()));
           at < text_.size() && static_cast<unsigned char>(text_[at]) >= 0x80)
         fail("a letter is out of place, or the file is not saved as UTF-8");
-      fail(std::format("the XML is broken: {}", XML_ErrorString(XML_GetErrorCode(parser_.get()))));
+      fail(formatted("the XML is broken: {}", XML_ErrorString(XML_GetErrorCode(parser_.get()))));
     }
     return std::move(document_.children.front());
   }
@@ -69,8 +60,7 @@ private:
   }
 
   void begin(const char* name, const char** attributes) {
-    if (open_.size() > max_file_nesting)
-      fail(std::format("it is nested more than {} deep", max_file_nesting));
+    if (open_.size() > max_file_nesting) fail(formatted("it is nested more than {} deep", max_file_nesting));
     Element& element = open_.back()->add(lower_case(name), line());
     for (; *attributes != nullptr; attributes += 2)
       element.attributes.emplace_back(lower_case(attributes[0]), attributes[1]);

@@ -1,15 +1,7 @@
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <format>
-#include <string>
-#include <string_view>
-#include <vector>
-
 import cairn.core;
 import cairn.formats;
 import cairn.registry;
+import cairn.std.hosted;
 
 namespace cairn {
 namespace {
@@ -59,8 +51,8 @@ private:
     const bool many = type.starts_with("multi");
     const std::string_view part = std::string_view(type).substr(many ? 5 : 0);
     if (part != "polygon" && part != "linestring")
-      lines_.fail(std::format("{} is not one of POLYGON, MULTIPOLYGON, LINESTRING and MULTILINESTRING",
-                              in_quotes(written)));
+      lines_.fail(formatted("{} is not one of POLYGON, MULTIPOLYGON, LINESTRING and MULTILINESTRING",
+                            in_quotes(written)));
     ignored_ordinates_ = lines_.accept("zm") ? 2 : static_cast<int>(lines_.accept("z") || lines_.accept("m"));
     if (lines_.accept("empty")) return;
     const auto read_part = [&] {

@@ -1,9 +1,7 @@
-#include <cstddef>
-#include <span>
-
 import cairn.core;
 import cairn.graph;
 import cairn.registry;
+import cairn.std;
 
 namespace cairn {
 namespace {

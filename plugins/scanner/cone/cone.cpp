@@ -1,14 +1,8 @@
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <initializer_list>
-#include <span>
-
 import cairn.agents;
 import cairn.core;
 import cairn.mesh;
 import cairn.registry;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,8 +1,7 @@
-#include <array>
-
 import cairn.agents;
 import cairn.core;
 import cairn.registry;
+import cairn.std;
 
 namespace cairn {
 namespace {

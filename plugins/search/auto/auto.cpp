@@ -1,15 +1,10 @@
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <string_view>
-#include <utility>
-
 import cairn.automatic.graph_policy;
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {

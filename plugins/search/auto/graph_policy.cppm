@@ -1,16 +1,10 @@
 /// When `auto` builds which accelerator for a graph. All is counted in work, so runs repeat exactly.
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-#include <utility>
-
 export module cairn.automatic.graph_policy;
 
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
+import cairn.std;
 
 export namespace cairn {
 

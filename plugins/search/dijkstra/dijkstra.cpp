@@ -1,5 +1,3 @@
-#include <span>
-
 import cairn.core;
 import cairn.kernel;
 import cairn.registry;

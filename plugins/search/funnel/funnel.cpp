@@ -1,10 +1,4 @@
 // A* from opening to opening picks a corridor of polygons; the path is then pulled taut inside it.
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
 
 import cairn.core;
 import cairn.funnel.string_puller;
@@ -13,6 +7,7 @@ import cairn.kernel.polygon_trace;
 import cairn.mesh;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,12 +1,9 @@
 /// Pulls a path taut inside a corridor of polygons.
-module;
-#include <cstddef>
-#include <span>
-
 export module cairn.funnel.string_puller;
 
 import cairn.core;
 import cairn.mesh;
+import cairn.std;
 
 export namespace cairn::funnel {
 

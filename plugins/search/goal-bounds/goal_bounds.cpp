@@ -1,17 +1,11 @@
 // A* that leaves out each arc whose box does not hold the goal. See docs/grids.md for why that is exact.
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <span>
-#include <string_view>
 
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {

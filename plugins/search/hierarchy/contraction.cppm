@@ -1,19 +1,10 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <span>
-#include <utility>
-#include <vector>
-
 export module cairn.hierarchy:contraction;
 
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
 import cairn.kernel.snapshot;
+import cairn.std;
 import :ranked_graph;
 
 export namespace cairn::hierarchy {

@@ -1,11 +1,5 @@
 // A contraction hierarchy. While nothing is cheaper than it knows, its costs are lower bounds, so a path of
 // its that has not grown dearer is still the shortest, under a filter too.
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <utility>
-#include <vector>
 
 import cairn.core;
 import cairn.graph;
@@ -13,6 +7,7 @@ import cairn.hierarchy;
 import cairn.kernel;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,17 +1,10 @@
 /// A finished contraction hierarchy. Nodes are known by their rank, and the highest form the core, which
 /// is not contracted but has a table of all its distances.
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <span>
-#include <vector>
-
 export module cairn.hierarchy:ranked_graph;
 
 import cairn.core;
 import cairn.kernel;
+import cairn.std;
 
 export namespace cairn::hierarchy {
 

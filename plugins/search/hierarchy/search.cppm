@@ -1,17 +1,10 @@
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
-
 export module cairn.hierarchy:search;
 
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
 import cairn.search;
+import cairn.std;
 import :ranked_graph;
 
 export namespace cairn::hierarchy {

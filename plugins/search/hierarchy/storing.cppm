@@ -1,18 +1,10 @@
 /// How a hierarchy is laid out in the baked format. The core's table is quick to find again, and is left out.
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <span>
-#include <string_view>
-#include <vector>
-
 export module cairn.hierarchy:storing;
 
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
+import cairn.std;
 import :ranked_graph;
 
 export namespace cairn::hierarchy {

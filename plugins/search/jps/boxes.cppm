@@ -1,20 +1,10 @@
 /// Goal bounds for jumps.
-module;
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <span>
-#include <tuple>
-
 export module cairn.jumps:boxes;
 
 import cairn.core;
 import cairn.grid;
 import cairn.kernel;
+import cairn.std;
 import :scan;
 import :table;
 

@@ -1,12 +1,9 @@
 /// Finding jump points in the grid's bits, a machine word at a time.
-module;
-#include <bit>
-#include <cstdint>
-
 export module cairn.jumps:scan;
 
 import cairn.core;
 import cairn.grid;
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,15 +1,3 @@
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <memory>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-
 module cairn.jumps;
 
 import cairn.core;
@@ -17,6 +5,7 @@ import cairn.grid;
 import cairn.kernel;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,12 +1,9 @@
-module;
-#include <cstdint>
-#include <string_view>
-
 export module cairn.jumps:search;
 
 import cairn.core;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 export namespace cairn {
 

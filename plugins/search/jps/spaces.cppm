@@ -1,13 +1,4 @@
 /// Jump points as the kernel sees them.
-module;
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <cstdlib>
-#include <span>
-
 export module cairn.jumps:spaces;
 
 import cairn.core;
@@ -15,6 +6,7 @@ import cairn.graph;
 import cairn.grid;
 import cairn.kernel;
 import cairn.search;
+import cairn.std;
 import :boxes;
 import :scan;
 import :table;

@@ -1,16 +1,9 @@
-module;
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.jumps:table;
 
 import cairn.core;
 import cairn.graph;
 import cairn.grid;
+import cairn.std;
 import :scan;
 
 export namespace cairn {

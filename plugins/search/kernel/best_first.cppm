@@ -21,7 +21,7 @@ export namespace cairn {
 template <class Space>
 concept SearchSpace = requires(Space space, NodeId node, NodeRecord record) {
   /// The steps out of a node, given how it was reached. Valid until the next call.
-  { space.arcs_from(node, record) } -> std::convertible_to<std::span<const Arc>>;
+  std::span<const Arc>(space.arcs_from(node, record));
   /// The cost still to go, at least. It falls by no more than an arc's cost along any arc.
   { space.estimate(node) } -> std::same_as<double>;
   /// The cost of finishing from this node without another arc; infinite if that is not possible.

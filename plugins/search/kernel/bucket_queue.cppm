@@ -1,14 +1,7 @@
-module;
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
 export module cairn.kernel:bucket_queue;
 
 import cairn.core;
+import cairn.std;
 import :heap;
 import :queues;
 

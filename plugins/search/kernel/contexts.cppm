@@ -1,13 +1,9 @@
-module;
-#include <algorithm>
-#include <cstdint>
-#include <limits>
-
 export module cairn.kernel:contexts;
 
 import cairn.core;
 import cairn.graph;
 import cairn.search;
+import cairn.std;
 import :best_first;
 import :bucket_queue;
 import :node_array;

@@ -1,16 +1,9 @@
-module;
-#include <algorithm>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <string_view>
-
 export module cairn.kernel:floods;
 
 import cairn.core;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,13 +1,9 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.kernel:graph_space;
 
 import cairn.core;
 import cairn.graph;
 import cairn.search;
+import cairn.std;
 import :node_array;
 import :style;
 

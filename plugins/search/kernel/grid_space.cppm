@@ -1,17 +1,10 @@
-module;
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 export module cairn.kernel:grid_space;
 
 import cairn.core;
 import cairn.graph;
 import cairn.grid;
 import cairn.search;
+import cairn.std;
 import :node_array;
 import :style;
 

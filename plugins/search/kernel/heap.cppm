@@ -1,10 +1,7 @@
-module;
-#include <cstddef>
-#include <cstdint>
-
 export module cairn.kernel:heap;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,11 +1,7 @@
-module;
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-
 export module cairn.kernel:node_array;
 
 import cairn.core;
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,13 +1,8 @@
 /// Node records as textbooks keep them, in an open set and a closed set, for comparison with `NodeArray`.
-module;
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-#include <vector>
-
 export module cairn.kernel:node_sets;
 
 import cairn.core;
+import cairn.std;
 import :node_array;
 
 export namespace cairn {

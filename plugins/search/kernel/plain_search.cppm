@@ -1,11 +1,9 @@
-module;
-#include <string_view>
-
 export module cairn.kernel:plain_search;
 
 import cairn.core;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 import :bucket_queue;
 import :contexts;
 import :graph_space;

@@ -1,13 +1,10 @@
 /// How the searches of a mesh report to a trace.
-module;
-#include <cstdint>
-#include <optional>
-
 export module cairn.kernel.polygon_trace;
 
 import cairn.core;
 import cairn.mesh;
 import cairn.search;
+import cairn.std;
 
 export namespace cairn {
 

@@ -1,11 +1,8 @@
 /// Open lists besides `BucketQueue`. All give the same order.
-module;
-#include <algorithm>
-#include <cstddef>
-
 export module cairn.kernel:queues;
 
 import cairn.core;
+import cairn.std;
 import :heap;
 
 export namespace cairn {

@@ -1,8 +1,7 @@
 /// Why a search that preprocesses lets another answer, in the same words for all of them.
-module;
-#include <string_view>
-
 export module cairn.kernel:reasons;
+
+import cairn.std;
 
 export namespace cairn::reasons {
 

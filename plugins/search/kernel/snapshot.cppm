@@ -1,16 +1,9 @@
 /// What the graph accelerators share: long work in slices, and a compact copy of the graph to do it on.
-module;
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <span>
-#include <vector>
-
 export module cairn.kernel.snapshot;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std;
 
 export namespace cairn {
 

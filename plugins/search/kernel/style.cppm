@@ -1,12 +1,8 @@
-module;
-#include <array>
-#include <cstdint>
-#include <string_view>
-
 export module cairn.kernel:style;
 
 import cairn.core;
 import cairn.registry;
+import cairn.std;
 
 export namespace cairn {
 

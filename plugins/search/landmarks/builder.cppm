@@ -1,17 +1,10 @@
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
-
 export module cairn.landmarks:builder;
 
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
 import cairn.kernel.snapshot;
+import cairn.std;
 import :table;
 
 export namespace cairn::landmarks {

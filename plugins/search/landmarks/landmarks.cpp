@@ -1,11 +1,4 @@
 // A* whose estimate comes from the triangle inequality on distances to landmarks.
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <string_view>
-#include <utility>
 
 import cairn.core;
 import cairn.graph;
@@ -13,6 +6,7 @@ import cairn.kernel;
 import cairn.landmarks;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {

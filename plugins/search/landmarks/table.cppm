@@ -1,19 +1,9 @@
 /// Each node's distances from and to the landmarks. See docs/graphs.md for why the bounds stay exact.
-module;
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <span>
-#include <utility>
-#include <vector>
-
 export module cairn.landmarks:table;
 
 import cairn.core;
 import cairn.graph;
+import cairn.std;
 
 export namespace cairn::landmarks {
 

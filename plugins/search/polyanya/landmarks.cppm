@@ -1,19 +1,9 @@
 /// True distances from a few vertices to all, which by the triangle inequality bound any other distance.
-module;
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <limits>
-#include <optional>
-#include <string_view>
-#include <utility>
-
 export module cairn.polyanya:landmarks;
 
 import cairn.core;
 import cairn.mesh;
+import cairn.std;
 import :sweep;
 
 export namespace cairn::polyanya {

@@ -1,9 +1,3 @@
-#include <algorithm>
-#include <cstdint>
-#include <optional>
-#include <string_view>
-#include <utility>
-
 import cairn.core;
 import cairn.kernel;
 import cairn.kernel.polygon_trace;
@@ -11,6 +5,7 @@ import cairn.mesh;
 import cairn.polyanya;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {

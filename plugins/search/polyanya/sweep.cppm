@@ -1,17 +1,10 @@
 /// Polyanya's search: cones of sight that travel from polygon to polygon, and bend only round corners.
-module;
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <optional>
-
 export module cairn.polyanya:sweep;
 
 import cairn.core;
 import cairn.kernel;
 import cairn.mesh;
+import cairn.std;
 
 export namespace cairn::polyanya {
 

@@ -1,10 +1,8 @@
-#include <algorithm>
-#include <array>
-
 import cairn.core;
 import cairn.registry;
 import cairn.smoothing;
 import cairn.smoothing.curves;
+import cairn.std;
 
 namespace cairn {
 namespace {

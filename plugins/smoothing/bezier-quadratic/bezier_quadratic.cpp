@@ -1,9 +1,8 @@
-#include <array>
-
 import cairn.core;
 import cairn.registry;
 import cairn.smoothing;
 import cairn.smoothing.curves;
+import cairn.std;
 
 namespace cairn {
 namespace {

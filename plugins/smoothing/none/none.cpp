@@ -1,8 +1,7 @@
-#include <span>
-
 import cairn.core;
 import cairn.registry;
 import cairn.smoothing;
+import cairn.std;
 
 namespace cairn {
 namespace {

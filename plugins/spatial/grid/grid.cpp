@@ -1,13 +1,8 @@
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <cstddef>
-#include <span>
-
 import cairn.core;
 import cairn.graph;
 import cairn.registry;
 import cairn.spatial;
+import cairn.std;
 
 namespace cairn {
 namespace {
