@@ -43,7 +43,9 @@ foreach(program c_test c_example)
   cairn_self_contained(${program})
   add_test(NAME ${program} COMMAND ${program})
 endforeach()
-set_tests_properties(c_example PROPERTIES PASS_REGULAR_EXPRESSION "^cost 60, 3 points")
+# A test with a pattern ignores the exit status, so the output has a test of its own.
+add_test(NAME c_example_output COMMAND c_example)
+set_tests_properties(c_example_output PROPERTIES PASS_REGULAR_EXPRESSION "^cost 60, 3 points")
 
 file(GLOB determinism_sources CONFIGURE_DEPENDS determinism/*.c)
 add_executable(determinism ${determinism_sources})

@@ -73,8 +73,7 @@ BOOST_AUTO_TEST_SUITE(filters)
 BOOST_AUTO_TEST_CASE(on_a_graph_each_unit_gets_its_own_shortest_path_with_the_cache_on) {
   const GraphPair sample(0, {});
   for (const Plugin& plugin : plugins_of(Search::interface_name, &sample.graph)) {
-    for (std::uint64_t seed = 0; seed < 5 && !plugin.approximate; ++seed)
-      BOOST_TEST_CONTEXT(plugin.name << ", seed " << seed) {
+    for (std::uint64_t seed = 0; seed < 5; ++seed) BOOST_TEST_CONTEXT(plugin.name << ", seed " << seed) {
         GraphPair pair(seed, {.search = plugin.name});
         for (int edge = 0; edge < 25; ++edge) retag_an_edge(pair);
         const std::array<std::array<Vec3, 2>, 2> trips{
@@ -92,8 +91,11 @@ BOOST_AUTO_TEST_CASE(on_a_graph_each_unit_gets_its_own_shortest_path_with_the_ca
               const Nearest goal = pair.navigator->nearest(Subject::edges, to, infinity, taste.filter());
               BOOST_TEST_REQUIRE(
                   close(distance(from, path.entry), model.distance_to_nearest(Subject::edges, from)));
-              BOOST_TEST_REQUIRE(close(has_path(status) ? path.cost : infinity,
-                                       model.shortest(start.anchor(), goal.anchor())));
+              const double shortest = model.shortest(start.anchor(), goal.anchor());
+              BOOST_TEST_REQUIRE(has_path(status) == (shortest < infinity));
+              if (!has_path(status)) continue;
+              BOOST_TEST_REQUIRE(has_due_cost(*pair.navigator, path, shortest));
+              BOOST_TEST_REQUIRE(close(path.cost, model.cost_via(start.anchor(), path.nodes, goal.anchor())));
             }
           }
           round % 3 == 0 ? pair.edit() : retag_an_edge(pair);
@@ -105,8 +107,7 @@ BOOST_AUTO_TEST_CASE(on_a_graph_each_unit_gets_its_own_shortest_path_with_the_ca
 BOOST_AUTO_TEST_CASE(on_a_grid_a_filter_is_as_if_its_cells_were_blocked_or_dearer) {
   const GridPair sample(0, 4, 4);
   for (const Plugin& plugin : plugins_of(Search::interface_name, &sample.grid)) {
-    for (std::uint64_t seed = 0; seed < 3 && !plugin.approximate; ++seed)
-      BOOST_TEST_CONTEXT(plugin.name << ", seed " << seed) {
+    for (std::uint64_t seed = 0; seed < 3; ++seed) BOOST_TEST_CONTEXT(plugin.name << ", seed " << seed) {
         GridPair pair(seed, 11, 9, {.search = plugin.name});
         for (int edit = 0; edit < 14; ++edit) edit_a_tagged_grid(pair);
         const Request trip{End::near(centre_of(pair.cell())), End::near(centre_of(pair.cell()))};
@@ -125,7 +126,8 @@ BOOST_AUTO_TEST_CASE(on_a_grid_a_filter_is_as_if_its_cells_were_blocked_or_deare
             BOOST_TEST_REQUIRE((status == due && path.entry == expected.entry && path.exit == expected.exit));
             if (!has_path(status)) continue;
             BOOST_TEST_REQUIRE(
-                close(path.cost, model.costs_from(pair.grid.cell_of(path.nodes.front()))[path.nodes.back()]));
+                has_due_cost(*pair.navigator, path,
+                             model.costs_from(pair.grid.cell_of(path.nodes.front()))[path.nodes.back()]));
             BOOST_TEST_REQUIRE(stays_in_free_cells(model, path.points));
           }
           edit_a_tagged_grid(pair);

@@ -85,6 +85,20 @@ struct GraphModel {
     return split.shortest(from, to);
   }
 
+  /// Of the walk from one anchor through these nodes to the other; infinite if a step is missing.
+  [[nodiscard]] double cost_via(const Anchor& start, const Vector<NodeId>& stops, const Anchor& goal) const {
+    GraphModel split = *this;
+    NodeId at = split.split_at(start);
+    const NodeId last = split.split_at(goal, &start, at);
+    double sum = 0;
+    const auto go = [&](NodeId to) {
+      if (to != at) sum += split.step_cost(std::exchange(at, to), to);
+    };
+    for (const NodeId stop : stops) go(stop);
+    go(last);
+    return sum;
+  }
+
   [[nodiscard]] double distance_to_nearest(Subject subject, Vec3 point) const {
     double best = infinity;
     for (const auto& [node, from] : nodes) {
@@ -137,7 +151,7 @@ public:
     kind < 10 ? remove_edge() : set_cost();
   }
 
-  /// Empty if the answer is a real path of the least cost; otherwise what is wrong with it.
+  /// Empty if the answer is a real path of the cost that is due; otherwise what is wrong with it.
   std::string fault_in(const Request& request, Status status, const Path& path) {
     const std::optional<Anchor> start = anchor_for(request.start);
     const std::optional<Anchor> goal = anchor_for(request.goal);
@@ -146,22 +160,19 @@ public:
     if (expected == infinity)
       return status == Status::no_path && path.points.empty() ? "" : "a path where there is none";
     if (status != Status::success) return describe(status).name;
-    if (!close(path.cost, expected))
+    if (!has_due_cost(*navigator, path, expected))
       return "cost " + number_text(path.cost) + " for " + number_text(expected);
     if (path.points.empty() || path.points.front() != start->point || path.points.back() != goal->point)
       return "wrong ends";
-    if (path.nodes.empty())
-      return start->on_edge() && start->node == goal->node && start->other == goal->other ? "" : "no nodes";
-    double walked = model.shortest(*start, Anchor{{}, path.nodes.front()}) +
-                    model.shortest(Anchor{{}, path.nodes.back()}, *goal);
-    for (std::size_t at = 0; at < path.nodes.size(); ++at) {
+    if (path.nodes.empty() && !(start->on_edge() && start->node == goal->node && start->other == goal->other))
+      return "no nodes";
+    for (std::size_t at = 0; at < path.nodes.size(); ++at)
       if (path.points.at(path.first_node_point + at) != model.nodes.at(path.nodes[at]))
         return "a point is not at its node";
-      if (at > 0) walked += model.step_cost(path.nodes[at - 1], path.nodes[at]);
-    }
-    return close(walked, expected)
+    const double walked = model.cost_via(*start, path.nodes, *goal);
+    return close(walked, path.cost)
                ? ""
-               : "its nodes cost " + number_text(walked) + ", not " + number_text(expected);
+               : "its nodes cost " + number_text(walked) + ", not " + number_text(path.cost);
   }
 
   std::string fault_in_query(const Request& request) {

@@ -1,4 +1,5 @@
 // What every search plugin must do on a graph.
+#include <algorithm>
 #include <boost/test/unit_test.hpp>
 #include <cstdint>
 #include <string>
@@ -14,12 +15,12 @@ using namespace cairn::testing;
 
 namespace {
 
-/// Runs a test on a seeded graph for every exact search that suits graphs.
+/// Runs a test on a seeded graph for every search that suits graphs.
 template <class Test>
 void for_each_search(std::uint64_t seeds, Test test, std::string_view cache = "none", Host host = {}) {
   const GraphPair sample(0, {});
   for (const Plugin& plugin : plugins_of(Search::interface_name, &sample.graph)) {
-    for (std::uint64_t seed = 0; seed < seeds && !plugin.approximate; ++seed) {
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
       BOOST_TEST_CONTEXT(plugin.name << ", seed " << seed) {
         GraphPair pair(seed, {.search = plugin.name, .cache = cache, .host = host});
         pair.navigator->prepare();
@@ -77,17 +78,22 @@ BOOST_AUTO_TEST_CASE(a_search_in_slices_gives_the_same_path) {
 }
 
 BOOST_AUTO_TEST_CASE(a_spent_budget_has_its_own_status) {
-  for_each_search(5, [](GraphPair& pair) {
+  int cut_short = 0;
+  for_each_search(5, [&](GraphPair& pair) {
     for (int query = 0; query < 10; ++query) {
       Request request{pair.end(), pair.end()};
       Path path;
-      if (!has_path(pair.navigator->find(request, path)) || path.expanded == 0) continue;
+      const Status status = pair.navigator->find(request, path);
+      BOOST_TEST(pair.fault_in(request, status, path) == "");
+      if (!has_path(status) || path.expanded == 0) continue;
+      ++cut_short;
       request.budget = Budget(path.expanded);
       BOOST_TEST(has_path(pair.navigator->find(request, path)));
       request.budget = Budget(path.expanded - 1);
       BOOST_TEST((pair.navigator->find(request, path) == Status::budget_spent && path.points.empty()));
     }
   });
+  BOOST_TEST(cut_short > 0);
 }
 
 BOOST_AUTO_TEST_CASE(a_trace_sees_every_expansion_and_changes_nothing) {
@@ -139,6 +145,7 @@ BOOST_AUTO_TEST_CASE(readers_on_several_threads_agree) {
         answer(other.get(), &second);
         thread.join();
         BOOST_TEST((first == alone && second == alone));
+        BOOST_TEST(std::ranges::max(alone) > 0);
       },
       "lru");
 }

@@ -95,7 +95,7 @@ public:
     return best;
   }
 
-  /// Empty if the answer is a real path of the expected cost; otherwise what is wrong with it.
+  /// Empty if the answer is a real path of the cost that is due; otherwise what is wrong with it.
   std::string fault_in_query(Cell start, Cell goal, double expected, bool from_blocked = false) {
     const Status status = navigator->find(
         {.start = End::at(centre_of(start)), .goal = End::at(centre_of(goal)), .from_blocked = from_blocked},
@@ -110,7 +110,7 @@ public:
     if (!is_free(start) && !is_free(goal) && !has_path(status)) return "";
     if (status != due) return fault(describe(status).name);
     if (!has_path(status)) return "";
-    if (!close(path_.cost, expected))
+    if (!has_due_cost(*navigator, path_, expected))
       return fault("cost " + number_text(path_.cost) + " for " + number_text(expected));
     double walked = 0;
     Cell before = start;
@@ -121,7 +121,7 @@ public:
       if (at > 0) walked += step_cost(before, here);
       before = here;
     }
-    return before == goal && close(walked, expected) ? "" : fault("cells that cost " + number_text(walked));
+    return before == goal && close(walked, path_.cost) ? "" : fault("cells that cost " + number_text(walked));
   }
 
   std::string fault_in_query(Cell start, Cell goal) {

@@ -18,7 +18,7 @@ void for_each_grid_search(std::uint64_t seeds, int side, Test test, std::string_
                           Host host = {}) {
   const GridPair sample(0, 2, 2);
   for (const Plugin& plugin : plugins_of(Search::interface_name, &sample.grid)) {
-    for (std::uint64_t seed = 0; seed < seeds && !plugin.approximate; ++seed) {
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
       BOOST_TEST_CONTEXT(plugin.name << ", seed " << seed) {
         GridPair pair(seed, side + static_cast<int>(seed % 3), side - static_cast<int>(seed % 4),
                       {plugin.name, cache, host});

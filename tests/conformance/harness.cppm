@@ -47,6 +47,17 @@ bool close(double a, double b, double tolerance = 1e-9) {
                     std::abs(a - b) <= tolerance * std::max({1.0, std::abs(a), std::abs(b)}));
 }
 
+/// Whether a path costs what the shortest does. It may cost more if it is flagged as approximate, by a search
+/// that declares itself so.
+bool has_due_cost(const Navigator& navigator, const Path& path, double shortest) {
+  if (close(path.cost, shortest)) return true;
+  return path.approximate && path.cost > shortest && path.cost < infinity &&
+         must(registry_under_test().choose(Search::interface_name,
+                                           navigator.plugin_in_use(Search::interface_name)))
+             .plugin()
+             .approximate;
+}
+
 /// Infinite if there is no path.
 double cost_of(Navigator& navigator, const End& start, const End& goal) {
   Path path;

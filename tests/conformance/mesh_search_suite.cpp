@@ -21,6 +21,9 @@ namespace {
 /// What rounding may add up to along a path of the scenes here.
 constexpr double slack = 0.015;
 
+/// What an approximate path may cost, as a multiple of the shortest. Any usable search stays below it.
+constexpr double longest_detour = 2;
+
 /// Set CAIRN_TEST_ROUNDS for a longer run.
 unsigned scenes(unsigned usual) {
   const char* rounds = std::getenv("CAIRN_TEST_ROUNDS");
@@ -54,12 +57,10 @@ void check_answer(MeshNavigator& navigator, Vec3 start, Vec3 goal, double expect
   if (status != Status::success) return;
   BOOST_REQUIRE(path.approximate == approximate);
   BOOST_REQUIRE(path.cost > expected - slack);
-  BOOST_REQUIRE(approximate || path.cost < expected + slack);
+  BOOST_REQUIRE(path.cost < expected * (approximate ? longest_detour : 1) + slack);
   BOOST_REQUIRE(path.points.front() == start && path.points.back() == goal);
   BOOST_REQUIRE(navigator.mesh().is_clear(path.points));
-  double length = 0;
-  for (std::size_t i = 1; i < path.points.size(); ++i) length += distance(path.points[i - 1], path.points[i]);
-  BOOST_REQUIRE(close(length, path.cost, 2e-3));
+  BOOST_REQUIRE(close(length_along(path.points), path.cost, 2e-3));
 }
 
 void check_every_search(MeshNavigator& navigator, const std::vector<Vec3>& ends,
@@ -266,6 +267,7 @@ BOOST_AUTO_TEST_CASE(reaching_is_transitive_near_features_as_small_as_the_tolera
 }
 
 BOOST_AUTO_TEST_CASE(smoothed_paths_keep_their_clearance) {
+  int curved = 0;
   for (unsigned seed = 0; seed < scenes(12); ++seed) {
     Random random(seed);
     TileScene scene(random, true, true);
@@ -274,6 +276,8 @@ BOOST_AUTO_TEST_CASE(smoothed_paths_keep_their_clearance) {
     fill(navigator->mesh(), scene, random, 0);
     const End start = End::at(scene.placed(scene.random_free_point(random)));
     const End goal = End::at(scene.placed(scene.random_free_point(random)));
+    Path taut;
+    navigator->find({.start = start, .goal = goal, .partial = true}, taut);
     for (const Plugin& plugin : plugins_of("smoothing")) {
       BOOST_TEST_INFO_SCOPE(plugin.name << ", seed " << seed);
       const Owned<Smoother> smoother = must(navigator->make_smoother(plugin.name));
@@ -284,8 +288,10 @@ BOOST_AUTO_TEST_CASE(smoothed_paths_keep_their_clearance) {
         for (int step = 0; step <= 20; ++step)
           BOOST_REQUIRE(scene.is_near_free(
               scene.unplaced(mix(path.points[i - 1], path.points[i], step / 20.0)), 0.003));
+      curved += !close(length_along(path.points), length_along(taut.points), 1e-3);
     }
   }
+  BOOST_TEST(curved > 0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

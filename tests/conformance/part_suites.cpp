@@ -35,6 +35,19 @@ void check_storage_matches_model(GraphPair& pair) {
   }
 }
 
+/// In radians.
+double sharpest_turn(const Vector<Vec3>& line) {
+  double sharpest = 0;
+  Vec3 heading;
+  for (std::size_t at = 1; at < line.size(); ++at) {
+    const Vec3 step = line[at] - line[at - 1];
+    if (length(step) < 1e-9) continue;
+    if (heading != Vec3{}) sharpest = std::max(sharpest, angle_between(heading, unit(step)));
+    heading = unit(step);
+  }
+  return sharpest;
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(storage)
@@ -175,11 +188,33 @@ BOOST_AUTO_TEST_CASE(a_curve_is_finite_and_keeps_its_ends) {
   });
 }
 
+// A smoother may have its own idea of what is worth rounding, so it is offered turns of many sizes and
+// angles.
+BOOST_AUTO_TEST_CASE(the_default_changes_nothing_and_every_other_softens_a_turn) {
+  const std::string_view default_name = plugins_of(Smoother::interface_name).front().name;
+  for_each_plugin(Smoother::interface_name, 1, [&](std::string_view name, std::uint64_t /*seed*/) {
+    const Owned<Smoother> smoother = must(registry_under_test().create<Smoother>(name, {}));
+    int softened = 0;
+    for (const double size : {0.01, 1.0, 100.0})
+      for (const double turn : {0.1, 0.8, pi / 2, 2.4}) {
+        const Vec3 ahead{size, 0};
+        const Vec3 aside = direction_at(turn) * size;
+        const Vector<Vec3> waypoints{{}, ahead, ahead + aside, ahead * 2 + aside};
+        Vector<Vec3> curve;
+        smoother->smooth(waypoints, curve);
+        if (name == default_name) BOOST_TEST((curve == waypoints));
+        softened += sharpest_turn(curve) < 0.9 * turn;
+      }
+    BOOST_TEST((softened > 0) == (name != default_name));
+  });
+}
+
 BOOST_AUTO_TEST_CASE(a_straight_path_stays_straight) {
   for_each_plugin(Smoother::interface_name, 1, [](std::string_view name, std::uint64_t /*seed*/) {
     Vector<Vec3> curve;
     must(registry_under_test().create<Smoother>(name, {}))
         ->smooth({{{0, 0, 0}, {10, 10, 5}, {20, 20, 10}, {30, 30, 15}}}, curve);
+    BOOST_TEST_REQUIRE(curve.size() >= 2U);
     for (const Vec3 point : curve) BOOST_TEST((close(point.x, point.y) && close(point.x, 2 * point.z)));
     BOOST_TEST(std::ranges::is_sorted(curve, {}, &Vec3::x));
   });

@@ -85,14 +85,17 @@ void for_each_plugin(Script* script, cairn_world* world, void (*play)(Script*, c
   cairn_plugin_info plugin;
   for (size_t index = 0; cairn_plugin_at(script->context, index, &plugin); ++index) {
     const char* const before = cairn_plugin_in_use(world, plugin.interface_name);
+    const uint64_t bit = (uint64_t)1 << index % 64;
+    if (before != NULL && *before != '\0') script->plugins_due |= bit;
     if (cairn_use(world, plugin.interface_name, plugin.name, NULL, 0) != CAIRN_SUCCESS) continue;
+    script->plugins_played |= bit;
     play(script, world);
     must(script, cairn_use(world, plugin.interface_name, before, NULL, 0));
   }
 }
 
 static Script run(void) {
-  Script script = {cairn_context_create(NULL), 1, 14695981039346656037U, 0};
+  Script script = {cairn_context_create(NULL), 1, 14695981039346656037U, 0, 0, 0};
   play_graph(&script);
   play_grid(&script);
   play_mesh(&script);
@@ -108,5 +111,6 @@ int main(void) {
   /* The second run meets a used heap, which shows up any reliance on addresses or on unset memory. */
   if (run().hash != first.hash) return fputs("a second run gave another hash\n", stderr), 1;
   if (first.paths_found < 1000) return fputs("too few paths were found to prove anything\n", stderr), 1;
+  if (first.plugins_played != first.plugins_due) return fputs("every world refused some plugin\n", stderr), 1;
   return 0;
 }

@@ -10,6 +10,9 @@ typedef struct Script {
   uint64_t random;
   uint64_t hash;
   unsigned paths_found;
+  /* Bits by the plugins' indices: those of an interface that some world has, and those that were played. */
+  uint64_t plugins_due;
+  uint64_t plugins_played;
 } Script;
 
 uint32_t random_below(Script* script, uint32_t limit);

@@ -53,7 +53,7 @@ end
 local function check_noted(block)
   if block.note:find("/") then
     local source = squeezed(check.read(blocks.root .. "/" .. block.note))
-    for line in block.code:gmatch("[^\n]+") do check.contains(source, squeezed(line)) end
+    for line in block.code:gmatch("%S[^\n]*") do check.contains(source, squeezed(line)) end
   elseif block.language == "lua" then
     assert(loadstring(block.code))
   else

@@ -2,6 +2,7 @@
 #include <boost/test/unit_test.hpp>
 #include <cstdlib>
 #include <new>
+#include <string_view>
 #include <vector>
 
 import cairn;
@@ -11,8 +12,71 @@ using namespace cairn;
 using namespace cairn::testing;
 
 namespace {
+
 thread_local std::size_t news = 0;
+
+Owned<Navigator> star_graph(Memory memory) {
+  auto navigator =
+      must(WaypointNavigator::create(builtin_registry(memory), {.graph = "flat", .host = {memory}}));
+  for (NodeId node = 0; node < 50; ++node)
+    must(navigator->graph().add_edge({must(navigator->graph().add_node({1.0 * node, 0})), 0}));
+  return navigator;
 }
+
+Owned<Navigator> walled_grid(Memory memory) {
+  auto navigator = must(GridNavigator::create(builtin_registry(memory), 20, 10, {.host = {memory}}));
+  must(navigator->grid().set_blocked({6, 0, 1, 7}, true));
+  return navigator;
+}
+
+Owned<Navigator> walled_mesh(Memory memory) {
+  auto navigator = must(MeshNavigator::create(builtin_registry(memory), {}, {.host = {memory}}));
+  must(navigator->mesh().add_outline(Shape::box({0, 0}, {20, 10})));
+  must(navigator->mesh().add_obstacle(Shape::box({6, 0}, {7, 7})));
+  navigator->mesh().rebuild();
+  return navigator;
+}
+
+bool serves(const Plugin& plugin, const Navigator& navigator) {
+  const std::string_view role = plugin.interface_name();
+  const bool on_mesh = navigator.world().kind() == WorldKind::mesh;
+  if (role == Smoother::interface_name) return true;
+  if (role == Scanner::interface_name) return on_mesh;
+  if (role == Flood::interface_name) return !on_mesh;
+  return !navigator.plugin_in_use(role).empty() && plugin.suits(navigator.world());
+}
+
+/// Returns whether the plugin gave an answer. Boost.Test allocates, so nothing is asserted here.
+bool put_to_work(const Plugin& plugin, Navigator& navigator, Memory memory) {
+  const std::string_view role = plugin.interface_name();
+  Request request{End::near({3.5, 1}), End::near({15, 1})};
+  Path path(memory);
+  if (role == Scanner::interface_name) {
+    Scene scene(static_cast<MeshNavigator&>(navigator));
+    const Owned<Belief> belief = must(Belief::create(scene));
+    must(belief->look(*must(builtin_registry(memory).create<Scanner>(plugin.name, {memory})),
+                      {{5, 1}, {1, 0}}));
+    return belief->knows(scene.obstacles_within({}, infinity).front().id());
+  }
+  if (role == Flood::interface_name) {
+    std::size_t chosen = 0;
+    return has_path(must(Surveyor::create(navigator, plugin.name))
+                        ->find_nearest(request, {&request.goal, 1}, path, chosen));
+  }
+  if (role == Smoother::interface_name) {
+    const Owned<Smoother> smoother = must(navigator.make_smoother(plugin.name));
+    request.smoother = smoother.get();
+    return has_path(navigator.find(request, path));
+  }
+  must(navigator.use(role, plugin.name));
+  navigator.prepare();
+  const bool found = has_path(navigator.find(request, path));
+  if (navigator.world().kind() == WorldKind::graph)
+    must(static_cast<WaypointNavigator&>(navigator).graph().move_node(0, {0, 5}));
+  return found && has_path(navigator.find(request, path));
+}
+
+} // namespace
 
 void* operator new(std::size_t bytes) {
   ++news;
@@ -48,27 +112,23 @@ BOOST_AUTO_TEST_CASE(warm_queries_allocate_nothing_while_the_cache_turns_over) {
 BOOST_AUTO_TEST_CASE(a_hosts_allocator_gets_every_request) {
   const Registry registry = builtin_registry();
   for (const Plugin& plugin : registry.plugins()) {
-    CountingHeap heap;
-    const Memory memory(heap);
-    const std::size_t before = news;
-    {
-      const auto navigator =
-          must(WaypointNavigator::create(builtin_registry(memory), {.graph = "flat", .host = {memory}}));
-      const std::size_t refusal = news;
-      if (!navigator->use(plugin.interface_name(), plugin.name))
-        news = refusal; // Messages are ordinary strings.
-      for (NodeId node = 0; node < 50; ++node)
-        must(navigator->graph().add_edge({must(navigator->graph().add_node({1.0 * node, 0})), 0}));
-      navigator->prepare();
-      Path path(memory);
-      navigator->find({End::at({3.5, 1}), End::node(40)}, path);
-      must(navigator->graph().move_node(0, {0, 5}));
+    int worlds = 0;
+    for (const auto build : {star_graph, walled_grid, walled_mesh}) {
+      if (!serves(plugin, *build({}))) continue;
+      ++worlds;
+      CountingHeap heap;
+      const Memory memory(heap);
+      const std::size_t before = news;
+      const bool worked = put_to_work(plugin, *build(memory), memory);
+      const std::size_t strays = news - before;
+      // Boost takes a few small blocks for itself, with no way to pass it an allocator.
+      const std::size_t allowed = plugin.name == "adjacency" || plugin.name == "rtree" ? 3 : 0;
+      BOOST_TEST_INFO_SCOPE(plugin.interface_name() << '/' << plugin.name << ", world " << worlds);
+      BOOST_TEST(worked);
+      BOOST_TEST(strays <= allowed);
+      BOOST_TEST((heap.allocations > 0 && heap.in_use == 0));
     }
-    const std::size_t strays = news - before;
-    // Boost takes a few small blocks for itself, with no way to pass it an allocator.
-    const std::size_t allowed = plugin.name == "adjacency" || plugin.name == "rtree" ? 3 : 0;
-    BOOST_TEST((strays <= allowed && heap.allocations > 0 && heap.in_use == 0),
-               plugin.name << ": " << strays);
+    BOOST_TEST(worlds > 0, "no world here suits " << plugin.interface_name() << '/' << plugin.name);
   }
 }
 

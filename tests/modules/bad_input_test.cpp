@@ -23,7 +23,7 @@ bool refused_for(const Error& error, const char* cause) {
 Result<Owned<Navigator>> reloaded(const Navigator& navigator) {
   Vector<std::uint8_t> bytes;
   navigator.bake(bytes);
-  return must(BakedWorld::open(bytes)).load(builtin_registry());
+  return must(BakedWorld::open(bytes)).load(registry_under_test());
 }
 
 Mesh& mesh_in(Navigator& navigator) { return static_cast<MeshNavigator&>(navigator).mesh(); }
@@ -87,10 +87,11 @@ BOOST_AUTO_TEST_CASE(the_size_of_an_empty_tile_map_cannot_call_for_millions_of_n
 }
 
 BOOST_AUTO_TEST_CASE(a_refused_borrowed_graph_is_empty_to_every_search_and_to_baking) {
-  for (const Plugin& search : plugins_of(Search::interface_name)) {
-    TwoNodes graph;
-    const auto navigator = must(BorrowedNavigator::create(builtin_registry(), graph));
-    if (!navigator->use(Search::interface_name, search.name)) continue;
+  TwoNodes graph;
+  const auto navigator = must(BorrowedNavigator::create(registry_under_test(), graph));
+  for (const Plugin& search : plugins_of(Search::interface_name, &navigator->world())) {
+    BOOST_TEST_INFO_SCOPE(search.name);
+    must(navigator->use(Search::interface_name, search.name));
     graph.arc.target = 4'000'000'000;
     BOOST_TEST(!navigator->graph().changed());
     BOOST_TEST(navigator->prepare());

@@ -58,6 +58,7 @@ struct Loner {
     Vector<Vec3> passed;
     must(crowd.stride_of(id, passed));
     line.insert(line.end(), passed.begin(), passed.end());
+    BOOST_REQUIRE(stands_at(line.back()));
     return line;
   }
 

@@ -311,7 +311,7 @@ BOOST_AUTO_TEST_CASE(nonsense_under_a_right_checksum_does_no_harm) {
       if (!loaded) ++refused;
     }
   }
-  BOOST_TEST(refused > 100U);
+  BOOST_TEST((refused > 100U && refused < 700U), refused << " of 800 were refused");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

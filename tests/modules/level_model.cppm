@@ -168,7 +168,7 @@ Owned<ZoneScan> scan_of(const LevelModel& level, const ScanSettings& settings,
 
 /// A graph with its surface, and its latest path.
 struct TestZone {
-  Owned<WaypointNavigator> navigator = must(WaypointNavigator::create(builtin_registry()));
+  Owned<WaypointNavigator> navigator = must(WaypointNavigator::create(registry_under_test()));
   WaypointGraph& graph = navigator->graph();
   ZoneSurface surface;
   Path path;

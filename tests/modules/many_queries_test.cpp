@@ -147,6 +147,7 @@ BOOST_AUTO_TEST_CASE(each_limit_has_its_own_status) {
 
 BOOST_AUTO_TEST_CASE(a_cost_alone_is_the_cost_of_the_path) {
   for (const Owned<Navigator>& world : walled_worlds()) {
+    int found = 0;
     for (Request request : random_requests(50)) {
       Path cold, warm, whole;
       request.cost_only = true;
@@ -157,7 +158,9 @@ BOOST_AUTO_TEST_CASE(a_cost_alone_is_the_cost_of_the_path) {
           (world->find(request, whole) == status && cold.points.empty() && cold.nodes.empty()));
       BOOST_TEST_REQUIRE((close(cold.cost, whole.cost) && warm.cost == cold.cost && warm.expanded == 0));
       BOOST_TEST_REQUIRE(whole.points.empty() == !has_path(status));
+      found += has_path(status);
     }
+    BOOST_TEST(found > 25);
   }
 }
 

@@ -326,7 +326,7 @@ BOOST_AUTO_TEST_CASE(the_cache_drops_only_what_an_edit_affects) {
   must(room.mesh.add_obstacle(Shape::circle({3, 2}, 1)));
   BOOST_TEST((room.cost({5, 5}, {17, 5}) == around && room.path.cached));
   must(room.mesh.add_obstacle(Shape::wall({10, 10}, {10, 12})));
-  BOOST_TEST(room.cost({5, 5}, {17, 5}) > around + 1);
+  BOOST_TEST(about(room.cost({5, 5}, {17, 5}), std::hypot(5, 7) + std::hypot(2, 2) + std::hypot(5, 5), 1e-3));
   must(room.mesh.remove(room.ids[0]));
   BOOST_TEST(room.cost({5, 5}, {17, 5}) == 12);
 }
@@ -346,7 +346,7 @@ BOOST_AUTO_TEST_CASE(imported_polygons_are_exact_and_can_be_edited) {
   room.mesh.clear_outlines();
   must(room.mesh.add_triangles(
       std::vector<Vec3>{{10, 0}, {13.3, 7}, {10, 7}, {11.65, 3.5}, {20, 0}, {10, 0}}));
-  BOOST_TEST(room.cost({10.5, 2}, {15, 1}) < 5);
+  BOOST_TEST(about(room.cost({10.5, 2}, {15, 1}), std::hypot(4.5, 1), 1e-3));
 }
 
 BOOST_AUTO_TEST_CASE(a_baked_mesh_keeps_its_shapes_and_landmarks) {

@@ -252,8 +252,8 @@ BOOST_AUTO_TEST_SUITE(public_levels)
 
 BOOST_AUTO_TEST_CASE(no_link_passes_through_geometry_and_storeys_join_only_where_one_can_walk) {
   const char* data = std::getenv("CAIRN_DATA");
-  if (data == nullptr || !std::filesystem::exists(std::filesystem::path(data) / "levels")) {
-    std::cout << "SKIPPED: CAIRN_DATA holds no levels\n";
+  if (data == nullptr || *data == '\0') {
+    std::cout << "SKIPPED: CAIRN_DATA is not set\n";
     return;
   }
   for (const std::string name : {"nav_test", "dungeon", "undulating"}) {

@@ -131,7 +131,8 @@ BOOST_AUTO_TEST_CASE(every_graph_plugin_finds_the_optimum_of_the_wall_costs) {
           const NodeId goal = random.below(hills.nodes.size());
           const Status status =
               hills.zone.find(hills.zone.graph.position(start), hills.zone.graph.position(goal));
-          BOOST_TEST(close(has_path(status) ? hills.zone.path.cost : infinity, costs[goal]),
+          BOOST_TEST((has_path(status) ? has_due_cost(*hills.zone.navigator, hills.zone.path, costs[goal])
+                                       : costs[goal] == infinity),
                      plugin.name << ", seed " << seed);
         }
       }
@@ -154,7 +155,7 @@ BOOST_AUTO_TEST_CASE(waypoints_stay_on_the_surface_and_keep_their_spacing) {
       const Vector<Vec3>& points = hills.zone.path.points;
       BOOST_TEST(points.size() == hills.zone.path.nodes.size());
       plain += length_along(points);
-      hills.zone.find(from, to, {spacing});
+      BOOST_REQUIRE(hills.zone.find(from, to, {spacing}) == Status::success);
       simplified += length_along(points);
       BOOST_TEST((points.front() == from && points.back() == to));
       BOOST_TEST(length_along(points) <= hills.zone.path.cost + 1e-9);
@@ -172,7 +173,7 @@ BOOST_AUTO_TEST_CASE(a_path_keeps_away_from_walls_and_is_straight_in_the_open) {
   TestZone zone = hall(40, 20);
   BOOST_TEST((zone.find({5.5, 5.5}, {34.5, 12.5}, {0}) == Status::success));
   BOOST_TEST(zone.path.points.size() == 2U);
-  zone.find({0.5, 0.5}, {39.5, 0.5});
+  BOOST_REQUIRE(zone.find({0.5, 0.5}, {39.5, 0.5}) == Status::success && zone.path.points.size() > 20);
   for (const Vec3 point : zone.path.points) BOOST_TEST((point.y >= 2.5 || std::abs(point.x - 20) > 15));
   must(zone.surface.survey(zone.graph, {.penalty = 1}));
   zone.find({0.5, 0.5}, {39.5, 0.5});
@@ -203,7 +204,7 @@ BOOST_AUTO_TEST_CASE(ends_snap_to_the_right_storey_and_a_smoothed_path_still_tak
   BOOST_TEST(close(length_along(zone.path.points), 23));
   for (const Plugin& plugin : plugins_of("smoothing")) {
     const Owned<Smoother> smoother = must(zone.navigator->make_smoother(plugin.name));
-    zone.find({0, 0, 3.1}, {0, 0, 0.1}, {.smoother = smoother.get()});
+    BOOST_REQUIRE(zone.find({0, 0, 3.1}, {0, 0, 0.1}, {.smoother = smoother.get()}) == Status::success);
     for (const Vec3 point : zone.path.points)
       BOOST_TEST((point.x > 9.4 || std::abs(point.z - 1.5) > 1.4), plugin.name);
   }

@@ -4,7 +4,8 @@
 source "$(dirname "$0")/support.sh"
 
 need git
-git -C "$CAIRN_SOURCE" rev-parse HEAD >commit || skip "the source is not a git checkout"
+[[ -e $CAIRN_SOURCE/.git ]] || skip "the source is not a git checkout"
+git -C "$CAIRN_SOURCE" rev-parse HEAD >commit
 cp "$CAIRN_SOURCE"/{tests/package/fetch_content/CMakeLists.txt,adapters/embedding/first_path.cpp} .
 cmake -S . -B build -G Ninja -DURL="file://$CAIRN_SOURCE" -DCOMMIT="$(cat commit)"
 cmake --build build

@@ -9,6 +9,7 @@ module=$(find cairn -name pathfinder.so)
 for file in cairn/bin/cairn "$module" cairn/lib*/libcairn.so; do
   dynamic=$(llvm-readelf --dynamic "$file")
   [[ $dynamic != *RPATH* && $dynamic != *RUNPATH* ]] || fail "$file has a run path"
+  [[ $dynamic == *NEEDED*libc.so* ]] || fail "the libraries that $file needs could not be read"
   if grep NEEDED <<<"$dynamic" | grep -vE '\[(lib(c|m|dl|rt|pthread|gcc_s)\.so|ld-linux)'; then
     fail "$file needs more than the C library"
   fi

@@ -23,6 +23,7 @@ need() {
 # says TEXT COMMAND...: the command succeeds, and its output holds the text.
 says() {
   local output
+  [[ -n $1 ]] || fail "nothing is expected of ${*:2}"
   output=$("${@:2}") || fail "${*:2}: $output"
   [[ $output == *"$1"* ]] || fail "${*:2} did not say '$1', but: $output"
 }
@@ -55,10 +56,11 @@ binding_sources() { find graph_pathfinder/src -name '*.cpp' ! -path graph_pathfi
 
 # exports_the_c_interface LIBRARY [NM_FLAG]: it defines every function in the headers, and nothing else.
 exports_the_c_interface() {
-  diff <(echo '#include <cairn.h>' | "$CC" -E -P -I "$CAIRN_SOURCE/adapters/c/include" -x c - |
-    grep -oE '\bcairn_\w+\(' | tr -d '(' | sort -u) \
-    <(llvm-nm --defined-only --extern-only --just-symbol-name "$@" | grep -v -e ':$' -e '^$' | sort) ||
-    fail "$1 does not export exactly the C interface"
+  local declared exported
+  declared=$(echo '#include <cairn.h>' | "$CC" -E -P -I "$CAIRN_SOURCE/adapters/c/include" -x c - |
+    grep -oE '\bcairn_\w+\(' | tr -d '(' | sort -u)
+  exported=$(llvm-nm --defined-only --extern-only --just-symbol-name "$@" | grep -v -e ':$' -e '^$' | sort)
+  diff <(echo "$declared") <(echo "$exported") || fail "$1 does not export exactly the C interface"
 }
 
 # compile_script COMPILER [FLAG...]: leaves the determinism script's objects in ./script.

@@ -30,6 +30,7 @@ function check.equal(actual, expected)
 end
 
 function check.contains(text, part)
+  assert(part ~= "", "every text contains the empty one")
   if not tostring(text):find(part, 1, true) then error("expected '" .. part .. "' in: " .. tostring(text), 2) end
 end
 
@@ -40,7 +41,9 @@ function check.raises(part, call, ...)
 end
 
 function check.test(name, body)
+  local tolerance = check.tolerance
   local ok, message = pcall(body)
+  check.tolerance = tolerance
   if ok then
     passed = passed + 1
   else

@@ -42,7 +42,11 @@ function server.spawn(...)
   return process
 end
 
-function Process:read(ending) return select(2, pcall(check.read, self.files .. "." .. ending)) end
+-- Empty until the file is there.
+function Process:read(ending)
+  local exists, text = pcall(check.read, self.files .. "." .. ending)
+  return exists and text or ""
+end
 
 function Process:ended() return tonumber(self:read("status"):match("^(%d+)\n")) end
 

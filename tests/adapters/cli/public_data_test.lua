@@ -23,7 +23,9 @@ end
 
 check.test("every search on the small maps", function()
   for _, name in ipairs({ "arena", "rmtst01" }) do
-    for _, row in ipairs(tool.json(0, "compare", data .. "/grids/" .. name .. ".map.scen", "--time-limit", 90).rows) do
+    local rows = tool.json(0, "compare", data .. "/grids/" .. name .. ".map.scen", "--time-limit", 90).rows
+    assert(#rows >= 10)
+    for _, row in ipairs(rows) do
       check.equal({ row.name, row.wrong, row.cut_short }, { row.name, 0, false })
     end
   end
@@ -57,6 +59,7 @@ for _, road in ipairs({ { "rome99", 3353 }, { "bremen_dist", 40461 } }) do
     local queries = tool.write("trips.p2p", table.concat(lines))
     local function run(world, ...) return select(2, check.run(tool.program, "scen", world, queries, "--json", ...)) end
     local expected = require("json").decode((run(file, "--search", "dijkstra"))).results
+    check.equal(#expected, #lines)
     for _, search in ipairs({ "landmarks", "hierarchy" }) do
       local baked = tool.folder .. "/roads.cairn"
       check.equal(tool.json(0, "bake", file, "--search", search, "-o", baked).active_search, search)

@@ -54,6 +54,7 @@ test("/setupzone scans every storey with the client's rays, a frame's share at a
   game:hear(editor, "Scanned 160 nodes")
   local world = cairn:get("navmesh_data")
   equal({ world.nodes, world.components, world.unsaved }, { 160, 2, true })
+  assert(next(editor.rays), "no ray was cast")
   for _, rays in pairs(editor.rays) do assert(rays <= 500) end
   game:command(editor, "/setupzone wide")
   game:hear(editor, "Use /setupzone")

@@ -47,9 +47,11 @@ test("each option changes the walk", function()
   end
   local plain = travelled()
   equal({ plain, travelled({ stop_distance = 2 }), travelled({ speed = 0.01 }) }, { 4 + 2 ^ 0.5, plain - 2, 1 })
-  assert(travelled({ any_angle = true }) < plain - 0.1 and travelled({ filter = { exclude = 3 } }) > plain + 1)
+  local straight, taut = 26 ^ 0.5, travelled({ any_angle = true })
+  assert(taut > straight and taut < plain - 0.1 and travelled({ filter = { exclude = 3 } }) > plain + 1)
   local curves = pathfinder.add_path_smoothing({ style = pathfinder.PathSmoothStyle.BEZIER_QUADRATIC })
-  assert(travelled({ smooth_id = curves }) < plain - 0.01)
+  local curved = travelled({ smooth_id = curves })
+  assert(curved > straight and curved < plain - 0.01)
   equal({ travelled(nil, { x = 2, y = 1 }), travelled(nil, { x = 1.9, y = 1, snap = true }) }, { 0, 1 })
 end)
 

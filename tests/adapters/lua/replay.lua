@@ -41,7 +41,7 @@ local function by_ends(a, b)
 end
 
 local function replay(case)
-  for _, step in ipairs(case.setup) do perform(step) end
+  for _, step in ipairs(case.setup) do assert(perform(step)) end
   engine.take_log()
   local function judge(ok, ...)
     check.equal({ raises = not ok and ... or nil }, { raises = case.expect.raises and function(text) return text end })

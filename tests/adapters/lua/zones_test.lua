@@ -88,12 +88,14 @@ test("a path goes round the wall, and each option counts", function()
   local usual = find()
   equal({ usual[1], usual[2], usual[4][1] }, { #usual[4], Status.SUCCESS, { x = -5.5, y = -5.5, z = 1 } })
   assert(usual[6] > 22 and usual[1] > 2 * usual[6])
-  assert(find({ waypoint_spacing = 0 })[1] < 10 and find({ simplify = false })[6] > usual[6])
+  local corners = find({ waypoint_spacing = 0 })[1]
+  assert(corners > 2 and corners < 10 and find({ simplify = false })[6] > usual[6])
   assert(find({ smooth_id = pathfinder.add_path_smoothing({ style = pathfinder.PathSmoothStyle.CATMULL_ROM,
     bezier_sample_segment = 4 }) })[1] > usual[1])
   equal(find({ reach = 0.5 })[2], Status.ERROR_NO_PROJECTION)
   zone:set_walls({ wall_penalty = 1 })
-  assert(find()[6] < usual[6] - 1)
+  local shorter = find()[6]
+  assert(shorter > usual[6] / 2 and shorter < usual[6] - 1)
   equal(select(6, walled_zone({ wall_distance = 0 }):find_path(-5.5, -5.5, 2, 5.5, -4.5, 2)), find()[6])
 end)
 

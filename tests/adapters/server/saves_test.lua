@@ -117,7 +117,9 @@ test("kill -9 loses no acknowledged save, and leaves no broken one", function()
     local nodes = cairn:get("town").nodes
     assert(nodes >= acknowledged, nodes .. " nodes are left of " .. acknowledged)
     if round == 6 then
-      for _, save in ipairs(cairn:get("town").saves) do equal(cairn:get(save).zone, true) end
+      local saves = cairn:get("town").saves
+      assert(#saves > 0)
+      for _, save in ipairs(saves) do equal(cairn:get(save).zone, true) end
       break
     end
     local saver = server.spawn("sh", "-c", 'while "$@" "$0/edits" -o /dev/null -d \'{"edits":[{"op":"add_node",'

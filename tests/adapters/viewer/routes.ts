@@ -85,6 +85,7 @@ test("every route is described, answers as described, and needs the token if it 
       route,
     );
     const response = await server.request(method, address, body, bearer);
+    assert.ok(response.ok, route);
     const [type, { schema } = {}] =
       Object.entries(operation.responses[response.status]?.content ?? {})[0] ?? [];
     assert.equal(response.headers.get("Content-Type")?.split(";")[0], type, route);
@@ -109,7 +110,7 @@ test("a trace opens each node before it closes it, and closes as many as were ex
       step < 0 ? [steps.slice(0, index).includes(-1 - step)] : [],
     );
     assert.deepEqual(closings, Array<boolean>(path.expanded).fill(true), search);
-    assert.ok(path.expanded > 0 && Math.abs((path.cost ?? 0) - (cost ?? 0)) < 1e-6, search);
+    assert.ok(path.expanded > 0 && Math.abs((path.cost ?? NaN) - (cost ?? NaN)) < 1e-6, search);
   }
 });
 

@@ -29,7 +29,7 @@ test("clicks set the ends, a drag moves them, and the panel agrees with the tool
   await viewer.reads("Start", "1, 6");
   await viewer.reads("Goal", "10, 6");
   await viewer.reads("Processed", String(path.expanded));
-  assert.ok(Math.abs((await viewer.figure("Cost")) - (path.cost ?? 0)) < 1e-3);
+  assert.ok(Math.abs((await viewer.figure("Cost")) - (path.cost ?? NaN)) < 1e-3);
   assert.match((await viewer.facts("Time")).join(), /^[\d.]+ [µm]?s$/);
   await viewer.shows([5, 0], colours.path);
 
@@ -142,8 +142,9 @@ test("a large mesh is panned as a picture, which follows edits", async (t) => {
     const fills = await viewer.page.evaluateHandle(() => {
       const counter = { count: 0 };
       const context = document.querySelector("canvas")?.getContext("2d");
-      const fill = context?.fill.bind(context);
-      Object.assign(context ?? {}, { fill: (rule: CanvasFillRule) => (++counter.count, fill?.(rule)) });
+      if (!context) throw new Error("there is no canvas to watch");
+      const fill = context.fill.bind(context);
+      Object.assign(context, { fill: (rule: CanvasFillRule) => (++counter.count, fill(rule)) });
       return counter;
     });
     await sway();

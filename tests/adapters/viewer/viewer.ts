@@ -187,8 +187,9 @@ export class Viewer {
           new Blob([Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0))]),
         );
         const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-        context?.drawImage(image, 0, 0);
-        const bytes = context?.getImageData(0, 0, image.width, image.height).data ?? [];
+        if (!context) throw new Error("the screenshot cannot be read");
+        context.drawImage(image, 0, 0);
+        const bytes = context.getImageData(0, 0, image.width, image.height).data;
         let count = 0;
         for (let at = 0; at < bytes.length; at += 4)
           if (wanted.every((value, channel) => Math.abs(value - (bytes[at + channel] ?? 0)) < 6)) ++count;
