@@ -80,12 +80,13 @@ use_toolchain() {
   fi
 }
 
-# For the Defold zip's Arm and WebAssembly libraries.
+# For the Defold zip's Arm and WebAssembly libraries, and for testing its source with Android's C++ library.
 use_cross_toolchains() {
   [[ $(uname -sm) == "Linux x86_64" ]] || fail "packages are built on x86-64 Linux"
   CAIRN_ARM_TOOLCHAIN=$(conda_environment arm gxx_impl_linux-aarch64=15.2.0 sysroot_linux-aarch64=2.17)
   CAIRN_WEB_TOOLCHAIN=$(conda_environment web emscripten=4.0.9 clang-tools)
-  export CAIRN_ARM_TOOLCHAIN CAIRN_WEB_TOOLCHAIN
+  CAIRN_ANDROID_LIBCXX=$(conda_environment android libcxx=11.1.0)
+  export CAIRN_ARM_TOOLCHAIN CAIRN_WEB_TOOLCHAIN CAIRN_ANDROID_LIBCXX
 }
 
 run_workflow() { cmake --workflow --preset "$1"; }

@@ -1,6 +1,6 @@
 # The Defold library zip. Its Arm and web libraries are compiled from the flattened source, which takes a fraction
 # of the time that the modules would.
-foreach(toolchain CAIRN_ARM_TOOLCHAIN CAIRN_WEB_TOOLCHAIN)
+foreach(toolchain CAIRN_ARM_TOOLCHAIN CAIRN_WEB_TOOLCHAIN CAIRN_ANDROID_LIBCXX)
   if(DEFINED ENV{${toolchain}})
     set(${toolchain} $ENV{${toolchain}} CACHE PATH "A conda environment; see cmake/toolchain.sh" FORCE)
   endif()
