@@ -52,6 +52,7 @@ if(CAIRN_BUILD_LUA)
 endif()
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+include(${CMAKE_CURRENT_LIST_DIR}/Licences.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_FILE_NAME ${cairn_package_name})

@@ -7,12 +7,13 @@ project=$generated/project
 extension=$project/graph_pathfinder
 
 rm -rf "$project" "$zip"
-mkdir -p "$extension"/{api,include} "$(dirname "$zip")"
+mkdir -p "$extension"/{api,include,licences} "$(dirname "$zip")"
 cp -R "$adapters"/defold/{game.project,example,graph_pathfinder} "$project"
 cp -R "$adapters/lua/src" "$extension/src/binding"
 cp -R "$adapters/lua/types" "$extension/annotations"
 cp -R "$adapters"/c/include/* "$generated/boost_headers/boost" "$extension/include"
-cp "$adapters/defold/packaging/BOOST_LICENSE.txt" "$extension/include/boost/LICENSE_1_0.txt"
+cp "$adapters"/../cmake/licences/{engine,web}/* "$extension/licences"
+cp "$extension/licences/boost.txt" "$extension/include/boost/LICENSE_1_0.txt"
 cp "$generated/cairn_flattened.inc" "$extension/src"
 cp "$generated/pathfinder.script_api" "$extension/api"
 cp -R "$generated/lib" "$extension"

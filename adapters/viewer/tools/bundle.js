@@ -1,6 +1,8 @@
 // bundle.js FILE.cpp: bundles the page, and writes it as the source that defines `page_files`.
+// Beside that it writes viewer-licences.txt, for the binary package.
 import { buildSync } from "esbuild";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 
 /** @param {string} path */
 const read = (path) => readFileSync(path, "utf8");
@@ -45,18 +47,21 @@ function literal(text) {
 }
 
 const script = bundle("page/main.tsx");
+const notices = licences(script.inputs);
 const files = [
   ["/", "text/html", read("page/index.html")],
   ["/viewer/page.js", "text/javascript", `/*! Third-party licences: licences.txt */\n${script.text}`],
   ["/viewer/page.css", "text/css", bundle("page/style/page.css").text],
   ["/viewer/icon.svg", "image/svg+xml", read("page/icon.svg")],
-  ["/viewer/licences.txt", "text/plain", licences(script.inputs)],
+  ["/viewer/licences.txt", "text/plain", notices],
 ].map(
   ([address = "", type = "", text = ""]) => `{"${address}", "${type}; charset=utf-8", ${literal(text)}},`,
 );
 
+const output = process.argv[2] ?? "page_files.cpp";
+writeFileSync(join(dirname(output), "viewer-licences.txt"), notices);
 writeFileSync(
-  process.argv[2] ?? "page_files.cpp",
+  output,
   `#include "page_files.hpp"
 std::span<const cairn::viewer::PageFile> cairn::viewer::page_files() {
   static constexpr PageFile files[]{\n${files.join("\n")}};
