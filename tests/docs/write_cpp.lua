@@ -1,6 +1,7 @@
--- Joins the C++ examples of the docs into one program: write_cpp.lua FILE
+-- Joins the C++ examples of the docs into one program: write_cpp.lua FILE [PROGRAM...]
 -- An example is a whole `main`, or statements that go on from those before them on its page.
 local blocks = require "doc_blocks"
+local check = require "check"
 local includes, functions, calls = { "#include <cstdio>", "#include <span>" }, {}, {}
 
 local function add_function(page, code)
@@ -9,7 +10,13 @@ local function add_function(page, code)
   calls[#calls + 1] = ('  if (%s::run() != 0) return std::puts("%s failed"), 1;\n'):format(space, page.name)
 end
 
-for _, page in ipairs(blocks.pages()) do
+local pages = blocks.pages()
+for index = 2, #arg do
+  local program = { language = "cpp", note = "", line = 1, code = check.read(arg[index]) }
+  pages[#pages + 1] = { name = arg[index]:match("[^/]*$"), blocks = { program } }
+end
+
+for _, page in ipairs(pages) do
   local statements = {}
   for _, block in ipairs(page.blocks) do
     if block.language == "cpp" and block.note == "" then

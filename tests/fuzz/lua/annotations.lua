@@ -39,6 +39,7 @@ local function read(text)
       local name, parent = rest:match("^([%w.]+):? ?([%w.]*)")
       class = classes[name] or { parent = parent }
       classes[name] = class
+      if parent ~= "" then class.parent = parent end -- A class may be declared in several files.
     elseif tag == "field" then
       class[#class + 1] = slot(rest)
     elseif tag == "alias" then
@@ -48,6 +49,7 @@ local function read(text)
     elseif tag == "overload" then
       forms[#forms + 1] = slots(rest:match("%b()"):sub(2, -2))
     elseif tag == "return" then
+      results.type = results.type or leading_type(rest) -- Of the first.
       results[#results + 1] = rest:sub(#leading_type(rest) + 1):match("[%w_]+") or ""
     elseif tag == "function" then
       local owner, name = rest:match("^(%w+)[.:]([%w_]+)")
