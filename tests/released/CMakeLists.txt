@@ -1,0 +1,53 @@
+# What each release offered and stored. See "Released interfaces" in docs/development.md.
+set(samples ${PROJECT_SOURCE_DIR}/tests/samples)
+set(lua ${CAIRN_LUA})
+if(TARGET sanitized_lua)
+  set(lua $<TARGET_FILE:sanitized_lua>)
+endif()
+set(environment "LUA_PATH=${PROJECT_SOURCE_DIR}/tests/support/?.lua" "LUA_CPATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/?.so"
+                "CAIRN=$<TARGET_FILE:cairn>" "CAIRN_SOURCE=${PROJECT_SOURCE_DIR}")
+
+function(add_released_program release name library)
+  set(target released_${release}_${name})
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE ${library})
+  cairn_optimise_lightly(${ARGN})
+  cairn_self_contained(${target})
+  add_test(NAME released/${release}/${name} COMMAND ${target} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+file(GLOB checksums CONFIGURE_DEPENDS */samples.sha256)
+if(NOT checksums)
+  message(FATAL_ERROR "tests/released holds no release")
+endif()
+foreach(checksum IN LISTS checksums)
+  cmake_path(GET checksum PARENT_PATH folder)
+  cmake_path(GET folder FILENAME release)
+  add_test(NAME released/${release}/samples COMMAND sha256sum --check --quiet ${checksum} WORKING_DIRECTORY ${samples})
+
+  add_released_program(${release} declarations cairn_c c_declarations.c)
+  set_target_properties(released_${release}_declarations PROPERTIES C_STANDARD 11)
+  target_compile_definitions(released_${release}_declarations PRIVATE DECLARATIONS="${folder}/declarations.inc")
+  # The ending .cc keeps a release's programs, which never change, from later rules of the linters.
+  add_released_program(${release} examples cairn_formats ${folder}/examples.cc)
+  if(EXISTS ${folder}/calls.c)
+    add_released_program(${release} c cairn_c ${folder}/calls.c)
+  endif()
+  if(EXISTS ${folder}/calls.cc)
+    add_released_program(${release} cpp "cairn_formats;Cairn::loader" ${folder}/calls.cc)
+  endif()
+
+  file(GLOB transcripts CONFIGURE_DEPENDS ${folder}/*_*.txt)
+  foreach(transcript IN LISTS transcripts)
+    cmake_path(GET transcript STEM name)
+    set(test released/${release}/${name})
+    set(scratch ${CMAKE_CURRENT_BINARY_DIR}/${release}/${name})
+    file(MAKE_DIRECTORY ${scratch})
+    add_test(NAME ${test} COMMAND ${lua} ${CMAKE_CURRENT_SOURCE_DIR}/play.lua ${transcript} WORKING_DIRECTORY ${scratch})
+    set_tests_properties(${test} PROPERTIES ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "^SKIPPED")
+  endforeach()
+endforeach()
+
+add_custom_target(record_release VERBATIM USES_TERMINAL
+                  COMMAND ${CMAKE_COMMAND} -E env ${environment} ${CAIRN_LUA} ${CMAKE_CURRENT_SOURCE_DIR}/record.lua)
+add_dependencies(record_release cairn pathfinder)
