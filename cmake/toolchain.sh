@@ -56,7 +56,7 @@ conda_environment() {
       fail "no suitable tools were found. Install micromamba, mamba or conda, and this script will fetch: $*.
 For building and testing, these will do instead: clang 19 or later with clang-scan-deps, CMake 3.28, Ninja 1.11,
 the headers of Boost 1.81, nlohmann-json 3.12 and CLI11 2.4; Expat, zlib and zstd; and LuaJIT or Lua 5.1."
-    echo "dev: creating $folder" >&2
+    echo "dev: fetching the $name packages, once, into $folder" >&2
     rm -rf "$folder"
     "$manager" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >&2 ||
       fail "$manager could not create $folder"
