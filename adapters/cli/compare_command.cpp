@@ -11,21 +11,6 @@ import cairn.tool.runner;
 namespace cairn::tool {
 namespace {
 
-class MeasuringHeap final : public Heap {
-public:
-  void* allocate(std::size_t bytes) override {
-    in_use += bytes;
-    return ::operator new(bytes);
-  }
-
-  void release(void* block, std::size_t bytes) override {
-    in_use -= bytes;
-    ::operator delete(block);
-  }
-
-  std::atomic<std::size_t> in_use = 0;
-};
-
 class ListSizes final : public SearchTrace {
 public:
   void opened(NodeId /*node*/, NodeId /*parent*/, double /*cost*/) override {
@@ -75,7 +60,7 @@ Trial try_plugin(const Registry& registry, const Workload& workload, const Plugi
   const OpenedWorld world(registry, workload.world, arguments, Memory(heap));
   Trial trial{&plugin};
   trial.run = run_rows(world, workload.scenario, arguments.time_limit, nullptr, [](const Path& /*path*/) {});
-  trial.memory = heap.in_use;
+  trial.memory = heap.in_use();
   trial.active = world.navigator().search_state().active;
   trial.cut_short = trial.run.results.size() < workload.scenario.rows.size();
   // Tracing slows a search, so the lists are measured in a second pass.

@@ -142,6 +142,19 @@ private:
         ->each([&tiles](const std::string& units) { tiles.pixels = units == "pixels"; });
   }
 
+  static void add_mebibytes(CLI::App& command, const std::string& name, std::size_t& value,
+                            const std::string& description) {
+    command.add_option(name, value, description)
+        ->type_name("MIB")
+        ->check(CLI::Range(1, 1 << 24))
+        ->capture_default_str();
+  }
+
+  void add_world_memory(CLI::App& command) {
+    add_mebibytes(command, "--max-world-memory", arguments_.max_world_memory_mib,
+                  "Refuse a small file whose world would take more");
+  }
+
   CLI::App& add_world(CLI::App& command) {
     command.add_option("WORLD", arguments_.world, "A graph or a map")->required();
     command.add_option("--as", arguments_.kind, "The kind of world to make of the file")
@@ -165,6 +178,7 @@ private:
                        "What a mesh's corners are rounded to; 1/4096 by default");
     add_wall_avoidance(command);
     add_tile_options(command);
+    add_world_memory(command);
     command.add_option("--heuristic", arguments_.heuristic, "The estimate of the A* searches")
         ->check(CLI::IsMember({"auto", "octile", "euclidean", "none"}));
     command.add_option("--ties", arguments_.ties, "Which of equal open nodes they take")
@@ -214,6 +228,7 @@ private:
     command.add_option("--width", scan.width, "Its size along x; by default it holds the whole level");
     command.add_option("--length", scan.length, "Its size along y");
     command.add_option("--height", scan.height, "Its size along z");
+    add_world_memory(command);
     command.option_defaults()->always_capture_default();
     command.add_option("--spacing", scan.settings.spacing, "The distance between nodes");
     command.add_option("--max-slope", scan.settings.max_slope, "The steepest ground, in degrees");
@@ -242,6 +257,9 @@ private:
     command.add_option("--radius", arguments_.mesh.radius, "On a mesh, how far the agent keeps from walls");
     add_wall_avoidance(command);
     add_tile_options(command);
+    add_world_memory(command);
+    add_mebibytes(command, "--max-memory", serve.max_memory_mib,
+                  "Beyond this, unload the saved worlds that were used longest ago");
   }
 
   static void add_end(CLI::App& command, const std::string& name, EndArgument& end) {

@@ -63,7 +63,8 @@ WorldOptions world_options(const Arguments& arguments) {
   WorldOptions options{.diagonal_cost = arguments.diagonal_cost,
                        .mesh = arguments.mesh,
                        .wall_avoidance = arguments.wall_avoidance,
-                       .tiles = arguments.tiles};
+                       .tiles = arguments.tiles,
+                       .max_world_memory = arguments.max_world_memory_mib * mebibyte};
   for (const WorldKind kind : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
     if (kind_name(kind) == arguments.kind) options.kind = kind;
   for (std::size_t rule = 0; rule < diagonal_names.size(); ++rule)
@@ -86,14 +87,18 @@ private:
   std::string name_;
 };
 
-Document read_world(const Registry& registry, const Arguments& arguments) {
-  FileLog log(arguments.world.string());
+Document read_file(const Registry& registry, const std::filesystem::path& file, const Arguments& arguments) {
+  FileLog log(file.string());
   WorldOptions options = world_options(arguments);
   options.plugins.host.log = &log;
-  Document document = value_of(read_document(registry, arguments.world, options));
+  return value_of(read_document(registry, file, options));
+}
+
+Document read_world(const Registry& registry, const Arguments& arguments) {
+  Document document = read_file(registry, arguments.world, arguments);
   if (arguments.tiles != TileOptions{} &&
       !value_of(format_of(registry, SourceFile(arguments.world)))->holds_layers())
-    throw BadInput{log.name() +
+    throw BadInput{arguments.world.string() +
                    ": --walls, --walkable, --costs, --waypoints and --units apply only to tile maps"};
   return document;
 }

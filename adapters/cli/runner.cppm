@@ -24,7 +24,7 @@ struct Workload {
       return;
     }
     if (arguments.queries.empty()) std::swap(arguments.queries, arguments.world);
-    Document queries = value_of(read_document(registry, arguments.queries));
+    Document queries = read_file(registry, arguments.queries, arguments);
     if (!std::holds_alternative<Scenario>(queries))
       fail("it holds a world, not queries; name the queries after it");
     scenario = std::get<Scenario>(std::move(queries));

@@ -34,7 +34,7 @@ ExitStatus scan_level(const Registry& registry, const Arguments& arguments) {
   };
   if (lower_case(arguments.output.extension().string()) != ".json")
     throw BadInput{arguments.output.string() + ": a zone's name must end in .json"};
-  Document document = value_of(read_document(registry, arguments.world));
+  Document document = read_file(registry, arguments.world, arguments);
   auto* level = std::get_if<LevelData>(&document);
   if (level == nullptr) throw refusal("it holds no level to scan; that is an .obj file");
   const bool z_up = lower_case(arguments.scan.up) == "z";
@@ -43,9 +43,15 @@ ExitStatus scan_level(const Registry& registry, const Arguments& arguments) {
   const Stopwatch watch;
   const Result<Owned<Raycaster>> raycaster = make_level_raycaster(level->corners);
   if (!raycaster) throw refusal(raycaster.error().message);
-  const Owned<ZoneScan> scan = value_of(ZoneScan::create(settings_for(arguments.scan, *level)));
-  for (Progress progress("Scanning"); !value_of(scan->step(**raycaster, Budget(50'000)));)
-    progress.show(scan->progress());
+  ScanSettings settings = settings_for(arguments.scan, *level);
+  settings.max_nodes = scanned_nodes_within(static_cast<double>(arguments.max_world_memory_mib * mebibyte));
+  const Owned<ZoneScan> scan = value_of(ZoneScan::create(settings));
+  for (Progress progress("Scanning"); !scan->finished(); progress.show(scan->progress())) {
+    const Result<bool> step = scan->step(**raycaster, Budget(50'000));
+    if (!step && step.error().status == Status::nodes_full)
+      throw refusal(step.error().message + "; widen --spacing, or raise --max-world-memory");
+    value_of(step);
+  }
   const double seconds = watch.seconds();
   if (scan->nodes().empty())
     throw refusal("the scan found no ground to walk on; check --up, --spacing and the box that is scanned");

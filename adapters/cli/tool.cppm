@@ -53,6 +53,7 @@ struct ServeArguments {
   bool read_only = false;
   std::optional<std::size_t> max_connections;
   std::optional<double> timeout;
+  std::size_t max_memory_mib = 1024;
 };
 
 struct Arguments {
@@ -74,6 +75,7 @@ struct Arguments {
   MeshSettings mesh;
   WallAvoidance wall_avoidance;
   TileOptions tiles;
+  std::size_t max_world_memory_mib = default_max_world_memory / mebibyte;
   /// But for its ends and its smoother.
   PathQuestion question;
   std::vector<std::string> excluded_tags;

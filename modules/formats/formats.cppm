@@ -8,6 +8,7 @@ export import :json;
 export import :json_worlds;
 export import :loaded_world;
 export import :loading;
+export import :memory_use;
 export import :mesh_data;
 export import :reading;
 export import :saving;

@@ -4,6 +4,27 @@ import cairn.core;
 import cairn.std.hosted;
 
 namespace cairn {
+namespace {
+
+/// Other programs' JSON is known by a key of its own.
+void refuse_foreign_formats(const JsonValue& root) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> formats{{
+      {"jsonversion", "an LDtk project"},
+      {"layerinstances", "an LDtk level"},
+      {"ogmoversion", "an Ogmo Editor file"},
+      {"asset", "a glTF model"},
+      {"features", "GeoJSON"},
+      {"geometry", "GeoJSON"},
+      {"coordinates", "GeoJSON"},
+      {"maps", "a Tiled world of several maps"},
+  }};
+  for (const auto& [key, name] : formats)
+    if (root.find({key}))
+      root.fail(
+          formatted("it looks like {}, which Cairn does not read; export a Tiled map, WKT or OBJ", name));
+}
+
+} // namespace
 
 Tags read_tags(const JsonValue& list) {
   unsigned tags = 0;
@@ -25,6 +46,7 @@ Document read_json_world(const SourceFile& file) {
   const std::string format = given && given->is_text() ? lower_case(given->text("the format")) : "";
   // Another program's zone may have a format and a version of its own.
   if (!format.starts_with("cairn-") && holds_zone(root)) return read_zone(root, file.highest_node_id());
+  if (!given) refuse_foreign_formats(root);
 
   if (const std::optional<JsonValue> version = root.find({"version"});
       version && version->spelling() != "1" && version->spelling() != "1.0")
@@ -35,6 +57,8 @@ Document read_json_world(const SourceFile& file) {
   if (format == "cairn-scene") return read_json_scene(root);
   if (given && format != "cairn-graph")
     given->fail(R"(the format must be "cairn-graph", "cairn-zone", "cairn-grid" or "cairn-scene")");
+  if (!given && root.is_object() && !root.find({"nodes", "edges"}))
+    root.fail(R"(it holds no world that Cairn knows: a graph has "nodes", and a grid or a scene a "format")");
   return read_waypoints(root, file.highest_node_id());
 }
 

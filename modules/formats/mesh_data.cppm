@@ -33,6 +33,8 @@ struct SceneArea {
   double cost = 1;
 };
 
+enum class SceneRole : std::uint8_t { outline, obstacle, area };
+
 /// Finished polygons, as in a `PolygonList`, or a scene to build them from, or both.
 struct MeshData {
   std::vector<Vec3> vertices;
@@ -44,6 +46,14 @@ struct MeshData {
   std::vector<SceneShape> obstacles;
   std::vector<SceneArea> areas;
   FileFrame frame;
+
+  /// Calls `visit(shape, role)`.
+  template <class Visit>
+  void for_each_shape(Visit visit) const {
+    for (const SceneShape& shape : outlines) visit(shape, SceneRole::outline);
+    for (const SceneShape& shape : obstacles) visit(shape, SceneRole::obstacle);
+    for (const SceneArea& area : areas) visit(area.shape, SceneRole::area);
+  }
 };
 
 } // namespace cairn

@@ -46,7 +46,12 @@ Result<Document> read_document(const Registry& registry, const std::filesystem::
   const bool may_be_save = !path.has_extension() || lower_case(path.extension().string()) == ".json";
   std::error_code problem;
   const bool missing = may_be_save && !std::filesystem::exists(path, problem);
-  return read_document(registry, SourceFile(missing ? latest_save(path).value_or(path) : path), options);
+  const SourceFile file(missing ? latest_save(path).value_or(path) : path);
+  if (file.path() != path)
+    options.plugins.host.notice(printable(formatted("it does not exist, so its latest save {} is read; name "
+                                                    "another to read that",
+                                                    file.path().filename().string())));
+  return read_document(registry, file, options);
 } catch (const ReadError& error) {
   return Error{Status::bad_file, error.message};
 }
@@ -55,7 +60,10 @@ Result<Document> read_document(const Registry& registry, const SourceFile& file,
                                const WorldOptions& options) try {
   const Result<Owned<Format>> format = format_of(registry, file);
   if (!format) return format.error();
-  return (*format)->read(file, options);
+  const SourceFile source = file.for_reader(options.plugins.host, options.max_world_memory);
+  Document document = (*format)->read(source, options);
+  source.require_memory(memory_to_open(document, options), "its world");
+  return document;
 } catch (const ReadError& error) {
   return Error{Status::bad_file, error.message};
 }

@@ -27,7 +27,7 @@ Result<Owned<Format>> format_of(const Registry& registry, const SourceFile& file
 std::vector<std::string> world_endings(const Registry& registry);
 
 /// A tile map becomes the document that the options ask for. A file that does not exist stands for its
-/// `latest_save`.
+/// `latest_save`. A world that would take more memory than the options allow is refused.
 Result<Document> read_document(const Registry& registry, const std::filesystem::path& path,
                                const WorldOptions& options = {});
 Result<Document> read_document(const Registry& registry, const SourceFile& file,

@@ -8,54 +8,6 @@ namespace {
 
 constexpr std::string_view blanks = " \t\n\r\v\f\x1a";
 
-void append_utf8(std::string& text, std::uint32_t code) {
-  if (code < 0x80) return text.push_back(static_cast<char>(code));
-  const unsigned trailing = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  text.push_back(static_cast<char>(0xFF80U >> trailing | code >> 6 * trailing));
-  for (unsigned left = trailing; left-- > 0;)
-    text.push_back(static_cast<char>(0x80U | (code >> 6 * left & 0x3FU)));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit_at = [&](std::size_t at) {
-    const auto byte = [&](bool second) {
-      return std::uint32_t{static_cast<unsigned char>(bytes[at + (second ? 1 : 0)])};
-    };
-    return byte(!big_endian) << 8U | byte(big_endian);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    std::uint32_t code = unit_at(at);
-    if (code >> 10U == 0x36 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit_at(at) & 0x3FFU);
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
-
-/// The length of the printable character that the text starts with; 0 if it starts with none.
-std::size_t printable_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) {
-    return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U;
-  };
-  if (byte(0) < 0x80) return byte(0) >= 0x20 && byte(0) != 0x7F ? 1 : 0;
-  if (byte(0) < 0xC2 || byte(0) > 0xF4) return 0;
-  const std::size_t size = 2U + (byte(0) >= 0xE0 ? 1U : 0U) + (byte(0) >= 0xF0 ? 1U : 0U);
-  std::uint32_t code = byte(0) & 0x7FU >> size;
-  for (std::size_t at = 1; at < size; ++at) {
-    if (byte(at) >> 6U != 2) return 0;
-    code = code << 6U | (byte(at) & 0x3FU);
-  }
-  std::string canonical;
-  append_utf8(canonical, code);
-  const bool turns_text = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-  return !turns_text && canonical.size() == size && code >= 0xA0 && code >> 11U != 0x1B && code <= 0x10FFFF
-             ? size
-             : 0;
-}
-
 /// Of several that differ only in case, the exact one, or else the first in order.
 std::filesystem::path in_any_case(const std::filesystem::path& folder, const std::filesystem::path& name) {
   std::error_code problem;
@@ -76,14 +28,15 @@ SourceFile::SourceFile(std::filesystem::path path) : path_(std::move(path)) {
   const std::uintmax_t size = std::filesystem::file_size(path_, problem);
   if (problem) fail(0, "cannot be read: " + problem.message());
   if (size > max_file_bytes) fail(0, formatted("is larger than the limit of {} bytes", max_file_bytes));
-  bytes_.resize(size);
+  std::string bytes(size, '\0');
   std::ifstream stream(path_, std::ios::binary);
-  if (!stream.read(bytes_.data(), static_cast<std::streamsize>(size)))
+  if (!stream.read(bytes.data(), static_cast<std::streamsize>(size)))
     fail(0, "cannot be read; check its permissions");
+  bytes_ = std::make_shared<const std::string>(std::move(bytes));
 }
 
 SourceFile::SourceFile(std::filesystem::path path, std::string bytes)
-    : path_(std::move(path)), bytes_(std::move(bytes)) {}
+    : path_(std::move(path)), bytes_(std::make_shared<const std::string>(std::move(bytes))) {}
 
 SourceFile SourceFile::received(std::filesystem::path name, std::string bytes, std::size_t max_node_id) {
   SourceFile file(std::move(name), std::move(bytes));
@@ -92,9 +45,29 @@ SourceFile SourceFile::received(std::filesystem::path name, std::string bytes, s
   return file;
 }
 
+SourceFile SourceFile::for_reader(const Host& host, std::size_t max_world_memory) const {
+  SourceFile file = *this;
+  file.host_ = host;
+  file.max_world_memory_ = max_world_memory;
+  return file;
+}
+
 std::size_t SourceFile::highest_node_id() const {
-  constexpr std::size_t spare_ids = std::size_t{1} << 20U;
-  return std::min(max_node_id_, spare_ids + bytes_.size());
+  constexpr std::size_t memory_per_spare_id = 1024;
+  return std::min(max_node_id_, max_world_memory_ / memory_per_spare_id + bytes().size());
+}
+
+double SourceFile::memory_limit() const {
+  // A world that is large because its file is large surprises nobody.
+  constexpr double memory_per_byte = 64;
+  return static_cast<double>(max_world_memory_) + memory_per_byte * static_cast<double>(bytes().size());
+}
+
+void SourceFile::require_memory(double needed, std::string_view what) const {
+  if (needed > memory_limit())
+    fail(0, formatted("{} would take about {:.0f} MiB of memory, and the limit for a file of this size is "
+                      "{:.0f} MiB; --max-world-memory raises it",
+                      what, std::ceil(needed / mebibyte), std::floor(memory_limit() / mebibyte)));
 }
 
 std::string SourceFile::ending() const { return lower_case(path_.extension().string()); }
@@ -113,18 +86,18 @@ std::filesystem::path SourceFile::path_beside(std::string_view name) const {
 
 SourceFile SourceFile::open_beside(std::string_view name) const {
   if (!has_neighbours_) SourceFile(name, {}).fail(0, "a file that is sent has no others beside it");
-  SourceFile file(path_beside(name));
+  SourceFile file = SourceFile(path_beside(name)).for_reader(host_, max_world_memory_);
   file.max_node_id_ = max_node_id_;
   return file;
 }
 
 std::string SourceFile::text() const {
+  const std::string& saved = bytes();
   // Every format begins with ASCII, so UTF-16 without a mark shows as a zero in one of the first two bytes.
-  const bool wide = bytes_.size() >= 2 && (bytes_[0] == '\0') != (bytes_[1] == '\0');
-  const bool big_endian = bytes_.starts_with("\xFE\xFF") || (wide && bytes_[0] == '\0');
-  const bool utf16 = wide || big_endian || bytes_.starts_with("\xFF\xFE");
-  if (utf16 && bytes_.size() % 2 != 0) fail(0, "is binary, or UTF-16 that is cut short");
-  std::string text = utf16 ? from_utf16(bytes_, big_endian) : bytes_;
+  const bool big_endian = saved.starts_with("\xFE\xFF") || saved.starts_with('\0');
+  const bool utf16 = big_endian || saved.starts_with("\xFF\xFE") || (saved.size() > 1 && saved[1] == '\0');
+  if (utf16 && saved.size() % 2 != 0) fail(0, "is binary, or UTF-16 that is cut short");
+  std::string text = utf16 ? from_utf16(saved, big_endian) : saved;
   if (text.find('\0') != std::string::npos) fail(0, "is not text in UTF-8 or UTF-16");
 
   std::size_t kept = 0;
@@ -136,6 +109,10 @@ std::string SourceFile::text() const {
   }
   text.resize(kept);
   return text;
+}
+
+void SourceFile::notice(std::size_t line, std::string_view text) const {
+  host_.notice(printable(formatted("{}{}", line > 0 ? formatted("line {}: ", line) : "", text)));
 }
 
 void SourceFile::fail(std::size_t line, std::string_view cause) const {
@@ -168,6 +145,12 @@ std::int64_t Place::whole(std::string_view given, std::string_view what, std::in
   const double value = number(given, what, static_cast<double>(least), static_cast<double>(most));
   if (std::floor(value) != value) fail(formatted("{} must be a whole number, not {}", what, value));
   return static_cast<std::int64_t>(value);
+}
+
+void Occurrences::tell(const SourceFile& file, std::string_view text) const {
+  if (count_ > 0)
+    file.notice(first_line_,
+                formatted("{}{}", count_ > 1 ? formatted("here and in {} more, ", count_ - 1) : "", text));
 }
 
 LineReader::LineReader(const SourceFile& file) : file_(file), text_(file.text()) {}
@@ -232,17 +215,6 @@ std::string lower_case(std::string_view text) {
   for (char& letter : lower)
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   return lower;
-}
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  while (!text.empty()) {
-    const std::size_t size = printable_length(text);
-    shown += size > 0 ? std::string(text.substr(0, size))
-                      : formatted("\\x{:02x}", static_cast<unsigned char>(text[0]));
-    text.remove_prefix(std::max<std::size_t>(size, 1));
-  }
-  return shown;
 }
 
 std::string in_quotes(std::string_view text) {

@@ -14,6 +14,8 @@ struct ReadError {
 inline constexpr std::uintmax_t max_file_bytes = std::uintmax_t{4} << 30U;
 inline constexpr std::size_t max_file_node_id = 50'000'000;
 inline constexpr std::size_t max_file_nesting = 64;
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+inline constexpr std::size_t default_max_world_memory = 1024 * mebibyte;
 
 /// A file's bytes, as they are.
 class SourceFile {
@@ -24,12 +26,18 @@ public:
   /// Bytes from a stranger. Nothing lies beside them, and since a graph takes memory for every id below its
   /// highest, they have a limit of their own.
   static SourceFile received(std::filesystem::path name, std::string bytes, std::size_t max_node_id);
+  /// The same bytes, with a log for `notice` and a limit for `require_memory`.
+  [[nodiscard]] SourceFile for_reader(const Host& host, std::size_t max_world_memory) const;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  [[nodiscard]] const std::string& bytes() const { return *bytes_; }
   [[nodiscard]] std::size_t max_node_id() const { return max_node_id_; }
   /// Within that limit, what the file's size allows for, so that one line cannot take gigabytes.
   [[nodiscard]] std::size_t highest_node_id() const;
+  /// In bytes. It grows with the file's size.
+  [[nodiscard]] double memory_limit() const;
+  /// Throws if `what` needs more than that. Call it before the memory is taken.
+  void require_memory(double needed, std::string_view what) const;
   /// In lower case, with its dot.
   [[nodiscard]] std::string ending() const;
   /// Of a file that this one names or implies. As on Windows, where the name may have been written,
@@ -39,12 +47,15 @@ public:
   /// As UTF-8 with plain line feeds, whichever way it was saved.
   [[nodiscard]] std::string text() const;
 
-  /// Line 0 means the file as a whole.
+  /// Tells of a guess or an omission, and of how to overrule it. Here and below, line 0 means the whole file.
+  void notice(std::size_t line, std::string_view text) const;
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
 
 private:
   std::filesystem::path path_;
-  std::string bytes_;
+  std::shared_ptr<const std::string> bytes_;
+  Host host_;
+  std::size_t max_world_memory_ = default_max_world_memory;
   std::size_t max_node_id_ = max_file_node_id;
   bool has_neighbours_ = true;
 };
@@ -60,6 +71,20 @@ struct Place {
   [[nodiscard]] std::int64_t whole(std::string_view given, std::string_view what, std::int64_t least,
                                    std::int64_t most) const;
   [[noreturn]] void fail(std::string_view cause) const { file.fail(line, cause); }
+};
+
+/// Gathers the places of one guess or omission, so that it is told once.
+class Occurrences {
+public:
+  void add(std::size_t line) {
+    if (count_++ == 0) first_line_ = line;
+  }
+  /// It says nothing if there were none.
+  void tell(const SourceFile& file, std::string_view text) const;
+
+private:
+  std::size_t count_ = 0;
+  std::size_t first_line_ = 0;
 };
 
 /// Walks a text file line by line and word by word.
@@ -101,5 +126,12 @@ std::string lower_case(std::string_view text);
 std::string printable(std::string_view text);
 /// In quotes for a message, and shortened if it is long.
 std::string in_quotes(std::string_view text);
+
+} // namespace cairn
+
+namespace cairn {
+
+/// Half of a surrogate pair becomes the replacement character.
+std::string from_utf16(std::string_view bytes, bool big_endian);
 
 } // namespace cairn

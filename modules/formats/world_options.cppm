@@ -8,6 +8,7 @@ import cairn.navigation;
 import cairn.registry;
 import cairn.std.hosted;
 import cairn.zones;
+import :text;
 
 export namespace cairn {
 
@@ -43,6 +44,8 @@ struct WorldOptions {
   WallAvoidance wall_avoidance = {};
   /// For `read_document`. Files that are not tile maps ignore them.
   TileOptions tiles = {};
+  /// For `read_document`: the bytes that a world may take, beyond what the size of its file accounts for.
+  std::size_t max_world_memory = default_max_world_memory;
 
   [[nodiscard]] GridRules rules_over(const GridRules& own) const {
     return {diagonal.value_or(own.diagonal), diagonal_cost.value_or(own.diagonal_cost)};

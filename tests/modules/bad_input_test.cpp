@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(the_size_of_an_empty_tile_map_cannot_call_for_millions_of_n
                                 R"(" height=")" + side + R"("/>)"),
         {.tiles = {.walls = {""}}});
   };
-  BOOST_TEST(refused_for(read_hexagons("1100").error(), "free cells"));
+  BOOST_TEST(refused_for(read_hexagons("1500").error(), "free cells"));
   BOOST_TEST(std::get<GraphData>(must(read_hexagons("11"))).nodes.size() == 121U);
 }
 

@@ -301,6 +301,40 @@ BOOST_AUTO_TEST_CASE(cells_are_joined_where_they_share_a_side_or_a_free_corner) 
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_fence_along_cells_sides_parts_only_the_cells_that_share_them) {
+  Random random(3);
+  for (const Orientation& orientation : all_orientations()) {
+    if (!orientation.staggers() && orientation.name != "orthogonal") continue; // Objects are then projected.
+    std::string fences;
+    std::vector<Vec3> middles;
+    for (const Cell cell : all_cells()) {
+      const std::vector<Vec3> ring = orientation.corners(cell);
+      const std::size_t side = random.below(static_cast<std::uint32_t>(ring.size()));
+      const Vec3 from = ring[side];
+      const Vec3 to = ring[(side + 1) % ring.size()];
+      middles.push_back(mix(from, to, 0.5));
+      fences += "<object><polyline points='" + number_text(from.x) + "," + number_text(from.y) + " " +
+                number_text(to.x) + "," + number_text(to.y) + "'/></object>";
+    }
+    const WorldOptions options{
+        .kind = WorldKind::graph, .diagonal = Diagonal::never, .tiles = {.pixels = true}};
+    const auto read = [&](const std::string& objects) {
+      return std::get<GraphData>(must(read_tile_map(
+          orientation.map("<objectgroup name='walls'>" + objects + "</objectgroup>"), options)));
+    };
+    GraphData expected = read("");
+    const std::size_t dropped = std::erase_if(expected.edges, [&](const Edge& edge) {
+      const Vec3 middle = mix(*expected.nodes[edge.from], *expected.nodes[edge.to], 0.5);
+      return std::ranges::any_of(middles, [&](Vec3 fenced) { return distance(fenced, middle) < 1e-6; });
+    });
+    const GraphData fenced = read(fences);
+    const auto same_ends = [](const Edge& a, const Edge& b) { return a.from == b.from && a.to == b.to; };
+    BOOST_TEST((dropped > 0 && fenced.nodes == expected.nodes &&
+                std::ranges::equal(fenced.edges, expected.edges, same_ends)),
+               orientation.map(fences));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(collision_shapes_flip_with_their_tiles) {
   // The tile is 32 by 48, with a small box round the point (6, 10).
   const std::string tileset =

@@ -9,6 +9,9 @@ check.run("mkdir", tool.folder)
 
 function tool.sample(name) return tool.root .. "/tests/samples/" .. name end
 
+-- One of the tool's tests' own files, which are no samples of a format.
+function tool.fixture(name) return tool.root .. "/tests/adapters/cli/files/" .. name end
+
 function tool.write(name, text)
   local path = tool.folder .. "/" .. name
   local file = assert(io.open(path, "wb"))

@@ -51,14 +51,11 @@ private:
 GraphData graph_of_tiles(const TileSource& source, const GridRules& rules) {
   const TileLayout& layout = source.map.layout;
   const CellRect bounds = source.map.bounds;
-  const GridData grid = cells_of_tiles(source);
-  // A map's size alone would otherwise make millions of nodes of cells that hold nothing.
-  std::size_t most_nodes = source.file.highest_node_id();
-  for (const TileLayer& layer : source.map.layers) most_nodes += layer.tiles.size();
-  if (std::cmp_greater(std::ranges::count(grid.blocked, 0), most_nodes))
-    source.file.fail(
-        0, formatted("it has more than {} free cells, which is the limit for a graph of so few tiles",
-                     most_nodes));
+  Fences fences(source);
+  const GridData grid = cells_of_tiles(source, &fences);
+  const auto free_cells = static_cast<std::size_t>(std::ranges::count(grid.blocked, 0));
+  source.file.require_memory(memory_for_graph_of_cells(free_cells),
+                             formatted("a graph of its {} free cells", free_cells));
   GraphData graph;
   graph.frame = {.y_up = source.map.y_up, .of_cells = !source.pixels};
   std::vector<NodeId> nodes(grid.blocked.size(), no_node);
@@ -85,18 +82,29 @@ GraphData graph_of_tiles(const TileSource& source, const GridRules& rules) {
     graph.edges.push_back(
         {from, to, cost_of(to) == cost_of(from), cost != span ? std::optional(cost) : std::nullopt});
   };
+  const auto join_across_side = [&](NodeId from, Cell cell) {
+    if (!fences.part(cells[from], cell)) join(from, cell, 1);
+  };
+  // A fence on one way round a corner counts as a blocked cell there. One on both ways lies across the step.
+  const auto join_across_corner = [&](NodeId from, std::array<Cell, 2> ways, Cell corner) {
+    int fenced = 0;
+    int free_sides = 0;
+    for (const Cell way : ways)
+      if (fences.part(cells[from], way) || fences.part(way, corner))
+        ++fenced;
+      else if (node_at(way) != no_node)
+        ++free_sides;
+    if (fenced < 2 && allows_diagonal(rules.diagonal, free_sides)) join(from, corner, rules.diagonal_cost);
+  };
   for (NodeId node = 0; node < cells.size(); ++node)
     for (std::size_t side = 0; side < 4; ++side) {
       const Cell first = beside(layout, cells[node], side);
-      const Cell second = beside(layout, cells[node], (side + 1) % 4);
       const Cell corner = beside(layout, first, (side + 1) % 4);
-      join(node, first, 1);
-      if (layout.kind == TileLayout::Kind::hexagonal) {
-        if (corner.y == cells[node].y) join(node, corner, 1);
-      } else if (allows_diagonal(rules.diagonal, (node_at(first) != no_node ? 1 : 0) +
-                                                     (node_at(second) != no_node ? 1 : 0))) {
-        join(node, corner, rules.diagonal_cost);
-      }
+      join_across_side(node, first);
+      if (layout.kind != TileLayout::Kind::hexagonal)
+        join_across_corner(node, {first, beside(layout, cells[node], (side + 1) % 4)}, corner);
+      else if (corner.y == cells[node].y)
+        join_across_side(node, corner);
     }
   return graph;
 }

@@ -32,13 +32,31 @@ struct TileSource {
   [[nodiscard]] Vec3 in_units(Vec3 pixel) const { return pixels ? pixel : map.layout.in_cells(pixel); }
 };
 
-/// Visits, perhaps more than once, the cells that a line crosses or whose centres an area covers. With
-/// `any_overlap`, an area also takes the cells that it covers only in part.
-void for_cells_under(const TileSource& source, const TileShape& shape, bool any_overlap, Allowance& allowance,
-                     const std::function<void(Cell)>& visit);
+/// The steps between neighbouring cells that a wall of no thickness lies across. Cells are the lattice's.
+class Fences {
+public:
+  explicit Fences(const TileSource& source) : source_(source) {}
 
-/// For every layout, though only square cells make a grid.
-GridData cells_of_tiles(const TileSource& source);
+  /// `from` is on the map.
+  void add(Cell from, Cell to);
+  [[nodiscard]] bool part(Cell first, Cell second) const {
+    return bars(first, second) || bars(second, first);
+  }
+
+private:
+  [[nodiscard]] bool bars(Cell from, Cell to) const;
+
+  const TileSource& source_;
+  /// For each cell, a bit for each of those around it. It is empty while there are no fences.
+  std::vector<std::uint16_t> barred_;
+};
+
+/// Tells of what has a role, but no effect on this kind of world.
+void report_omissions(const TileSource& source, WorldKind kind);
+
+/// For every layout, though only square cells make a grid. With `fences`, a wall that runs between cells goes
+/// there and blocks neither.
+GridData cells_of_tiles(const TileSource& source, Fences* fences = nullptr);
 GraphData graph_of_tiles(const TileSource& source, const GridRules& rules);
 GraphData graph_of_waypoints(const TileSource& source);
 MeshData mesh_of_tiles(const TileSource& source);

@@ -55,6 +55,8 @@ struct TileLayer {
   /// With those of its groups.
   TileProperties properties = {};
   bool holds_objects = false;
+  /// Whether the editor draws it away from its cells.
+  bool has_offset = false;
   std::vector<PlacedTile> tiles = {};
   std::vector<TileObject> objects = {};
 };

@@ -7,8 +7,6 @@ import cairn.std.hosted;
 namespace cairn {
 namespace {
 
-constexpr std::string_view cost_property = "cost";
-
 bool any_takes(const std::vector<TileSelector>& selectors, const TileLayer& layer, const TileItem& item) {
   return std::ranges::any_of(selectors,
                              [&](const TileSelector& selector) { return selector.takes(layer, item); });
@@ -23,9 +21,14 @@ const std::string* property_of(const TileLayer& layer, const TileItem& item, std
 }
 
 bool is_switched_on(const std::string* property) {
-  if (property == nullptr) return false;
-  const std::string value = lower_case(*property);
-  return !value.empty() && value != "false" && value != "0" && value != "no";
+  return property != nullptr && truth_of(property).value_or(!property->empty());
+}
+
+std::optional<bool> truth_of(const std::string* property) {
+  const std::string value = property != nullptr ? lower_case(*property) : "";
+  if (value == "true" || value == "yes" || value == "1") return true;
+  if (value == "false" || value == "no" || value == "0") return false;
+  return std::nullopt;
 }
 
 std::string full_name(const TileLayer& layer) {
@@ -54,12 +57,13 @@ bool TileSelector::takes(const TileLayer& layer, const TileItem& item) const {
   if (!layers.empty()) return std::ranges::binary_search(layers, &layer);
   if (property.empty()) return item.number >= first_tile && item.number <= last_tile;
   const std::string* given = property_of(layer, item, property);
+  if (truth) return truth_of(given) == truth;
   if (!value) return is_switched_on(given);
   return given != nullptr && (*value == "false" ? !is_switched_on(given) : lower_case(*given) == *value);
 }
 
 TileRoles::TileRoles(const TileMap& map, const SourceFile& file, const WorldOptions& options)
-    : map_(map), file_(file), host_(options.plugins.host) {
+    : map_(map), file_(file) {
   std::vector<const TileLayer*> last_user(map.tiles.size());
   for (const TileLayer& layer : map.layers) {
     std::vector<std::uint32_t>& used = tiles_in_use_.emplace_back();
@@ -80,13 +84,10 @@ TileRoles::TileRoles(const TileMap& map, const SourceFile& file, const WorldOpti
   if (has_waypoints() && (ground_is_given || !given.costs.empty()))
     file.fail(0, "a graph of waypoints takes no walls, walkable areas or costs");
   if (!ground_is_given && given.costs.empty() && !has_waypoints() && options.kind == WorldKind::graph)
-    waypoints_ = layers_called(std::array<std::string_view, 1>{"waypoint"});
+    guess_waypoints();
   if (!ground_is_given && !has_waypoints()) guess_walls();
-  // An object's cost is as likely to be its price in a shop.
-  if (given.costs.empty())
-    costs_.push_back(
-        {{.last_tile = ~0U, .tile_layers_only = true}, std::nullopt, std::string(cost_property)});
-  report_unknown_items();
+  if (given.costs.empty() && !has_waypoints()) guess_costs();
+  report_unknown_items(!ground_is_given && given.waypoints.empty());
 }
 
 TileRole TileRoles::of(const TileLayer& layer, const TileItem& item) const {
@@ -107,8 +108,7 @@ TileRole TileRoles::of(const TileLayer& layer, const TileItem& item) const {
   return role;
 }
 
-template <class Test>
-bool TileRoles::any_item(Test test) const {
+bool TileRoles::any_item(const std::function<bool(const TileLayer&, const TileItem&)>& test) const {
   for (std::size_t index = 0; index < map_.layers.size(); ++index) {
     const TileLayer& layer = map_.layers[index];
     if (std::ranges::any_of(tiles_in_use_[index],
@@ -174,19 +174,22 @@ TileRoles::CostRule TileRoles::parse_cost(std::string_view entry) const {
 }
 
 /// A missing file may have held a wall or a cost, so it does not pass in silence.
-void TileRoles::report_unknown_items() const {
+void TileRoles::report_unknown_items(bool guessed) const {
   std::set<std::string_view> problems;
   for (const TileItem& tile : map_.tiles) problems.insert(tile.problem);
   const auto by_property = [](const TileSelector& selector) { return selector.layers.empty(); };
-  if (std::ranges::any_of(walls_, by_property) || std::ranges::any_of(walkable_, by_property) ||
-      std::ranges::any_of(waypoints_, by_property))
+  if (guessed || std::ranges::any_of(walls_, by_property) || std::ranges::any_of(walkable_, by_property) ||
+      std::ranges::any_of(waypoints_, by_property) ||
+      std::ranges::any_of(costs_, [](const CostRule& rule) { return !rule.selector.tile_layers_only; }))
     for (const TileLayer& layer : map_.layers)
       for (const TileObject& object : layer.objects) problems.insert(object.problem);
   for (const std::string_view problem : problems)
-    if (!problem.empty()) notice(formatted("{}; the properties that it holds are left out", problem));
+    if (!problem.empty())
+      file_.notice(
+          0, formatted("{}; the properties that it holds are left out; embed it in the map, or open the "
+                       "map from a folder that has it",
+                       problem));
 }
-
-void TileRoles::notice(std::string_view cause) const { host_.notice(printable(cause)); }
 
 void TileRoles::fail_listing_layers(std::string_view cause) const {
   constexpr std::size_t most_listed = 100;

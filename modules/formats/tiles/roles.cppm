@@ -8,9 +8,13 @@ import :map;
 
 namespace cairn {
 
+inline constexpr std::string_view cost_property = "cost";
+
 /// An item's own property, or else its layer's. Null if neither has it.
 const std::string* property_of(const TileLayer& layer, const TileItem& item, std::string_view name);
 bool is_switched_on(const std::string* property);
+/// Nothing, unless it is one of true, yes and 1, or of false, no and 0.
+std::optional<bool> truth_of(const std::string* property);
 /// With its groups in front, as in `indoors/walls`.
 std::string full_name(const TileLayer& layer);
 
@@ -24,6 +28,9 @@ struct TileSelector {
   std::string property = {};
   /// In lower case. Without it, the property must be switched on; `false` fits any way of switching it off.
   std::optional<std::string> value = std::nullopt;
+  /// For a guess, in place of `value`: the property must plainly say this, as any other text may mean
+  /// anything.
+  std::optional<bool> truth = std::nullopt;
   std::uint32_t first_tile = 1;
   std::uint32_t last_tile = 0;
   bool tile_layers_only = false;
@@ -79,24 +86,24 @@ private:
     std::string property;
   };
 
-  template <class Test>
-  [[nodiscard]] bool any_item(Test test) const;
+  [[nodiscard]] bool any_item(const std::function<bool(const TileLayer&, const TileItem&)>& test) const;
   [[nodiscard]] bool takes_any(const TileSelector& selector) const;
   [[nodiscard]] TileSelector parse(std::string_view entry) const;
   [[nodiscard]] TileSelector select(std::string_view entry) const;
   [[nodiscard]] CostRule parse_cost(std::string_view entry) const;
   [[nodiscard]] std::vector<TileSelector> layers_called(std::span<const std::string_view> words) const;
+  void guess_waypoints();
+  void guess_costs();
   void guess_walls();
   [[nodiscard]] bool guess_by_layer_names();
   [[nodiscard]] bool guess_by_properties();
   [[nodiscard]] bool guess_sole_layer();
-  void report_unknown_items() const;
-  void notice(std::string_view cause) const;
+  void report_unclear_property(std::string_view name) const;
+  void report_unknown_items(bool guessed) const;
   [[noreturn]] void fail_listing_layers(std::string_view cause) const;
 
   const TileMap& map_;
   const SourceFile& file_;
-  Host host_;
   /// For each layer, its different tiles.
   std::vector<std::vector<std::uint32_t>> tiles_in_use_;
   std::vector<TileSelector> walls_;

@@ -6,24 +6,6 @@ import cairn.grid;
 import cairn.std.hosted;
 
 namespace cairn {
-namespace {
-
-/// Ground that is drawn past the edge is part of a mesh, but there are no cells for it.
-void report_lost_ground(const TileSource& source, const Host& host) {
-  const CellRect all = source.map.bounds;
-  const Box map = box_around(centre_of({all.x - 1, all.y - 1}),
-                             centre_of({all.x + all.width + 1, all.y + all.height + 1}));
-  for (const TileLayer& layer : source.map.layers)
-    for (const TileObject& object : layer.objects)
-      for (const TileShape& shape : object.shapes)
-        if (std::ranges::any_of(
-                shape.points, [&](Vec3 pixel) { return !map.contains(source.map.layout.in_cells(pixel)); }) &&
-            source.roles.of(layer, object).walkable)
-          return host.notice(formatted(
-              "the walkable object on line {} reaches past the map's cells, and is cut there", object.line));
-}
-
-} // namespace
 
 Document world_of_tiles(const TileMap& map, const SourceFile& file, const WorldOptions& options) {
   const bool square = map.layout.kind == TileLayout::Kind::square;
@@ -39,7 +21,7 @@ Document world_of_tiles(const TileMap& map, const SourceFile& file, const WorldO
 
   const TileRoles roles(map, file, options);
   const TileSource source{map, roles, file, options.tiles.pixels};
-  if (kind != WorldKind::mesh && roles.limits_ground()) report_lost_ground(source, options.plugins.host);
+  report_omissions(source, kind);
   if (kind == WorldKind::grid) return cells_of_tiles(source);
   if (kind == WorldKind::mesh) return mesh_of_tiles(source);
   if (roles.has_waypoints()) return graph_of_waypoints(source);

@@ -70,27 +70,45 @@ Vec3 read_corner(LineReader& lines, const std::vector<Vec3>& vertices) {
   return vertices[static_cast<std::size_t>(index > 0 ? index - 1 : count + index)];
 }
 
+/// Weights and colours are not used, so they need not be finite. Other words would be a line run into the
+/// next.
+void skip_vertex_extras(LineReader& lines) {
+  while (!lines.rest().empty()) {
+    const std::string start = lower_case(lines.rest().substr(lines.rest().starts_with('-') ? 1 : 0, 3));
+    constexpr std::string_view what = "a vertex's weight or colour";
+    if (start == "nan" || start == "inf")
+      lines.word(what);
+    else
+      lines.number(what, -infinity, infinity);
+  }
+}
+
 LevelData read_obj(const SourceFile& file) {
   const SourceFile plain(file.path(), statements_in(file.text()));
   LineReader lines(plain);
   LevelData level;
   std::vector<Vec3> vertices;
   std::vector<Vec3> face;
+  Occurrences flat_faces;
   while (lines.next_line()) {
     const std::string statement = lower_case(lines.word("a statement"));
     if (statement == "v") {
       vertices.push_back({lines.number("x"), lines.number("y"), lines.number("z")});
-      while (!lines.rest().empty()) lines.number("a vertex's weight or colour");
+      skip_vertex_extras(lines);
     } else if (statement == "f") {
       for (face.clear(); !lines.rest().empty();) face.push_back(read_corner(lines, vertices));
-      if (face.size() < 3 || face.size() > max_face_corners)
+      if (face.size() > max_face_corners)
         lines.fail(formatted("a face must have from 3 to {} corners, not {}", max_face_corners, face.size()));
+      if (face.size() < 3) flat_faces.add(lines.line_number());
       add_face(face, level.corners);
     } else if (std::ranges::find(ignored_statements, statement) == ignored_statements.end()) {
       lines.fail(formatted("{} is not a statement of polygon geometry", in_quotes(statement)));
     }
   }
   if (level.corners.empty()) file.fail(0, "it has no faces");
+  flat_faces.tell(file,
+                  "a face with fewer than 3 corners is left out, since it has no area; if the line is cut "
+                  "short, export the level again");
   return level;
 }
 

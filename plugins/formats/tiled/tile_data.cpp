@@ -15,6 +15,40 @@ namespace {
 using ByteList = std::vector<std::uint8_t>;
 using Window = std::array<std::uint8_t, 16384>;
 
+/// Passes tiles on, and holds them to their count.
+class TileStream {
+public:
+  TileStream(const Element& holder, std::size_t count, const std::function<void(GlobalId)>& visit)
+      : holder_(holder), count_(count), visit_(visit) {}
+
+  void take(GlobalId tile) {
+    if (++taken_ > count_) holder_.place().fail(formatted("the data has more than its {} tiles", count_));
+    visit_(tile);
+  }
+
+  /// A tile may begin in one call and end in the next.
+  void take_bytes(std::span<const std::uint8_t> bytes) {
+    for (const std::uint8_t byte : bytes) {
+      bits_ = bits_ >> 8U | std::uint32_t{byte} << 24U;
+      if (++bytes_ % sizeof bits_ == 0) take({bits_});
+    }
+  }
+
+  void finish() const {
+    if (bytes_ % sizeof bits_ != 0) holder_.place().fail("the data ends in the middle of a tile");
+    if (taken_ < count_)
+      holder_.place().fail(formatted("the data ends after {} of its {} tiles", taken_, count_));
+  }
+
+private:
+  const Element& holder_;
+  std::size_t count_;
+  const std::function<void(GlobalId)>& visit_;
+  std::size_t taken_ = 0;
+  std::size_t bytes_ = 0;
+  std::uint32_t bits_ = 0;
+};
+
 ByteList from_base64(const Element& holder) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   ByteList bytes;
@@ -36,76 +70,59 @@ ByteList from_base64(const Element& holder) {
   return bytes;
 }
 
-/// Here and below, unpacking stops soon after `most` bytes.
-ByteList from_deflate(const ByteList& packed, std::size_t most, const Place& place) {
+void read_deflate(const ByteList& packed, const Place& place, TileStream& tiles) {
   constexpr int gzip_or_zlib = MAX_WBITS + 32;
   z_stream stream{};
   if (inflateInit2(&stream, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, decltype(&inflateEnd)> guard(&stream, inflateEnd);
   stream.next_in = packed.data();
   stream.avail_in = static_cast<uInt>(packed.size());
-  ByteList bytes;
   Window window{};
-  for (int state = Z_OK; state != Z_STREAM_END && bytes.size() <= most;) {
+  for (int state = Z_OK; state != Z_STREAM_END;) {
     stream.next_out = window.data();
     stream.avail_out = window.size();
     state = inflate(&stream, Z_NO_FLUSH);
     if (state != Z_OK && state != Z_STREAM_END)
       place.fail(formatted("the compressed tiles are damaged: {}",
                            stream.msg != nullptr ? stream.msg : "they are cut short"));
-    bytes.insert(bytes.end(), window.data(), stream.next_out);
+    tiles.take_bytes({window.data(), stream.next_out});
   }
-  return bytes;
 }
 
-ByteList from_zstd(const ByteList& packed, std::size_t most, const Place& place) {
+void read_zstd(const ByteList& packed, const Place& place, TileStream& tiles) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   if (!context) throw std::bad_alloc();
   ZSTD_inBuffer input{packed.data(), packed.size(), 0};
-  ByteList bytes;
   Window window{};
-  for (std::size_t state = 1; state != 0 && bytes.size() <= most;) {
+  for (std::size_t state = 1; state != 0;) {
     ZSTD_outBuffer output{window.data(), window.size(), 0};
     state = ZSTD_decompressStream(context.get(), &output, &input);
     if (ZSTD_isError(state) != 0)
       place.fail(formatted("the compressed tiles are damaged: {}", ZSTD_getErrorName(state)));
     if (state != 0 && input.pos == input.size && output.pos < output.size)
       place.fail("the compressed tiles are damaged: they are cut short");
-    bytes.insert(bytes.end(), window.data(), window.data() + output.pos);
+    tiles.take_bytes({window.data(), output.pos});
   }
-  return bytes;
 }
 
-std::vector<GlobalId> read_binary_tiles(const Element& data, const Element& holder, std::size_t count) {
+void read_binary_tiles(const Element& data, const Element& holder, TileStream& tiles) {
   const std::string compression = data.keyword("compression");
-  ByteList bytes = from_base64(holder);
-  const std::size_t most = count * sizeof(std::uint32_t);
-  if (compression == "gzip" || compression == "zlib")
-    bytes = from_deflate(bytes, most, holder.place());
-  else if (compression == "zstd")
-    bytes = from_zstd(bytes, most, holder.place());
-  else if (!compression.empty())
-    data.place().fail(
-        formatted("the compression must be gzip, zlib or zstd, not {}", in_quotes(compression)));
-  if (bytes.size() % sizeof(std::uint32_t) != 0 && bytes.size() < most + sizeof(std::uint32_t))
-    holder.place().fail("the data ends in the middle of a tile");
-  std::vector<GlobalId> tiles(bytes.size() / sizeof(std::uint32_t));
-  ByteReader reader(bytes);
-  for (GlobalId& tile : tiles) tile.bits = reader.take<std::uint32_t>();
-  return tiles;
+  const ByteList bytes = from_base64(holder);
+  if (compression.empty()) return tiles.take_bytes(bytes);
+  if (compression == "gzip" || compression == "zlib") return read_deflate(bytes, holder.place(), tiles);
+  if (compression == "zstd") return read_zstd(bytes, holder.place(), tiles);
+  data.place().fail(formatted("the compression must be gzip, zlib or zstd, not {}", in_quotes(compression)));
 }
 
-std::vector<GlobalId> read_csv_tiles(const Element& holder) {
+void read_csv_tiles(const Element& holder, TileStream& tiles) {
   constexpr std::string_view separators = ", \t\n";
-  std::vector<GlobalId> tiles;
   std::size_t line = holder.line;
   for (std::string_view rest = holder.text; !rest.empty();) {
     const std::string_view word = rest.substr(0, rest.find_first_of(separators));
-    if (!word.empty()) tiles.push_back(GlobalId::read(word, {*holder.file, line}));
+    if (!word.empty()) tiles.take(GlobalId::read(word, {*holder.file, line}));
     if (rest.starts_with('\n')) ++line;
     rest.remove_prefix(std::max<std::size_t>(word.size(), 1));
   }
-  return tiles;
 }
 
 } // namespace
@@ -119,25 +136,23 @@ GlobalId GlobalId::read(std::string_view digits, const Place& place) {
                                                  std::numeric_limits<std::uint32_t>::max()))};
 }
 
-std::vector<GlobalId> read_tile_data(const Element& data, const Element& holder, std::size_t count) {
+void for_each_tile(const Element& data, const Element& holder, std::size_t count,
+                   const std::function<void(GlobalId)>& visit) {
   const std::string encoding = data.keyword("encoding");
-  std::vector<GlobalId> tiles;
+  TileStream tiles(holder, count, visit);
   if (encoding == "csv") {
-    tiles = read_csv_tiles(holder);
+    read_csv_tiles(holder, tiles);
   } else if (encoding == "base64") {
-    tiles = read_binary_tiles(data, holder, count);
+    read_binary_tiles(data, holder, tiles);
   } else if (encoding.empty()) {
     for (const Element& tile : holder.children)
       if (tile.name == "tile")
-        tiles.push_back(tile.find("gid") != nullptr ? GlobalId::read(tile.value("gid"), tile.place())
-                                                    : GlobalId{});
+        tiles.take(tile.find("gid") != nullptr ? GlobalId::read(tile.value("gid"), tile.place())
+                                               : GlobalId{});
   } else {
     data.place().fail(formatted("the encoding must be csv or base64, not {}", in_quotes(encoding)));
   }
-  if (tiles.size() > count) holder.place().fail(formatted("the data has more than its {} tiles", count));
-  if (tiles.size() < count)
-    holder.place().fail(formatted("the data ends after {} of its {} tiles", tiles.size(), count));
-  return tiles;
+  tiles.finish();
 }
 
 } // namespace cairn::tiled

@@ -20,8 +20,9 @@ struct GlobalId {
   [[nodiscard]] bool swaps_axes() const { return (bits >> 29U & 1U) != 0; }
 };
 
-/// Row by row. `holder` is `data` itself or one of its chunks, and must have exactly `count` tiles.
-/// Memory is taken only as the data bears that count out.
-std::vector<GlobalId> read_tile_data(const Element& data, const Element& holder, std::size_t count);
+/// Row by row, as they are unpacked. `holder` is `data` itself or one of its chunks, and must have exactly
+/// `count` tiles.
+void for_each_tile(const Element& data, const Element& holder, std::size_t count,
+                   const std::function<void(GlobalId)>& visit);
 
 } // namespace cairn::tiled

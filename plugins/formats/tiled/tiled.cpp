@@ -48,7 +48,10 @@ public:
       map_.bounds = bounds_around(box_around({}, centre_of({side("width"), side("height")})), 1, file_);
     }
     read_layers(root_, {}, {});
+    make_room_for_tiles();
     for (const PackedTiles& packed : packed_) place_tiles(packed);
+    stray_tiles_.tell(file_,
+                      "a tile that lies outside the map is left out; resize the map, or make it infinite");
     if (infinite_) map_.bounds = bounds_around(painted_extent(), infinite_block, file_);
     return std::move(map_);
   }
@@ -108,6 +111,7 @@ private:
       details_.spend_on(layer.properties);
       for (const std::string& name : layer.path) details_.spend(1 + name.size() / sizeof(Vec3));
       const Vec3 offset = group_offset + Vec3{element.number("offsetx"), element.number("offsety")};
+      layer.has_offset = offset != Vec3{};
       if (element.name == "group") {
         read_layers(element, layer, offset);
         continue;
@@ -142,16 +146,41 @@ private:
       note(data, element, {map_.bounds.width, map_.bounds.height});
   }
 
+  /// Packed tiles take next to no room in the file, so many of them are counted before any is kept.
+  void make_room_for_tiles() {
+    constexpr std::size_t few_cells = std::size_t{1} << 22U;
+    std::size_t cells = 0;
+    for (const PackedTiles& packed : packed_) cells += packed.count();
+    if (cells <= few_cells && static_cast<double>(cells * sizeof(PlacedTile)) <= file_.memory_limit()) return;
+    std::vector<std::size_t> by_layer(map_.layers.size());
+    std::size_t all = 0;
+    for (const PackedTiles& packed : packed_) {
+      std::size_t placed = 0;
+      for_each_tile(packed.data, packed.holder, packed.count(),
+                    [&](GlobalId tile) { placed += tile.number() != 0 ? 1U : 0U; });
+      by_layer[packed.layer] += placed;
+      all += placed;
+      file_.require_memory(static_cast<double>(all * sizeof(PlacedTile)),
+                           formatted("its first {} tiles", all));
+    }
+    for (std::size_t layer = 0; layer < by_layer.size(); ++layer)
+      map_.layers[layer].tiles.reserve(by_layer[layer]);
+  }
+
   void place_tiles(const PackedTiles& packed) {
     const CellRect area = packed.area;
     TileLayer& layer = map_.layers[packed.layer];
-    const std::vector<GlobalId> tiles = read_tile_data(packed.data, packed.holder, packed.count());
-    auto tile = tiles.begin();
-    for (int y = area.y; y < area.y + area.height; ++y)
-      for (int x = area.x; x < area.x + area.width; ++x, ++tile)
-        if (tile->number() != 0 &&
-            (infinite_ || (x >= 0 && y >= 0 && x < map_.bounds.width && y < map_.bounds.height)))
-          layer.tiles.push_back({{x, y}, index_of(*tile)});
+    Cell cell{area.x, area.y};
+    for_each_tile(packed.data, packed.holder, packed.count(), [&](GlobalId tile) {
+      if (tile.number() != 0) {
+        if (infinite_ ||
+            (cell.x >= 0 && cell.y >= 0 && cell.x < map_.bounds.width && cell.y < map_.bounds.height))
+          layer.tiles.push_back({cell, index_of(tile)});
+        else
+          stray_tiles_.add(layer.line);
+      }
+      if (++cell.x == area.x + area.width) cell = {area.x, cell.y + 1};
+    });
   }
 
   /// A tile's picture stands on the bottom left of its cell.
@@ -242,6 +271,7 @@ private:
   Affine projection_;
   std::unordered_map<std::uint32_t, std::uint32_t> tile_indexes_;
   std::vector<PackedTiles> packed_;
+  Occurrences stray_tiles_;
   TileMap map_;
 };
 

@@ -23,6 +23,12 @@ Vec3 read_size(const Element* element, std::string_view width, std::string_view 
   return size.x >= 1 && size.y >= 1 ? size : preset;
 }
 
+/// A map that was sent has no folder, but each file that it misses is still told by its own name.
+std::filesystem::path key_for(const SourceFile& owner, std::string_view name) {
+  const std::filesystem::path path = owner.path_beside(name);
+  return path.empty() ? std::filesystem::path(name) : path;
+}
+
 } // namespace
 
 Tileset::Tileset(const Element& element)
@@ -110,7 +116,7 @@ TileNumbering Library::tilesets_of(const Element& owner) {
 
 std::shared_ptr<const Tileset> Library::external_tileset(const Element& reference) {
   const std::string_view name = reference.value("source");
-  std::shared_ptr<const Tileset>& tileset = tilesets_[reference.file->path_beside(name)];
+  std::shared_ptr<const Tileset>& tileset = tilesets_[key_for(*reference.file, name)];
   try {
     if (!tileset) {
       const SourceFile file = reference.file->open_beside(name);
@@ -124,7 +130,7 @@ std::shared_ptr<const Tileset> Library::external_tileset(const Element& referenc
 
 const Template& Library::template_of(const Element& object) {
   const std::string_view name = object.value("template");
-  const auto [entry, is_new] = templates_.try_emplace(object.file->path_beside(name));
+  const auto [entry, is_new] = templates_.try_emplace(key_for(*object.file, name));
   Template& found = entry->second;
   try {
     if (is_new) {

@@ -20,7 +20,8 @@ std::string spaced_out(std::string_view text) {
 
 class WktReader {
 public:
-  explicit WktReader(const SourceFile& file) : file_(file.path(), spaced_out(file.text())), lines_(file_) {}
+  explicit WktReader(const SourceFile& file)
+      : file_(file), spaced_(file.path(), spaced_out(file.text())), lines_(spaced_) {}
 
   MeshData read() {
     MeshData data;
@@ -33,6 +34,8 @@ public:
         lines_.fail("the first geometry is the walkable area, so it must be a polygon that is not empty");
     }
     if (data.outlines.empty()) lines_.fail("there is no geometry; the first one is the walkable area");
+    with_heights_.tell(file_,
+                       "Z and M values are left out, since a mesh is flat; for heights, scan an OBJ level");
     return data;
   }
 
@@ -55,6 +58,7 @@ private:
                             in_quotes(written)));
     ignored_ordinates_ = lines_.accept("zm") ? 2 : static_cast<int>(lines_.accept("z") || lines_.accept("m"));
     if (lines_.accept("empty")) return;
+    if (ignored_ordinates_ > 0) with_heights_.add(lines_.line_number());
     const auto read_part = [&] {
       SceneShape& shape = shapes.emplace_back();
       shape.line = lines_.line_number();
@@ -76,9 +80,11 @@ private:
     return static_cast<std::uint32_t>(shape.points.size() - before);
   }
 
-  SourceFile file_;
+  const SourceFile& file_;
+  SourceFile spaced_;
   LineReader lines_;
   int ignored_ordinates_ = 0;
+  Occurrences with_heights_;
 };
 
 Document read_wkt(const SourceFile& file) { return WktReader(file).read(); }

@@ -99,6 +99,11 @@ for _, case in ipairs({
   { "a.json", '{"nodes": [], "edges": [{"twoway": false}]}', ":1: an edge has no key 'twoway'" },
   { "a.json", '{"version": 2, "rooms": []}', ":1: this is version '2'" },
   { "a.json", ("["):rep(100000), ":1: it is nested more than" },
+  { "a.json", '{"__header__": {}, "jsonVersion": "1.5.3", "levels": []}', ":1: it looks like an LDtk project" },
+  { "a.json", '{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}]}', ":1: it looks like a glTF model" },
+  { "a.json", '{"type": "FeatureCollection", "features": []}', ":1: it looks like GeoJSON" },
+  { "a.json", '{"rooms": []}', ":1: it holds no world that Cairn knows" },
+  { "a.obj", "v 0 0 0 v 1 1 1", ":1: a vertex's weight or colour must be a number" },
   { "a.txt", "010\n01\n", ":2: the row has 2 cells, but the first has 3" },
   { "a.txt", "012\n", ":1: '2' is not a kind of cell" },
   { "a.scen", "version 2\nheight 2\nwidth 2\ncommands\nP 0 0 0 0\n", ":5: there is no patch 0" },
@@ -108,6 +113,29 @@ for _, case in ipairs({
 }) do
   test(case[3], function() tool.refuses(case[1] .. case[3], "info", tool.write(case[1], case[2])) end)
 end
+
+test("what an exporter leaves in a level, and is no part of its ground, does not refuse it", function()
+  local function scan(level) return tool.json(0, "scan", level, "--spacing", 1, "-o", tool.folder .. "/zone.json") end
+  local windows = check.read(tool.fixture("nan-colour.obj")):gsub("nan nan nan", "-nan(ind) INF 1e300")
+  equal({ scan(tool.fixture("nan-colour.obj")).nodes, scan(tool.write("windows.obj", windows)).nodes }, { 16, 16 })
+  local zone, notice = scan(tool.fixture("two-corner-face.obj"))
+  equal(zone.nodes, 16)
+  check.contains(notice, "line 5: a face with fewer than 3 corners is left out")
+end)
+
+test("heights that a mesh leaves out, and a save that stands in for a file, are told", function()
+  local scene = tool.write("z.wkt", "POLYGON Z ((0 0 1, 2 0 1, 0 2 5, 0 0 1))")
+  check.contains(select(2, tool.json(0, "info", scene)), "line 1: Z and M values are left out")
+  tool.write("kept_20260101120000.json", check.read(tool.sample("graph-v1.json")))
+  check.contains(select(2, tool.json(0, "info", tool.folder .. "/kept.json")), "kept_20260101120000.json is read")
+end)
+
+test("UTF-16 keeps letters beyond ASCII, and half a pair shows as a replacement", function()
+  local function wide(text) return (text:gsub(".", function(byte) return "\0" .. byte end)) end
+  for units, shown in pairs({ ["\0\233\216\61\222\0"] = "é😀", ["\220\0"] = "\239\191\189" }) do
+    tool.refuses("not '" .. shown .. "'", "info", tool.write("wide.gr", "\254\255" .. wide("a 1 2 ") .. units))
+  end
+end)
 
 test("coordinates must cover the graph", function()
   tool.write("b.co", "v 1 0 0\n")

@@ -15,8 +15,11 @@ for _, name in ipairs({ "village.tmx", "village.tmj" }) do
   local map = tool.sample(name)
 
   test(name .. " takes its obvious walls and its tiles' costs", function()
-    equal({ tool.json(0, "info", map) }, { { kind = "grid", width = 10, height = 6, free_cells = 55, components = 1 },
-      "" })
+    local info, notices = tool.json(0, "info", map)
+    equal(info, { kind = "grid", width = 10, height = 6, free_cells = 55, components = 1 })
+    check.contains(notices, "the walls are taken to be layer 'buildings/")
+    check.contains(notices, "--costs \"\" turns that off")
+    equal(select(2, tool.json(0, "info", map, "--walls", "walls", "--costs", "cost")), "")
     equal(cost(map, "0,0", "9,0"), 7 * root2 + 8)
     equal(cost(map, "0,0", "9,0", "--as", "graph"), 7 * root2 + 8)
     equal(cost(map, "0,0", "9,0", "--as", "graph", "--diagonal", "never"), 22)
@@ -159,11 +162,20 @@ test("each use of a template counts against the limit", function()
   tool.refuses("more than 5000000 corners and properties", "info", tool.write("long.tmx", map))
 end)
 
-test("a guess at the walls is told", function()
+test("each guess and omission is told, with the way to overrule it", function()
   for _, case in ipairs({ { layer("a", "1,0,0,0"), 3, "the walls are taken to be layer 'a'" },
     { layer("a", "0,0,0,0") .. '<objectgroup name="b"><object width="9" height="1"/></objectgroup>', 2, "layer 'b'" },
     { layer("Walls", "1,0,0,0") .. layer("wall objects", "0,1,0,0") .. layer("wall tops", "0,0,1,0"), 2,
-      "and not 'wall tops'" },
+      "layers 'Walls', 'wall objects', and not layer 'wall tops'" },
+    { layer("Walls", "1,0,0,0"), 3, "the walls are taken to be layer 'Walls'" },
+    { tileset(property("collision", "none")) .. layer("a", "1,1,2,2"), 4, "neither true nor false, as with 'none'" },
+    { tileset(property("walkable", "")) .. layer("a", "1,1,2,2"), 4, "neither true nor false, as with ''" },
+    { '<objectgroup name="walls"><object><point/></object><object/></objectgroup>', 4,
+      "line 2: here and in 1 more, an object with no extent" },
+    { layer("walls", "1,0,0,0"):gsub("name", 'offsetx="8" name'), 3, "line 2: a layer's offset is left out" },
+    { layer("walls", "1,1,0,0"):gsub("name", 'x="1" name'), 3, "a tile that lies outside the map is left out" },
+    { layer("walls", "0,0,0,0") .. "<objectgroup><object" .. property("cost", 3) .. "</object></objectgroup>", 4,
+      "--costs cost takes it" },
     { tileset(' class="Wall">') .. layer("a", "1,2,2,2"), 3, "the property class=wall" },
     { tileset(property("walkable", 0)) .. layer("a", "1,2,2,2"), 3, "the property walkable=false" },
     { tileset(property("walkable", 1)) .. layer("a", "1,2,2,2"), 1, "the only ground is" },
@@ -174,7 +186,43 @@ test("a guess at the walls is told", function()
     local info, notice = tool.json(0, "info", tool.write("guess.tmx", tmx(case[1])))
     equal(info.free_cells, case[2])
     check.contains(notice, case[3])
+    for line in notice:gmatch("[^\n]+") do
+      assert(not line:find("taken to") or line:find(" %-%-%a"), "no option is named in: " .. line)
+    end
   end
+  local drawn = tool.write("drawn.tmx", tmx('<objectgroup name="waypoints"><object x="4" y="4"/></objectgroup>'))
+  check.contains(select(2, tool.json(0, "info", drawn, "--as", "graph")), "--walls makes a graph of the cells")
+  local road = tool.write("road.tmx", tmx('<objectgroup name="road"><object><polyline points="0,8 16,8"/></object>'
+    .. "</objectgroup>"))
+  for kind, told in pairs({ mesh = "is left out, since it has no area", grid = "runs between cells" }) do
+    check.contains(select(2, tool.json(0, "info", road, "--walls", "", "--costs", "road:2", "--as", kind)), told)
+  end
+end)
+
+test("a guess counts a property only where it is true, and a choice wherever it is set", function()
+  local map = tool.fixture("walkable-is-text.tmx")
+  local info, notice = tool.json(0, "info", map)
+  equal({ info.free_cells, cost(map, "1,0", "1,2") }, { 3, 2 })
+  check.contains(notice, "as with 'other_layer'")
+  equal(free_cells(map, "--walkable", "walkable=other_layer"), 1)
+  local named = tool.write("named.tmx", tmx(tileset(property("solid", "stone")) .. layer("a", "1,2,2,2")))
+  equal({ free_cells(named), free_cells(named, "--walls", "solid") }, { 4, 3 })
+end)
+
+test("a layer called Walkable that marks the walls can be named so", function()
+  local map = tool.fixture("walkable-marks-walls.tmx")
+  check.contains(select(2, tool.json(0, "info", map)), "if that marks the walls instead, name it with --walls")
+  equal(cost(map, "0,0", "2,0", "--walls", "Walkable"), 6)
+end)
+
+test("a fence between cells drops only the steps across it on a graph, and a grid tells what it blocks", function()
+  local map = tool.fixture("fence-on-border.tmx")
+  equal({ cost(map, "0,1", "3,1", "--as", "graph"), cost(map, "1,0", "1,1", "--as", "graph") }, { 3, 3 })
+  equal(cost(map, "1,0", "2,1", "--as", "graph", "--diagonal", "always"), 2 + root2)
+  local path, notice = tool.json(0, "path", map, "--from", "0,1", "--to", "3,1")
+  equal(path.cost, 5)
+  check.contains(notice, "line 5: a wall of no thickness runs between cells")
+  check.contains(notice, "--as graph")
 end)
 
 test("a missing file is a fault only where it is needed", function()

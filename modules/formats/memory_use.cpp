@@ -1,0 +1,69 @@
+module cairn.formats;
+
+import cairn.core;
+import cairn.std.hosted;
+
+namespace cairn {
+namespace {
+
+// Peak bytes, measured with the default plugins, and with the document counted in.
+constexpr double memory_per_node = 190;
+constexpr double memory_per_edge = 100;
+constexpr double memory_per_scanned_node = 730;
+constexpr double memory_per_cell = 20;
+constexpr double memory_per_priced_cell = 36;
+
+double memory_for_graph(std::size_t nodes, std::size_t edges) {
+  return memory_per_node * static_cast<double>(nodes) + memory_per_edge * static_cast<double>(edges);
+}
+
+template <class Item>
+std::size_t bytes_in(const std::vector<Item>& items) {
+  return items.capacity() * sizeof(Item);
+}
+
+} // namespace
+
+double memory_for_graph_of_cells(std::size_t cells) { return memory_for_graph(cells, 4 * cells); }
+
+std::size_t scanned_nodes_within(double bytes) {
+  return static_cast<std::size_t>(std::min<double>(bytes / memory_per_scanned_node, max_file_node_id));
+}
+
+double memory_to_open(const Document& document, const WorldOptions& options) {
+  if (const auto* graph = std::get_if<GraphData>(&document))
+    return memory_for_graph(graph->nodes.size(), graph->edges.size());
+  if (const auto* mesh = std::get_if<MeshData>(&document)) return memory_for_mesh(*mesh, options.mesh);
+  if (const auto* grid = std::get_if<GridData>(&document)) {
+    if (options.kind == WorldKind::mesh) return memory_for_mesh(*grid, options.mesh);
+    if (options.kind == WorldKind::graph)
+      return memory_for_graph_of_cells(static_cast<std::size_t>(std::ranges::count(grid->blocked, 0)));
+    return static_cast<double>(grid->blocked.size()) *
+           (grid->costs.empty() ? memory_per_cell : memory_per_priced_cell);
+  }
+  if (const auto* scenario = std::get_if<Scenario>(&document); scenario != nullptr && scenario->brings_world)
+    return memory_per_cell * static_cast<double>(scenario->width * scenario->height);
+  return static_cast<double>(memory_held_by(document));
+}
+
+std::size_t memory_held_by(const Document& document) {
+  if (const auto* graph = std::get_if<GraphData>(&document)) {
+    std::size_t bytes = bytes_in(graph->nodes) + bytes_in(graph->edges) + bytes_in(graph->grid_positions);
+    for (const Notes* notes : {&graph->node_notes, &graph->edge_notes})
+      for (const auto& note : *notes) bytes += sizeof note + note.second.size();
+    return bytes + graph->notes.size();
+  }
+  if (const auto* grid = std::get_if<GridData>(&document))
+    return bytes_in(grid->blocked) + bytes_in(grid->costs) + bytes_in(grid->tags);
+  if (const auto* mesh = std::get_if<MeshData>(&document)) {
+    std::size_t bytes =
+        bytes_in(mesh->vertices) + bytes_in(mesh->corners) + bytes_in(mesh->sizes) + bytes_in(mesh->walls);
+    mesh->for_each_shape(
+        [&](const SceneShape& shape, SceneRole) { bytes += sizeof shape + bytes_in(shape.points); });
+    return bytes;
+  }
+  const auto* baked = std::get_if<BakedData>(&document);
+  return baked != nullptr ? bytes_in(baked->bytes) : 0;
+}
+
+} // namespace cairn
