@@ -70,7 +70,8 @@ ExitStatus serve_folder(const Registry& registry, const Arguments& arguments) {
   WorldOptions options = world_options(arguments);
   options.plugins.cache = arguments.cache;
 
-  server::WorldStore store(registry, arguments.world, options, settings.workers);
+  server::WorldStore store(registry, arguments.world, options, settings.workers,
+                           arguments.serve.max_memory_mib * mebibyte);
   server::Metrics metrics;
   server::Router router;
   server::add_path_routes(router, store);

@@ -17,7 +17,7 @@ void Metrics::record(const Route* route, int status, double seconds) {
   tally.seconds += seconds;
 }
 
-std::string Metrics::text(const Router& router, std::size_t loaded_worlds, std::size_t unsaved_worlds) const {
+std::string Metrics::text(const Router& router, const WorldTotals& worlds) const {
   std::unique_lock lock(mutex_);
   std::map<const Route*, Tally> tallies = tallies_;
   lock.unlock();
@@ -57,8 +57,11 @@ std::string Metrics::text(const Router& router, std::size_t loaded_worlds, std::
   single("cairn_connections", "gauge", "Connections that are open.", connections);
   single("cairn_connections_refused_total", "counter", "Connections beyond the limit.", refused_connections);
   single("cairn_timeouts_total", "counter", "Requests and replies that took too long to send.", timeouts);
-  single("cairn_worlds_loaded", "gauge", "Worlds in memory.", loaded_worlds);
-  single("cairn_worlds_unsaved", "gauge", "Worlds with changes that are not on disk.", unsaved_worlds);
+  single("cairn_worlds_loaded", "gauge", "Worlds in memory.", worlds.loaded);
+  single("cairn_worlds_unsaved", "gauge", "Worlds with changes that are not on disk.", worlds.unsaved);
+  single("cairn_worlds_memory_bytes", "gauge", "What the worlds and their searches take.", worlds.memory);
+  single("cairn_worlds_evicted_total", "counter", "Worlds that were unloaded to make room.",
+         worlds.evictions);
   if (std::uint64_t pages = 0; std::ifstream("/proc/self/statm") >> pages >> pages)
     single("process_resident_memory_bytes", "gauge", "Resident memory.",
            pages * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)));

@@ -5,6 +5,13 @@ import :routes;
 
 export namespace cairn::server {
 
+struct WorldTotals {
+  std::size_t loaded = 0;
+  std::size_t unsaved = 0;
+  std::size_t memory = 0;
+  std::uint64_t evictions = 0;
+};
+
 /// Labels come from the route table alone, never from a request.
 class Metrics {
 public:
@@ -15,8 +22,7 @@ public:
   /// `route` is null if none matched.
   void record(const Route* route, int status, double seconds);
   /// In Prometheus's text format.
-  [[nodiscard]] std::string text(const Router& router, std::size_t loaded_worlds,
-                                 std::size_t unsaved_worlds) const;
+  [[nodiscard]] std::string text(const Router& router, const WorldTotals& worlds) const;
 
 private:
   static constexpr std::array<double, 9> bucket_limits{1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 1, 5};

@@ -8,13 +8,12 @@ namespace cairn::server {
 void add_service_routes(Router& router, const Metrics& metrics, WorldStore& store) {
   const auto health = [](Call&) { return Response{.body = "{\"status\":\"ok\"}\n"}; };
   const auto measures = [&](Call&) {
-    std::size_t loaded = 0;
-    std::size_t unsaved = 0;
+    WorldTotals totals{.memory = store.memory(), .evictions = store.evictions()};
     for (const Listing& world : store.list()) {
-      loaded += world.snapshot ? 1U : 0U;
-      unsaved += world.unsaved ? 1U : 0U;
+      totals.loaded += world.snapshot ? 1U : 0U;
+      totals.unsaved += world.unsaved ? 1U : 0U;
     }
-    return Response{.body = metrics.text(router, loaded, unsaved),
+    return Response{.body = metrics.text(router, totals),
                     .content_type = "text/plain; version=0.0.4; charset=utf-8"};
   };
   const auto description = [](Call&) {

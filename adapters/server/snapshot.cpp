@@ -7,12 +7,18 @@ import cairn.std.hosted;
 
 namespace cairn::server {
 
+void NoticeList::write(std::string_view line) {
+  if (!closed_ && std::ranges::find(lines_, line) == lines_.end()) lines_.emplace_back(line);
+}
+
 Snapshot::Snapshot(std::string name, std::uint64_t revision, std::shared_ptr<const Document> document,
-                   LoadedWorld world, std::size_t readers)
-    : name_(std::move(name)), revision_(revision), document_(std::move(document)), world_(std::move(world)),
-      facts_(world_.survey()) {
+                   std::unique_ptr<SnapshotHost> host, LoadedWorld world, std::size_t readers)
+    : name_(std::move(name)), revision_(revision), document_(std::move(document)), host_(std::move(host)),
+      world_(std::move(world)), facts_(world_.survey()) {
   // Making one is the writer's call. A finder takes memory only once it is used.
   while (idle_finders_.size() < readers) idle_finders_.push_back(world_.navigator().make_finder());
+  host_->heap.count(memory_held_by(*document_));
+  host_->notices.close();
 }
 
 Status Snapshot::find(const PathQuestion& question, Path& path) const {

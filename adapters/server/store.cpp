@@ -32,20 +32,21 @@ std::string without_folder(std::string message, const std::filesystem::path& fol
   return message;
 }
 
-/// What a reader had to assume goes to the server's log.
-struct ReaderLog final : Log {
-  explicit ReaderLog(std::string file) : name(std::move(file)) {}
-  void write(std::string_view line) override { report(name + ": " + std::string(line)); }
-
-  std::string name;
-};
+void check_that_it_opens(const Document& document, const std::string& content, const WorldOptions& options) {
+  const SourceFile save = SourceFile({}, content).for_reader({}, options.max_world_memory);
+  if (const auto* graph = std::get_if<GraphData>(&document);
+      graph != nullptr && graph->nodes.size() > save.highest_node_id() + 1)
+    throw Refusal{409, "cannot_save", "its ids are too high for so few nodes, so the save would not open"};
+  if (memory_to_open(document, options) > save.memory_limit())
+    throw Refusal{409, "cannot_save", "it takes more than --max-world-memory, so the save would not open"};
+}
 
 } // namespace
 
 WorldStore::WorldStore(const Registry& registry, const std::filesystem::path& folder,
-                       const WorldOptions& options, std::size_t readers)
-    : registry_(registry), options_(options), readers_(readers), next_revision_(first_revision()),
-      folder_(folder, registry), preparer_([this] { prepare_worlds(); }) {}
+                       const WorldOptions& options, std::size_t readers, std::size_t max_memory)
+    : registry_(registry), options_(options), readers_(readers), max_memory_(max_memory),
+      next_revision_(first_revision()), folder_(folder, registry), preparer_([this] { prepare_worlds(); }) {}
 
 WorldStore::~WorldStore() {
   std::unique_lock lock(mutex_);
@@ -117,6 +118,7 @@ std::shared_ptr<WorldStore::Slot> WorldStore::slot_for(const std::string& name) 
 SharedSnapshot WorldStore::get(const std::string& name) {
   SharedSnapshot former;
   {
+    std::vector<SharedSnapshot> evicted;
     const std::lock_guard lock(mutex_);
     folder_.refresh();
     if (const auto found = slots_.find(name); found != slots_.end() && found->second->current) {
@@ -126,6 +128,8 @@ SharedSnapshot WorldStore::get(const std::string& name) {
         to_prepare_.push_back(slot.current);
         wakes_preparer_.notify_one();
       }
+      slot.last_use = ++uses_;
+      make_room(slot, evicted);
       if (slot.unsaved || (file != nullptr && *file == slot.tried)) return slot.current;
       former = slot.current;
     }
@@ -145,15 +149,24 @@ SharedSnapshot WorldStore::load(Slot& slot, const std::string& name, bool regard
   folder_.refresh(regardless || folder_.world(name) == nullptr);
   if (folder_.world(name) == nullptr) throw unknown_world(name);
   const FolderFile file = *folder_.world(name);
-  if (file == slot.tried && !regardless) return slot.current ? slot.current : throw Refusal(*slot.failure);
+  const bool unchanged = file == slot.tried && !regardless;
+  if (unchanged && slot.current) return slot.current;
+  if (unchanged && slot.failure) throw Refusal(*slot.failure);
+  const std::uint64_t revision =
+      unchanged && slot.evicted_revision ? *slot.evicted_revision : next_revision_++;
   lock.unlock();
   try {
-    ReaderLog log(file.name);
+    NoticeList log;
     WorldOptions options = options_;
     options.plugins.host.log = &log;
     Result<Document> document = read_document(registry_, folder_.path() / file.name, options);
     if (!document) throw Refusal{422, "bad_world", without_folder(document.error().message, folder_.path())};
-    return publish(slot, build(name, std::move(*document), 422), file);
+    std::vector<std::string> notices;
+    for (const std::string& line : log.lines()) notices.push_back(without_folder(line, folder_.path()));
+    const SharedSnapshot snapshot = build(name, revision, std::move(*document), std::move(notices), 422);
+    if (!unchanged)
+      for (const std::string& line : snapshot->notices()) report(file.name + ": " + line);
+    return publish(slot, snapshot, file);
   } catch (const Refusal& refusal) {
     report(refusal.message);
     lock.lock();
@@ -165,20 +178,28 @@ SharedSnapshot WorldStore::load(Slot& slot, const std::string& name, bool regard
   }
 }
 
-SharedSnapshot WorldStore::build(const std::string& name, Document document, int refusal_status) {
-  Result<LoadedWorld> world = LoadedWorld::open(registry_, document, options_for(document));
+Result<LoadedWorld> WorldStore::open(const Document& document, SnapshotHost& host) const {
+  WorldOptions options = options_for(document);
+  options.plugins.host = {Memory(host.heap), &host.notices};
+  return LoadedWorld::open(registry_, document, options);
+}
+
+SharedSnapshot WorldStore::build(const std::string& name, std::uint64_t revision, Document document,
+                                 std::vector<std::string> notices, int refusal_status) {
+  auto host = std::make_unique<SnapshotHost>(memory_, std::move(notices));
+  Result<LoadedWorld> world = open(document, *host);
   if (!world)
     throw Refusal{refusal_status, refusal_status == 400 ? "bad_request" : "bad_world",
                   name + ": " + world.error().message};
-  return std::make_shared<const Snapshot>(name, next_revision_++,
+  return std::make_shared<const Snapshot>(name, revision,
                                           std::make_shared<const Document>(std::move(document)),
-                                          std::move(*world), readers_);
+                                          std::move(host), std::move(*world), readers_);
 }
 
 /// Without a file, the world counts as unsaved.
 SharedSnapshot WorldStore::publish(Slot& slot, SharedSnapshot snapshot,
                                    const std::optional<FolderFile>& file) {
-  SharedSnapshot former; // It is freed after the lock is.
+  std::vector<SharedSnapshot> former; // They are freed after the lock is.
   const std::lock_guard lock(mutex_);
   const auto is_unsaved = [](const auto& entry) { return entry.second->unsaved; };
   if (!file && !slot.unsaved &&
@@ -187,27 +208,52 @@ SharedSnapshot WorldStore::publish(Slot& slot, SharedSnapshot snapshot,
                   std::to_string(max_unsaved_worlds) + " worlds have unsaved changes; save or unload one"};
   // Saving must not undo the preprocessing that ended meanwhile.
   if (!slot.current || slot.current->revision() != snapshot->revision()) {
-    former = std::exchange(slot.current, snapshot);
+    former.push_back(std::exchange(slot.current, snapshot));
     slot.uses = 0;
   }
   slot.unsaved = !file;
   if (file) {
     slot.tried = *file;
     slot.file = file->name;
+    slot.failure.reset();
   }
+  slot.evicted_revision.reset();
+  slot.last_use = ++uses_;
+  make_room(slot, former);
   return snapshot;
+}
+
+/// The caller has the mutex, and frees what was evicted once it has let that go.
+void WorldStore::make_room(const Slot& in_use, std::vector<SharedSnapshot>& evicted) {
+  std::size_t memory = memory_;
+  // What the caller has put aside already goes too.
+  for (const SharedSnapshot& snapshot : evicted)
+    memory -= snapshot ? std::min(memory, snapshot->memory()) : 0;
+  if (memory <= max_memory_) return;
+  std::vector<Slot*> idle;
+  // Only a world that its file can bring back may go.
+  for (const auto& [name, slot] : slots_)
+    if (slot.use_count() == 1 && slot.get() != &in_use && slot->current && !slot->unsaved && !slot->failure)
+      idle.push_back(slot.get());
+  std::ranges::sort(idle, {}, &Slot::last_use);
+  for (Slot* slot : idle) {
+    if (memory <= max_memory_) return;
+    memory -= std::min(memory, slot->current->memory());
+    slot->evicted_revision = slot->current->revision();
+    evicted.push_back(std::move(slot->current));
+    ++evictions_;
+  }
 }
 
 FolderFile WorldStore::write_file(const Snapshot& snapshot) {
   check_name(snapshot.name());
-  if (const auto* graph = std::get_if<GraphData>(&snapshot.document());
-      graph != nullptr && graph->nodes.size() > SourceFile({}, *snapshot.content()).highest_node_id() + 1)
-    throw Refusal{409, "cannot_save", "its ids are too high for so few nodes, so the save would not open"};
   const auto* baked = std::get_if<BakedData>(&snapshot.document());
+  const std::shared_ptr<const std::string> content = baked == nullptr ? snapshot.content() : nullptr;
+  if (content) check_that_it_opens(snapshot.document(), *content, options_);
   const Result<std::filesystem::path> saved =
       baked != nullptr
           ? save_with_timestamp(folder_.path() / (snapshot.name() + ".cairn"), baked->bytes)
-          : save_with_timestamp(folder_.path() / (snapshot.name() + ".json"), bytes_of(*snapshot.content()));
+          : save_with_timestamp(folder_.path() / (snapshot.name() + ".json"), bytes_of(*content));
   if (!saved) throw Refusal{507, "cannot_save", without_folder(saved.error().message, folder_.path())};
   const std::lock_guard lock(mutex_);
   folder_.refresh(true);
@@ -219,12 +265,15 @@ SharedSnapshot WorldStore::change(const std::string& name,
                                   const std::function<Document(const Snapshot&)>& changed) {
   const std::shared_ptr<Slot> slot = slot_for(name);
   const std::lock_guard turn(slot->turn);
-  return publish(*slot, build(name, changed(*load(*slot, name, false)), 400), std::nullopt);
+  SharedSnapshot snapshot = load(*slot, name, false);
+  snapshot = build(name, next_revision_++, changed(*snapshot), snapshot->notices(), 400);
+  return publish(*slot, snapshot, std::nullopt);
 }
 
-SharedSnapshot WorldStore::replace(const std::string& name, Document document, bool save) {
+SharedSnapshot WorldStore::replace(const std::string& name, Document document, bool save,
+                                   std::vector<std::string> notices) {
   check_name(name);
-  const SharedSnapshot snapshot = build(name, std::move(document), 400);
+  const SharedSnapshot snapshot = build(name, next_revision_++, std::move(document), std::move(notices), 400);
   const std::shared_ptr<Slot> slot = slot_for(name);
   const std::lock_guard turn(slot->turn);
   return publish(*slot, snapshot, save ? std::optional(write_file(*snapshot)) : std::nullopt);
@@ -252,6 +301,7 @@ void WorldStore::unload(const std::string& name) {
   former = std::move(slot->current);
   slot->unsaved = false;
   slot->tried = {};
+  slot->evicted_revision.reset();
 }
 
 void WorldStore::prepare_worlds() {
@@ -277,14 +327,16 @@ void WorldStore::prepare(const SharedSnapshot& plain) {
     return !stopping_ && slot != slots_.end() && slot->second->current == plain ? slot->second.get()
                                                                                 : nullptr;
   };
-  Result<LoadedWorld> world = LoadedWorld::open(registry_, plain->document(), options_for(plain->document()));
+  auto host = std::make_unique<SnapshotHost>(memory_, plain->notices());
+  Result<LoadedWorld> world = open(plain->document(), *host);
+  host->notices.close();
   if (!world) return;
   while (!world->navigator().prepare(Budget(200'000))) {
     const std::lock_guard lock(mutex_);
     if (slot_that_has_it() == nullptr) return;
   }
   const SharedSnapshot prepared = std::make_shared<const Snapshot>(
-      plain->name(), plain->revision(), plain->document_, std::move(*world), readers_);
+      plain->name(), plain->revision(), plain->document_, std::move(host), std::move(*world), readers_);
   const std::lock_guard lock(mutex_);
   if (Slot* slot = slot_that_has_it()) slot->current = prepared;
 }

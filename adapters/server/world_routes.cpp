@@ -66,13 +66,20 @@ Response download_level(WorldStore& store, Call& call) {
 }
 
 /// A tile map takes the options of the command line from the query.
-WorldOptions options_in_query(const Call& call) {
+WorldOptions options_in_query(const Call& call, Log& log) {
   WorldOptions options;
+  options.plugins.host.log = &log;
   TileOptions& tiles = options.tiles;
-  for (const auto& [key, entries] :
-       {std::pair("walls", &tiles.walls), std::pair("walkable", &tiles.walkable),
-        std::pair("costs", &tiles.costs), std::pair("waypoints", &tiles.waypoints)})
-    if (const std::optional<std::string> entry = call.query_value(key)) entries->push_back(*entry);
+  const std::map<std::string_view, std::vector<std::string>*> lists{{"walls", &tiles.walls},
+                                                                    {"walkable", &tiles.walkable},
+                                                                    {"costs", &tiles.costs},
+                                                                    {"waypoints", &tiles.waypoints}};
+  for (const auto& [key, value] : call.query)
+    if (lists.contains(key))
+      lists.at(key)->push_back(value);
+    else if (key != "format" && key != "as" && key != "units" && !key.empty())
+      log.write(printable("the option " + in_quotes(key) +
+                          " is left out; there are format, as, units, walls, walkable, costs and waypoints"));
   const std::optional<std::string> kind = call.query_value("as");
   const std::string units = call.query_value("units").value_or("cells");
   for (const WorldKind known : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
@@ -94,12 +101,14 @@ Response put_world(WorldStore& store, Call& call) {
     throw Refusal{400, "bad_request", "the format must be one of " + known + ", not " + in_quotes(format)};
   }
   const SourceFile file = SourceFile::received(name + '.' + format, std::move(call.body), max_sent_node_id);
-  const WorldOptions options = options_in_query(call);
+  NoticeList notices;
+  WorldOptions options = options_in_query(call, notices);
+  options.max_world_memory = store.max_world_memory();
   if ((options.kind || options.tiles != TileOptions{}) &&
       !accepted(format_of(store.registry(), file))->holds_layers())
     throw Refusal{400, "bad_request", "only a tile map takes options beside its format"};
-  return summary_of(store,
-                    *store.replace(name, accepted(read_document(store.registry(), file, options)), false));
+  Document document = accepted(read_document(store.registry(), file, options));
+  return summary_of(store, *store.replace(name, std::move(document), false, notices.lines()));
 }
 
 Response edit_world(WorldStore& store, Call& call) {
@@ -146,6 +155,9 @@ void write_summary(JsonWriter& json, const WorldStore& store, const Snapshot& sn
   json.member("positioned", world.positioned())
       .member("active_search", world.navigator().search_state().active);
   for (const auto& [name, value] : snapshot.facts()) json.member(name, value);
+  json.open("notices", '[');
+  for (const std::string& notice : snapshot.notices()) json.value(notice);
+  json.close(']');
   if (const std::optional<LevelSource> level = level_of(store, snapshot))
     json.open("level", '{').member("file", level->file).member("up", level->z_up ? "z" : "y").close('}');
 }

@@ -93,6 +93,12 @@ function Process:get(world, route) return self:expect(200, "GET", "/v1/worlds/" 
 function Process:post(world, route, body) return self:expect(200, "POST", "/v1/worlds/" .. world .. route, body) end
 function Process:edit(world, ...) return self:post(world, "/edits", { edits = { ... } }) end
 
+---@param name string With its labels, if it has any.
+---@return number?
+function Process:metric(name)
+  return tonumber(self:expect(200, "GET", "/metrics"):match("\n" .. name:gsub("%p", "%%%0") .. " (%d+)"))
+end
+
 function Process:refuses(status, cause, method, target, body, headers)
   local refusal = self:expect(status, method, target, body, headers)
   check.contains(refusal.error .. ": " .. refusal.message, cause)

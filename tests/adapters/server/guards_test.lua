@@ -21,10 +21,6 @@ local function exchange(cairn, text)
   return client:read("out")
 end
 
-local function metric(cairn, name)
-  return tonumber(cairn:expect(200, "GET", "/metrics"):match("\n" .. name .. " (%d+)"))
-end
-
 test("it listens on loopback, and will not listen elsewhere without a token", function()
   local cairn = server.start(folder)
   contains(cairn.url, "http://127.0.0.1:")
@@ -153,7 +149,7 @@ test("slow clients are cut off, and hold nobody up", function()
     connected(cairn, drip, "POST /v1/worlds/yard/path HTTP/1.1\r\nContent-Length: 9999\r\n\r\n") }
   equal(cairn:post("yard", "/path", query).cost, 3)
   for _, client in ipairs(clients) do client:wait() end
-  equal(metric(cairn, "cairn_timeouts_total"), 2)
+  equal(cairn:metric("cairn_timeouts_total"), 2)
 end)
 
 test("a connection beyond the limit is told so at once", function()
@@ -166,7 +162,7 @@ test("a connection beyond the limit is told so at once", function()
   contains(select(3, cairn:expect(503, "GET", "/healthz")), "Retry-After: 1")
   for _, holder in ipairs(holders) do holder:stop() end
   server.wait_for("room", function() return server.fetch("GET", cairn.url .. "/healthz") == 200 end)
-  assert(metric(cairn, "cairn_connections_refused_total") >= 1)
+  assert(cairn:metric("cairn_connections_refused_total") >= 1)
 end)
 
 test("more requests than workers wait their turn", function()
@@ -184,7 +180,7 @@ test("SIGTERM closes idle connections, finishes a request, and names what is uns
   local busy = connected(cairn, 'printf %s "$1" >&3; head -n 1 <&3; until [ -e "$3" ]; do sleep 0.02; done; '
     .. 'printf %s "$2" >&3; cat <&3', path_head .. "Expect: 100-continue\r\n\r\n", query, go_on)
   server.wait_for("both",
-    function() return busy:read("out"):find("100") and metric(cairn, "cairn_connections") >= 3 end)
+    function() return busy:read("out"):find("100") and cairn:metric("cairn_connections") >= 3 end)
   cairn:signal("TERM")
   idle:wait()
   equal({ server.fetch("GET", cairn.url .. "/healthz"), cairn:ended() }, { 0 })

@@ -49,4 +49,32 @@ server.test("a map that is sent takes options, keeps what it means when saved, a
   served:refuses(400, "units must be", "PUT", target .. "tmx&units=feet", map)
 end)
 
+server.test("what a reader guessed or left out reaches the sender, and whoever asks about the world", function()
+  local folder = server.folder("told")
+  check.run("cp", tool.fixture("outside-tileset.tmx"), tool.fixture("terrain.tsx"), folder)
+  check.run("cp", tool.fixture("outside-tileset.tmx"), server.folder("told alone"))
+  local served, query = server.start(folder), { from = { 0, 0 }, to = { 6, 0 } }
+  equal(served:post("outside-tileset", "/path", query).cost, 6 + 4 * math.sqrt(2))
+  check.contains(served:get("outside-tileset").notices[1], "whatever has the property collides")
+
+  local map = check.read(tool.fixture("outside-tileset.tmx"))
+  local function put(options, text) return served:expect(200, "PUT", "/v1/worlds/sent/content?format=tmx" .. options,
+    text or map) end
+  local sent = put("")
+  check.contains(sent.notices[2], "terrain.tsx: a file that is sent has no others beside it")
+  check.contains(sent.notices[2], "embed it in the map")
+  local edited = served:edit("sent", { op = "set_cells", x = 0, y = 4, blocked = true })
+  equal({ edited.notices, served:get("sent").notices }, { sent.notices, sent.notices })
+  local second = put("", (map:gsub("<layer", '<tileset firstgid="3" source="other.tsx"/>%0')))
+  equal(#second.notices, 3)
+
+  local plain = map:gsub("<tileset.-/>", "")
+  local chosen = put("&walls=tile%3D3&walls=tile%3D1", plain)
+  equal({ chosen.free_cells, chosen.notices }, { 0, {} })
+  check.contains(put("&wall=tile%3D3", plain).notices[1], "the option 'wall' is left out")
+
+  local alone = server.start(tool.folder .. "/told alone")
+  check.contains(alone:get("outside-tileset").notices[2], "a tileset does not open: terrain.tsx: ")
+end)
+
 check.finish()
