@@ -36,9 +36,12 @@ if(CAIRN_SANITIZE)
   add_link_options(-fsanitize=${CAIRN_SANITIZE})
 endif()
 
-# For whatever goes into a game.
+# For whatever goes into a game. An older CMake cannot compile an interface anew for an importer with other flags,
+# so there the engine has the flags of those that import it.
 function(cairn_embeddable target)
-  target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 4.4 OR NOT CAIRN_BUILD_TOOLS)
+    target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+  endif()
 endfunction()
 
 # For sources that are slow to optimise and take little of the running time. On a whole target this flag would

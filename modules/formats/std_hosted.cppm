@@ -70,7 +70,6 @@ using std::fprintf, std::fputs, std::printf, std::puts, std::setvbuf;
 
 // These have more overloads here than in `cairn.std`.
 using std::erase_if, std::swap;
-using std::operator==, std::operator!=, std::operator<=>, std::operator<<, std::operator|;
 
 namespace chrono {
 using std::chrono::duration_cast, std::chrono::milliseconds, std::chrono::minutes, std::chrono::seconds;
@@ -100,6 +99,10 @@ using std::ranges::fill, std::ranges::replace, std::ranges::reverse, std::ranges
 } // namespace ranges
 
 } // namespace std
+
+export namespace cairn {
+using std::operator==, std::operator!=, std::operator<=>, std::operator<<, std::operator|;
+} // namespace cairn
 
 namespace cairn {
 

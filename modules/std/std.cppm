@@ -64,22 +64,27 @@ using std::destroy_at, std::max_align_t, std::shared_ptr, std::unique_ptr;
 // Threads
 using std::atomic, std::condition_variable, std::lock_guard, std::mutex, std::thread, std::unique_lock;
 
-// Operators, and what the compiler itself looks for
-using std::operator==, std::operator!=, std::operator<, std::operator<=, std::operator>, std::operator>=;
-using std::operator<=>, std::operator+, std::operator-;
+// What the compiler itself looks for
 using std::partial_ordering, std::strong_ordering, std::weak_ordering;
 
 namespace chrono {
 using std::chrono::duration, std::chrono::steady_clock;
-using std::chrono::operator==, std::chrono::operator<, std::chrono::operator<=, std::chrono::operator>;
-using std::chrono::operator>=, std::chrono::operator+, std::chrono::operator-;
 } // namespace chrono
 
 } // namespace std
 
-// The operators of libstdc++'s iterators.
+// Not in `std`, where clang would confuse these with the friends of its templates. So a namespace inside
+// `cairn` declares no operator but as a friend or a member, since any other would hide these.
+export namespace cairn {
+
+using std::operator==, std::operator!=, std::operator<, std::operator<=, std::operator>, std::operator>=;
+using std::operator<=>, std::operator+, std::operator-;
+using std::chrono::operator==, std::chrono::operator<, std::chrono::operator<=, std::chrono::operator>;
+using std::chrono::operator>=, std::chrono::operator+, std::chrono::operator-;
+
+// Those of libstdc++'s iterators
 #if defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE < 16
-export namespace __gnu_cxx {
 using __gnu_cxx::operator==, __gnu_cxx::operator<=>, __gnu_cxx::operator+, __gnu_cxx::operator-;
-} // namespace __gnu_cxx
 #endif
+
+} // namespace cairn
