@@ -31,7 +31,7 @@ public:
     double gap = infinity;
     bool inside = false;
     for_each_edge([&](Vec2 p, Vec2 q) {
-      if ((p.y <= a.y) != (q.y <= a.y) && (side(p, q, a) > 0) == (q.y > p.y)) inside = !inside;
+      if (meshing::ray_crosses(a, p, q)) inside = !inside;
       const auto between = [](Vec2 first, Vec2 second, Vec2 point) {
         return distance(nearest_on_segment(first, second, point), point);
       };

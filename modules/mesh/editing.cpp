@@ -184,6 +184,7 @@ const Feature* Mesh::find(ShapeId id) const {
 }
 
 void Mesh::attach(std::uint32_t index) {
+  ++edits_;
   const Feature& feature = *state_.features[index].feature;
   if (feature.blocks())
     ++state_.obstacle_count;
@@ -199,6 +200,7 @@ void Mesh::attach(std::uint32_t index) {
 }
 
 void Mesh::detach(std::uint32_t index) {
+  ++edits_;
   const Feature& feature = *state_.features[index].feature;
   if (feature.blocks())
     --state_.obstacle_count;

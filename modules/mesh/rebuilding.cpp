@@ -30,6 +30,7 @@ double Mesh::choose_chunk_size() const {
   // Where every chunk is walkable, a far shape must not make them all huge; but each shape must fit.
   Rect all = extent;
   Rect largest;
+  double covered = 0;
   for (std::uint32_t index = 0; index < state_.features.size(); ++index) {
     const meshing::Feature* feature = state_.features[index].feature.get();
     if (feature == nullptr || feature->is_link()) continue;
@@ -37,10 +38,13 @@ double Mesh::choose_chunk_size() const {
     all.include(box);
     if (plan.outlines.empty() && length(box.size()) > length(largest.size())) largest = box;
     corners += static_cast<double>(feature->figure.points.size());
+    if (!plan.outlines.empty())
+      covered += std::min(meshing::ring_area(feature->figure.ring(0)) / 2, extent.size().x * extent.size().y);
   }
   const Vec2 size = extent_is_known ? extent.size() : all.size();
-  const double wanted =
-      std::min(std::max(size.x, size.y) / 4, std::sqrt(size.x * size.y * corners_per_chunk / corners));
+  // Shapes in a pile count as if they lay side by side. Smaller chunks would only cut each into more pieces.
+  const double wanted = std::min(std::max(size.x, size.y) / 4,
+                                 std::sqrt(std::max(size.x * size.y, covered) * corners_per_chunk / corners));
   double chunk_size = extent_is_known ? 1U << 10U : 1U << 17U;
   while (chunk_size * std::sqrt(2.0) < wanted ||
          meshing::chunks_under(extent, chunk_size) > meshing::max_chunks / 4 ||
@@ -86,6 +90,7 @@ bool Mesh::rebuild(Budget budget) {
 
 std::size_t Mesh::rebuild_like(std::span<const Mesh* const> models, Budget budget) {
   changed_.clear();
+  rebuilt_edits_ = edits_;
   if (!needs_rebuild()) return 0;
   const bool afresh = state_.outdated;
   if (afresh) lay_out();

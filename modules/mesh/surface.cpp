@@ -9,6 +9,7 @@ namespace {
 using meshing::no_index;
 
 /// Follows a line through the polygons. Where the line meets or just misses a vertex, it goes on from there.
+/// It follows both sides of a wall of no thickness that lies along it, since either may be a dead end.
 class LineWalker {
 public:
   LineWalker(const Surface& surface, const Spot& from, Vec2 to)
@@ -16,10 +17,11 @@ public:
 
   Surface::Walk run() {
     while (true) {
-      onward_.reset();
       surface_.for_each_polygon_at(origin_, [&](MeshRef polygon) { follow(polygon); });
-      if (arrived_ || !onward_) break;
-      origin_ = *onward_;
+      const auto& [left, right] = flanks_;
+      Flank& next = flanks_[!left.onward || (right.onward && right.furthest < left.furthest) ? 1 : 0];
+      if (arrived_ || !next.onward) break;
+      origin_ = *std::exchange(next.onward, std::nullopt);
     }
     if (!arrived_ && (result_.arrived() || progress(origin_.point) > progress(result_.end.point) + slack()))
       result_ = {origin_, wall_at_origin()};
@@ -27,6 +29,13 @@ public:
   }
 
 private:
+  /// One side of the line.
+  struct Flank {
+    std::optional<Spot> onward;
+    /// Of the vertices gone on from. The first may lie just behind the start.
+    double furthest = -infinity;
+  };
+
   [[nodiscard]] double progress(Vec2 point) const { return dot(point - start_, target_ - start_); }
   [[nodiscard]] double slack() const { return tolerance_steps * distance(start_, target_); }
 
@@ -85,9 +94,9 @@ private:
     const Chunk::Polygon& outline = chunk.polygons()[polygon.index];
     for (std::uint32_t edge = outline.first_edge; edge < outline.edges_end; ++edge) {
       const Vec2 vertex = chunk.edges()[edge].from;
-      if (progress(vertex) <= furthest_ || !near_segment(start_, target_, vertex, tolerance_steps)) continue;
-      onward_ = Spot{polygon, vertex};
-      furthest_ = progress(vertex);
+      if (!near_segment(start_, target_, vertex, tolerance_steps)) continue;
+      Flank& flank = flanks_[side(start_, target_, chunk.centre(polygon.index)) > 0 ? 0 : 1];
+      if (progress(vertex) > flank.furthest) flank = {Spot{polygon, vertex}, progress(vertex)};
     }
   }
 
@@ -100,9 +109,7 @@ private:
   Vec2 start_;
   Vec2 target_;
   Spot origin_;
-  std::optional<Spot> onward_;
-  /// Of the vertices gone on from. The first may lie just behind the start.
-  double furthest_ = -infinity;
+  std::array<Flank, 2> flanks_;
   Surface::Walk result_;
   bool arrived_ = false;
 };

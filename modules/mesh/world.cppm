@@ -196,6 +196,9 @@ public:
   [[nodiscard]] std::optional<Spot> locate(Vec3 point) const;
   [[nodiscard]] std::optional<Spot> nearest_spot(Vec3 point, double reach) const;
   [[nodiscard]] Spot closest_reachable(const Spot& start, Vec3 target) const;
+  /// Replaces `points` with the corners of a short way onto the mesh, from a point that is off it. The way
+  /// crosses no outline, and no obstacle but those that hold the point. It is empty if the point is shut in.
+  void find_way_onto(Vec3 point, Vector<Vec3>& points) const;
   [[nodiscard]] inline bool is_labelled() const { return static_cast<bool>(state_.islands); }
   /// False only if there is no path.
   [[nodiscard]] bool may_connect(MeshRef from, MeshRef to) const;
@@ -230,6 +233,9 @@ public:
   std::size_t rebuild_like(std::span<const Mesh* const> models, Budget budget = {});
   /// Grows with every edit but those of removable obstacles, and whenever the chunks are laid out afresh.
   [[nodiscard]] inline std::uint64_t ground_version() const { return ground_version_; }
+  /// Grows with the version, and with any rebuild after an edit, even one that only another radius would
+  /// show.
+  [[nodiscard]] inline std::uint64_t revision() const { return version() + rebuilt_edits_; }
   [[nodiscard]] inline bool has_outlines() const { return !state_.plan->outlines.empty(); }
 
   /// The settings, the ground and the shapes, edits that await a rebuild included.
@@ -279,6 +285,7 @@ private:
   void detach(std::uint32_t index);
   [[nodiscard]] inline bool is_chunked() const { return !state_.outdated && surface().chunk_size() > 0; }
 
+  [[nodiscard]] Surface bare_surface(const Rect& frame, Vec2 point, bool& is_in_solid) const;
   [[nodiscard]] double choose_chunk_size() const;
   void lay_out();
   void follow_specials();
@@ -294,6 +301,9 @@ private:
   Vector<MeshChange> changes_;
   std::uint64_t remembered_since_ = 0;
   std::uint64_t ground_version_ = 0;
+  /// How often a shape has come or gone: so far, and before the latest rebuild.
+  std::uint64_t edits_ = 0;
+  std::uint64_t rebuilt_edits_ = 0;
   /// Always null.
   Obstacle no_obstacle_;
 };

@@ -49,7 +49,7 @@ Result<Owned<MeshNavigator>> MeshNavigator::copy(double radius) const {
 
 Result<MeshNavigator*> MeshNavigator::for_radius(double radius) {
   if (radius == mesh_.settings().radius) return this;
-  if (std::exchange(other_radii_version_, mesh_.version()) != mesh_.version()) other_radii_.clear();
+  if (std::exchange(other_radii_revision_, mesh_.revision()) != mesh_.revision()) other_radii_.clear();
   const auto kept =
       std::find_if(other_radii_.begin(), other_radii_.end(), [&](const Owned<MeshNavigator>& other) {
         return other->mesh_.settings().radius == radius;

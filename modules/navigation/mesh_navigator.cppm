@@ -56,7 +56,7 @@ private:
   Mesh mesh_;
   /// The most recently used comes last.
   Vector<Owned<MeshNavigator>> other_radii_;
-  std::uint64_t other_radii_version_ = 0;
+  std::uint64_t other_radii_revision_ = 0;
 };
 
 } // namespace cairn

@@ -16,6 +16,24 @@ export namespace cairn::testing {
 
 using Sight = std::function<bool(Vec3, Vec3)>;
 
+double orientation(Vec3 a, Vec3 b, Vec3 c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
+
+bool segments_cross(Vec3 a, Vec3 b, Vec3 from, Vec3 to) {
+  return orientation(a, b, from) * orientation(a, b, to) < 0 &&
+         orientation(from, to, a) * orientation(from, to, b) < 0;
+}
+
+/// False for a wall, which has two points.
+bool is_in_triangle(const std::vector<Vec3>& shape, Vec3 point) {
+  return shape.size() == 3 &&
+         orientation(shape[0], shape[1], point) * orientation(shape[1], shape[2], point) > 0 &&
+         orientation(shape[1], shape[2], point) * orientation(shape[2], shape[0], point) > 0;
+}
+
+Shape wall_or_polygon(const std::vector<Vec3>& points) {
+  return points.size() == 2 ? Shape::wall(points[0], points[1]) : Shape::polygon(points);
+}
+
 double shortest_by_sight(std::vector<Vec3> corners, const Sight& sees, Vec3 start, Vec3 goal) {
   corners.push_back(start);
   corners.push_back(goal);
@@ -183,9 +201,11 @@ private:
 /// Overlapping triangles and walls of no thickness, in general position in the room [0, 100] x [0, 100].
 class LitterScene {
 public:
-  explicit LitterScene(Random& random) {
-    for (unsigned left = 5 + random.below(25); left > 0; --left) {
-      const Vec3 centre{random.between(0, 100), random.between(0, 100)};
+  /// `piled` more of them lie on top of each other.
+  explicit LitterScene(Random& random, unsigned piled = 0) {
+    for (unsigned left = 5 + random.below(25) + piled; left > 0; --left) {
+      Vec3 centre{random.between(0, 100), random.between(0, 100)};
+      if (left <= piled) centre = Vec3{45, 45} + centre / 10;
       std::vector<Vec3>& shape = shapes.emplace_back(random.chance(0.3) ? 2 : 3);
       for (Vec3& point : shape) point = centre + Vec3{random.between(-18, 18), random.between(-18, 18)};
     }
@@ -195,10 +215,8 @@ public:
 
   [[nodiscard]] bool is_free(Vec3 point) const {
     return Box{{0, 0}, {100, 100}}.contains(point) &&
-           std::none_of(shapes.begin(), shapes.end(), [&](const std::vector<Vec3>& s) {
-             return s.size() == 3 && bend(s[0], s[1], point) * bend(s[1], s[2], point) > 0 &&
-                    bend(s[1], s[2], point) * bend(s[2], s[0], point) > 0;
-           });
+           std::none_of(shapes.begin(), shapes.end(),
+                        [&](const std::vector<Vec3>& shape) { return is_in_triangle(shape, point); });
   }
 
   [[nodiscard]] double cost(Vec3 start, Vec3 goal) const {
@@ -208,19 +226,12 @@ public:
         if (is_free(point)) corners.push_back(point);
     const auto sees = [&](Vec3 from, Vec3 to) {
       for (const std::vector<Vec3>& shape : shapes)
-        for (std::size_t i = 0; i < shape.size(); ++i) {
-          const Vec3 a = shape[i];
-          const Vec3 b = shape[(i + 1) % shape.size()];
-          if (bend(a, b, from) * bend(a, b, to) < 0 && bend(from, to, a) * bend(from, to, b) < 0)
-            return false;
-        }
+        for (std::size_t i = 0; i < shape.size(); ++i)
+          if (segments_cross(shape[i], shape[(i + 1) % shape.size()], from, to)) return false;
       return true;
     };
     return shortest_by_sight(corners, sees, start, goal);
   }
-
-private:
-  static double bend(Vec3 a, Vec3 b, Vec3 c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
 };
 
 Owned<MeshNavigator> new_mesh(const MeshSettings& settings = {}, const NavigatorOptions& options = {}) {

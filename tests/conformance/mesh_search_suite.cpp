@@ -1,4 +1,5 @@
 // Every search of meshes against a visibility graph, on seeded scenes.
+#include <array>
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 #include <cstddef>
@@ -12,6 +13,7 @@ import cairn;
 import cairn.testing;
 import cairn.testing.meshes;
 import cairn.testing.traces;
+import cairn.testing.walls;
 
 using namespace cairn;
 using namespace cairn::testing;
@@ -24,6 +26,9 @@ constexpr double slack = 0.015;
 /// What an approximate path may cost, as a multiple of the shortest. Any usable search stays below it.
 constexpr double longest_detour = 2;
 
+/// A search of these scenes that expands so many is going round in circles.
+constexpr std::uint64_t endless = 1'000'000;
+
 /// Set CAIRN_TEST_ROUNDS for a longer run.
 unsigned scenes(unsigned usual) {
   const char* rounds = std::getenv("CAIRN_TEST_ROUNDS");
@@ -32,6 +37,11 @@ unsigned scenes(unsigned usual) {
 
 double some_chunk_size(Random& random) {
   return random.chance(0.5) ? 1.0 + random.below(5) : random.between(0.7, 30);
+}
+
+void rebuild_soundly(Mesh& mesh) {
+  mesh.rebuild();
+  BOOST_TEST_REQUIRE(fault_in_polygons(mesh) == "");
 }
 
 std::vector<ShapeId> fill(Mesh& mesh, const TileScene& scene, Random& random, double permanent_share) {
@@ -43,13 +53,14 @@ std::vector<ShapeId> fill(Mesh& mesh, const TileScene& scene, Random& random, do
     else
       ids.push_back(must(mesh.add_obstacle(Shape::polygon(scene.ring(box)))));
   }
-  mesh.rebuild();
+  rebuild_soundly(mesh);
   return ids;
 }
 
 void check_answer(MeshNavigator& navigator, Vec3 start, Vec3 goal, double expected, bool approximate) {
   Path path;
-  const Status status = navigator.find({End::at(start), End::at(goal)}, path);
+  const Status status =
+      navigator.find({.start = End::at(start), .goal = End::at(goal), .budget = Budget(endless)}, path);
   BOOST_TEST_INFO_SCOPE("from " << start.x << "," << start.y << " to " << goal.x << "," << goal.y << " costs "
                                 << path.cost << ", not " << expected);
   BOOST_REQUIRE(status == (expected == infinity ? Status::no_path : Status::success));
@@ -72,6 +83,27 @@ void check_every_search(MeshNavigator& navigator, const std::vector<Vec3>& ends,
     for (std::size_t i = 0; i < costs.size(); ++i)
       check_answer(navigator, ends[i], ends[i + 1], costs[i], plugin.approximate);
   }
+}
+
+void check_walls(const WallScene& scene, double chunk_size, const std::vector<Vec3>& ends) {
+  const Owned<MeshNavigator> navigator = new_mesh({.chunk_size = chunk_size});
+  Mesh& mesh = navigator->mesh();
+  must(mesh.add_outline(Shape::box(scene.room().low, scene.room().high)));
+  for (std::size_t at = 0; at < scene.shapes.size(); ++at) {
+    if (at % 4 == 3)
+      must(mesh.add_permanent_obstacle(wall_or_polygon(scene.shapes[at])));
+    else
+      must(mesh.add_obstacle(wall_or_polygon(scene.shapes[at])));
+  }
+  rebuild_soundly(mesh);
+  BOOST_REQUIRE(scene.keeps_its_walls(mesh));
+  std::vector<double> costs;
+  for (std::size_t at = 1; at < ends.size(); ++at) {
+    costs.push_back(scene.cost(ends[at - 1], ends[at]));
+    const Vec3 way = ends[at] - ends[at - 1];
+    BOOST_REQUIRE(costs.back() < length(way) + slack || !mesh.line_of_sight(ends[at - 1], ends[at]));
+  }
+  check_every_search(*navigator, ends, costs);
 }
 
 void check_trace(MeshNavigator& navigator, Vec3 start, Vec3 goal) {
@@ -124,14 +156,12 @@ BOOST_AUTO_TEST_CASE(overlapping_triangles_and_walls) {
   for (unsigned seed = 0; seed < scenes(50); ++seed) {
     BOOST_TEST_INFO_SCOPE("seed " << seed);
     Random random(seed);
-    const LitterScene scene(random);
+    const LitterScene scene(random, seed % 5 == 4 ? 120 : 0);
     const Owned<MeshNavigator> navigator = new_mesh({.chunk_size = 5 * some_chunk_size(random)});
     Mesh& mesh = navigator->mesh();
     must(mesh.add_outline(Shape::box({0, 0}, {100, 100})));
-    for (const std::vector<Vec3>& points : scene.shapes)
-      must(
-          mesh.add_obstacle(points.size() == 2 ? Shape::wall(points[0], points[1]) : Shape::polygon(points)));
-    mesh.rebuild();
+    for (const std::vector<Vec3>& points : scene.shapes) must(mesh.add_obstacle(wall_or_polygon(points)));
+    rebuild_soundly(mesh);
     std::vector<Vec3> ends;
     std::vector<double> costs;
     while (ends.size() < 10) {
@@ -141,6 +171,69 @@ BOOST_AUTO_TEST_CASE(overlapping_triangles_and_walls) {
     }
     check_every_search(*navigator, ends, costs);
   }
+}
+
+BOOST_AUTO_TEST_CASE(walls_on_whole_coordinates) {
+  for (unsigned seed = 0; seed < scenes(500); ++seed) {
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    Random random(seed);
+    const WallScene scene(random);
+    std::vector<Vec3> ends;
+    while (ends.size() < 6) ends.push_back(scene.random_free_point(random));
+    check_walls(scene, random.chance(0.3) ? 0 : 1 + random.below(scene.side), ends);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_tip_of_a_wall_is_no_straight_corner) {
+  const WallScene crossed(16, {{{6, 2}, {11, 7}}});
+  BOOST_TEST(close(crossed.cost({10.3, 3.6}, {4.3, 10.6}), 11.08, 1e-3));
+  check_walls(crossed, 0, {{10.3, 3.6}, {4.3, 10.6}});
+  check_walls({16, {{{2, 14}, {1, 13}}}}, 0, {{0.5, 12.2}, {8, 8}});
+  check_walls({16, {{{13, 6}, {11, 10}}, {{12, 8}, {16, 12}, {14, 12}}}}, 0, {{9.49, 13.76}, {13.5, 5}});
+  const WallScene circled(24, {{{13, 23}, {19, 12}}, {{11, 21}, {12, 22}}});
+  BOOST_TEST(close(circled.cost({9.31, 11.67}, {20.31, 21.67}), 19.35, 1e-3));
+  check_walls(circled, 0, {{9.31, 11.67}, {20.31, 21.67}});
+}
+
+// Triangles between random points overlap, and wind round their corners more than once. No ground is like
+// that.
+BOOST_AUTO_TEST_CASE(every_search_ends_on_any_imported_polygons) {
+  unsigned found = 0;
+  for (unsigned seed = 0; seed < scenes(150); ++seed) {
+    Random random(seed);
+    // Some points lie so close together that a lap round them costs less than rounding.
+    std::vector<Vec3> points(4 + random.below(8));
+    for (Vec3& point : points)
+      point = Vec3{1.0 * random.below(5), 1.0 * random.below(5)} * (random.chance(0.4) ? 1e-10 : 2e4);
+    std::vector<std::uint32_t> corners;
+    for (int tries = 0; tries < 60; ++tries) {
+      const std::array ring{random.below(points.size()), random.below(points.size()),
+                            random.below(points.size())};
+      if (orientation(points[ring[0]], points[ring[1]], points[ring[2]]) > 0)
+        corners.insert(corners.end(), ring.begin(), ring.end());
+    }
+    if (corners.empty()) continue;
+    const Owned<MeshNavigator> navigator = new_mesh();
+    must(navigator->mesh().import_polygons(
+        {points, corners, std::vector<std::uint32_t>(corners.size() / 3, 3)}));
+    rebuild_soundly(navigator->mesh());
+    for (const Plugin& plugin : plugins_of("search", &navigator->world())) {
+      BOOST_TEST_INFO_SCOPE(plugin.name << ", seed " << seed);
+      must(navigator->use("search", plugin.name));
+      BOOST_REQUIRE(navigator->prepare(Budget(endless)) || navigator->prepare(Budget(endless)));
+      for (std::size_t at = 1; at < points.size(); ++at) {
+        Path path;
+        const Status status = navigator->find({.start = End::near(points[at - 1] + Vec3{900, 700}),
+                                               .goal = End::near(points[at]),
+                                               .budget = Budget(endless)},
+                                              path);
+        BOOST_REQUIRE(status != Status::budget_spent);
+        found += has_path(status) ? 1U : 0U;
+        (void)navigator->line_of_sight(points[at - 1], points[at]);
+      }
+    }
+  }
+  BOOST_TEST(found > 200U);
 }
 
 BOOST_AUTO_TEST_CASE(after_any_edits_the_mesh_answers_as_one_built_afresh) {
@@ -174,6 +267,7 @@ BOOST_AUTO_TEST_CASE(after_any_edits_the_mesh_answers_as_one_built_afresh) {
       // Half-built meshes must be safe to search.
       while (!mesh.rebuild(Budget(1 + random.below(3))))
         cost_of(*navigator, End::near(scene.placed(ends[0])), End::near(scene.placed(ends[1])));
+      BOOST_TEST_REQUIRE(fault_in_polygons(mesh) == "");
       if (random.chance(0.2)) navigator->prepare();
 
       const Owned<MeshNavigator> fresh = new_mesh(settings);

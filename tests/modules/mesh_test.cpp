@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <boost/test/unit_test.hpp>
 #include <cmath>
@@ -12,6 +13,7 @@
 import cairn;
 import cairn.testing;
 import cairn.testing.meshes;
+import cairn.testing.walls;
 
 using namespace cairn;
 using namespace cairn::testing;
@@ -29,6 +31,7 @@ struct Room {
 
   Status find(const Request& request) {
     mesh.rebuild();
+    BOOST_TEST_REQUIRE(fault_in_polygons(mesh) == "");
     return navigator->find(request, path);
   }
 
@@ -347,6 +350,71 @@ BOOST_AUTO_TEST_CASE(imported_polygons_are_exact_and_can_be_edited) {
   must(room.mesh.add_triangles(
       std::vector<Vec3>{{10, 0}, {13.3, 7}, {10, 7}, {11.65, 3.5}, {20, 0}, {10, 0}}));
   BOOST_TEST(about(room.cost({10.5, 2}, {15, 1}), std::hypot(4.5, 1), 1e-3));
+}
+
+BOOST_AUTO_TEST_CASE(a_pile_leaves_the_ground_that_its_tiles_do) {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    Random random(seed);
+    TileScene scene(random, seed % 2 == 0, false);
+    scene.update();
+    // Copies of the boxes and parts of them, which change nothing, as obstacles, as areas and as outlines.
+    const MeshSettings settings{.chunk_size = 1.0 + random.below(12)};
+    const auto blocked = new_mesh(settings);
+    const auto priced = new_mesh(settings);
+    const auto united = new_mesh(settings);
+    for (Mesh* mesh : {&blocked->mesh(), &priced->mesh()})
+      must(mesh->add_outline(Shape::polygon(scene.room())));
+    for (std::size_t at = 0; at < 40 * scene.boxes.size(); ++at) {
+      Box box = scene.boxes[at % scene.boxes.size()];
+      box.high = {std::min<double>(box.high.x, TileScene::side),
+                  std::min<double>(box.high.y, TileScene::side)};
+      if (at / scene.boxes.size() % 13 != 7)
+        box.low = box.low + Vec3{random.below(4) / 4.0, random.below(4) / 4.0};
+      must(blocked->mesh().add_obstacle(Shape::polygon(scene.ring(box))));
+      must(priced->mesh().add_area(Shape::polygon(scene.ring(box)), 3));
+      must(united->mesh().add_outline(Shape::polygon(scene.ring(box))));
+    }
+    for (Mesh* mesh : {&blocked->mesh(), &priced->mesh(), &united->mesh()}) {
+      mesh->rebuild();
+      BOOST_TEST_REQUIRE(fault_in_polygons(*mesh) == "");
+    }
+    BOOST_TEST(about(blocked->mesh().area(), scene.area(), 0.03));
+    BOOST_TEST(about(united->mesh().area(), TileScene::side * TileScene::side - scene.area(), 0.03));
+    BOOST_TEST(blocked->mesh().component_count() == scene.components());
+    for (int probe = 0; probe < 100; ++probe) {
+      const Vec3 point{random.below(10) + random.between(0.01, 0.99),
+                       random.below(10) + random.between(0.01, 0.99)};
+      BOOST_REQUIRE(priced->mesh().polygon_at(scene.placed(point))->cost ==
+                    (scene.is_near_free(point, 0) ? 1 : 3));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(another_radius_sees_an_edit_that_changes_no_chunk) {
+  Room room({20, 8}, {{{0, 1.5}, {20, 8}}}, {.radius = 1, .chunk_size = 4});
+  const auto cost_for_a_mouse = [&] {
+    room.mesh.rebuild();
+    return cost_of(*must(room.navigator->for_radius(0.25)), End::at({1, 0.75}), End::at({19, 0.75}));
+  };
+  BOOST_TEST(cost_for_a_mouse() == 18);
+  const ShapeId door = must(room.mesh.add_obstacle(Shape::box({9, 0}, {10, 1.5})));
+  BOOST_TEST((cost_for_a_mouse() == infinity && room.mesh.changed_chunks().empty()));
+  must(room.mesh.remove(door));
+  BOOST_TEST(cost_for_a_mouse() == 18);
+}
+
+BOOST_AUTO_TEST_CASE(a_build_without_a_search_of_meshes_refuses_to_search_one) {
+  const Registry whole = builtin_registry();
+  Registry registry;
+  for (const Plugin& plugin : whole.plugins())
+    if (plugin.name != "polyanya" && plugin.name != "funnel") must(registry.add(plugin));
+  const auto navigator = must(MeshNavigator::create(registry));
+  must(navigator->mesh().add_outline(Shape::box({}, {4, 4})));
+  navigator->mesh().rebuild();
+  Path path;
+  BOOST_TEST((navigator->find({End::at({1, 1}), End::at({3, 3})}, path) == Status::unsuitable_plugin));
+  BOOST_TEST(navigator->search_state().reason.find("polyanya") != std::string_view::npos);
 }
 
 BOOST_AUTO_TEST_CASE(a_baked_mesh_keeps_its_shapes_and_landmarks) {

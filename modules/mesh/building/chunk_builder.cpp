@@ -48,16 +48,16 @@ Draft draft_of(ChunkContents& contents, const Rect& frame, Overlay& overlay, Mem
 
 /// A feature is cut into the same pieces wherever the margin and the chunk size are the same.
 bool hold_the_same(const ChunkContents& own, const ChunkContents& built) {
-  const auto is_in = [](const ChunkContents& contents) {
-    return [&contents](const ChunkContents::Entry& wanted) {
-      return std::any_of(contents.entries.begin(), contents.entries.end(),
-                         [&](const ChunkContents::Entry& entry) { return entry.owner == wanted.owner; });
-    };
+  if (built.dirty || own.ground != built.ground || own.hidden != built.hidden ||
+      own.entries.size() != built.entries.size())
+    return false;
+  const auto owners = [](const ChunkContents& contents) {
+    Vector<const Feature*> all(contents.entries.get_allocator().memory());
+    for (const ChunkContents::Entry& entry : contents.entries) all.push_back(entry.owner);
+    std::sort(all.begin(), all.end(), std::greater<>());
+    return all;
   };
-  return !built.dirty && own.ground == built.ground && own.hidden == built.hidden &&
-         own.entries.size() == built.entries.size() &&
-         std::all_of(own.entries.begin(), own.entries.end(), is_in(built)) &&
-         std::all_of(built.entries.begin(), built.entries.end(), is_in(own));
+  return owners(own) == owners(built);
 }
 
 } // namespace
@@ -72,10 +72,7 @@ bool ChunkBuilder::distribute(const Piece& piece, Place&& place) {
     // Beyond the outlines a piece is of no use, and may be huge.
     const Rect keep{surface_.frame(surface_.key_at(ground_bounds_.low)).low,
                     surface_.frame(surface_.key_at(ground_bounds_.high)).high};
-    for (const auto axis : {&Vec2::x, &Vec2::y}) {
-      if (box.low.*axis < keep.low.*axis) part = cut(part, axis, keep.low.*axis, false);
-      if (box.high.*axis > keep.high.*axis) part = cut(part, axis, keep.high.*axis, true);
-    }
+    part = clip(std::move(part), keep);
     box = part.bounds();
   }
   bisect(std::move(part), surface_.key_at(box.low), surface_.key_at(box.high), surface_.chunk_size(), place);

@@ -9,15 +9,22 @@ export namespace cairn::meshing {
 struct Point {
   std::int64_t x = 0;
   std::int64_t y = 0;
+
+  friend constexpr bool operator==(Point a, Point b) { return a.x == b.x && a.y == b.y; }
+  friend constexpr bool operator<(Point a, Point b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
+  friend constexpr Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
 };
 
-constexpr bool operator==(Point a, Point b) { return a.x == b.x && a.y == b.y; }
-constexpr bool operator<(Point a, Point b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
-constexpr Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
 constexpr std::int64_t inner(Point a, Point b) { return a.x * b.x + a.y * b.y; }
 constexpr std::int64_t outer(Point a, Point b) { return a.x * b.y - a.y * b.x; }
 /// Positive if `point` lies to the left of the line.
 constexpr std::int64_t orient(Point from, Point to, Point point) { return outer(to - from, point - from); }
+/// Whether a ring turns left or goes straight on. Turning back, as at a wall's tip, has no orientation
+/// either.
+constexpr bool is_convex_corner(Point before, Point corner, Point after) {
+  const std::int64_t bend = orient(before, corner, after);
+  return bend > 0 || (bend == 0 && inner(corner - before, after - corner) > 0);
+}
 constexpr bool opposite_signs(std::int64_t a, std::int64_t b) { return (a < 0 && b > 0) || (a > 0 && b < 0); }
 constexpr Vec2 to_vec(Point point) { return {static_cast<double>(point.x), static_cast<double>(point.y)}; }
 

@@ -43,8 +43,7 @@ bool clearly_outside(std::span<const Vec2> ring, Vec2 point) {
   Vec2 from = ring.back();
   for (const Vec2 to : ring) {
     if (near_segment(from, to, point, 1)) return false;
-    if ((from.y <= point.y) != (to.y <= point.y) && (side(from, to, point) > 0) == (to.y > from.y))
-      inside = !inside;
+    if (ray_crosses(point, from, to)) inside = !inside;
     from = to;
   }
   return !inside;

@@ -34,6 +34,10 @@ Result<Figure> make_figure(const Shape& shape, const Lattice& lattice, Memory me
 Result<Vec2> checked_steps(Vec3 point, const Lattice& lattice);
 /// Twice the area; positive if the ring runs anticlockwise.
 double ring_area(std::span<const Vec2> ring);
+/// Whether a ray from the point towards +x crosses an edge. An odd number of them encloses the point.
+constexpr bool ray_crosses(Vec2 point, Vec2 from, Vec2 to) {
+  return (from.y <= point.y) != (to.y <= point.y) && (side(from, to, point) > 0) == (to.y > from.y);
+}
 /// For a ring that runs anticlockwise.
 bool is_convex(std::span<const Vec2> ring);
 
@@ -77,5 +81,7 @@ void add_margin(const Wall& wall, double margin, Vector<Piece>& pieces);
 
 /// The part of a piece on one side of the line on which `axis` equals `at`.
 Piece cut(const Piece& piece, double Vec2::* axis, double at, bool keep_low);
+/// The part of a piece within a box.
+Piece clip(Piece piece, const Rect& box);
 
 } // namespace cairn::meshing

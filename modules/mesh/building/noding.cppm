@@ -8,13 +8,18 @@ import cairn.std;
 
 export namespace cairn::meshing {
 
+/// Which piece a segment belongs to, and what it does there. See `Segment`.
+struct Source {
+  std::uint32_t piece;
+  bool bounds;
+  bool blocks;
+};
+
 /// Part of a piece's segment, from the lesser point to the greater.
 struct Fragment {
   Point from;
   Point to;
-  /// The piece that it bounds, if any.
-  std::uint32_t piece;
-  bool blocks;
+  Source source;
 };
 
 /// Rounding alone would open a crack wherever a corner touches a slanted edge. So such corners are first
@@ -31,7 +36,8 @@ public:
     collect_corners(pieces);
     rounded_.clear();
     for (std::uint32_t index = 0; index < pieces.size(); ++index)
-      for (const Segment& segment : pieces[index]->segments) weld(segment, segment.bounds ? index : no_index);
+      for (const Segment& segment : pieces[index]->segments)
+        weld(segment, {index, segment.bounds, segment.blocks});
     collect_points();
     fragments_.clear();
     for (const Fragment& segment : rounded_) route(segment);
@@ -55,8 +61,8 @@ private:
     items.erase(std::unique(items.begin(), items.end()), items.end());
   }
 
-  static inline void append(Vector<Fragment>& list, Point a, Point b, std::uint32_t piece, bool blocks) {
-    if (a != b) list.push_back({std::min(a, b), std::max(a, b), piece, blocks});
+  static inline void append(Vector<Fragment>& list, Point a, Point b, Source source) {
+    if (a != b) list.push_back({std::min(a, b), std::max(a, b), source});
   }
 
   /// The frame must stay straight, so it draws corners to itself instead of bending to them.
@@ -96,7 +102,7 @@ private:
                                     corners_.begin());
   }
 
-  void weld(const Segment& segment, std::uint32_t piece) {
+  void weld(const Segment& segment, Source source) {
     const Vec2 from = std::min(framed(segment.from), framed(segment.to));
     const Vec2 to = std::max(framed(segment.from), framed(segment.to));
     const double bottom = std::min(from.y, to.y) - weld_reach;
@@ -119,8 +125,8 @@ private:
     const Point start = last;
     for (const auto& weld : welds_)
       if (weld.second != start && weld.second != end)
-        append(rounded_, std::exchange(last, weld.second), weld.second, piece, segment.blocks);
-    append(rounded_, last, end, piece, segment.blocks);
+        append(rounded_, std::exchange(last, weld.second), weld.second, source);
+    append(rounded_, last, end, source);
   }
 
   void collect_points() {
@@ -169,7 +175,7 @@ private:
       std::sort(stops_.begin(), stops_.end(),
                 [](Point a, Point b) { return a.x == b.x ? a.y > b.y : a.x < b.x; });
     for (std::size_t i = 1; i < stops_.size(); ++i)
-      append(fragments_, stops_[i - 1], stops_[i], segment.piece, segment.blocks);
+      append(fragments_, stops_[i - 1], stops_[i], segment.source);
   }
 
   Rect frame_;

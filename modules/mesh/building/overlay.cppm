@@ -3,8 +3,9 @@ export module cairn.mesh.overlay;
 
 import cairn.core;
 import cairn.mesh;
+import cairn.mesh.arrangement;
+import cairn.mesh.culling;
 import cairn.mesh.exact;
-import cairn.mesh.noding;
 import cairn.mesh.triangulation;
 import cairn.std;
 
@@ -14,15 +15,13 @@ export namespace cairn::meshing {
 class Overlay {
 public:
   explicit Overlay(Memory memory)
-      : memory_(memory), noder_(memory), triangles_(memory), marks_(memory), bounded_(memory), costs_(memory),
-        inside_(memory), areas_(memory), trail_(memory), diagonals_(memory), numbers_(memory) {}
+      : memory_(memory), arrangement_(memory), culler_(arrangement_, memory), costs_(memory), areas_(memory),
+        diagonals_(memory), numbers_(memory) {}
 
   /// The pieces lie within `frame`, whose corners are lattice points.
   void run(std::span<const Piece* const> pieces, const Rect& frame) {
-    pieces_ = pieces;
-    noder_.run(pieces, frame);
-    triangles_.reset(noder_.points());
-    fix_fragments();
+    pieces_ = culler_.run(pieces, frame);
+    arrangement_.run(pieces_, frame);
     classify();
   }
 
@@ -69,53 +68,13 @@ public:
 
 private:
   using Index = Triangulation::Index;
-  static constexpr double unvisited = -1;
-
-  /// What lies along a pair of half-edges.
-  struct Mark {
-    Index first_bounded = no_index;
-    bool blocks = false;
-  };
-  struct Bounded {
-    Index piece;
-    Index next;
-  };
 
   [[nodiscard]] inline bool walkable(Index edge) const { return costs_[edge] > 0; }
   [[nodiscard]] inline bool passable(Index edge) const {
-    return walkable(edge ^ 1U) && !marks_[edge / 2].blocks;
+    return walkable(edge ^ 1U) && !arrangement_.blocks(edge);
   }
   [[nodiscard]] inline bool at_seam(Index edge) const {
-    return triangles_.outside(edge ^ 1U) && !marks_[edge / 2].blocks;
-  }
-
-  void fix_fragments() {
-    const std::span<const Point> points = noder_.points();
-    marks_.assign(triangles_.size() / 2, {});
-    bounded_.clear();
-    auto first = points.begin();
-    for (const Fragment& fragment : noder_.fragments()) {
-      while (*first != fragment.from) ++first;
-      const auto to = static_cast<Index>(std::lower_bound(first, points.end(), fragment.to) - points.begin());
-      for (auto from = static_cast<Index>(first - points.begin()); from != to;) {
-        const Index edge = triangles_.constrain(from, to);
-        Mark& mark = marks_[edge / 2];
-        mark.blocks = mark.blocks || fragment.blocks;
-        if (fragment.piece != no_index) {
-          bounded_.push_back({fragment.piece, mark.first_bounded});
-          mark.first_bounded = count_of(bounded_) - 1;
-        }
-        from = triangles_.origin(edge ^ 1U);
-      }
-    }
-  }
-
-  inline void cross_edge(Index edge) {
-    for (Index at = marks_[edge / 2].first_bounded; at != no_index; at = bounded_[at].next) {
-      const Index piece = bounded_[at].piece;
-      inside_[piece] ^= 1U;
-      depth(pieces_[piece]->role) += inside_[piece] != 0 ? 1 : -1;
-    }
+    return triangles_.outside(edge ^ 1U) && !arrangement_.blocks(edge);
   }
 
   inline int& depth(Role role) { return depths_[static_cast<std::size_t>(role)]; }
@@ -126,11 +85,10 @@ private:
     if (depth(Role::area) == 0) return 1;
     double cost = 0;
     for (const Index area : areas_)
-      if (inside_[area] != 0) cost = std::max(cost, pieces_[area]->cost);
+      if (arrangement_.is_inside(area)) cost = std::max(cost, pieces_[area]->cost);
     return cost;
   }
 
-  /// Walks over all triangles from the outside, depth first, keeping count of the pieces that it is in.
   void classify() {
     depths_ = {};
     areas_.clear();
@@ -140,28 +98,12 @@ private:
       if (role == Role::outline) depth(role) = -1;
       if (role == Role::area) areas_.push_back(piece);
     }
-    inside_.assign(pieces_.size(), 0);
-    costs_.resize(triangles_.size());
-    for (Index edge = 0; edge < triangles_.size(); ++edge)
-      costs_[edge] = triangles_.outside(edge) ? 0 : unvisited;
-    enter(Triangulation::outside_edge ^ 1U);
-    while (!trail_.empty()) {
-      const Index entry = trail_.back();
-      if (const Index right = triangles_.next(entry) ^ 1U; costs_[right] == unvisited) {
-        enter(right);
-      } else if (const Index left = triangles_.previous(entry) ^ 1U; costs_[left] == unvisited) {
-        enter(left);
-      } else {
-        cross_edge(entry);
-        trail_.pop_back();
-      }
-    }
-  }
-
-  inline void enter(Index edge) {
-    cross_edge(edge);
-    costs_[edge] = costs_[triangles_.next(edge)] = costs_[triangles_.previous(edge)] = cost_here();
-    trail_.push_back(edge);
+    costs_.assign(triangles_.size(), 0);
+    arrangement_.traverse([&](Index piece, int change) { depth(pieces_[piece]->role) += change; },
+                          [&](Index edge) {
+                            costs_[edge] = costs_[triangles_.next(edge)] = costs_[triangles_.previous(edge)] =
+                                cost_here();
+                          });
   }
 
   /// Longest first, which leaves the narrow openings as portals.
@@ -180,16 +122,13 @@ private:
 
   Memory memory_;
   std::span<const Piece* const> pieces_;
-  Noder noder_;
-  Triangulation triangles_;
-  Vector<Mark> marks_;
-  Vector<Bounded> bounded_;
+  Arrangement arrangement_;
+  Triangulation& triangles_ = arrangement_.triangles();
+  Culler culler_;
   /// Of each half-edge's face.
   Vector<double> costs_;
-  Vector<std::uint8_t> inside_;
   std::array<int, 4> depths_{};
   Vector<Index> areas_;
-  Vector<Index> trail_;
   Vector<std::pair<std::int64_t, Index>> diagonals_;
   Vector<Index> numbers_;
 };

@@ -120,4 +120,13 @@ Piece cut(const Piece& piece, double Vec2::* axis, double at, bool keep_low) {
   return part;
 }
 
+Piece clip(Piece piece, const Rect& box) {
+  const Rect own = piece.bounds();
+  for (const auto axis : {&Vec2::x, &Vec2::y}) {
+    if (own.low.*axis < box.low.*axis) piece = cut(piece, axis, box.low.*axis, false);
+    if (own.high.*axis > box.high.*axis) piece = cut(piece, axis, box.high.*axis, true);
+  }
+  return piece;
+}
+
 } // namespace cairn::meshing

@@ -54,8 +54,8 @@ public:
   /// Joins the two faces of an edge, if the result is convex. There can be no more constraints after this.
   bool dissolve(Index edge) {
     const Index twin = edge ^ 1U;
-    if (orient(tail(previous(edge)), tail(edge), head(next(twin))) < 0 ||
-        orient(tail(previous(twin)), tail(twin), head(next(edge))) < 0)
+    if (!is_convex_corner(tail(previous(edge)), tail(edge), head(next(twin))) ||
+        !is_convex_corner(tail(previous(twin)), tail(twin), head(next(edge))))
       return false;
     chain(previous(edge), next(twin));
     chain(previous(twin), next(edge));

@@ -115,6 +115,27 @@ private:
   Owned<Search> hierarchy_;
 };
 
+/// For a mesh, in a build that has no search of meshes. The mesh still answers every other question.
+class MissingSearch final : public Search {
+public:
+  explicit MissingSearch(Memory memory) : memory_(memory) {}
+
+  [[nodiscard]] SearchState state() const override {
+    return {.reason = "this build has neither polyanya nor funnel"};
+  }
+  [[nodiscard]] Owned<SearchContext> make_context() const override { return make<Context>(memory_); }
+
+private:
+  struct Context final : SearchContext {
+    void start(const Query& /*query*/) override {}
+    Status step(Budget& /*budget*/) override { return Status::unsuitable_plugin; }
+    void write_route(Path& /*path*/) override {}
+    [[nodiscard]] std::uint64_t expanded() const override { return 0; }
+  };
+
+  Memory memory_;
+};
+
 /// A build without the fastest plugins gets the best that it has.
 Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& /*settings*/) {
   const WorldKind kind = setup.world.kind();
@@ -129,6 +150,7 @@ Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& /*set
     if (const Result<Choice> choice = setup.registry.choose(Search::interface_name, name);
         choice && includes(choice->plugin().worlds, kind))
       return make<StandIn>(setup.memory, name, choice->create<Search>(setup));
+  if (kind == WorldKind::mesh) return make<MissingSearch>(setup.memory, setup.memory);
   return make<StandIn>(setup.memory, "astar",
                        make<PlainSearch>(setup.memory, setup, make_astar_context, SearchStyle{}));
 }

@@ -77,7 +77,13 @@ public:
   }
 
   void restore(ByteReader& tables) {
-    if (tables.take_text() != table_name || tables.take<std::uint64_t>() != fingerprint()) return;
+    if (tables.take_text() != table_name) return;
+    if (tables.take<std::uint64_t>() != fingerprint()) {
+      // The rows are for other polygons, such as an earlier release made of the same shapes.
+      Budget unlimited;
+      prepare(unlimited);
+      return;
+    }
     begin();
     if (placed_ == count || !tables.holds(rows_.size(), sizeof(Row))) return;
     for (Row& row : rows_)

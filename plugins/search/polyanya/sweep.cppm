@@ -22,6 +22,8 @@ struct Root {
   MeshRef leaving;
   /// Its entry among the vertex records.
   std::uint32_t record;
+  /// An earlier root at the same vertex, of the same cost.
+  std::uint32_t rival;
   /// The directions, anticlockwise, in which a taut path can go on. Zero means all.
   Vec2 right;
   Vec2 left;
@@ -55,7 +57,7 @@ public:
     ready_.clear();
     const Chunk& first = surface.chunk(from.polygon.slot);
     open_.clear(8 * std::sqrt(first.area() / count_of(first.polygons())));
-    roots_.assign(1, {from.point, 0, 0, no_index, {}, 0, {}, {}});
+    roots_.assign(1, {from.point, 0, 0, no_index, {}, 0, no_index, {}, {}});
     best_cost_ = cost_bound;
     last_root_ = no_index;
     level_ = 0;
@@ -167,6 +169,16 @@ private:
       consider_bend(root, chunk, edge);
   }
 
+  /// Equal ways to a vertex get a root each, but only one for each direction. So the roots are finite in
+  /// number, even round an obstacle so small that a lap costs less than rounding.
+  [[nodiscard]] inline bool comes_as_before(const Record& record, Vec2 heading) const {
+    for (std::uint32_t at = record.root; at != no_index; at = roots_[at].rival) {
+      const Vec2 earlier = roots_[at].point - roots_[roots_[at].parent].point;
+      if (sway(heading, earlier) == 0 && dot(heading, earlier) > 0) return true;
+    }
+    return false;
+  }
+
   void consider_bend(std::uint32_t parent, const Chunk& chunk, MeshRef edge) {
     const Chunk::Edge& seen = chunk.edges()[edge.index];
     const Chunk::Vertex ends = chunk.vertices()[seen.vertex];
@@ -184,10 +196,8 @@ private:
     Record& record = records_[index];
     if (record.stamp != stamp_ || cost * tie < record.cost) {
       record = {cost, stamp_, no_index};
-    } else if (cost > record.cost * tie ||
-               (record.root != no_index &&
-                sway(heading, seen.from - roots_[roots_[record.root].parent].point) == 0)) {
-      return; // It is dearer, or comes the same way as one that is no dearer.
+    } else if (cost > record.cost * tie || comes_as_before(record, heading)) {
+      return;
     }
 
     const Vec2 first_wall = home.head(fan.first.index) - seen.from;
@@ -195,7 +205,7 @@ private:
         (on_seam ? surface_->edge(fan.last) : chunk.edges()[fan.last.index]).from - seen.from;
     const double shadow_on_right = sway(first_wall, heading);
     const double shadow_on_left = sway(heading, last_wall);
-    Root root{seen.from, cost, 0, parent, fan.first, index, {}, {}};
+    Root root{seen.from, cost, 0, parent, fan.first, index, record.root, {}, {}};
     if (shadow_on_right > 0 && shadow_on_left <= 0) {
       root.right = first_wall;
       root.left = heading;
