@@ -7,8 +7,9 @@ import :moves;
 
 export namespace cairn {
 
-/// Component labels, one for each run of free cells in a row. An edit redoes only its rows: opening cells
-/// merges labels at once, while blocking them leaves labels that may cover several parts until `relabel`.
+/// Component labels, one for each run of free cells in a row. An edit redoes only the runs that it touches:
+/// opening cells merges labels at once, while blocking them leaves labels that may cover several parts until
+/// `relabel`.
 class RunLabels {
 public:
   struct Run {
@@ -18,7 +19,7 @@ public:
   };
 
   RunLabels(int height, Memory memory)
-      : rows_(static_cast<std::size_t>(height), Vector<Run>(memory), memory), before_(memory),
+      : rows_(static_cast<std::size_t>(height), Vector<Run>(memory), memory), fresh_(memory),
         labels_(memory) {}
 
   [[nodiscard]] inline std::span<const Run> row(int y) const { return rows_[static_cast<std::size_t>(y)]; }
@@ -36,14 +37,15 @@ public:
     return root(runs[at]);
   }
 
-  /// Reads the rows from `first` to `last` again. `corners_join` says whether touching at a corner connects.
-  void update(const BitPlane& free, int width, int first, int last, bool corners_join, bool blocked_any) {
+  /// Reads an area again. `corners_join` says whether touching at a corner connects.
+  void update(const BitPlane& free, CellRect area, bool corners_join, bool opened_any, bool blocked_any) {
     corners_join_ = corners_join;
     exact_ = exact_ && !blocked_any;
-    for (auto y = static_cast<std::size_t>(first); y <= static_cast<std::size_t>(last); ++y)
-      read_row(free, width, y);
-    for (int y = std::max(first, 1); y <= std::min(last + 1, static_cast<int>(rows_.size()) - 1); ++y)
-      join_to_previous(y);
+    const int right = area.x + area.width;
+    for (int y = area.y; y < area.y + area.height; ++y) read_row(free, y, area.x, right);
+    for (int y = std::max(area.y, 1);
+         opened_any && y <= std::min(area.y + area.height, static_cast<int>(rows_.size()) - 1); ++y)
+      join(touching(y, area.x, right), touching(y - 1, area.x, right));
     constexpr std::size_t spare_labels = 1024;
     if (labels_.size() > 2 * run_count_ + rows_.size() + spare_labels) relabel();
   }
@@ -54,7 +56,7 @@ public:
     std::size_t parts = run_count_;
     for (std::size_t y = 0; y < rows_.size(); ++y) {
       for (Run& run : rows_[y]) run.label = labels_.make();
-      if (y > 0) parts -= join_to_previous(static_cast<int>(y));
+      if (y > 0) parts -= join(rows_[y], rows_[y - 1]);
     }
     for (Vector<Run>& runs : rows_)
       for (Run& run : runs) run.label = root(run);
@@ -72,29 +74,48 @@ private:
         visit(these[a], those[b]);
   }
 
-  void read_row(const BitPlane& free, int width, std::size_t y) {
-    constexpr ComponentLabels::Label unlabelled = no_node;
-    Vector<Run>& runs = rows_[y];
-    before_.assign(runs.begin(), runs.end());
-    runs.clear();
-    const auto line = static_cast<int>(y);
-    for (int begin = free.find(true, 0, width, line); begin < width;
-         begin = free.find(true, runs.back().end, width, line))
-      runs.push_back({static_cast<std::uint16_t>(begin),
-                      static_cast<std::uint16_t>(free.find(false, begin, width, line)), unlabelled});
-    run_count_ += runs.size() - before_.size();
-    for_each_overlap(runs, before_, 0, [&](Run& run, const Run& earlier) {
-      run.label = run.label == unlabelled ? earlier.label : labels_.merge(run.label, earlier.label);
-    });
-    for (Run& run : runs)
-      if (run.label == unlabelled) run.label = labels_.make();
+  /// The runs of a row that overlap the cells from `left` up to `right`, or lie next to them.
+  [[nodiscard]] std::span<const Run> touching(int y, int left, int right) const {
+    const std::span<const Run> runs = row(y);
+    const auto first =
+        std::partition_point(runs.begin(), runs.end(), [&](Run run) { return run.end < left; });
+    const auto end = std::partition_point(first, runs.end(), [&](Run run) { return run.begin <= right; });
+    return runs.subspan(static_cast<std::size_t>(first - runs.begin()),
+                        static_cast<std::size_t>(end - first));
   }
 
-  /// Returns how many merges that took.
-  std::size_t join_to_previous(int y) {
+  void read_row(const BitPlane& free, int y, int left, int right) {
+    constexpr ComponentLabels::Label unlabelled = no_node;
+    const std::span<const Run> stale = touching(y, left, right);
+    const auto append = [&](int begin, int end) {
+      if (begin >= end) return;
+      if (fresh_.empty() || fresh_.back().end < begin)
+        fresh_.push_back({static_cast<std::uint16_t>(begin), 0, unlabelled});
+      fresh_.back().end = static_cast<std::uint16_t>(end);
+    };
+    fresh_.clear();
+    if (!stale.empty()) append(stale.front().begin, left);
+    for (int begin = free.find(true, left, right, y); begin < right;
+         begin = free.find(true, fresh_.back().end, right, y))
+      append(begin, free.find(false, begin, right, y));
+    if (!stale.empty()) append(right, stale.back().end);
+    for_each_overlap(fresh_, stale, 0, [&](Run& run, const Run& earlier) {
+      run.label = run.label == unlabelled ? earlier.label : labels_.merge(run.label, earlier.label);
+    });
+    for (Run& run : fresh_)
+      if (run.label == unlabelled) run.label = labels_.make();
+
+    Vector<Run>& runs = rows_[static_cast<std::size_t>(y)];
+    const auto first = runs.begin() + (stale.data() - runs.data());
+    runs.insert(runs.erase(first, first + static_cast<std::ptrdiff_t>(stale.size())), fresh_.begin(),
+                fresh_.end());
+    run_count_ += fresh_.size() - stale.size();
+  }
+
+  /// For the runs of two neighbouring rows. Returns how many merges that took.
+  std::size_t join(std::span<const Run> these, std::span<const Run> those) {
     std::size_t merges = 0;
-    const std::span<const Run> runs = row(y);
-    for_each_overlap(runs, row(y - 1), corners_join_ ? 1 : 0, [&](const Run& a, const Run& b) {
+    for_each_overlap(these, those, corners_join_ ? 1 : 0, [&](const Run& a, const Run& b) {
       if (root(a) == root(b)) return;
       labels_.merge(a.label, b.label);
       ++merges;
@@ -103,7 +124,7 @@ private:
   }
 
   Vector<Vector<Run>> rows_;
-  Vector<Run> before_;
+  Vector<Run> fresh_;
   ComponentLabels labels_;
   std::size_t run_count_ = 0;
   bool corners_join_ = false;

@@ -42,9 +42,14 @@ struct GridRules {
 
   constexpr bool operator==(const GridRules&) const = default;
 
-  /// Rounded to 32 binary places, so that sums are exact and equal paths really tie.
+  /// At any other cost, paths of different lengths can cost the same.
+  [[nodiscard]] constexpr bool costs_its_length() const { return diagonal_cost == square_root_of_two; }
+
+  /// For searching. It is rounded to 32 binary places, so that sums are exact and equal paths really tie, and
+  /// then moved one place towards its length, so that of two paths of equal cost the shorter wins.
   [[nodiscard]] inline double summable_diagonal_cost() const {
-    return std::ldexp(std::floor(std::ldexp(diagonal_cost, 32) + 0.5), -32);
+    const double nudge = costs_its_length() ? 0 : diagonal_cost < square_root_of_two ? 1 : -1;
+    return std::ldexp(std::floor(std::ldexp(diagonal_cost, 32) + 0.5) + nudge, -32);
   }
 };
 

@@ -6,6 +6,13 @@ import cairn.std;
 import :moves;
 import :world;
 
+namespace cairn {
+
+/// No coordinate here lies below -2, and truncating is much faster than `floor`.
+constexpr int nearest_whole(double coordinate) { return static_cast<int>(coordinate + 2.5) - 2; }
+
+} // namespace cairn
+
 export namespace cairn {
 
 /// The cell that holds the point. On a boundary, a free one if there is any. Nothing outside the grid.
@@ -19,5 +26,9 @@ bool line_of_sight(const Grid& grid, Vec3 from, Vec3 to, const Filter* filter = 
 /// It keeps out of cells that cost more than any of the path's own.
 void pull_taut(const Grid& grid, std::span<const NodeId> nodes, Vector<Vec3>& taut,
                const Filter* filter = nullptr);
+
+/// Where a diagonal move costs less than a straight one, the cheapest path zigzags. This reorders its moves,
+/// at no cost, so that it keeps near the straight line instead of swinging wide.
+void narrow_zigzags(const Grid& grid, std::span<NodeId> nodes, const Filter* filter = nullptr);
 
 } // namespace cairn

@@ -48,7 +48,7 @@ void Grid::apply_rules() {
   }
   advance_version();
   shortcuts_.forget_through(version());
-  labels_.update(rows_, width_, 0, 0, rules_.diagonal == Diagonal::always, true);
+  labels_.update(rows_, {}, rules_.diagonal == Diagonal::always, false, true);
   labels_.relabel();
 }
 
@@ -69,8 +69,7 @@ void Grid::overwrite(CellRect area, IsBlocked is_blocked) {
   if (opened + blocked == 0) return;
   advance_version();
   free_count_ += opened - blocked;
-  labels_.update(rows_, width_, area.y, area.y + area.height - 1, rules_.diagonal == Diagonal::always,
-                 blocked > 0);
+  labels_.update(rows_, area, rules_.diagonal == Diagonal::always, opened > 0, blocked > 0);
   if (blocked > 0 && area.height == height_ && area.width == width_) labels_.relabel();
   if (opened > 0) record_shortcut(area);
 }

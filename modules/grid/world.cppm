@@ -9,7 +9,7 @@ import :moves;
 
 export namespace cairn {
 
-/// A grid that can be edited at any time. An edit costs about its cells and the runs of its rows,
+/// A grid that can be edited at any time. An edit costs about its cells,
 /// and one that is refused changes nothing. A cell's node id is y * width + x.
 class Grid final : public World {
 public:

@@ -137,6 +137,7 @@ bool GridNavigator::still_shortest(Route& route, const Filter* filter, Vector<Ar
 }
 
 void GridNavigator::write_points(const Request& request, const Query& query, Path& path) const {
+  narrow_zigzags(grid_, path.nodes, query.filter);
   if (request.any_angle) return pull_taut(grid_, path.nodes, path.points, query.filter);
   // Writing the path is much of a fast query. In blocks and without integer division, it compiles to vector
   // code.

@@ -25,13 +25,19 @@ public:
       smoother.smooth(guides_, piece_);
 
       bool strays = false;
-      for (std::size_t at = 1; at < piece_.size(); ++at) {
+      for (std::size_t at = 1, leg = first; at < piece_.size(); ++at) {
+        const Vec3 middle = mix(piece_[at - 1], piece_[at], 0.5);
+        while (leg + 1 < last && gap_to_leg(waypoints, leg + 1, middle) <= gap_to_leg(waypoints, leg, middle))
+          ++leg;
         if (is_clear(piece_[at - 1], piece_[at])) continue;
         strays = true;
-        blame_nearest(waypoints, first, last, mix(piece_[at - 1], piece_[at], 0.5));
+        const bool nearer_end =
+            squared_distance(waypoints[leg + 1], middle) < squared_distance(waypoints[leg], middle);
+        if (last > first + 1)
+          corners_[std::clamp(leg + (nearer_end ? 1 : 0), first + 1, last - 1)].blamed = true;
       }
       if (strays && last > first + 1) {
-        for (Corner& corner : corners_)
+        for (Corner& corner : std::span(corners_).subspan(first, last - first))
           corner = {static_cast<std::uint8_t>(corner.tightness + (corner.blamed ? 1 : 0))};
         continue;
       }
@@ -67,11 +73,11 @@ private:
     guides_.push_back(waypoints[last]);
   }
 
-  void blame_nearest(std::span<const Vec3> waypoints, std::size_t first, std::size_t last, Vec3 point) {
-    std::size_t nearest = first + 1;
-    for (std::size_t at = nearest + 1; at < last; ++at)
-      if (squared_distance(waypoints[at], point) < squared_distance(waypoints[nearest], point)) nearest = at;
-    if (nearest < last) corners_[nearest].blamed = true;
+  /// Squared.
+  static inline double gap_to_leg(std::span<const Vec3> waypoints, std::size_t leg, Vec3 point) {
+    const Vec3 from = waypoints[leg];
+    return squared_distance(mix(from, waypoints[leg + 1], nearest_fraction(from, waypoints[leg + 1], point)),
+                            point);
   }
 
   Vector<Corner> corners_;

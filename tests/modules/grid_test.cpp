@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <boost/crc.hpp>
 #include <boost/test/unit_test.hpp>
 #include <cmath>
@@ -148,6 +149,100 @@ BOOST_AUTO_TEST_CASE(labels_count_the_components_and_partial_paths_end_nearest) 
   }
 }
 
+BOOST_AUTO_TEST_CASE(runs_and_labels_follow_any_edit) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    GridPair pair(seed, 70, 6);
+    pair.set_rules({static_cast<Diagonal>(seed % 4)});
+    pair.clutter(1);
+    for (int edit = 0; edit < 60; ++edit) {
+      // While cells are only opened, the labels stay exact.
+      if (edit % 10 == 0) pair.grid.label_components();
+      pair.set_blocked(pair.area(edit % 3 == 0 ? 9 : 2), edit % 10 >= 6);
+      const Cell start = pair.cell();
+      const std::vector<double> costs = pair.costs_from(start);
+      const RunLabels& labels = pair.grid.labels();
+      std::size_t runs = 0;
+      for (NodeId node = 0; node < costs.size(); ++node) {
+        const Cell cell = pair.grid.cell_of(node);
+        if (!pair.is_free(cell)) continue;
+        runs += pair.is_free(cell - Cell{1, 0}) ? 0U : 1U;
+        if (!pair.is_free(start)) continue;
+        const bool joined = labels.label_of(cell) == labels.label_of(start);
+        BOOST_REQUIRE(costs[node] < infinity ? joined : !(joined && labels.exact()));
+      }
+      BOOST_REQUIRE(runs == labels.run_count());
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(of_equal_paths_the_shortest_is_taken) {
+  const auto diagonals_in = [](const Grid& grid, std::span<const NodeId> nodes) {
+    int count = 0;
+    for (std::size_t at = 1; at < nodes.size(); ++at) {
+      const Cell move = grid.cell_of(nodes[at]) - grid.cell_of(nodes[at - 1]);
+      count += move.x * move.y != 0 ? 1 : 0;
+    }
+    return count;
+  };
+  for (std::uint64_t seed = 0; seed < 90; ++seed) {
+    const double cost = std::array{1.0, 2.0, 1.5, 0.5, 1.25}[seed % 5];
+    const auto rule = static_cast<Diagonal>(seed % 3);
+    GridPair pair(seed, 13, 11);
+    pair.clutter(0.15);
+    if (seed % 4 == 0) pair.set_cost({0, 0, 13, 11}, 2);
+    const Cell start = pair.cell();
+    const Cell goal = pair.cell();
+    // The oracle's diagonals cost a little more like their length, which only tells equal paths apart.
+    const double nudge = cost < square_root_of_two ? 1e-5 : -1e-5;
+    pair.set_rules({rule, cost + nudge});
+    const double best = pair.costs_from(start)[pair.grid.node_of(goal)];
+    if (!pair.is_free(start) || best == infinity) continue;
+    pair.set_rules({rule, cost});
+    const auto is_best = [&](std::span<const NodeId> nodes) {
+      return close(pair.grid.cost_via(nodes) + nudge * pair.grid.cost_of(0) * diagonals_in(pair.grid, nodes),
+                   best);
+    };
+    const Request request{End::at(centre_of(start)), End::at(centre_of(goal))};
+    Path path;
+    for (const Plugin& plugin : plugins_of(Search::interface_name, &pair.grid)) {
+      must(pair.navigator->use(Search::interface_name, plugin.name));
+      pair.navigator->prepare();
+      pair.navigator->find(request, path);
+      BOOST_TEST((plugin.approximate || is_best(path.nodes)), plugin.name << ", seed " << seed);
+    }
+    const auto surveyor = must(Surveyor::create(*pair.navigator));
+    std::size_t chosen = 0;
+    surveyor->find_nearest(request, {&request.goal, 1}, path, chosen);
+    BOOST_TEST((is_best(path.nodes) && path.cost == pair.grid.cost_via(path.nodes)),
+               "nearest, seed " << seed);
+    FlowField field;
+    surveyor->find_flow(request, {&request.goal, 1}, infinity, field);
+    std::vector<NodeId> led{pair.grid.node_of(start)};
+    while (field.next[led.back()] != no_node) led.push_back(field.next[led.back()]);
+    BOOST_TEST((is_best(led) && field.costs[led.front()] == path.cost), "flow, seed " << seed);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_path_along_a_row_keeps_to_it_under_every_diagonal_cost) {
+  for (const double cost : {0.3, 0.9, 1.0, 1.2, 2.0, 3.0}) {
+    for (const double length : {8, 21}) {
+      BOOST_TEST_INFO_SCOPE("cost " << cost << ", length " << length);
+      GridPair pair(0, 22, 23);
+      pair.set_rules({Diagonal::both_free, cost});
+      const Request request{End::at({0, 11}), End::at({length, 11})};
+      const auto strays = [&](NodeId node) {
+        return std::abs(pair.grid.cell_of(node).y - 11) > (cost < 1 ? 1 : 0);
+      };
+      Path path;
+      BOOST_TEST((has_path(pair.navigator->find(request, path)) && std::ranges::none_of(path.nodes, strays)));
+      FlowField field;
+      must(Surveyor::create(*pair.navigator))->find_flow(request, {&request.goal, 1}, infinity, field);
+      for (NodeId node = path.nodes.front(); node != no_node; node = field.next[node])
+        BOOST_TEST(!strays(node));
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_refused_edit_changes_nothing) {
   GridPair pair(0, 4, 3);
   const auto version = pair.grid.version();
@@ -213,9 +308,9 @@ BOOST_AUTO_TEST_CASE(line_of_sight_agrees_with_clipping) {
 BOOST_AUTO_TEST_CASE(taut_and_smoothed_paths_stay_out_of_walls) {
   std::size_t curved = 0;
   for (std::uint64_t seed = 0; seed < 120; ++seed) {
-    GridPair pair(seed, 14, 12);
+    GridPair pair(seed, seed % 5 == 0 ? 60 : 14, seed % 5 == 0 ? 50 : 12);
     pair.set_rules({static_cast<Diagonal>(seed % 4)});
-    pair.clutter(0.25);
+    pair.clutter(seed % 10 == 0 ? 0.05 : 0.25);
     Request request{End::near(centre_of(pair.cell())), End::near(centre_of(pair.cell()))};
     Path cells, taut, curve;
     if (!has_path(pair.navigator->find(request, cells))) continue;

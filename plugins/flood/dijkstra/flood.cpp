@@ -1,5 +1,6 @@
 import cairn.core;
 import cairn.flood;
+import cairn.floods.straightest;
 import cairn.graph;
 import cairn.grid;
 import cairn.kernel;
@@ -29,6 +30,8 @@ public:
     return world_.costs().cost_per_distance() * length(offset);
   }
   void expect(NodeId node) const { world_.graph().expect(node); }
+  void finish_flood(std::span<Reached> /*reached*/, const FloodQuery& /*query*/) {}
+  void finish_route(Path& /*path*/, const FloodQuery& /*query*/) const {}
 
   std::span<const Arc> from(NodeId node, const FloodQuery& query) {
     const Graph& graph = world_.graph();
@@ -56,10 +59,22 @@ private:
 class GridFloodSteps {
 public:
   GridFloodSteps(const World& world, Memory memory)
-      : grid_(static_cast<const Grid&>(world)), arcs_(directions.size(), memory) {}
+      : grid_(static_cast<const Grid&>(world)), arcs_(directions.size(), memory),
+        straightest_(grid_, memory) {}
 
-  void aim(const FloodQuery& /*query*/) {
-    open_ = OpenDistance(grid_.rules().diagonal, grid_.rules().diagonal_cost, grid_.least_cost());
+  /// A route's ties are broken as a search's are. A whole flood reports its sums, so they must be true ones.
+  void aim(const FloodQuery& query) {
+    const GridRules& rules = grid_.rules();
+    diagonal_ = query.exits.empty() || rules.costs_its_length() ? rules.diagonal_cost
+                                                                : rules.summable_diagonal_cost();
+    open_ = OpenDistance(rules.diagonal, diagonal_, grid_.least_cost());
+  }
+
+  void finish_flood(std::span<Reached> reached, const FloodQuery& query) {
+    straightest_.choose(reached, query);
+  }
+  void finish_route(Path& path, const FloodQuery& query) const {
+    if (diagonal_ != grid_.rules().diagonal_cost) path.cost = grid_.cost_via(path.nodes, query.filter);
   }
 
   [[nodiscard]] std::size_t id_limit() const { return grid_.cell_count(); }
@@ -78,16 +93,18 @@ public:
       const auto direction = static_cast<unsigned>(std::countr_zero(moves));
       const NodeId target = node + grid_.node_of(directions[direction]);
       arcs_[count].target = target;
-      arcs_[count++].cost = (direction < 4 ? 1 : grid_.rules().diagonal_cost) *
-                            grid_.cost_of(query.backward ? node : target, query.filter);
+      arcs_[count++].cost =
+          (direction < 4 ? 1 : diagonal_) * grid_.cost_of(query.backward ? node : target, query.filter);
     }
     return {arcs_.data(), count};
   }
 
 private:
   const Grid& grid_;
+  double diagonal_ = 0;
   OpenDistance open_;
   Vector<Arc> arcs_;
+  StraightestWays straightest_;
 };
 
 template <class Steps>
@@ -115,6 +132,7 @@ public:
 
   Status step(Budget& budget) override {
     if (!search_.run(*this, budget)) return Status::in_progress;
+    if (query_.exits.empty()) steps_.finish_flood(reached_, query_);
     return query_.exits.empty() || search_.found() ? Status::success : Status::no_path;
   }
 
@@ -123,6 +141,7 @@ public:
   void write_route(Path& path) const override {
     path.cost = search_.cost();
     search_.write_nodes(search_.last(), path.nodes);
+    steps_.finish_route(path, query_);
   }
 
   // As the kernel's space.

@@ -26,7 +26,9 @@ public:
     goal_ = grid_.cell_of(query.goal.node);
     filter_ = query.filter;
     priced_ = grid_.has_costs() || filter_ != nullptr;
-    const double diagonal = priced_ ? grid_.rules().diagonal_cost : grid_.rules().summable_diagonal_cost();
+    const GridRules& rules = grid_.rules();
+    const double diagonal =
+        priced_ && rules.costs_its_length() ? rules.diagonal_cost : rules.summable_diagonal_cost();
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].cost = direction < 4 ? 1 : diagonal;
     skips_ = !priced_ && diagonal >= 1 && diagonal <= 2;
