@@ -103,6 +103,32 @@ BOOST_AUTO_TEST_CASE(it_finds_the_true_nearest_through_edits) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(it_follows_a_hub_of_many_links) {
+  for_each_plugin(SpatialIndex::interface_name, 2, [](std::string_view name, std::uint64_t seed) {
+    Random random(seed);
+    const auto navigator = must(WaypointNavigator::create(registry_under_test(), {.spatial = name}));
+    WaypointGraph& graph = navigator->graph();
+    const auto anywhere = [&] { return Vec3{random.between(-50, 50), random.between(-50, 50)}; };
+    const NodeId hub = must(graph.add_node({}));
+    for (int spoke = 0; spoke < (seed == 0 ? 60 : 400); ++spoke)
+      must(graph.add_edge({hub, must(graph.add_node(anywhere()))}));
+    Vector<Link> found;
+    for (int round = 0; round < 10; ++round) {
+      const Box box = box_around(anywhere(), anywhere());
+      Vector<Link> expected = all_links(graph.graph(), Subject::edges, {});
+      std::erase_if(expected, [&](Link link) {
+        return !box.touches(graph.position(link.first), graph.position(link.second));
+      });
+      navigator->find_in_box(Subject::edges, box, found);
+      BOOST_TEST_REQUIRE((found == expected));
+      must(graph.move_node(hub, anywhere()));
+    }
+    must(graph.remove_node(hub));
+    navigator->find_in_box(Subject::edges, {{-50, -50}, {50, 50}}, found);
+    BOOST_TEST(found.empty());
+  });
+}
+
 BOOST_AUTO_TEST_CASE(it_finds_all_that_touches_a_box) {
   for_each_plugin(SpatialIndex::interface_name, 6, [](std::string_view name, std::uint64_t seed) {
     GraphPair pair(seed, {.spatial = name});

@@ -44,7 +44,7 @@ struct CellBlock {
 class CellIndex final : public SpatialIndex {
 public:
   CellIndex(const Setup& setup, const Settings& settings)
-      : world_(setup.world), cells_(setup.memory),
+      : world_(setup.world), cells_(setup.memory), erasures_(setup.memory),
         first_radius_(static_cast<int>(settings.whole("search_radius"))) {
     const Vector<Link> links = all_links(world_.graph(), setup.subject, setup.memory);
     lay_out(links, settings);
@@ -69,16 +69,17 @@ public:
     --links_;
     if (strays(link)) --stray_links_;
     for_each_cell_under(link, [&](std::size_t cell) {
-      if (erasure_count_ == erasures_.size()) settle();
-      erasures_[erasure_count_++] = {cell, link};
+      erasures_.push_back({cell, link});
       --entries_;
     });
   }
 
   void settle() override {
-    for (const Entry& entry : std::span(erasures_.data(), erasure_count_))
-      cells_.erase(entry.cell, entry.link);
-    erasure_count_ = 0;
+    if (erasures_.size() <= few_erasures)
+      for (const Entry& entry : erasures_) cells_.erase(entry.cell, entry.link);
+    else
+      erase_cell_by_cell();
+    erasures_.clear();
   }
 
   /// Each threshold takes edits in proportion to the graph, so rebuilding adds a constant to each.
@@ -145,16 +146,39 @@ private:
   struct Entry {
     std::size_t cell = 0;
     Link link;
+    bool done = false;
+
+    bool operator<(const Entry& other) const {
+      return cell != other.cell ? cell < other.cell : link < other.link;
+    }
   };
+
+  static constexpr std::size_t few_erasures = 32;
 
   /// A small move mostly leaves a link in its cells, which then need not be touched at all.
   bool cancel_erasure(Entry entry) {
-    for (Entry& erasure : std::span(erasures_.data(), erasure_count_)) {
+    if (erasures_.size() > few_erasures) return false;
+    for (Entry& erasure : erasures_) {
       if (erasure.cell != entry.cell || !(erasure.link == entry.link)) continue;
-      erasure = erasures_[--erasure_count_];
+      erasure = erasures_.back();
+      erasures_.pop_back();
       return true;
     }
     return false;
+  }
+
+  /// The links of a hub all share its cell, which is read once instead of once for each of them.
+  void erase_cell_by_cell() {
+    std::sort(erasures_.begin(), erasures_.end());
+    for (auto first = erasures_.begin(), end = first; first != erasures_.end(); first = end) {
+      const std::size_t cell = first->cell;
+      while (end != erasures_.end() && end->cell == cell) ++end;
+      for (std::size_t at = cells_[cell].size(); at-- > 0;) {
+        const auto found = std::lower_bound(first, end, Entry{cell, cells_[cell][at]});
+        if (found != end && found->link == cells_[cell][at] && !std::exchange(found->done, true))
+          cells_.erase_at(cell, at);
+      }
+    }
   }
 
   [[nodiscard]] Vec3 position(NodeId node) const { return world_.graph().position(node); }
@@ -225,9 +249,8 @@ private:
 
   const GraphWorld& world_;
   PooledLists<Link> cells_;
+  Vector<Entry> erasures_;
   int first_radius_;
-  std::array<Entry, 32> erasures_;
-  std::size_t erasure_count_ = 0;
   CellAxis x_;
   CellAxis y_;
   Box covered_;

@@ -20,10 +20,32 @@ namespace {
 
 class RTreeIndex final : public SpatialIndex {
 public:
-  RTreeIndex(const Setup& setup, const Settings& /*settings*/) : world_(setup.world), tree_(packed(setup)) {}
+  RTreeIndex(const Setup& setup, const Settings& /*settings*/)
+      : world_(setup.world), subject_(setup.subject), memory_(setup.memory), tree_(packed()),
+        leaving_(memory_), coming_(memory_) {}
 
-  void insert(Link link) override { tree_.insert(entry_for(link)); }
-  void erase(Link link) override { tree_.remove(entry_for(link)); }
+  void insert(Link link) override {
+    if (leaving_.empty())
+      tree_.insert(entry_for(link));
+    else
+      coming_.push_back(entry_for(link));
+  }
+
+  void erase(Link link) override { leaving_.push_back(entry_for(link)); }
+
+  /// The boxes of a hub's links all overlap, so each removal may search them all. Packing anew then costs
+  /// less.
+  void settle() override {
+    constexpr std::size_t few = 256;
+    if (leaving_.size() > few && leaving_.size() / 16 > tree_.size() / leaving_.size()) {
+      tree_ = packed();
+    } else {
+      for (const Entry& entry : leaving_) tree_.remove(entry);
+      for (const Entry& entry : coming_) tree_.insert(entry);
+    }
+    leaving_.clear();
+    coming_.clear();
+  }
 
   /// The tree's own nearest query allocates, so this asks for ever larger boxes instead.
   void find_nearest(Nearest& nearest, Vector<Arc>& /*scratch*/) const override {
@@ -76,11 +98,10 @@ private:
     return {to_bounds(box), link};
   }
 
-  [[nodiscard]] Tree packed(const Setup& setup) const {
-    Vector<Entry> entries(setup.memory);
-    for (const Link link : all_links(world_.graph(), setup.subject, setup.memory))
-      entries.push_back(entry_for(link));
-    const Allocator<Entry> allocator(setup.memory);
+  [[nodiscard]] Tree packed() const {
+    Vector<Entry> entries(memory_);
+    for (const Link link : all_links(world_.graph(), subject_, memory_)) entries.push_back(entry_for(link));
+    const Allocator<Entry> allocator(memory_);
     return {entries.begin(), entries.end(), {}, {}, {}, allocator, allocator};
   }
 
@@ -91,7 +112,11 @@ private:
   }
 
   const GraphWorld& world_;
+  Subject subject_;
+  Memory memory_;
   Tree tree_;
+  Vector<Entry> leaving_;
+  Vector<Entry> coming_;
 };
 
 } // namespace
