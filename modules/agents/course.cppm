@@ -7,7 +7,16 @@ export namespace cairn {
 
 /// A line to walk, and how far along it an agent has come. On a graph or a grid it keeps the nodes too.
 struct Course {
-  explicit Course(Memory memory) : line(memory), nodes(memory), costs(memory), places(memory) {}
+  explicit Course(Memory memory)
+      : line(memory), nodes(memory), costs(memory), places(memory), way_onto(memory) {}
+
+  enum class Leg : std::uint8_t {
+    ground,
+    /// Once begun, it is walked to its end.
+    link,
+    /// From off the ground. Any change to the world may cut it.
+    escape,
+  };
 
   struct Bend {
     Vec3 point;
@@ -15,9 +24,8 @@ struct Course {
     double mark = 0;
     /// From the line's start, on the ground.
     double along = 0;
-    /// The leg that ends here is off the ground, as a link or a way out of an obstacle is. Once begun, it
-    /// is walked to its end.
-    bool committed = false;
+    /// The leg that ends here.
+    Leg leg = Leg::ground;
   };
 
   Vector<Bend> line;
@@ -31,6 +39,8 @@ struct Course {
   Vector<double> costs;
   /// On a graph: where each node stood then.
   Vector<Vec3> places;
+  /// On a mesh: from where the agent stood to where its path begins, if it stood off the mesh.
+  Vector<Vec3> way_onto;
   Anchor goal;
   bool approximate = false;
 
@@ -49,12 +59,15 @@ struct Course {
     const Bend& from = line[bend - 1];
     const Bend& to = line[bend];
     const double share = (along - from.along) / (to.along - from.along);
-    return {mix(from.point, to.point, share), from.mark + (to.mark - from.mark) * share, along, to.committed};
+    return {mix(from.point, to.point, share), from.mark + (to.mark - from.mark) * share, along, to.leg};
   }
 
   [[nodiscard]] inline Bend here() const { return at(walked, next); }
   [[nodiscard]] inline bool is_committed() const {
-    return next < line.size() && line[next].committed && walked > line[next - 1].along;
+    return next < line.size() && line[next].leg == Leg::link && walked > line[next - 1].along;
+  }
+  [[nodiscard]] inline bool is_escaping() const {
+    return next < line.size() && line[next].leg == Leg::escape;
   }
 
   /// Replaces `points` with the line from here up to a distance.

@@ -121,7 +121,7 @@ Result<> Crowd::configure(AgentId id, const AgentOptions& options) {
 Result<> Crowd::place(AgentId id, Vec3 position) {
   if (Result<> verdict = check_position(position); !verdict) return verdict;
   return change(id, [&](Agent& agent) {
-    agent.position = position;
+    if (std::exchange(agent.position, position) == position && agent.searching) return;
     agent.course.line.clear();
     agent.strode_from.reset();
     if (agent.state == AgentState::arrived && agent.goal.keep) {
@@ -138,6 +138,31 @@ Result<> Crowd::face(AgentId id, Vec3 heading) {
   return change(id, [&](Agent& agent) { agent.heading = unit(heading); });
 }
 
+/// Takes a goal that is the present one, or a point near it, without stopping the agent or its search.
+/// Returns whether it was such a goal.
+bool Crowd::carry_on(Agent& agent, const Goal& goal) {
+  const Goal& present = agent.goal;
+  const bool walking = agent.state == AgentState::walking;
+  if ((!walking && agent.state != AgentState::planning) || goal.kind != present.kind ||
+      goal.snap != present.snap)
+    return false;
+  const bool is_point = goal.kind == Goal::Kind::point;
+  if (is_point ? goal.point == present.point : goal.id == present.id) {
+    agent.goal = goal;
+    return true;
+  }
+  const World& world = navigator_.world();
+  const double left =
+      walking ? agent.course.left() : footing_->ground_distance(world, agent.position, present.point);
+  if (!is_point || footing_->ground_distance(world, goal.point, present.point) > tolerated_share * left)
+    return false;
+  agent.goal = goal;
+  agent.answered = false;
+  // It stands still during a search that spans updates, so such a search waits until the goal has gone far.
+  agent.outdated = agent.outdated || agent.expanded <= budget_.left() / 2;
+  return true;
+}
+
 Result<> Crowd::set_goal(AgentId id, const Goal& goal) {
   if (Result<> verdict = check_position(goal.point); !verdict) return verdict;
   if (goal.kind == Goal::Kind::agent && !contains(goal.id)) return unknown_agent(goal.id);
@@ -147,9 +172,10 @@ Result<> Crowd::set_goal(AgentId id, const Goal& goal) {
       (goal.id >= no_node || !footing_->position_of(navigator_.world(), static_cast<NodeId>(goal.id))))
     return Error{Status::goal_invalid, "there is no node " + std::to_string(goal.id)};
   return change(id, [&](Agent& agent) {
+    if (carry_on(agent, goal)) return;
     agent.goal = goal;
     agent.state = AgentState::planning;
-    agent.answered = false;
+    agent.answered = agent.told_blocked = false;
     start_over(agent);
   });
 }

@@ -37,7 +37,8 @@ public:
   Result<> place(AgentId id, Vec3 position);
   /// Turns it, and so its scanner, until it next walks.
   Result<> face(AgentId id, Vec3 heading);
-  /// It is planned for in the next update that has the budget.
+  /// It is planned for in the next update that has the budget. The goal that it is already bound for changes
+  /// nothing, and a point near that one is followed as a goal that moves.
   Result<> set_goal(AgentId id, const Goal& goal);
   Result<> stop(AgentId id);
 
@@ -56,8 +57,15 @@ public:
   [[nodiscard]] CrowdStats stats() const;
 
 private:
+  /// The further off a goal, the less its moves matter: it may go this share of the way that is left.
+  static constexpr double tolerated_share = 0.25;
+
   struct Agent {
     explicit Agent(Memory memory) : course(memory) {}
+
+    [[nodiscard]] inline bool has_moving_goal() const {
+      return goal.kind != Goal::Kind::point || goal.point != target;
+    }
 
     /// 0 for a free slot.
     AgentId id = 0;
@@ -83,6 +91,8 @@ private:
     /// Where the goal was when it last planned or arrived, and how far that is from the path's end.
     Vec3 target;
     double gap = 0;
+    /// By its latest search.
+    std::uint64_t expanded = 0;
     /// The first bend that the latest update could have passed; absent if it did not walk.
     std::optional<std::size_t> strode_from;
     Course course;
@@ -111,6 +121,7 @@ private:
   void report(const Agent& agent, AgentEvent::Kind kind);
   void release_belief(const Agent& agent);
   void start_over(Agent& agent);
+  bool carry_on(Agent& agent, const Goal& goal);
 
   // The steps of an update, in order.
   void perceive(double seconds, Budget& budget);
@@ -123,6 +134,7 @@ private:
   bool review(Agent& agent, Budget& budget);
   bool begin(Lane& lane, Agent& agent, Budget& budget);
   bool continue_in(Lane& lane, Budget& budget, std::uint64_t most);
+  bool departs_elsewhere(Lane& lane, Agent& agent);
   void conclude(Lane& lane, Agent& agent, Status status, Budget& budget);
   void give_up(Agent& agent);
   bool run_long_searches(Budget& budget);

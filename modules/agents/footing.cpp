@@ -8,11 +8,25 @@ import cairn.smoothing;
 import cairn.std;
 
 namespace cairn {
+namespace {
+
+/// Whether a curve gains at least half of each step on a point, until it is half way there.
+bool heads_for(std::span<const Vec3> curve, Vec3 point) {
+  const double half_way = distance(curve.front(), point) / 2;
+  for (std::size_t at = 1; at < curve.size() && distance(curve[at - 1], point) > half_way; ++at) {
+    const Vec3 step = curve[at] - curve[at - 1];
+    if (2 * dot(step, unit(point - curve[at - 1])) < length(step)) return false;
+  }
+  return true;
+}
+
+} // namespace
 
 void Footing::adopt(const Walker& walker, const Request& request, Finder& finder, const Path& path,
                     Vec3 target, const Smoother* smoother) {
   Course& course = walker.course;
   const World& world = walker.navigator.world();
+  const bool under_way = course.walked > 0 && course.left() > 0;
   course.line.clear();
   course.nodes.clear();
   course.costs.clear();
@@ -33,18 +47,31 @@ void Footing::adopt(const Walker& walker, const Request& request, Finder& finder
     if (taut) points_.push_back(course.line.back().point);
     for (std::size_t at = 0; !taut && at < course.line.size(); ++at) points_.push_back(course.line[at].point);
     points_.erase(std::unique(points_.begin(), points_.end()), points_.end());
-    if (smoother != nullptr) finder.finisher().smooth(*smoother, walker.filter, points_);
+    if (smoother != nullptr) smooth(finder.finisher(), *smoother, walker.filter, under_way);
     reshape(course);
   }
 
   for (std::size_t at = 1; at < course.line.size(); ++at) {
     const std::array leg{course.line[at - 1].point, course.line[at].point};
     course.line[at].along = course.line[at - 1].along + ground_distance(world, leg[0], leg[1]);
-    course.line[at].committed = at <= doubtful_legs(world) && !is_clear(walker, leg);
+    if (at <= doubtful_legs(walker) && !is_clear(walker, leg))
+      course.line[at].leg =
+          is_clear(walker, std::array{leg[0], leg[0]}) ? Course::Leg::link : Course::Leg::escape;
   }
   course.walked = 0;
   course.next = 0;
   course.next = course.bend_after(0);
+}
+
+/// A curve may swing out before its first corner. An agent that replanned often would begin that swing again
+/// each time, and never get there; so one that is under way goes straight to the corner instead.
+void Footing::smooth(Finisher& finisher, const Smoother& smoother, const Filter* filter, bool under_way) {
+  corners_.assign(points_.begin(), points_.end());
+  finisher.smooth(smoother, filter, points_);
+  if (!under_way || corners_.size() < 3 || heads_for(points_, corners_[1])) return;
+  points_.assign(corners_.begin() + 1, corners_.end());
+  finisher.smooth(smoother, filter, points_);
+  points_.insert(points_.begin(), corners_.front());
 }
 
 /// Replaces the line with `points_`. Each takes the mark of the nearest place on the line, without going
@@ -80,7 +107,7 @@ bool Footing::is_open(const Walker& walker, double until) {
   course.write_stretch(until, points_);
   std::size_t first = 0;
   for (std::size_t at = 1; at <= points_.size(); ++at) {
-    if (at < points_.size() && !course.line[course.next + at - 1].committed) continue;
+    if (at < points_.size() && course.line[course.next + at - 1].leg == Course::Leg::ground) continue;
     if (at - first > 1 && !is_clear(walker, std::span(points_).subspan(first, at - first))) return false;
     first = at;
   }

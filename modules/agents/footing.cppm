@@ -15,7 +15,8 @@ class Footing {
 public:
   static Owned<Footing> make_for(WorldKind kind, Memory memory);
 
-  explicit Footing(Memory memory) : points_(memory), arcs_(memory), route_(memory), bends_(memory) {}
+  explicit Footing(Memory memory)
+      : points_(memory), arcs_(memory), route_(memory), corners_(memory), bends_(memory) {}
   virtual ~Footing() = default;
 
   /// An agent, as the world sees it.
@@ -49,7 +50,7 @@ protected:
   virtual void lay(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
                    Vec3 target) = 0;
   /// How many of the first legs could be off the ground.
-  [[nodiscard]] virtual std::size_t doubtful_legs(const World& /*world*/) const { return 0; }
+  [[nodiscard]] virtual std::size_t doubtful_legs(const Walker& /*walker*/) const { return 0; }
   [[nodiscard]] virtual bool is_clear(const Walker& walker, std::span<const Vec3> line) const;
   /// For `route_`, once its ends and nodes are set.
   bool costs_as_planned(const Walker& walker, double from_mark, std::uint64_t version);
@@ -59,8 +60,10 @@ protected:
   Route route_;
 
 private:
+  void smooth(Finisher& finisher, const Smoother& smoother, const Filter* filter, bool under_way);
   void reshape(Course& course);
 
+  Vector<Vec3> corners_;
   Vector<Course::Bend> bends_;
 };
 

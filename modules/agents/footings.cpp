@@ -153,7 +153,7 @@ private:
     return static_cast<const Grid&>(walker.navigator.world());
   }
 
-  [[nodiscard]] std::size_t doubtful_legs(const World& /*world*/) const override { return 2; }
+  [[nodiscard]] std::size_t doubtful_legs(const Walker& /*walker*/) const override { return 2; }
 
   /// It skips the centres of the first and last cells where it can, so that no replan turns an agent back.
   void lay(const Walker& walker, const Request& /*request*/, const RouteKey& /*ends*/, const Path& path,
@@ -196,8 +196,14 @@ public:
   /// side.
   void depart(const Walker& walker, Request& request) override {
     request.start = End::near(walker.position);
-    const Course& course = walker.course;
+    Course& course = walker.course;
     const Mesh& mesh = mesh_of(walker);
+    course.way_onto.clear();
+    if (!mesh.is_walkable(walker.position)) {
+      mesh.find_way_onto(walker.position, course.way_onto);
+      request.start = End::at(course.way_onto.empty() ? walker.position : course.way_onto.back());
+      return;
+    }
     if (mesh.settings().radius > 0 || course.line.size() < 3 || course.next == course.line.size()) return;
     const auto bend = [&](std::size_t at) { return mesh.lattice().to_steps(course.line[at].point); };
     const std::size_t corner = std::max<std::size_t>(course.next - 1, 1);
@@ -223,8 +229,9 @@ private:
     return static_cast<const Mesh&>(walker.navigator.world());
   }
 
-  [[nodiscard]] std::size_t doubtful_legs(const World& world) const override {
-    return static_cast<const Mesh&>(world).passages().empty() ? 1 : std::numeric_limits<std::size_t>::max();
+  [[nodiscard]] std::size_t doubtful_legs(const Walker& walker) const override {
+    const bool on_ground = mesh_of(walker).passages().empty() && walker.course.way_onto.empty();
+    return on_ground ? 1 : std::numeric_limits<std::size_t>::max();
   }
 
   [[nodiscard]] bool is_clear(const Walker& walker, std::span<const Vec3> line) const override {
@@ -237,6 +244,8 @@ private:
     if (lattice.ground_distance(walker.position, path.points.front()) >
         2 * tolerance_steps * lattice.resolution)
       walker.course.line.push_back({{walker.position.x, walker.position.y}});
+    const Vector<Vec3>& way_onto = walker.course.way_onto;
+    for (std::size_t at = 0; at + 1 < way_onto.size(); ++at) walker.course.line.push_back({way_onto[at]});
     for (const Vec3 point : path.points) walker.course.line.push_back({point});
   }
 };

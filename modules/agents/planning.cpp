@@ -75,7 +75,8 @@ bool Crowd::review(Agent& agent, Budget& budget) {
   if (agent.state != AgentState::walking) return agent.outdated = true;
   if (agent.version == version) return agent.outdated;
   charge(budget, work_to_read(agent.course));
-  if (!agent.outdated && !(agent.falls_short && navigator.opened_since(agent.version)) &&
+  if (!agent.outdated && !agent.course.is_escaping() &&
+      !(agent.falls_short && navigator.opened_since(agent.version)) &&
       footing_->still_shortest(walker(agent), agent.version)) {
     agent.version = version;
     return false;
@@ -129,8 +130,10 @@ bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
   Navigator& navigator = navigator_of(agent);
   Status status =
       budget.lend(most, [&](Budget& part) { return navigator.step(*lane.finder, part, lane.path); });
-  if (status == Status::world_changed_too_often) {
-    // In slices it would never end, so it is run at once, on credit.
+  // In slices the search would never end, or the world has changed under the agent's feet meanwhile. So it is
+  // run at once, on credit.
+  if (status != Status::in_progress && lane.finder->restarts() > 0 &&
+      (departs_elsewhere(lane, agent) || status == Status::world_changed_too_often)) {
     Budget unlimited;
     lane.finder->start(lane.request);
     status = navigator.step(*lane.finder, unlimited, lane.path);
@@ -142,8 +145,16 @@ bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
   return true;
 }
 
+/// Brings the request's start up to date, and returns whether that moved it.
+bool Crowd::departs_elsewhere(Lane& lane, Agent& agent) {
+  const End before = lane.request.start;
+  footing_->depart(walker(agent), lane.request);
+  return before.point != lane.request.start.point;
+}
+
 void Crowd::conclude(Lane& lane, Agent& agent, Status status, Budget& budget) {
   agent.searching = false;
+  agent.expanded = lane.path.expanded;
   if (!has_path(status)) return give_up(agent);
   const World& world = navigator_of(agent).world();
   footing_->adopt(walker(agent), lane.request, *lane.finder, lane.path, agent.target, agent.options.smoother);
@@ -157,13 +168,15 @@ void Crowd::conclude(Lane& lane, Agent& agent, Status status, Budget& budget) {
   agent.content = projected || agent.goal.snap;
   if (!agent.content && agent.gap > agent.options.stop_distance) return give_up(agent);
 
-  if (std::exchange(agent.answered, true)) report(agent, AgentEvent::Kind::replanned);
+  if (std::exchange(agent.answered, true) || agent.told_blocked) report(agent, AgentEvent::Kind::replanned);
   agent.state = AgentState::walking;
   agent.version = world.version();
   agent.outdated = agent.told_blocked = false;
 }
 
 void Crowd::give_up(Agent& agent) {
+  // Its goal was set anew during the search, and that place may be within reach.
+  if (agent.goal.kind == Goal::Kind::point && agent.goal.point != agent.target) return start_over(agent);
   agent.version = navigator_of(agent).world().version();
   agent.outdated = false;
   agent.answered = true;

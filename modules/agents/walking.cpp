@@ -69,7 +69,7 @@ void Crowd::perceive(double seconds, Budget& budget) {
 void Crowd::notice(Agent& agent) {
   agent.strode_from.reset();
   if (agent.state == AgentState::idle || agent.searching) return;
-  const bool moving_goal = agent.goal.kind != Goal::Kind::point;
+  const bool moving_goal = agent.has_moving_goal();
   if (agent.state == AgentState::arrived) {
     const std::optional<Vec3> target = agent.goal.keep && moving_goal ? target_of(agent) : std::nullopt;
     if (!target || *target == agent.target ||
@@ -79,8 +79,6 @@ void Crowd::notice(Agent& agent) {
     agent.answered = false;
     agent.outdated = true;
   } else if (moving_goal) {
-    // The further off the goal, the less its moves matter.
-    constexpr double tolerated_share = 0.25;
     const std::optional<Vec3> target = target_of(agent);
     const bool walking = agent.state == AgentState::walking;
     const double tolerated =
@@ -105,9 +103,10 @@ double Crowd::open_distance(Agent& agent, double until) {
   }
   if (agent.version == navigator_of(agent).world().version()) return until;
   // Nobody has checked this path since the world changed, and there is no telling whether a link is gone.
+  if (course.is_escaping()) return course.walked;
   for (std::size_t bend = course.next; bend < course.line.size() && course.line[bend - 1].along < until;
        ++bend)
-    if (course.line[bend].committed && (bend > course.next || !course.is_committed()))
+    if (course.line[bend].leg != Course::Leg::ground && (bend > course.next || !course.is_committed()))
       until = course.line[bend - 1].along;
   return footing_->is_open(walker(agent), until) ? until : committed;
 }
@@ -119,7 +118,7 @@ void Crowd::walk(Agent& agent, double seconds) {
   if (agent.searching || !(walking || finishing_leg)) return;
 
   double beyond_path = agent.gap;
-  if (agent.goal.kind != Goal::Kind::point) {
+  if (agent.has_moving_goal()) {
     const std::optional<Vec3> target = target_of(agent);
     beyond_path += target ? footing_->ground_distance(navigator_.world(), *target, agent.target) : infinity;
   }

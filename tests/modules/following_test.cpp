@@ -5,8 +5,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <initializer_list>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 import cairn;
@@ -240,6 +243,116 @@ BOOST_AUTO_TEST_CASE(the_budget_is_kept_and_a_long_search_holds_up_nobody) {
     far.update(0);
   }
   BOOST_TEST((far.info().state == AgentState::walking), "a world that never rests starved the search");
+}
+
+BOOST_AUTO_TEST_CASE(a_goal_that_is_set_in_every_frame_costs_no_progress) {
+  const auto navigator = must(GridNavigator::create(builtin_registry(), 128, 128, {.cache = "none"}));
+  must(navigator->grid().set_blocked({64, 0, 1, 126}, true));
+  must(navigator->grid().set_cost({0, 127}, 2));
+  const auto frames_to_arrive = [&](auto goal_in) {
+    Loner agent(*navigator, {10, 5}, Goal::at({120, 5}), {.speed = 60});
+    must(agent.crowd.set_budget(Budget(2000)));
+    int frame = 0;
+    for (; frame < 2000 && agent.info().state != AgentState::arrived; ++frame) {
+      if (const std::optional<Vec3> goal = goal_in(frame))
+        must(agent.crowd.set_goal(agent.id, Goal::at(*goal)));
+      agent.update(1.0 / 60);
+    }
+    return frame;
+  };
+  const int told_once = frames_to_arrive([](int /*frame*/) { return std::nullopt; });
+  BOOST_TEST(told_once < 320);
+  BOOST_TEST(frames_to_arrive([](int /*frame*/) { return Vec3{120, 5}; }) == told_once);
+  BOOST_TEST(frames_to_arrive([](int frame) { return Vec3{120, 5 + std::min(frame, 200) * 0.01}; }) <=
+             told_once + 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_curve_is_finished_however_often_its_goal_is_set) {
+  const auto graph = chain_through({{0, 0}, {100, 0}, {100, 100}});
+  const auto mesh = hall({120, 120});
+  must(mesh->mesh().add_obstacle(Shape::box({0, 20}, {99, 120})));
+  mesh->mesh().rebuild();
+  for (const Plugin& plugin : plugins_of(Smoother::interface_name)) {
+    const Owned<Smoother> curve = must(graph->make_smoother(plugin.name));
+    for (Navigator* navigator : std::array<Navigator*, 2>{graph.get(), mesh.get()})
+      for (const int period : {1, 6, 20})
+        for (const double drift : {0.0, 0.01}) {
+          Loner agent(*navigator, {0, 0}, Goal::at({100, 100}), {.speed = 60, .smoother = curve.get()});
+          for (int frame = 0; frame < 240 && agent.info().state != AgentState::arrived; ++frame) {
+            if (frame % period == 0)
+              must(agent.crowd.set_goal(agent.id, Goal::at({100, 100 - drift * frame})));
+            agent.update(1.0 / 60);
+          }
+          BOOST_TEST((agent.info().state == AgentState::arrived),
+                     plugin.name << ", period " << period << ", drift " << drift);
+        }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_agent_that_is_hemmed_in_leaves_along_the_slot_or_stays) {
+  const auto navigator = hall({40, 40}, {.radius = 0.5});
+  Mesh& mesh = navigator->mesh();
+  const std::array<Box, 2> walls{{{{10, 20.2}, {30, 20.6}}, {{12, 10}, {28, 19.8}}}};
+  for (const Box& box : walls) must(mesh.add_obstacle(Shape::box(box.low, box.high)));
+  mesh.rebuild();
+  Loner agent(*navigator, {19, 20}, Goal::at({19, 30}), {.speed = 100});
+  const auto is_outside = [&](Vec3 point) {
+    return std::ranges::none_of(walls, [&](const Box& box) {
+      return Box{box.low + Vec3{1e-3, 1e-3}, box.high - Vec3{1e-3, 1e-3}}.contains(point);
+    });
+  };
+  BOOST_TEST((holds_along(agent.stride(1), is_outside) && agent.stands_at({19, 30})));
+
+  for (const double x : {17, 21}) must(mesh.add_permanent_obstacle(Shape::wall({x, 19}, {x, 20.4})));
+  mesh.rebuild();
+  Loner prisoner(*navigator, {19, 20}, Goal::at({19, 30}));
+  BOOST_TEST((prisoner.update(1, 3) == "unreachable" && prisoner.stands_at({19, 20})));
+}
+
+BOOST_AUTO_TEST_CASE(no_step_from_outside_the_boxes_ends_inside_one) {
+  const char* rounds = std::getenv("CAIRN_TEST_ROUNDS");
+  int escapes = 0;
+  for (std::uint64_t seed = 0; seed < 4 * (rounds != nullptr ? std::stoul(rounds) : 1); ++seed) {
+    Random random(seed);
+    const auto anywhere = [&] { return Vec3{random.between(2, 38), random.between(2, 38)}; };
+    const auto navigator = hall({40, 40}, {.radius = seed % 4 == 3 ? 0 : 0.5});
+    Mesh& mesh = navigator->mesh();
+    std::vector<std::pair<ShapeId, Box>> boxes(25);
+    const auto random_box = [&] {
+      const Vec3 low = anywhere();
+      return Box{low, low + Vec3{random.between(1, 6), random.between(1, 6)}};
+    };
+    for (auto& [id, box] : boxes)
+      box = random_box(), id = must(mesh.add_obstacle(Shape::box(box.low, box.high)));
+    const auto is_in_a_box = [&](Vec3 point, double depth) {
+      return std::ranges::any_of(boxes, [&](const auto& entry) {
+        return Box{entry.second.low + Vec3{depth, depth}, entry.second.high - Vec3{depth, depth}}.contains(
+            point);
+      });
+    };
+    Crowd crowd(*navigator);
+    must(crowd.set_budget(Budget(seed % 2 == 0 ? 100 : 2000)));
+    std::vector<std::pair<AgentId, Vec3>> agents(20);
+    for (auto& [id, position] : agents)
+      id = must(crowd.add(position = anywhere(), {.speed = random.between(0.3, 4)}));
+    for (int step = 0; step < 500; ++step) {
+      auto& [moved, box] = boxes[random.below(boxes.size())];
+      box = random_box();
+      must(mesh.reshape(moved, Shape::box(box.low, box.high)));
+      mesh.rebuild();
+      must(crowd.update(1));
+      for (auto& [id, position] : agents) {
+        const AgentInfo info = must(crowd.info(id));
+        BOOST_TEST_REQUIRE((is_in_a_box(position, -2e-3) || !is_in_a_box(info.position, 2e-3)),
+                           "seed " << seed << ", step " << step);
+        escapes += !mesh.is_walkable(position) && mesh.is_walkable(info.position) ? 1 : 0;
+        position = info.position;
+        if (info.state != AgentState::walking && info.state != AgentState::planning)
+          must(crowd.set_goal(id, {.point = anywhere(), .snap = true}));
+      }
+    }
+  }
+  BOOST_TEST(escapes > 100);
 }
 
 BOOST_AUTO_TEST_CASE(on_a_changing_grid_no_wall_is_crossed_and_each_reachable_goal_is_reached) {
