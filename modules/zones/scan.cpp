@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t scan_batch_rays = 2048;
 /// Columns are taken in square tiles, so that the rays of a batch meet the same few triangles.
 constexpr std::uint32_t scan_tile = 8;
+/// Along each side, one cell in so many is sampled beside its column too.
+constexpr std::uint32_t sample_stride = 4;
 /// The most that a line of sight lies above the next, as a part of the headroom.
 constexpr double sight_interval = 0.4;
 
@@ -58,8 +60,9 @@ ZoneScan::ZoneScan(Key /*key*/, const ScanSettings& settings, Memory memory)
       columns_(static_cast<std::uint32_t>(columns_along(settings.width, settings.spacing))),
       rows_(static_cast<std::uint32_t>(columns_along(settings.length, settings.spacing))),
       skin_(settings.headroom / 256), sight_heights_(memory), errands_(memory), rays_(memory), hits_(memory),
-      descents_(memory), grounds_(memory), first_ground_(memory), links_(memory), uneven_(memory),
-      parts_(memory), sides_(memory), evidence_(memory), nodes_(memory) {
+      descents_(memory), grounds_(memory), first_ground_(memory), gaps_(memory), last_gap_(memory),
+      bridges_(memory), links_(memory), uneven_(memory), doubtful_(memory), reached_(memory),
+      piercings_(memory), parts_(memory), sides_(memory), evidence_(memory), nodes_(memory) {
   // A ramp of exactly the greatest slope must pass, though its corners were rounded.
   const Vec3 slope = direction_at(radians(settings.max_slope + 0.01));
   least_normal_z_ = slope.x;
@@ -126,7 +129,8 @@ Result<> ZoneScan::accept(std::size_t count) {
           std::span(hits_).subspan(first, errand.ray_count));
     first += errand.ray_count;
   }
-  if (grounds_.size() > std::min<std::size_t>(settings_.max_nodes, no_node / 2)) stage_ = Stage::failed;
+  if (grounds_.size() + bridges_.size() > std::min<std::size_t>(settings_.max_nodes, no_node / 2))
+    stage_ = Stage::failed;
   plan_batch();
   return stage_ == Stage::failed ? too_many_nodes() : Result<>();
 }
@@ -135,12 +139,11 @@ void ZoneScan::plan_batch() {
   errands_.clear();
   rays_.clear();
   planned_ = answered_ = 0;
-  if (stage_ == Stage::ground)
+  if (stage_ <= Stage::samples)
     for (const Descent& descent : descents_) plan_descent(descent);
   descents_.clear();
   while (stage_ < Stage::finished) {
-    const std::size_t items = item_count();
-    while (next_item_ < items && rays_.size() < scan_batch_rays) plan_item(next_item_++);
+    while (next_item_ < item_count() && rays_.size() < scan_batch_rays) plan_item(next_item_++);
     if (!rays_.empty()) break;
     end_stage();
   }
@@ -158,73 +161,108 @@ std::size_t ZoneScan::slot_of(std::uint32_t column, std::uint32_t row) const {
 }
 
 std::size_t ZoneScan::item_count() const {
-  if (stage_ == Stage::ground) return tiles_along(columns_) * tiles_along(rows_) * scan_tile * scan_tile;
-  return stage_ == Stage::steps ? uneven_.size() : grounds_.size();
+  switch (stage_) {
+  case Stage::ground:
+  case Stage::samples: return tiles_along(columns_) * tiles_along(rows_) * scan_tile * scan_tile;
+  case Stage::gaps: return grounds_.size() + gaps_.size();
+  case Stage::steps: return uneven_.size();
+  case Stage::holes: return doubtful_.size();
+  default: return grounds_.size() + piercings_.size();
+  }
 }
 
 void ZoneScan::plan_item(std::size_t item) {
   const auto ground = static_cast<std::uint32_t>(item);
   switch (stage_) {
-  case Stage::ground: {
+  case Stage::ground:
+  case Stage::samples: {
     const std::size_t tile = item / scan_tile / scan_tile;
     const auto column =
         static_cast<std::uint32_t>(tile % tiles_along(columns_) * scan_tile + item % scan_tile);
     const auto row =
         static_cast<std::uint32_t>(tile / tiles_along(columns_) * scan_tile + item / scan_tile % scan_tile);
-    if (column < columns_ && row < rows_)
+    const std::uint32_t stride = stage_ == Stage::samples ? sample_stride : 1;
+    if (column < columns_ && row < rows_ && column % stride == 0 && row % stride == 0)
       plan_descent({column, row, settings_.origin.z + settings_.height / 2});
     return;
   }
+  case Stage::gaps:
+    if (item < grounds_.size()) return suspect_gaps_round(grounds_[item]);
+    return plan_gap(static_cast<std::uint32_t>(item - grounds_.size()));
   case Stage::headroom:
     rays_.push_back({grounds_[item].position + Vec3{0, 0, skin_},
                      grounds_[item].position + Vec3{0, 0, settings_.headroom - skin_}});
     return close_errand(ground, ground);
   case Stage::links: return plan_links(ground);
-  case Stage::steps: {
-    // Close enough that a slope between two probes adds little to the height of a step.
-    const double fine = std::max(settings_.max_step / (4 * rise_per_run_), settings_.spacing / 32);
-    plan_footings(uneven_[item], std::min({fine, settings_.max_gap, settings_.spacing / 4}));
-    return close_errand(uneven_[item].first, uneven_[item].second);
+  case Stage::steps:
+  case Stage::holes: {
+    const Link link = (stage_ == Stage::steps ? uneven_ : doubtful_)[item];
+    plan_footings(link, probe_interval());
+    return close_errand(link.first, link.second);
   }
-  default: return plan_enclosure(ground);
+  case Stage::enclosure: return plan_enclosure(ground);
+  default: return plan_depths(item);
   }
 }
 
 void ZoneScan::judge(const Errand& errand, std::span<const ScanRay> rays, std::span<const ScanHit> hits) {
   const Link link{errand.first, errand.second};
   switch (stage_) {
-  case Stage::ground: return judge_descent(errand, rays[0], hits[0]);
+  case Stage::ground:
+  case Stage::samples: return judge_descent(errand, rays[0], hits[0]);
+  case Stage::gaps:
+    return gaps_[errand.first].across == Vec3{} ? judge_sides(errand.first, hits)
+                                                : judge_banks(errand.first, hits);
   case Stage::headroom: grounds_[errand.first].usable = !hits[0].hit; return;
   case Stage::links: return judge_link(link, hits);
   case Stage::steps:
-    if (can_climb(link, hits)) links_.push_back(link);
-    return;
-  default: return judge_enclosure(errand.first, rays, hits);
+  case Stage::holes: return judge_steps(link, hits);
+  case Stage::enclosure: return judge_enclosure(errand.first, rays, hits);
+  default: return judge_piercing(errand.first, hits[0]);
   }
 }
 
 void ZoneScan::end_stage() {
-  if (stage_ == Stage::ground) sort_grounds();
-  if (stage_ == Stage::steps) group_grounds();
-  if (stage_ == Stage::solids) collect_nodes();
+  if (stage_ == Stage::ground) {
+    sort_grounds();
+    last_gap_.assign(first_ground_.size(), no_node);
+  }
+  if (stage_ == Stage::gaps) {
+    grounds_.insert(grounds_.end(), bridges_.begin(), bridges_.end());
+    if (!bridges_.empty()) sort_grounds();
+    bridges_ = Vector<Ground>(memory_);
+    gaps_ = Vector<Gap>(memory_);
+    last_gap_ = Vector<std::uint32_t>(memory_);
+    links_.reserve(4 * grounds_.size());
+  }
+  if (stage_ == Stage::holes) group_grounds();
+  if (stage_ == Stage::depths) collect_nodes();
+  piercings_.clear();
   stage_ = static_cast<Stage>(static_cast<int>(stage_) + 1);
   next_item_ = 0;
 }
 
+/// By slot, and in each from the top down.
 void ZoneScan::sort_grounds() {
-  first_ground_.assign(item_count() + 2, 0);
+  first_ground_.assign(tiles_along(columns_) * tiles_along(rows_) * scan_tile * scan_tile + 2, 0);
   for (const Ground& ground : grounds_) ++first_ground_[slot_of(ground.column, ground.row) + 2];
   for (std::size_t slot = 1; slot < first_ground_.size(); ++slot)
     first_ground_[slot] += first_ground_[slot - 1];
-  Vector<Ground> sorted(grounds_.size(), memory_);
-  for (const Ground& ground : grounds_)
-    sorted[first_ground_[slot_of(ground.column, ground.row) + 1]++] = ground;
+  Vector<Ground> sorted(grounds_.size(), {{}, {}, no_node, no_node, false}, memory_);
+  for (const Ground& ground : grounds_) {
+    std::uint32_t at = first_ground_[slot_of(ground.column, ground.row) + 1]++;
+    for (; ground.is_over_gap() && at > 0 && sorted[at - 1].column == ground.column &&
+           sorted[at - 1].row == ground.row && sorted[at - 1].position.z < ground.position.z;
+         --at)
+      sorted[at] = sorted[at - 1];
+    sorted[at] = ground;
+  }
   grounds_ = std::move(sorted);
-  links_.reserve(4 * grounds_.size());
 }
 
 double ZoneScan::progress() const {
-  constexpr std::array<double, 6> begins_at{0, 0.15, 0.2, 0.9, 0.97, 1};
+  // A stage whose items grow in number has no share, or the progress could fall.
+  constexpr std::array<double, 11> begins_at{0, 0.14, 0.15, 0.15, 0.2, 0.88, 0.95, 0.96, 0.99, 0.99, 0.99};
   if (stage_ >= Stage::finished) return 1;
   const auto stage = static_cast<std::size_t>(stage_);
   const double done = static_cast<double>(next_item_) / static_cast<double>(item_count() + 1);

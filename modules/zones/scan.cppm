@@ -19,7 +19,7 @@ struct ScanSettings {
   double max_slope = 45;
   double max_step = 0.5;
   double headroom = 1.8;
-  /// The ground under a link is probed this often, so a wider hole is always found.
+  /// A narrower gap in the ground is stepped over, and has nodes where columns fall in it.
   double max_gap = 0.5;
   /// Whether rays also meet the backs of faces. If not, each line of sight is cast both ways.
   bool two_sided = false;
@@ -65,7 +65,23 @@ public:
   Result<> add_to(WaypointGraph& graph) const;
 
 private:
-  enum class Stage : std::uint8_t { ground, headroom, links, steps, solids, finished, failed };
+  enum class Stage : std::uint8_t {
+    ground,
+    /// Ground between the columns, in case they all fall in gaps.
+    samples,
+    gaps,
+    headroom,
+    links,
+    steps,
+    /// Links over a hole whose width the steps' probes left in doubt.
+    holes,
+    enclosure,
+    /// How many solids enclose a part: from one of its nodes, and if that is any, from all round its edge.
+    first_depths,
+    depths,
+    finished,
+    failed
+  };
 
   struct Ground {
     Vec3 position;
@@ -76,6 +92,38 @@ private:
     /// The face is turned away from whoever stands here.
     bool on_back;
     bool usable = true;
+    /// For a node over a gap, the way to the ground beside it; otherwise zero.
+    std::array<float, 3> to_bank = {};
+
+    [[nodiscard]] constexpr Vec3 bank() const { return position + Vec3{to_bank[0], to_bank[1], to_bank[2]}; }
+    [[nodiscard]] constexpr bool is_over_gap() const { return to_bank[0] != 0 || to_bank[1] != 0; }
+  };
+
+  /// A column that lacks the ground which its neighbours lead one to expect.
+  struct Gap {
+    std::uint32_t column;
+    std::uint32_t row;
+    /// Of the ground that is expected, and how far it rises along `across` for each unit.
+    double z;
+    double slope = 0;
+    /// Zero until ground has been found on both sides in some direction; then that, of length 1.
+    Vec3 across = {};
+    /// The one before it in the same column.
+    std::uint32_t previous = no_node;
+    /// It has a node, at `z`.
+    bool bridged = false;
+  };
+
+  /// What is left of a level ray that goes on through every face that it meets.
+  struct Piercing {
+    std::uint32_t ground;
+    Vec3 eye;
+    ScanRay rest;
+    /// The solids that it has left, less those that it has entered.
+    std::int32_t depth = 0;
+    std::uint32_t faces = 0;
+    /// It is on its way back to the eye, to meet the faces that one-sided rays pass through.
+    bool returning = false;
   };
 
   /// What is known of a connected part of the ground. It is kept by the part's root.
@@ -88,8 +136,15 @@ private:
     std::int32_t backs = 0;
     /// Its nodes that are above the front of a floor, less the others.
     std::int32_t overhead = 0;
+    /// Some node of its edge is under the back of a face.
+    bool under_back = false;
+    /// It has nothing above it somewhere, or a ray from it leaves no more solids than it enters.
+    bool outside_solids = false;
+    bool pierced = false;
 
-    [[nodiscard]] constexpr bool is_inside_solid() const { return !open && backs > 0; }
+    /// Where solids overlap, the faces that it sees may be the fronts of others.
+    [[nodiscard]] constexpr bool may_be_buried() const { return under_back && !outside_solids; }
+    [[nodiscard]] constexpr bool is_shut_in_by_backs() const { return !open && backs > 0; }
     [[nodiscard]] constexpr bool is_ceiling() const { return !on_front && overhead > 0; }
   };
 
@@ -99,6 +154,9 @@ private:
     std::uint32_t second;
     std::uint32_t ray_count;
   };
+
+  /// Gaps are measured to this part of `max_gap`.
+  static constexpr int probes_per_gap = 32;
 
   struct Descent {
     std::uint32_t column;
@@ -120,16 +178,30 @@ private:
   void plan_descent(const Descent& descent);
   void judge_descent(const Errand& errand, const ScanRay& ray, const ScanHit& hit);
   void sort_grounds();
+  [[nodiscard]] Vec3 column_at(std::uint32_t column, std::uint32_t row, double z) const;
+
+  [[nodiscard]] double gap_reach() const;
+  [[nodiscard]] bool has_ground_near(std::size_t slot, double z) const;
+  void suspect_gap(std::uint32_t column, std::uint32_t row, double z);
+  void suspect_gaps_round(const Ground& ground);
+  void plan_gap(std::uint32_t gap);
+  void judge_sides(std::uint32_t gap, std::span<const ScanHit> hits);
+  void judge_banks(std::uint32_t gap, std::span<const ScanHit> hits);
 
   [[nodiscard]] bool is_even(const Ground& from, const Ground& to) const;
   void plan_links(std::uint32_t ground);
   void plan_footings(Link link, double interval);
   void judge_link(Link link, std::span<const ScanHit> hits);
-  [[nodiscard]] bool can_climb(Link link, std::span<const ScanHit> footings) const;
+  [[nodiscard]] std::pair<Vec3, Vec3> ends_to_probe(Link link) const;
+  [[nodiscard]] double probe_interval() const;
+  void judge_steps(Link link, std::span<const ScanHit> footings);
+  [[nodiscard]] bool can_climb(Link link, std::span<const ScanHit> footings, bool leniently);
 
   void group_grounds();
   void plan_enclosure(std::uint32_t ground);
   void judge_enclosure(std::uint32_t ground, std::span<const ScanRay> rays, std::span<const ScanHit> hits);
+  void plan_depths(std::size_t item);
+  void judge_piercing(std::uint32_t index, const ScanHit& hit);
   void collect_nodes();
 
   ScanSettings settings_;
@@ -155,9 +227,18 @@ private:
   Vector<Ground> grounds_;
   /// By slot, where its grounds begin.
   Vector<std::uint32_t> first_ground_;
+  Vector<Gap> gaps_;
+  /// By slot, the latest of its gaps.
+  Vector<std::uint32_t> last_gap_;
+  /// The nodes over gaps, until they are sorted among the others.
+  Vector<Ground> bridges_;
   Vector<Link> links_;
   /// Clear lines of sight over ground that needs a closer look.
   Vector<Link> uneven_;
+  Vector<Link> doubtful_;
+  /// By probe of a link, the footing if it can be reached.
+  Vector<ScanHit> reached_;
+  Vector<Piercing> piercings_;
   ComponentLabels parts_;
   /// By ground, a bit for each of the four straight links that it has.
   Vector<std::uint8_t> sides_;

@@ -1,4 +1,4 @@
-// Which rays a scan casts, and what it concludes from their hits. See docs/zones.md.
+// Which rays a scan casts for its nodes and links, and what it concludes from their hits. See docs/zones.md.
 module cairn.zones;
 
 import cairn.core;
@@ -10,7 +10,8 @@ namespace {
 
 double plan_distance(Vec3 a, Vec3 b) { return distance(Vec3{a.x, a.y}, Vec3{b.x, b.y}); }
 
-constexpr std::array<Vec3, 4> scan_sides{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+/// How far a face rises or falls for each unit along a level direction.
+double steepness(Vec3 normal, Vec3 direction) { return std::abs(dot(normal, direction) / normal.z); }
 
 } // namespace
 
@@ -19,10 +20,17 @@ bool ZoneScan::is_footing(const ScanHit& hit) const {
          hit.normal.z * hit.normal.z >= least_normal_z_ * least_normal_z_ * dot(hit.normal, hit.normal);
 }
 
+Vec3 ZoneScan::column_at(std::uint32_t column, std::uint32_t row, double z) const {
+  return {settings_.origin.x + (column - (columns_ - 1) / 2.0) * settings_.spacing,
+          settings_.origin.y + (row - (rows_ - 1) / 2.0) * settings_.spacing, z};
+}
+
 void ZoneScan::plan_descent(const Descent& descent) {
-  const double x = settings_.origin.x + (descent.column - (columns_ - 1) / 2.0) * settings_.spacing;
-  const double y = settings_.origin.y + (descent.row - (rows_ - 1) / 2.0) * settings_.spacing;
-  rays_.push_back({{x, y, descent.top}, {x, y, settings_.origin.z - settings_.height / 2}});
+  // Shares of a cell that no planks or tiles are likely to repeat at.
+  constexpr Vec3 to_sample{0.381966, 0.236068};
+  const Vec3 top = column_at(descent.column, descent.row, descent.top) +
+                   to_sample * (stage_ == Stage::samples ? settings_.spacing : 0);
+  rays_.push_back({top, {top.x, top.y, settings_.origin.z - settings_.height / 2}});
   close_errand(descent.column, descent.row);
 }
 
@@ -30,7 +38,10 @@ void ZoneScan::judge_descent(const Errand& errand, const ScanRay& ray, const Sca
   if (!hit.hit) return;
   const double z = std::clamp(hit.point.z, ray.to.z, ray.from.z);
   // Some engines report a ray that starts inside a solid as a hit at its start.
-  if (is_footing(hit) && z < ray.from.z - skin_ / 4)
+  const bool is_ground = is_footing(hit) && z < ray.from.z - skin_ / 4;
+  if (is_ground && stage_ == Stage::samples)
+    suspect_gap(errand.first, errand.second, z);
+  else if (is_ground)
     grounds_.push_back({{ray.from.x, ray.from.y, z},
                         unit(hit.normal.z > 0 ? hit.normal : hit.normal * -1),
                         errand.first,
@@ -74,10 +85,24 @@ void ZoneScan::plan_links(std::uint32_t ground) {
   }
 }
 
+/// A link that runs along a gap is walked on the ground beside it.
+std::pair<Vec3, Vec3> ZoneScan::ends_to_probe(Link link) const {
+  const Ground& from = grounds_[link.first];
+  const Ground& to = grounds_[link.second];
+  if (from.is_over_gap() && to.is_over_gap() && from.bank() != to.bank()) return {from.bank(), to.bank()};
+  return {from.position, to.position};
+}
+
+double ZoneScan::probe_interval() const {
+  // Close enough that a slope between two probes adds little to the height of a step.
+  const double fine = std::max(settings_.max_step / (4 * rise_per_run_), settings_.spacing / 32);
+  return std::min(
+      {fine, settings_.max_gap / (stage_ == Stage::holes ? probes_per_gap : 1), settings_.spacing / 4});
+}
+
 /// Rays down from the lowest line of sight, evenly spread between the link's ends.
 void ZoneScan::plan_footings(Link link, double interval) {
-  const Vec3 from = grounds_[link.first].position;
-  const Vec3 to = grounds_[link.second].position;
+  const auto [from, to] = ends_to_probe(link);
   const int parts = static_cast<int>(std::ceil(plan_distance(from, to) / interval - 1e-6));
   const double depth = std::abs(to.z - from.z) + settings_.max_step + skin_;
   for (int part = 1; part < parts; ++part) {
@@ -112,99 +137,43 @@ void ZoneScan::judge_link(Link link, std::span<const ScanHit> hits) {
   (even ? links_ : uneven_).push_back(link);
 }
 
-/// Goes from footing to footing, over steep faces and holes as long as one step does it.
-bool ZoneScan::can_climb(Link link, std::span<const ScanHit> footings) const {
-  const Vec3 from = grounds_[link.first].position;
-  const Vec3 to = grounds_[link.second].position;
+void ZoneScan::judge_steps(Link link, std::span<const ScanHit> footings) {
+  if (can_climb(link, footings, stage_ == Stage::holes))
+    links_.push_back(link);
+  else if (stage_ == Stage::steps && can_climb(link, footings, true))
+    doubtful_.push_back(link);
+}
+
+/// Goes from footing to footing, over steep faces, holes and dips as long as one step does it. A gap's edges
+/// lie somewhere between two probes, so it counts as narrow as it may be, if `leniently`, or else as wide.
+bool ZoneScan::can_climb(Link link, std::span<const ScanHit> footings, bool leniently) {
+  const auto [from, to] = ends_to_probe(link);
+  const Vec3 direction = unit({to.x - from.x, to.y - from.y});
   const double interval = plan_distance(from, to) / static_cast<double>(footings.size() + 1);
-  double z = from.z;
-  int missed = 0;
-  for (std::size_t at = 0; at <= footings.size(); ++at) {
-    if (at < footings.size() && !is_footing(footings[at])) {
-      if ((++missed + 1) * interval > settings_.max_gap) return false;
-      continue;
+  reached_.assign(1, {true, from, grounds_[link.first].normal});
+  for (const ScanHit& hit : footings) reached_.push_back({is_footing(hit), hit.point, hit.normal});
+  reached_.push_back({true, to, grounds_[link.second].normal});
+
+  const auto steps_onto = [&](std::size_t at) {
+    const ScanHit& here = reached_[at];
+    double passed = -infinity;
+    for (std::size_t back = 1; back <= at; ++back) {
+      const double run = static_cast<double>(back) * interval;
+      if (back > 1 && (leniently ? run - 2 * interval >= settings_.max_gap : run > settings_.max_gap))
+        return false;
+      const ScanHit& before = reached_[at - back];
+      if (before.hit && passed < std::min(before.point.z, here.point.z)) {
+        // Across a gap, only the slope of the ground itself counts.
+        const double slope = std::max(steepness(before.normal, direction), steepness(here.normal, direction));
+        const double most = std::max({settings_.max_step, interval * rise_per_run_, run * slope});
+        if (std::abs(here.point.z - before.point.z) <= most + skin_ / 4) return true;
+      }
+      if (back < at && is_footing(footings[at - back - 1])) passed = std::max(passed, before.point.z);
     }
-    const double next = at < footings.size() ? footings[at].point.z : to.z;
-    if (std::abs(next - z) > std::max(settings_.max_step, interval * rise_per_run_) + skin_ / 4) return false;
-    z = next;
-    missed = 0;
-  }
-  return true;
-}
-
-void ZoneScan::group_grounds() {
-  const auto lost = [&](Link link) { return !grounds_[link.first].usable || !grounds_[link.second].usable; };
-  links_.erase(std::remove_if(links_.begin(), links_.end(), lost), links_.end());
-  sides_.assign(grounds_.size(), 0);
-  evidence_.resize(grounds_.size());
-  parts_.reserve(grounds_.size());
-  for (Ground& ground : grounds_) {
-    parts_.make();
-    ground.usable = false;
-  }
-  for (const Link link : links_) {
-    Ground& from = grounds_[link.first];
-    Ground& to = grounds_[link.second];
-    from.usable = to.usable = true;
-    parts_.merge(link.first, link.second);
-    if (from.row != to.row && from.column != to.column) continue;
-    const unsigned side = from.row == to.row ? 0 : 2;
-    sides_[link.first] |= static_cast<std::uint8_t>(1U << side);
-    sides_[link.second] |= static_cast<std::uint8_t>(2U << side);
-  }
-  // A column's grounds run from the top down.
-  bool above_floor = false;
-  for (auto at = static_cast<std::uint32_t>(grounds_.size()); at-- > 0;) {
-    const Ground& ground = grounds_[at];
-    if (at + 1 == first_ground_[slot_of(ground.column, ground.row) + 1]) above_floor = false;
-    Evidence& part = evidence_[parts_.root(at)];
-    part.on_front = part.on_front || !ground.on_back;
-    part.overhead += above_floor ? 1 : -1;
-    above_floor = above_floor || !ground.on_back;
-  }
-}
-
-/// A floor that runs on under a large solid has ground and headroom there too. Such a part is shut in, above
-/// and on every side, and mostly by the backs of faces.
-void ZoneScan::plan_enclosure(std::uint32_t ground) {
-  if (!grounds_[ground].usable || sides_[ground] == 15 || evidence_[parts_.root(ground)].open) return;
-  const Vec3 eye = grounds_[ground].position + Vec3{0, 0, sight_heights_[0]};
-  const auto look = [&](Vec3 way) {
-    rays_.push_back({eye, eye + way});
-    if (!settings_.two_sided) rays_.push_back({eye + way, eye});
+    return false;
   };
-  look({0, 0, 2 * settings_.height});
-  for (unsigned side = 0; side < scan_sides.size(); ++side)
-    if ((sides_[ground] >> side & 1U) == 0) look(scan_sides[side] * (2 * settings_.spacing));
-  close_errand(ground, ground);
-}
-
-void ZoneScan::judge_enclosure(std::uint32_t ground, std::span<const ScanRay> rays,
-                               std::span<const ScanHit> hits) {
-  Evidence& part = evidence_[parts_.root(ground)];
-  for (std::size_t at = 0; at < rays.size(); at += settings_.two_sided ? 1U : 2U) {
-    const bool sees_back = settings_.two_sided
-                               ? hits[at].hit && dot(hits[at].normal, rays[at].to - rays[at].from) > 0
-                               : !hits[at].hit && hits[at + 1].hit;
-    part.open = part.open || !(sees_back || hits[at].hit);
-    if (at > 0) part.backs += sees_back ? 1 : -1;
-  }
-}
-
-void ZoneScan::collect_nodes() {
-  Vector<NodeId> ids(grounds_.size(), no_node, memory_);
-  nodes_.reserve(grounds_.size());
-  for (std::uint32_t ground = 0; ground < grounds_.size(); ++ground) {
-    const Evidence& part = evidence_[parts_.root(ground)];
-    if (!grounds_[ground].usable || part.is_inside_solid() || part.is_ceiling()) continue;
-    ids[ground] = static_cast<NodeId>(nodes_.size());
-    nodes_.push_back({grounds_[ground].position, grounds_[ground].column, grounds_[ground].row});
-  }
-  for (Link& link : links_) link = Link::between(ids[link.first], ids[link.second]);
-  links_.erase(std::remove(links_.begin(), links_.end(), Link{}), links_.end());
-  grounds_ = Vector<Ground>(memory_);
-  evidence_ = Vector<Evidence>(memory_);
-  first_ground_ = Vector<std::uint32_t>(memory_);
+  for (std::size_t at = 1; at < reached_.size(); ++at) reached_[at].hit = reached_[at].hit && steps_onto(at);
+  return reached_.back().hit;
 }
 
 } // namespace cairn

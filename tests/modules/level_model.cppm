@@ -3,6 +3,7 @@ module;
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <initializer_list>
 #include <map>
 #include <span>
 #include <string>
@@ -82,10 +83,25 @@ public:
     for (std::size_t at = 0; at < rays.size(); ++at) hits[at] = first_hit(rays[at].from, rays[at].to);
   }
 
+  /// Whether there is ground within a step of its height on both sides, less than the greatest gap apart.
+  [[nodiscard]] bool is_over_gap(Vec3 point, const ScanSettings& rules) const {
+    const auto to_bank = [&](Vec3 way) {
+      for (int pace = 1; pace < 110; ++pace) {
+        const Vec3 place = point + way * (rules.max_gap * pace / 100);
+        if (first_hit(place + Vec3{0, 0, rules.max_step}, place - Vec3{0, 0, rules.max_step}).hit)
+          return pace;
+      }
+      return 110;
+    };
+    return std::ranges::any_of(std::initializer_list<Vec3>{{1, 0}, {0, 1}, {1, 1}, {1, -1}},
+                               [&](Vec3 way) { return to_bank(unit(way)) + to_bank(unit(way) * -1) < 110; });
+  }
+
   /// Why nobody can stand there; empty if one can.
   [[nodiscard]] std::string fault_at(Vec3 point, const ScanSettings& rules) const {
     const ScanHit ground = first_hit(point + Vec3{0, 0, 0.02}, point - Vec3{0, 0, 0.02});
-    if (!ground.hit || std::abs(ground.point.z - point.z) > 1e-6) return "it is not on the ground";
+    if (!ground.hit || std::abs(ground.point.z - point.z) > 1e-6)
+      return is_over_gap(point, rules) ? "" : "it is not on the ground";
     if (std::abs(unit(ground.normal).z) < std::cos((rules.max_slope + 0.1) * pi / 180))
       return "it is too steep";
     return first_hit(point + Vec3{0, 0, 0.02}, point + Vec3{0, 0, rules.headroom - 0.02}).hit
@@ -103,16 +119,25 @@ public:
     const int paces = static_cast<int>(std::ceil(run / 0.05));
     double z = from.z;
     double in_the_air = 0;
+    double last_step = infinity;
+    const auto floats = [&](Vec3 end) {
+      return !first_hit(end + Vec3{0, 0, 0.02}, end - Vec3{0, 0, 0.02}).hit;
+    };
+    const bool along_gap = floats(from) && floats(to);
     for (int pace = 1; pace <= paces; ++pace) {
       const Vec3 point = mix(from, to, static_cast<double>(pace) / paces);
       // The scan probes every tenth of a unit at best, so a step may have that much slope on top.
       const double reach = rules.max_step + 0.15 * std::tan(rules.max_slope * pi / 180);
       const ScanHit ground = first_hit({point.x, point.y, z + reach}, {point.x, point.y, z - reach});
-      in_the_air = ground.hit ? 0 : in_the_air + run / paces;
+      const bool beside_bank = !ground.hit && along_gap && is_over_gap({point.x, point.y, z}, rules);
+      in_the_air = ground.hit || beside_bank ? 0 : in_the_air + run / paces;
       if (in_the_air > rules.max_gap + 0.05) return "it crosses a hole or a ledge";
       z = ground.hit ? ground.point.z : z;
+      // The last step may go over a dip.
+      if (run * (paces - pace) / paces <= rules.max_gap + 0.05)
+        last_step = std::min(last_step, std::abs(z - to.z));
     }
-    return std::abs(z - to.z) <= rules.max_step ? "" : "it ends on another storey";
+    return last_step <= rules.max_step ? "" : "it ends on another storey";
   }
 
   /// One line for each node or link of a scan that breaks the rules.

@@ -8,6 +8,7 @@
 #include <iostream>
 #include <span>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -123,6 +124,80 @@ BOOST_AUTO_TEST_CASE(a_hole_between_two_nodes_is_found_if_it_is_wider_than_the_g
   BOOST_TEST(!scan_joins(level, settings, {1, 1, 0}, {11, 1, 0}));
   settings.max_gap = 1;
   BOOST_TEST(scan_joins(level, settings, {1, 1, 0}, {11, 1, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(a_seam_under_a_column_leaves_the_lattice_whole) {
+  LevelModel level;
+  level.add_floor(0, 0, 0, 4.495, 3);
+  level.add_floor(4.505, 0, 0, 4.495, 3);
+  const Owned<ZoneScan> scan = scan_of(level, covering(level));
+  BOOST_TEST((scan->nodes().size() == 27U && scan->links().size() == 8U * 3 + 9 * 2 + 2 * 8 * 2));
+  TestZone zone(*scan);
+  BOOST_TEST((zone.joins({0.5, 1.5, 0}, {8.5, 1.5, 0}) && close(length_along(zone.path.points), 8)));
+
+  // Planks as wide as half the spacing put a seam under every column.
+  LevelModel planks;
+  for (int plank = 0; plank < 18; ++plank) planks.add_floor(plank * 0.5 + 0.005, 0, 0, 0.49, 3);
+  BOOST_TEST(scan_of(planks, {.origin = {4.5, 1.5}, .width = 9, .length = 3})->nodes().size() == 27U);
+}
+
+BOOST_AUTO_TEST_CASE(only_a_gap_wider_than_the_greatest_parts_a_floor_a_ramp_or_stairs) {
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+    Random random(seed);
+    const bool narrow = seed % 4 != 0;
+    ScanSettings settings{.origin = {8 + random.between(-1, 1), 0, 3},
+                          .width = 20,
+                          .length = 4,
+                          .spacing = random.chance(0.2) ? random.between(0.1, 0.3) : random.between(0.3, 2),
+                          .max_gap = random.between(0.2, 0.6),
+                          .two_sided = seed % 2 == 0};
+    const double gap = settings.max_gap * (narrow ? random.between(0.01, 0.99) : random.between(1.15, 2));
+    const double slope = seed % 3 == 0 ? 0 : random.between(0.1, seed % 3 == 1 ? 0.95 : 0.5);
+    const double cut = 7.5 + 0.4 * random.below(3);
+    LevelModel level;
+    level.ignores_backs = !settings.two_sided;
+    level.add_floor(-3, -3, 0, 8, 6);
+    for (const auto& [from, to] : {std::pair(5.0, cut), std::pair(cut + gap, 11.0)}) {
+      if (seed % 3 != 2)
+        level.add_quad({from, -3, (from - 5) * slope}, {to - from, 0, (to - from) * slope}, {0, 6, 0});
+      for (int tread = 0; seed % 3 == 2 && tread < 15; ++tread) {
+        const double left = std::max(from, 5 + 0.4 * tread);
+        const double right = std::min(to, 5.4 + 0.4 * tread);
+        if (right > left) level.add_floor(left, -3, 0.4 * (tread + 1) * slope, right - left, 6);
+      }
+    }
+    level.add_floor(11, -3, 6 * slope, 8, 6);
+    if (random.chance(0.5)) level.add_floor(5, -3, -0.9, 6, 6);
+    BOOST_TEST(TestZone(*scan_of(level, settings, &level)).joins({2, 0, 0}, {14, 0, 6 * slope}) == narrow,
+               "seed " << seed << ": spacing " << settings.spacing << ", gap " << gap << " of "
+                       << settings.max_gap << ", slope " << slope);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(no_node_lies_inside_solids_that_overlap) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    std::vector<Box> blocks{{{4, 4, 0}, {10, 10, 6}}, {{2, 5, 0}, {9, 9, 1}}};
+    for (std::uint64_t more = seed % 6; more > 0; --more) {
+      const Vec3 low{random.between(2, 9), random.between(2, 9),
+                     random.chance(0.7) ? -0.1 : random.between(1, 3)};
+      blocks.push_back(
+          {low, low + Vec3{random.between(1, 4), random.between(1, 4), random.between(0.7, 2.5)}});
+    }
+    LevelModel level;
+    level.add_floor(0, 0, 0, 14, 14);
+    for (const Box& block : blocks) level.add_block(block.low, block.high - block.low);
+    level.ignores_backs = seed % 4 >= 2;
+    ScanSettings settings = covering(level, seed == 0 ? 0.5 : random.between(0.3, 1));
+    settings.two_sided = !level.ignores_backs;
+    const Owned<ZoneScan> scan = scan_of(level, settings, &level);
+    const auto is_buried = [&](const ScannedNode& node) {
+      return std::ranges::any_of(
+          blocks, [&](const Box& block) { return block.contains(node.position + Vec3{0, 0, 0.6}); });
+    };
+    BOOST_TEST(std::ranges::count_if(scan->nodes(), is_buried) == 0, "seed " << seed);
+    BOOST_TEST(TestZone(*scan).joins({0.5, 0.5, 0}, {13.5, 13.5, 0}));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_wall_of_no_thickness_blocks_from_both_sides_and_holds_no_nodes) {
