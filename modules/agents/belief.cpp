@@ -30,6 +30,7 @@ Result<Owned<Belief>> Belief::create(Scene& scene, const BeliefOptions& options)
                             {truth.plugin_in_use(Search::interface_name),
                              truth.plugin_in_use(Cache::interface_name), truth.host()});
   if (!navigator) return navigator.error();
+  (*navigator)->use_plugins_of(truth);
   return make<Belief>(truth.host().memory, Key{}, scene, options, std::move(*navigator));
 }
 

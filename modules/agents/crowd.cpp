@@ -18,12 +18,13 @@ Error crowd_is_busy() { return invalid_argument("a crowd cannot be changed durin
 
 } // namespace
 
-Crowd::Crowd(Navigator& navigator)
+Crowd::Crowd(Navigator& navigator, std::uint32_t serial)
     : navigator_(navigator), footing_(Footing::make_for(navigator.world().kind(), navigator.host().memory)),
       agents_(navigator.host().memory), free_slots_(navigator.host().memory),
       events_(navigator.host().memory), waiting_(navigator.host().memory),
       waiting_long_(navigator.host().memory), quick_(navigator.host().memory), long_(navigator.host().memory),
-      stretch_(navigator.host().memory) {}
+      stretch_(navigator.host().memory),
+      first_generation_(static_cast<std::uint32_t>(first_number_for(serial, last_agent_generation))) {}
 
 const Crowd::Agent* Crowd::find(AgentId id) const {
   const auto slot = static_cast<std::uint32_t>(id);
@@ -44,7 +45,7 @@ Result<> Crowd::set_budget(Budget budget) {
   return {};
 }
 
-Result<> Crowd::check(const AgentOptions& options) const {
+Result<> Crowd::check(const AgentOptions& options) {
   for (const double amount : {options.speed, options.stop_distance})
     if (!(amount >= 0 && in_range(amount)))
       return invalid_argument(
@@ -54,6 +55,8 @@ Result<> Crowd::check(const AgentOptions& options) const {
     return invalid_argument("the belief is not of this crowd's mesh");
   if (options.scanner != nullptr && options.belief == nullptr)
     return invalid_argument("a scanner needs a belief");
+  ignored_options_.report({.start = {}, .goal = {}, .any_angle = options.any_angle, .filter = options.filter},
+                          navigator_.world().kind(), navigator_.host());
   return {};
 }
 
@@ -63,7 +66,7 @@ Result<AgentId> Crowd::add(Vec3 position, const AgentOptions& options) {
     if (!verdict) return verdict.error();
   if (free_slots_.empty()) {
     free_slots_.push_back(static_cast<std::uint32_t>(agents_.size()));
-    agents_.emplace_back(navigator_.host().memory);
+    agents_.emplace_back(navigator_.host().memory).generation = first_generation_;
   }
   Agent& agent = agents_[free_slots_.back()];
   agent.generation = agent.generation % last_agent_generation + 1;

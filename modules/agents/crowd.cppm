@@ -24,8 +24,8 @@ public:
   /// Of more events that nobody polls, the older half is dropped.
   static constexpr std::size_t max_events = std::size_t{1} << 20U;
 
-  /// The navigator outlives the crowd.
-  explicit Crowd(Navigator& navigator);
+  /// The navigator outlives the crowd. Crowds with different serial numbers refuse each other's ids.
+  explicit Crowd(Navigator& navigator, std::uint32_t serial = 0);
 
   /// The work of one update, in expanded nodes: for searching, checking paths and rebuilding beliefs.
   Result<> set_budget(Budget budget);
@@ -114,7 +114,7 @@ private:
   [[nodiscard]] const Agent* find(AgentId id) const;
   template <class Change>
   Result<> change(AgentId id, Change apply);
-  Result<> check(const AgentOptions& options) const;
+  Result<> check(const AgentOptions& options);
   [[nodiscard]] Navigator& navigator_of(const Agent& agent) const;
   [[nodiscard]] Footing::Walker walker(Agent& agent) const;
   [[nodiscard]] std::optional<Vec3> target_of(const Agent& agent) const;
@@ -159,6 +159,8 @@ private:
   std::uint64_t updates_ = 0;
   std::size_t next_to_rebuild_ = 0;
   std::size_t believers_ = 0;
+  std::uint32_t first_generation_;
+  IgnoredOptions ignored_options_;
   bool updating_ = false;
 };
 

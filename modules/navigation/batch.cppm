@@ -26,6 +26,7 @@ public:
     while (answers_.size() < requests.size()) answers_.push_back({Status::in_progress, Path(memory)});
     while (hands_.size() < workers.count()) hands_.push_back(make<Hand>(memory, navigator_));
     for (const Request& request : requests) {
+      navigator_.ignored_options_.report(request, navigator_.world().kind(), navigator_.host());
       navigator_.prepare_for(request.start.kind);
       navigator_.prepare_for(request.goal.kind);
     }

@@ -41,6 +41,7 @@ Result<Owned<MeshNavigator>> MeshNavigator::copy(double radius) const {
       create(registry(), settings,
              {plugin_in_use(Search::interface_name), plugin_in_use(Cache::interface_name), host()});
   if (!copied) return copied;
+  (*copied)->use_plugins_of(*this);
   Mesh& mesh = (*copied)->mesh_;
   if (const Result<> assigned = mesh.assign(mesh_); !assigned) return assigned.error();
   if (radius != mesh_.settings().radius) mesh.rebuild();

@@ -32,7 +32,7 @@ public:
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const override;
   [[nodiscard]] bool opened_since(std::uint64_t version) const override;
 
-  /// A navigator with the same ground, shapes, ids and search. With the same radius it shares the built
+  /// A navigator with the same ground, shapes, ids and plugins. With the same radius it shares the built
   /// chunks; with another, it is built at once.
   [[nodiscard]] Result<Owned<MeshNavigator>> copy(double radius) const;
   /// This navigator, or a copy that is kept for each of the last few radii and made anew after a rebuild.

@@ -11,6 +11,7 @@ export import :mesh_navigator;
 export import :navigator;
 export import :request;
 export import :request_queue;
+export import :serials;
 export import :surveyor;
 export import :threads;
 export import :tightener;

@@ -26,6 +26,11 @@ Result<> Navigator::use(std::string_view interface_name, std::string_view name, 
   return {};
 }
 
+void Navigator::use_plugins_of(const Navigator& other) {
+  adopt(*other.search_choice_);
+  adopt(*other.cache_choice_);
+}
+
 Result<Choice> Navigator::choose(std::string_view interface_name, std::string_view name,
                                  Options options) const {
   if (uses(interface_name)) return registry_.choose(interface_name, name, options, &world());
@@ -79,6 +84,7 @@ Status Navigator::step(Finder& finder, Budget& slice, Path& path) {
   for (const End* end : {&finder.request_.start, &finder.request_.goal})
     if (end->is_position()) prepare_for(end->kind);
   if (finder.state_ == Finder::State::starting) {
+    ignored_options_.report(finder.request_, world().kind(), host_);
     Budget nothing(0);
     update(nothing);
   }

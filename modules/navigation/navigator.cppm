@@ -135,6 +135,8 @@ public:
 
   /// Swaps a plugin and keeps the world. After a refusal the former plugin stays.
   Result<> use(std::string_view interface_name, std::string_view name, Options options = {});
+  /// Takes the search and the cache of another navigator of this kind of world, with their options.
+  void use_plugins_of(const Navigator& other);
   /// Fails as `use` would, but swaps nothing.
   Result<Choice> choose(std::string_view interface_name, std::string_view name, Options options = {}) const;
   /// Empty for an interface that this world does not use.
@@ -226,6 +228,7 @@ private:
   std::uint64_t cache_generation_ = 0;
   /// What the writer's queries have expanded since the search was last tended.
   std::uint64_t query_work_ = 0;
+  IgnoredOptions ignored_options_;
   Finder finder_;
 };
 

@@ -72,4 +72,26 @@ struct Request {
   SearchTrace* trace = nullptr;
 };
 
+/// Tells a log of the options in a request that mean nothing in its kind of world. Each is told once, since a
+/// game asks in every frame.
+class IgnoredOptions {
+public:
+  inline void report(const Request& request, WorldKind kind, const Host& host) {
+    const auto tell = [&](bool ignored, bool& told, std::string_view line) {
+      if (ignored && !std::exchange(told, true)) host.notice(line);
+    };
+    tell(kind == WorldKind::mesh && request.filter.tags() != 0, told_filter_,
+         "a filter has no effect on a mesh, whose ground has no tags");
+    tell(kind == WorldKind::graph && request.any_angle, told_any_angle_,
+         "any_angle has no effect on a graph, whose paths keep to its edges");
+    tell(kind != WorldKind::grid && request.from_blocked, told_from_blocked_,
+         "from_blocked has no effect but on a grid");
+  }
+
+private:
+  bool told_filter_ = false;
+  bool told_any_angle_ = false;
+  bool told_from_blocked_ = false;
+};
+
 } // namespace cairn

@@ -4,10 +4,16 @@ import cairn.core;
 import cairn.std;
 
 namespace cairn {
+namespace {
 
-RequestQueue::RequestQueue(Navigator& navigator)
+constexpr std::uint64_t ticket_numbers = (std::uint64_t{1} << 33U) - 1;
+
+} // namespace
+
+RequestQueue::RequestQueue(Navigator& navigator, std::uint32_t serial)
     : navigator_(navigator), entries_(navigator.host().memory), free_slots_(navigator.host().memory),
-      waiting_(navigator.host().memory), answered_(navigator.host().memory) {}
+      waiting_(navigator.host().memory), answered_(navigator.host().memory),
+      submitted_(first_number_for(serial, ticket_numbers)) {}
 
 RequestQueue::Entry* RequestQueue::find(Ticket ticket) {
   const auto slot = static_cast<std::size_t>(ticket % max_requests);
@@ -21,9 +27,8 @@ Result<Ticket> RequestQueue::submit(const Request& request, int priority) {
     free_slots_.push_back(static_cast<std::uint32_t>(entries_.size()));
     entries_.push_back({0, {}, Status::in_progress, 0, Path(navigator_.host().memory)});
   }
-  constexpr std::uint64_t serial_numbers = (std::uint64_t{1} << 33U) - 1;
   Entry& entry = entries_[free_slots_.back()];
-  entry.ticket = (submitted_ % serial_numbers + 1) * max_requests + free_slots_.back();
+  entry.ticket = (submitted_ % ticket_numbers + 1) * max_requests + free_slots_.back();
   entry.request = request;
   free_slots_.pop_back();
   waiting_.push_back({priority, submitted_++, entry.ticket});

@@ -24,7 +24,8 @@ public:
   };
 
   /// The navigator outlives the queue.
-  explicit RequestQueue(Navigator& navigator);
+  /// Queues with different serial numbers do not know each other's tickets.
+  explicit RequestQueue(Navigator& navigator, std::uint32_t serial = 0);
 
   /// A higher priority goes first, and sets aside a lower one that is under way. Equal ones go in turn.
   Result<Ticket> submit(const Request& request, int priority = 0);
@@ -74,7 +75,7 @@ private:
   Fifo<Ticket> answered_;
   /// Two, so that urgent requests in every frame cannot keep undoing a long search.
   std::array<Lane, 2> lanes_;
-  std::uint64_t submitted_ = 0;
+  std::uint64_t submitted_;
 };
 
 } // namespace cairn

@@ -34,6 +34,7 @@ Vec3 Surveyor::position_of(NodeId node) const {
 Status Surveyor::locate(const End& end, Navigator::Role role, Anchor& anchor) {
   if (!end.is_valid() || !(request_.time_limit >= 0)) return Status::invalid_argument;
   (role == Navigator::Role::start ? request_.start : request_.goal) = end;
+  navigator_.ignored_options_.report(request_, navigator_.world().kind(), navigator_.host());
   navigator_.prepare_for(end.kind);
   return navigator_.locate(request_, role, anchor, scratch_);
 }

@@ -15,7 +15,7 @@ struct cairn_crowd {
   Hold<cairn_world> world;
   /// By the low half of an agent's id, which is its slot.
   Vector<Member> members{context.host.memory};
-  Crowd crowd{*world->navigator};
+  Crowd crowd{*world->navigator, context.crowds_made++};
   Vector<Vec3> points{context.host.memory};
   std::size_t holders = 1;
 };

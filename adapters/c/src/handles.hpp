@@ -90,6 +90,8 @@ struct cairn_context {
   cairn::Registry registry;
   std::string last_message;
   const char* last_error = "";
+  std::uint32_t crowds_made = 0;
+  std::uint32_t queues_made = 0;
 };
 
 struct cairn_smoother {

@@ -8,7 +8,7 @@ struct cairn_queue {
   Hold<cairn_world> world;
   /// Of the requests since it was last empty.
   Vector<Hold<cairn_smoother>> smoothers{context.host.memory};
-  RequestQueue queue{*world->navigator};
+  RequestQueue queue{*world->navigator, context.queues_made++};
   Path path{context.host.memory};
 };
 

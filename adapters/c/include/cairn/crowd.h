@@ -1,7 +1,7 @@
 /* Part of cairn.h: agents that follow paths in a world of any kind. A crowd's calls are the writer's. */
 
 typedef struct cairn_crowd cairn_crowd;
-/* It is never 0, and is not soon reused. */
+/* It is never 0, is not soon reused, and is unknown to the context's other crowds. */
 typedef uint64_t cairn_agent;
 
 cairn_status cairn_crowd_create(cairn_world* world, cairn_crowd** crowd);
