@@ -7,5 +7,7 @@ set_target_properties(pathfinder PROPERTIES PREFIX "" CXX_STANDARD 11 CXX_SCAN_F
 target_include_directories(pathfinder SYSTEM PRIVATE ${CAIRN_LUA_INCLUDE_DIR})
 target_link_libraries(pathfinder PRIVATE cairn_c)
 target_link_options(pathfinder PRIVATE "$<IF:$<PLATFORM_ID:Darwin>,LINKER:-undefined$<COMMA>dynamic_lookup,LINKER:--exclude-libs=ALL$<COMMA>--gc-sections>")
+# A closing Lua state unloads the module before it runs older finalisers, which may still call it.
+target_link_options(pathfinder PRIVATE "$<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:-z$<COMMA>nodelete>")
 cairn_embeddable(pathfinder)
 cairn_self_contained(pathfinder)

@@ -26,6 +26,12 @@ int register_copy(lua_State* lua) {
 
 } // namespace
 
+int Call::run(const Function& function) {
+  const int results = function.run(*this);
+  log_notice(lua, session);
+  return results;
+}
+
 std::size_t Call::count(int argument) const {
   const double value = number(argument);
   if (!(value >= 0)) luaL_argerror(lua, index(argument), "must be a number that is not negative");

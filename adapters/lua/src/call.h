@@ -8,6 +8,8 @@
 
 namespace cairn_lua {
 
+struct Function;
+
 class Call {
 public:
   Call(lua_State* state, Session& owner, World& target, const char* name, int first_argument)
@@ -16,6 +18,9 @@ public:
   lua_State* const lua;
   Session& session;
   World& world;
+
+  /// Runs it, and then logs what the engine had to say meanwhile.
+  int run(const Function& function);
 
   /// Arguments count from 1, after `self`. A wrong type raises an error.
   int index(int argument) const { return argument + offset_; }

@@ -82,8 +82,12 @@ int remove_agent(Call& call) {
 }
 
 int place_agent(Call& call) {
-  return call.push_outcome(cairn_crowd_place(crowd_of(call), call.id(1), call.point(2)));
+  cairn_vec3 position = call.point(2);
+  cairn_agent_info info;
+  if (cairn_crowd_get_info(crowd_of(call), call.id(1), &info) >= 0) position.z = info.position.z;
+  return call.push_outcome(cairn_crowd_place(crowd_of(call), call.id(1), position));
 }
+
 int face_agent(Call& call) {
   return call.push_outcome(cairn_crowd_face(crowd_of(call), call.id(1), call.point(2)));
 }

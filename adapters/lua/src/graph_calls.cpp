@@ -52,7 +52,7 @@ int remove_node(Call& call) {
 int move_node(Call& call) {
   const cairn_node node = call.node(1);
   const cairn_vec3 position = call.point(2);
-  if (!is_absent(call, node)) call.succeeded(cairn_graph_move_node(call.world.handle, node, position));
+  if (!is_absent(call, node)) call.succeeded(move_node_in_plane(call.world.handle, node, position));
   return 0;
 }
 

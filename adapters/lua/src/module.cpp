@@ -1,5 +1,6 @@
 // Builds the module's table, and ties a session to the life of its Lua state.
 #include <cstdio>
+#include <cstring>
 #include <initializer_list>
 #include <new>
 
@@ -39,8 +40,10 @@ Session& open_session(lua_State* lua, Host& host) {
   lua_setfield(lua, LUA_REGISTRYINDEX, session_key);
   cairn_context_options options = cairn_context_defaults();
   options.user = session->notice;
-  options.log = [](void* notice, const char* line) {
-    std::snprintf(static_cast<char*>(notice), sizeof(Session::notice), "%s", line);
+  options.log = [](void* user, const char* line) {
+    char* const notice = static_cast<char*>(user);
+    const std::size_t used = std::strlen(notice);
+    std::snprintf(notice + used, sizeof(Session::notice) - used, "%s%s", used > 0 ? "; " : "", line);
   };
   session->context = cairn_context_create(&options);
   return *session;
@@ -50,7 +53,7 @@ int call_function(lua_State* lua) {
   Session& session = *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
   const Function& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(2)));
   Call call(lua, session, session.graph, function.name, 1);
-  return function.run(call);
+  return call.run(function);
 }
 
 void push_statuses(lua_State* lua) {

@@ -12,7 +12,7 @@ int call_object_method(lua_State* lua) {
   Session& session = *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
   const Function& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(2)));
   Call call(lua, session, session.no_world, function.name, 2);
-  return function.run(call);
+  return call.run(function);
 }
 
 } // namespace

@@ -47,7 +47,6 @@ int prepare(Call& call) {
   const bool complete = cairn_prepare_on_threads(call.world.handle, budget, threads);
   cairn_search_state state = cairn_search_state();
   cairn_get_search_state(call.world.handle, &state);
-  log_notice(call.lua, call.session);
   lua_pushboolean(call.lua, complete ? 1 : 0);
   lua_pushnumber(call.lua, complete ? 1
                                     : static_cast<double>(state.work_done) /

@@ -39,6 +39,7 @@ private:
 struct World : RingMember<World> {
   cairn_world* handle = nullptr;
   cairn_path path = cairn_path();
+  bool told_of_sight_filter = false;
 
   void close() {
     cairn_world_destroy(handle);
@@ -71,8 +72,8 @@ struct Session {
   Tracker tracker;
   cairn_smoother* smoothers[max_smoothers] = {};
   int smoother_count = 0;
-  /// The engine's latest notice. It waits here, since the engine must not be re-entered from a log.
-  char notice[256] = {};
+  /// The engine's notices wait here until the call ends, since it must not be re-entered from a log.
+  char notice[512] = {};
   /// The thread on which the engine's callbacks run; null outside `with_callbacks`.
   lua_State* caller = nullptr;
   /// The first error that one of them raised.

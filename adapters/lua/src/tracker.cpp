@@ -4,6 +4,12 @@
 
 namespace cairn_lua {
 
+cairn_status move_node_in_plane(cairn_world* graph, cairn_node node, cairn_vec3 to) {
+  cairn_vec3 from = {0, 0, 0};
+  cairn_graph_get_node_position(graph, node, &from);
+  return cairn_graph_move_node(graph, node, cairn_vec3{to.x, to.y, from.z});
+}
+
 void Tracker::reset(lua_State* lua, std::size_t capacity) {
   while (!tracked_.empty()) forget(lua, tracked_.begin()->first);
   capacity_ = capacity;
@@ -48,7 +54,7 @@ void Tracker::update(lua_State* lua, cairn_world* const& graph, double seconds) 
     cairn_vec3 position = {0, 0, 0};
     if (!tracked.paused) {
       if (host_.locate_object(lua, tracked.object, tracked.in_world, position))
-        cairn_graph_move_node(graph, node, cairn_vec3{position.x, position.y, 0});
+        move_node_in_plane(graph, node, position);
       else
         forget(lua, node);
     }

@@ -7,6 +7,9 @@
 
 namespace cairn_lua {
 
+/// Scripts give only x and y, so a node of a 3D graph keeps its height.
+cairn_status move_node_in_plane(cairn_world* graph, cairn_node node, cairn_vec3 to);
+
 /// Keeps nodes at the positions of their game objects.
 class Tracker {
 public:

@@ -1,4 +1,6 @@
 // What every world object can do, and the ways to get a graph or a baked world as one.
+#include <cstring>
+
 #include "objects.h"
 
 namespace cairn_lua {
@@ -6,7 +8,13 @@ namespace {
 
 int line_of_sight(Call& call) {
   static const char* const names[] = {"filter", nullptr};
-  const cairn_filter filter = filter_field(call, call.options(5, names));
+  const int options = call.options(5, names);
+  const cairn_filter filter = filter_field(call, options);
+  if (call.has_field(options, "filter") && !call.world.told_of_sight_filter &&
+      std::strcmp(cairn_world_kind(call.living_world()), "grid") != 0) {
+    call.world.told_of_sight_filter = true;
+    call.log("a filter has no effect on sight but on a grid");
+  }
   const bool clear = cairn_line_of_sight(call.living_world(), call.point(1), call.point(3), &filter);
   lua_pushboolean(call.lua, clear ? 1 : 0);
   return 1;

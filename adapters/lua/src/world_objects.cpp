@@ -26,7 +26,7 @@ int call_method(lua_State* lua) {
   Session& session = *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
   const Function& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(2)));
   Call call(lua, session, *static_cast<World*>(luaL_checkudata(lua, 1, world_type)), function.name, 2);
-  return function.run(call);
+  return call.run(function);
 }
 
 /// A world's methods are the metatable of its environment, so that all kinds can share one of their own.

@@ -172,7 +172,8 @@ function Mesh:get_edges() end
 ---@return pathfinder.Mesh mesh
 function Mesh:copy() end
 
----Creates a navmesh. Only the two cache sizes have an effect; the rest sizes itself.
+---Creates a navmesh. Only the two cache sizes have an effect; the rest sizes itself. A script that passes no ids to
+---the other functions gives max_edges_per_cell as the second argument, and the rest after it.
 ---@param max_cells integer
 ---@param pool_block_size integer
 ---@param cache_size integer
@@ -182,6 +183,7 @@ function Mesh:copy() end
 ---@param max_grid_dim? integer
 ---@param debug? boolean
 ---@return integer navmesh_id
+---@overload fun(cells: integer, edges: integer, pool: integer, cache_size: integer, cache_length: integer, ...: any)
 function pathfinder.navmesh_init(max_cells, pool_block_size, cache_size, max_cache_path_length,
     min_cell_size, max_cell_size, max_grid_dim, debug) end
 
@@ -195,6 +197,7 @@ function pathfinder.navmesh_shutdown() end
 ---Replaces the triangles. Of three components, x and z are used.
 ---@param navmesh_id integer
 ---@param buffer userdata|number[] A Defold buffer with a float32 stream `position`; elsewhere, x and y in turn.
+---@overload fun(buffer: userdata|number[])
 function pathfinder.navmesh_set_buffer(navmesh_id, buffer) end
 
 ---Has no effect, since paths are exact.
@@ -202,6 +205,7 @@ function pathfinder.navmesh_set_buffer(navmesh_id, buffer) end
 ---@param portal_vertex_tolerance number
 ---@param portal_collapse_threshold number
 ---@param waypoint_duplicate_tolerance number
+---@overload fun(vertex_tolerance: number, collapse_threshold: number, duplicate_tolerance: number)
 function pathfinder.navmesh_set_funnel(navmesh_id, portal_vertex_tolerance,
     portal_collapse_threshold, waypoint_duplicate_tolerance) end
 
@@ -218,6 +222,7 @@ function pathfinder.navmesh_set_funnel(navmesh_id, portal_vertex_tolerance,
 ---@return integer status
 ---@return string status_text
 ---@return pathfinder.Waypoint[] path
+---@overload fun(x1: number, y1: number, x2: number, y2: number, max_path_length: integer, ...: any): integer, ...
 function pathfinder.navmesh_find_path(navmesh_id, start_x, start_y, goal_x, goal_y,
     max_path_length, agent_radius, enable_fallback) end
 
@@ -228,14 +233,17 @@ function pathfinder.navmesh_find_path(navmesh_id, start_x, start_y, goal_x, goal
 ---@return integer cell_id
 ---@return number centre_x
 ---@return number centre_y
+---@overload fun(x: number, y: number): integer, number, number
 function pathfinder.navmesh_cell_at_position(navmesh_id, x, y) end
 
 ---The seams between chunks, as get_spatial_index gives its lines.
 ---@param navmesh_id integer
 ---@return table lines
+---@overload fun(): table
 function pathfinder.navmesh_get_spatial_index(navmesh_id) end
 
 ---As get_stats, for queries without a radius.
 ---@param navmesh_id integer
 ---@return table stats
+---@overload fun(): table
 function pathfinder.navmesh_get_stats(navmesh_id) end

@@ -55,6 +55,56 @@ test("each option changes the walk", function()
   equal({ travelled(nil, { x = 2, y = 1 }), travelled(nil, { x = 1.9, y = 1, snap = true }) }, { 0, 1 })
 end)
 
+test("an id or a ticket means nothing to another crowd or queue", function()
+  local mesh = yard()
+  local crowds, agents = { mesh:new_crowd(), mesh:new_crowd(), yard():new_crowd() }, {}
+  for index, crowd in ipairs(crowds) do agents[index] = { crowd:add(1, 1), crowd:add(5, 1) } end
+  for own, crowd in ipairs(crowds) do
+    for other, ids in ipairs(agents) do
+      equal({ crowd:set_goal(agents[own][1], { agent = ids[2] }), crowd:stop(ids[1]) }, { own == other, own == other })
+    end
+  end
+  contains(engine.take_log(), "the crowd has no agent with the id")
+  local first, second = mesh:new_queue(), mesh:new_queue()
+  local ticket = first:submit(1, 1, 2, 2)
+  second:submit(1, 1, 3, 3)
+  equal({ second:cancel(ticket), first:cancel(ticket) }, { false, true })
+end)
+
+test("an option that has no effect in a kind of world is told, once", function()
+  local function graph()
+    local world = pathfinder.new_graph()
+    world:add_edge(world:add_node(1, 1), world:add_node(2, 1))
+    return world
+  end
+  local function grid() return pathfinder.new_grid({ rows = { "...", "..." } }) end
+  local asks = {
+    path = function(world, options) world:find_path(1, 1, 2, 1, options) end,
+    batch = function(world, options) world:find_paths({ { { x = 1, y = 1 }, { x = 2, y = 1 } } }, options) end,
+    queue = function(world, options)
+      local queue = world:new_queue()
+      queue:submit(1, 1, 2, 1, options)
+      queue:update()
+    end,
+    nearest = function(world, options) world:find_nearest(1, 1, { { x = 2, y = 1 } }, options) end,
+    sight = function(world, options) world:line_of_sight(1, 1, 2, 1, options) end,
+    agent = function(world, options) world:new_crowd():add(1, 1, options) end,
+  }
+  for _, case in ipairs({ { yard, "filter", { exclude = 1 }, "path batch queue sight agent" },
+    { graph, "any_angle", true, "path batch queue nearest agent" }, { graph, "from_blocked", true, "path nearest" },
+    { yard, "from_blocked", true, "path" } }) do
+    for ask in case[4]:gmatch("%a+") do
+      local world, options = case[1](), { [case[2]] = case[3] }
+      engine.take_log()
+      asks[ask](world, options)
+      contains(ask .. engine.take_log(), case[2] .. " has no effect")
+      if ask ~= "agent" then asks[ask](world, options) end
+      asks[ask](grid(), options)
+      equal({ ask, engine.take_log() }, { ask, "" })
+    end
+  end
+end)
+
 test("agents can be changed, and stale ones give a clear result", function()
   local crowd = yard():new_crowd()
   local hound, hare = crowd:add(1, 1), crowd:add(5, 1)

@@ -123,4 +123,37 @@ check.test("the navmesh functions", function()
   check.equal(pathfinder.navmesh_init(1, 1, 1, 1), 1)
 end)
 
+check.test("the navmesh functions without ids", function()
+  pathfinder.navmesh_shutdown()
+  check.raises("call navmesh_init first", pathfinder.navmesh_set_buffer, elbow)
+  local corner = { 3, 0, "Success", { { x = 1, y = 1 }, { x = 8, y = 2 }, { x = 9, y = 9 } } }
+  for _, optional in ipairs({ {}, { 5 }, { 5, 10, 1000 }, { 5, 10, 1000, false } }) do
+    pathfinder.navmesh_init(100, 6, 32, 16, 64, unpack(optional))
+    check.equal(pathfinder.navmesh_get_stats().path_cache.cache_capacity, 16)
+    check.equal(select(2, pathfinder.navmesh_find_path(1.5, 1, 9, 9, 64, 0.5)), -13)
+    pathfinder.navmesh_set_buffer(elbow)
+    pathfinder.navmesh_set_funnel(0.002, 0.1, 0.001)
+    check.equal({ pathfinder.navmesh_find_path(1, 1, 9, 9, 64) }, corner)
+    -- Its first number is also an id that was given out.
+    check.equal(select(4, pathfinder.navmesh_find_path(1, 1, 9, 9, 64, 0.5))[2], { x = about(8.5), y = about(1.5) })
+    check.equal(select(2, pathfinder.navmesh_find_path(-1, 1, 9, 9, 64, 0, true)), 1)
+    check.equal(select(2, pathfinder.navmesh_find_path(-1, 1, 9, 9, 64, nil, true)), 1)
+    check.equal({ pathfinder.navmesh_cell_at_position(1, 1.5) }, { 1, about(8 / 3), about(4 / 3) })
+    check.equal(pathfinder.navmesh_get_spatial_index().vertical[1].start_position.x, 0)
+  end
+  local named = pathfinder.navmesh_init(100, 32, 7, 64, 5)
+  pathfinder.navmesh_set_buffer(named, { 0, 0, 20, 0, 0, 20 })
+  check.equal({ (pathfinder.navmesh_find_path(named, 1, 1, 9, 9, 64)), { pathfinder.navmesh_find_path(1, 1, 9, 9, 64) },
+    pathfinder.navmesh_get_stats(named).path_cache.cache_capacity }, { 2, corner, 7 })
+  pathfinder.navmesh_shutdown()
+end)
+
+check.test("a copy and a belief keep the plugins' options", function()
+  local mesh = room()
+  mesh:use({ cache = { "lru", capacity = 3 } })
+  for _, other in ipairs({ mesh:copy(), mesh:new_belief() }) do
+    check.equal(other:get_stats().path_cache.cache_capacity, 3)
+  end
+end)
+
 check.finish()
