@@ -17,7 +17,7 @@ cp "$extension/licences/boost.txt" "$extension/include/boost/LICENSE_1_0.txt"
 cp "$generated/cairn_flattened.inc" "$extension/src"
 cp "$generated/pathfinder.script_api" "$extension/api"
 cp -R "$generated/lib" "$extension"
-# Both web platforms link the same objects; only the linker's output differs.
+# Older versions of Defold still build js-web, which links the same objects.
 cp -R "$extension/lib/wasm-web" "$extension/lib/js-web"
 
 cd "$project"

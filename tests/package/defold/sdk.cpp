@@ -36,12 +36,50 @@ Thing& living(Thing* handle) {
   return *handle;
 }
 
+#ifdef STAND_IN_HANDLES
+/// Counted from 1.
+template <class Thing>
+uint32_t number_of(const Thing* thing, const std::deque<Thing>& all) {
+  for (uint32_t at = 0; at < all.size(); ++at)
+    if (&all[at] == thing) return at + 1;
+  return 0;
+}
+
+dmGameObject::HCollection handle_of(Collection* collection) {
+  return number_of(collection, world.collections);
+}
+dmGameObject::HInstance handle_of(Object* object) { return number_of(object, world.objects); }
+Collection* collection_at(dmGameObject::HCollection handle) { return &world.collections.at(handle - 1); }
+
+Object& object_at(dmGameObject::HCollection collection, dmGameObject::HInstance handle) {
+  Object& object = living(&world.objects.at(handle - 1));
+  if (object.collection != collection_at(collection)) fault("used an object with another collection");
+  return object;
+}
+#else
+template <class Thing>
+Thing* handle_of(Thing* thing) {
+  return thing;
+}
+Collection* collection_at(dmGameObject::HCollection handle) { return handle; }
+#endif
+
 } // namespace stand_in
 
 using namespace stand_in;
 
 uint64_t dmTime::GetTime() { return world.microseconds; }
+
+#ifdef STAND_IN_REGISTRY
+dmExtension::AppParams* ExtensionAppParamsGetContextRegistry(dmExtension::AppParams* app) { return app; }
+
+void* ContextRegistryGet(dmExtension::AppParams* registry, const char* name) {
+  if (name == std::string(CONFIGFILE_CONTEXT_NAME)) return registry->m_ConfigFile;
+  return name == std::string(GAMEOBJECT_CONTEXT_NAME) ? &world : nullptr;
+}
+#else
 World* dmEngine::GetGameObjectRegister(dmExtension::AppParams* /*app*/) { return &world; }
+#endif
 
 int32_t dmConfigFile::GetInt(Settings* settings, const char* key, int32_t preset) {
   return settings->numbers.count(key) > 0 ? settings->numbers[key] : preset;
@@ -70,18 +108,27 @@ Result GetStream(HBuffer buffer, dmhash_t name, void** values, uint32_t* count, 
 
 namespace dmGameObject {
 
-HCollection GetCollection(HInstance object) { return living(object).collection; }
+#ifdef STAND_IN_HANDLES
+dmhash_t GetIdentifier(HCollection collection, HInstance object) { return object_at(collection, object).id; }
+dmVMath::Point3 GetPosition(HCollection collection, HInstance object) {
+  return object_at(collection, object).position;
+}
+dmVMath::Point3 GetWorldPosition(HCollection collection, HInstance object) {
+  return object_at(collection, object).world_position;
+}
+#else
 dmhash_t GetIdentifier(HInstance object) { return living(object).id; }
 dmVMath::Point3 GetPosition(HInstance object) { return living(object).position; }
 dmVMath::Point3 GetWorldPosition(HInstance object) { return living(object).world_position; }
+#endif
 
 HInstance GetInstanceFromIdentifier(HCollection collection, dmhash_t id) {
-  Object* const object = living(collection).objects[id];
-  return object != nullptr && object->alive ? object : nullptr;
+  Object* const object = living(collection_at(collection)).objects[id];
+  return object != nullptr && object->alive ? handle_of(object) : HInstance();
 }
 
 bool TraverseGetRoot(World* owner, SceneNode* root) {
-  *root = SceneNode{SCENE_NODE_TYPE_COLLECTION, &owner->collections.front()};
+  *root = SceneNode{SCENE_NODE_TYPE_COLLECTION, handle_of(&owner->collections.front())};
   return true;
 }
 
@@ -95,10 +142,11 @@ bool TraverseIterateNext(SceneNodeIterator* children) {
   const unsigned next = ++children->visited;
   if (parent.m_Type == SCENE_NODE_TYPE_COMPONENT) {
     children->m_Node = SceneNode{SCENE_NODE_TYPE_COLLECTION, parent.m_Collection};
-    return next == 1 && parent.m_Collection->alive;
+    return next == 1 && collection_at(parent.m_Collection)->alive;
   }
-  if (parent.m_Collection != &world.collections.front() || next >= world.collections.size()) return false;
-  children->m_Node = SceneNode{SCENE_NODE_TYPE_COMPONENT, &world.collections[next]};
+  if (collection_at(parent.m_Collection) != &world.collections.front() || next >= world.collections.size())
+    return false;
+  children->m_Node = SceneNode{SCENE_NODE_TYPE_COMPONENT, handle_of(&world.collections[next])};
   return true;
 }
 
@@ -112,17 +160,20 @@ void PushVector3(lua_State* lua, const dmVMath::Vector3& vector) {
   lua_setmetatable(lua, -2);
 }
 
-Object* CheckGOInstance(lua_State* lua) {
-  if (world.running == nullptr) luaL_error(lua, "this script has no game object");
-  return world.running;
+dmGameObject::HCollection CheckCollection(lua_State* /*lua*/) {
+  return handle_of(living(world.running).collection);
 }
 
-Object* CheckGOInstance(lua_State* lua, int index) {
-  if (lua_isnoneornil(lua, index)) return world.running;
+dmGameObject::HInstance CheckGOInstance(lua_State* lua) {
+  if (world.running == nullptr) luaL_error(lua, "this script has no game object");
+  return handle_of(world.running);
+}
+
+dmGameObject::HInstance CheckGOInstance(lua_State* lua, int index) {
+  if (lua_isnoneornil(lua, index)) return handle_of(world.running);
   const char* const name = luaL_checkstring(lua, index);
-  Object* const object =
-      dmGameObject::GetInstanceFromIdentifier(living(world.running).collection, hash(name));
-  if (object == nullptr) luaL_error(lua, "there is no game object %s", name);
+  const auto object = dmGameObject::GetInstanceFromIdentifier(CheckCollection(lua), hash(name));
+  if (object == dmGameObject::HInstance()) luaL_error(lua, "there is no game object %s", name);
   return object;
 }
 

@@ -7,8 +7,7 @@ namespace cairn_lua {
 namespace {
 
 struct Followed {
-  dmGameObject::HCollection collection;
-  dmGameObject::HInstance instance;
+  ObjectHandle handle;
   /// A reference to the script that named the object. It is in the same collection, and never outlives that.
   int script;
 };
@@ -25,8 +24,8 @@ bool script_lives(lua_State* lua, int script) {
 } // namespace
 
 void DefoldHost::start(dmExtension::AppParams* app) {
-  scene_graph_ = dmEngine::GetGameObjectRegister(app);
-  frequency_ = dmConfigFile::GetInt(app->m_ConfigFile, "display.update_frequency", 0);
+  scene_graph_ = scene_graph_of(app);
+  frequency_ = dmConfigFile::GetInt(settings_of(app), "display.update_frequency", 0);
 }
 
 void DefoldHost::step_frame(lua_State* lua, double seconds) {
@@ -68,11 +67,10 @@ const cairn_vec3* DefoldHost::read_positions(lua_State* lua, int index, size_t& 
 GameObject DefoldHost::acquire_object(lua_State* lua, int index) {
   // In a script that has no game object, this form raises an error and the other one crashes.
   dmScript::CheckGOInstance(lua);
-  const auto instance = dmScript::CheckGOInstance(lua, index);
+  const ObjectHandle handle = {dmScript::CheckCollection(lua), dmScript::CheckGOInstance(lua, index)};
   dmScript::GetInstance(lua);
   const int script = dmScript::Ref(lua, LUA_REGISTRYINDEX);
-  return GameObject{new Followed{dmGameObject::GetCollection(instance), instance, script},
-                    dmGameObject::GetIdentifier(instance), 0};
+  return GameObject{new Followed{handle, script}, handle.ask(dmGameObject::GetIdentifier), 0};
 }
 
 void DefoldHost::release_object(lua_State* lua, GameObject object) {
@@ -83,12 +81,12 @@ void DefoldHost::release_object(lua_State* lua, GameObject object) {
 
 bool DefoldHost::locate_object(lua_State* lua, GameObject object, bool in_world, cairn_vec3& position) {
   const Followed& followed = *static_cast<Followed*>(object.scene);
-  if (!script_lives(lua, followed.script) && !is_loaded(followed.collection)) return false;
+  const ObjectHandle handle = followed.handle;
+  if (!script_lives(lua, followed.script) && !is_loaded(handle.collection)) return false;
   // A newer object may have taken the id.
-  if (dmGameObject::GetInstanceFromIdentifier(followed.collection, object.id) != followed.instance)
-    return false;
-  const dmVMath::Point3 point = in_world ? dmGameObject::GetWorldPosition(followed.instance)
-                                         : dmGameObject::GetPosition(followed.instance);
+  if (dmGameObject::GetInstanceFromIdentifier(handle.collection, object.id) != handle.instance) return false;
+  const dmVMath::Point3 point =
+      in_world ? handle.ask(dmGameObject::GetWorldPosition) : handle.ask(dmGameObject::GetPosition);
   position = cairn_vec3{point.getX(), point.getY(), point.getZ()};
   return true;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <dmsdk/gameobject/gameobject.h>
 #include <vector>
 
 #include "binding/host.h"
+#include "sdk_versions.h"
 
 namespace cairn_lua {
 
@@ -25,8 +25,7 @@ private:
   bool is_loaded(dmGameObject::HCollection collection);
   void list_collections(dmGameObject::SceneNode& node);
 
-  /// Its type's name differs between versions of Defold.
-  decltype(dmEngine::GetGameObjectRegister(nullptr)) scene_graph_{};
+  SceneGraph scene_graph_{};
   /// Filled when needed, and trusted only until the end of that frame step.
   std::vector<dmGameObject::HCollection> loaded_;
   bool stepping_ = false;

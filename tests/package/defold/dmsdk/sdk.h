@@ -1,5 +1,7 @@
 // The few calls of Defold's SDK that the extension makes, as the stand-in engine provides them.
 // With DEFOLD_SDK set, the extension is also compiled against the real headers.
+// STAND_IN_REGISTRY brings the context registry, and STAND_IN_HANDLES the numeric handles of Defold's pull
+// 13083.
 #pragma once
 
 #include <stdint.h>
@@ -72,18 +74,28 @@ uint64_t GetTime();
 }
 
 namespace dmConfigFile {
-int32_t GetInt(stand_in::Settings* settings, const char* key, int32_t preset);
-}
+using HConfig = stand_in::Settings*;
+int32_t GetInt(HConfig settings, const char* key, int32_t preset);
+} // namespace dmConfigFile
 
 namespace dmGameObject {
+#ifdef STAND_IN_HANDLES
+using HCollection = uint32_t;
+using HInstance = uint64_t;
+
+dmhash_t GetIdentifier(HCollection collection, HInstance object);
+dmVMath::Point3 GetPosition(HCollection collection, HInstance object);
+dmVMath::Point3 GetWorldPosition(HCollection collection, HInstance object);
+#else
 using HCollection = stand_in::Collection*;
 using HInstance = stand_in::Object*;
 
-HCollection GetCollection(HInstance object);
 dmhash_t GetIdentifier(HInstance object);
-HInstance GetInstanceFromIdentifier(HCollection collection, dmhash_t id);
 dmVMath::Point3 GetPosition(HInstance object);
 dmVMath::Point3 GetWorldPosition(HInstance object);
+#endif
+
+HInstance GetInstanceFromIdentifier(HCollection collection, dmhash_t id);
 
 enum SceneNodeType { SCENE_NODE_TYPE_COLLECTION, SCENE_NODE_TYPE_COMPONENT, SCENE_NODE_TYPE_SUBCOMPONENT };
 
@@ -105,6 +117,7 @@ bool TraverseIterateNext(SceneNodeIterator* children);
 
 namespace dmScript {
 void PushVector3(lua_State* lua, const dmVMath::Vector3& vector);
+dmGameObject::HCollection CheckCollection(lua_State* lua);
 dmGameObject::HInstance CheckGOInstance(lua_State* lua);
 dmGameObject::HInstance CheckGOInstance(lua_State* lua, int index);
 dmBuffer::HBuffer CheckBufferUnpack(lua_State* lua, int index);
@@ -135,9 +148,16 @@ struct Callbacks {
 };
 } // namespace dmExtension
 
+#ifdef STAND_IN_REGISTRY
+#define GAMEOBJECT_CONTEXT_NAME "objects"
+#define CONFIGFILE_CONTEXT_NAME "settings"
+dmExtension::AppParams* ExtensionAppParamsGetContextRegistry(dmExtension::AppParams* app);
+void* ContextRegistryGet(dmExtension::AppParams* registry, const char* name);
+#else
 namespace dmEngine {
 stand_in::World* GetGameObjectRegister(dmExtension::AppParams* app);
 }
+#endif
 
 #define DM_DECLARE_EXTENSION(symbol, name, start_app, end_app, initialize, update, on_event, finalize)       \
   extern const dmExtension::Callbacks symbol = {start_app, end_app, initialize, update, finalize};
