@@ -9,17 +9,21 @@ files["adapters/defold/example"] = {
 }
 files["adapters/fivem/types"] = { allow_defined_top = true, ignore = { "131" } }
 files["adapters/fivem/fxmanifest.lua"] = {
-  read_globals = { "fx_version", "game", "lua54", "description", "server_scripts", "client_scripts" },
+  read_globals = { "fx_version", "game", "lua54", "description", "shared_scripts", "server_scripts", "client_scripts" },
 }
 stds.fivem = {
-  read_globals = { "AddEventHandler", "CreateThread", "GetConvar", "GetConvarInt", "GetGameTimer", "RegisterNetEvent", "Wait" },
+  read_globals = {
+    "AddEventHandler", "CreateThread", "GetConvar", "GetConvarInt", "GetGameTimer", "Limits", "RegisterNetEvent", "Wait",
+    "exports",
+  },
 }
+files["adapters/fivem/shared"] = { globals = { "Limits" } }
 files["adapters/fivem/server"] = {
   std = "lua54+fivem",
-  globals = { "Api", "Watchers" },
+  globals = { "Api", "Saves", "Watchers" },
   read_globals = {
     "Citizen", "IsPlayerAceAllowed", "PerformHttpRequest", "TriggerClientEvent", "TriggerLatentClientEvent",
-    "exports", "json", "promise", "source",
+    "json", "promise", "source",
   },
 }
 files["adapters/fivem/client"] = {

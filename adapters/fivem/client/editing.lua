@@ -23,8 +23,17 @@ local function aimed_point()
   local eye, turn = GetGameplayCamCoord(), GetGameplayCamRot(2)
   local pitch, yaw = math.rad(turn.x), math.rad(turn.z)
   local level = AIM_REACH * math.cos(pitch)
-  return (Rays.cast({ eye.x, eye.y, eye.z,
-    eye.x - level * math.sin(yaw), eye.y + level * math.cos(yaw), eye.z + AIM_REACH * math.sin(pitch) }))
+  local _, point = Rays.cast({ eye.x, eye.y, eye.z,
+    eye.x - level * math.sin(yaw), eye.y + level * math.cos(yaw), eye.z + AIM_REACH * math.sin(pitch) })
+  return point
+end
+
+---@param from GamePoint
+---@param to GamePoint
+---@return boolean
+local function is_known_clear(from, to)
+  local known, hit = Rays.cast({ from.x, from.y, from.z + KNEE, to.x, to.y, to.z + KNEE })
+  return known and not hit
 end
 
 ---@param aim GamePoint?
@@ -33,8 +42,7 @@ function Editing.nodes(aim, aimed)
   if pressed("e") and aim then
     local edits = { { op = "add_node", id = Zone.next_id, position = { aim.x, aim.y, aim.z } } }
     for _, node in ipairs(Zone.nodes_near(aim, LINK_REACH)) do
-      if not Rays.cast({ aim.x, aim.y, aim.z + KNEE, node.x, node.y, node.z + KNEE })
-        and not Rays.cast({ node.x, node.y, node.z + KNEE, aim.x, aim.y, aim.z + KNEE }) then
+      if is_known_clear(aim, node) and is_known_clear(node, aim) then
         edits[#edits + 1] = { op = "add_edge", from = Zone.next_id, to = node.id }
       end
     end

@@ -2,9 +2,8 @@
 Api = {}
 
 local PERMISSION = "navmesh.edit"
-
---- Bytes a second, for events that are too large to send at once.
-Api.LATENT_RATE = 1000000
+--- For a request that changes nothing, while the path server loads a large zone.
+local MAX_TRIES = 6
 
 ---@param text string
 ---@return string
@@ -19,17 +18,24 @@ end
 local function explain(status, text)
   local decoded, refusal = pcall(json.decode, text and text:match("{.*}") or "")
   if decoded and type(refusal) == "table" and refusal.message then return refusal.message, refusal.error end
+  -- The game aborts a slow request, which is curl's error 42. The path server goes on with it.
+  if status == 0 and text and text:find("CURL error code 42", 1, true) then
+    return ("the path server did not answer within the game's %d seconds, and may still do what was asked")
+      :format(Limits.HTTP_SECONDS), "timed_out"
+  end
   if status < 400 then return "the path server cannot be reached" end
   return "the path server answered with status " .. status
 end
 
---- Waits for the answer.
+---@return string
+function Api.url() return (GetConvar("navmesh_url", "http://127.0.0.1:7350"):gsub("/$", "")) end
+
 ---@param method string
 ---@param address string
 ---@param body table?
 ---@return table? answer, string? message, string? code
-function Api.fetch(method, address, body)
-  local url = GetConvar("navmesh_url", "http://127.0.0.1:7350"):gsub("/$", "") .. address
+local function fetch_once(method, address, body)
+  local url = Api.url() .. address
   local token = GetConvar("navmesh_token", "")
   local encoded, text = true, ""
   if body then encoded, text = pcall(json.encode, body) end
@@ -46,6 +52,21 @@ function Api.fetch(method, address, body)
     if decoded and type(answer) == "table" then return answer end
   end
   return nil, explain(reply.status, reply.text)
+end
+
+--- Waits for the answer. With the code `timed_out`, a change may yet be made.
+---@param method string
+---@param address string
+---@param body table?
+---@return table? answer, string? message, string? code
+function Api.fetch(method, address, body)
+  local repeatable = method == "GET" or address:find("/path$") or address:find("/chunks/%d+$")
+  local answer, message, code
+  for _ = 1, repeatable and MAX_TRIES or 1 do
+    answer, message, code = fetch_once(method, address, body)
+    if code ~= "timed_out" then break end
+  end
+  return answer, message, code
 end
 
 --- The one that players see and edit.

@@ -1,5 +1,8 @@
 -- Paths, for clients and for the server's other resources.
 local MAX_PENDING = 16
+--- A search must end while the game still waits for it.
+local MAX_SECONDS = Limits.HTTP_SECONDS - 1
+local told_of_time_limit = false
 local pending = {} ---@type table<integer, integer>
 
 local FAILURES = {
@@ -14,6 +17,17 @@ local CONVARS = {
   budget = "navmesh_budget", time_limit = "navmesh_time_limit", waypoint_spacing = "navmesh_waypoint_spacing",
 }
 
+---@param asked unknown
+---@return unknown
+local function time_limit_for(asked)
+  if type(asked) ~= "number" or asked <= MAX_SECONDS then return asked or MAX_SECONDS end
+  if not told_of_time_limit then
+    Api.log(("navmesh_time_limit counts as %d, since the game waits no longer for an answer."):format(MAX_SECONDS))
+  end
+  told_of_time_limit = true
+  return MAX_SECONDS
+end
+
 ---@param ends number[]
 ---@return table
 local function query_between(ends)
@@ -24,6 +38,7 @@ local function query_between(ends)
     -- What is no number is sent as it is, so that it is refused and not ignored.
     if value ~= "" then query[key] = tonumber(value) or value end
   end
+  query.time_limit = time_limit_for(query.time_limit)
   return query
 end
 

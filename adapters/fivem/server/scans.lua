@@ -23,7 +23,7 @@ local function go_on(player, state, message)
     Api.tell(player, ("Scanned %.0f nodes. /savezone keeps them."):format(state.world.nodes))
     Watchers.refresh(player)
   else
-    TriggerLatentClientEvent("navmesh:castRays", player, Api.LATENT_RATE, state.rays, state.progress,
+    TriggerLatentClientEvent("navmesh:castRays", player, Limits.LATENT_RATE, state.rays, state.progress,
       { scan = scans[player].route, batch = state.batch })
   end
 end
@@ -47,8 +47,21 @@ end)
 Api.on_editor_event("navmesh:rayHits", function(player, hits, ticket)
   local scan = scans[player]
   if not scan or not scan.route or type(ticket) ~= "table" or ticket.scan ~= scan.route then return end
-  local state, message = Api.request("POST", scan.route .. "/hits", { batch = ticket.batch, hits = hits })
-  if scans[player] == scan then go_on(player, state, message) end
+  local state, message, code = Api.request("POST", scan.route .. "/hits", { batch = ticket.batch, hits = hits })
+  local answer_lost = code == "timed_out"
+  if answer_lost then state, message, code = Api.request("GET", scan.route) end
+  if scans[player] ~= scan then return end
+  if not answer_lost or code ~= "unknown_session" then return go_on(player, state, message) end
+  scans[player] = nil
+  Api.tell(player, "The scan has ended. This is the zone as it is now; /savezone keeps it.")
+  Watchers.refresh(player)
+end)
+
+Api.on_editor_event("navmesh:raysFailed", function(player, ticket)
+  local scan = scans[player]
+  if scan and type(ticket) == "table" and ticket.scan == scan.route then
+    go_on(player, nil, "the game gave no result for a ray")
+  end
 end)
 
 AddEventHandler("playerDropped", function() cancel(source) end)

@@ -13,7 +13,7 @@ local function send_zone(players)
   if summary and summary.zone then content, message = Api.request("GET", "/content") end
   for player in pairs(players) do
     if summary and content then
-      TriggerLatentClientEvent("navmesh:loadZone", player, Api.LATENT_RATE, content.nodes, summary.revision)
+      TriggerLatentClientEvent("navmesh:loadZone", player, Limits.LATENT_RATE, content.nodes, summary.revision)
     else
       TriggerClientEvent("navmesh:loadError", player, message or "this world is not a zone")
     end
@@ -44,7 +44,8 @@ RegisterNetEvent("navmesh:requestLoadZone", function()
   local player = source
   -- Going back to the latest save drops edits, so others are just shown the zone as it is.
   if not Api.may_edit(player) then return watch(player) end
-  local loaded, message = Api.request("POST", "/load")
+  local loaded, message, code = Api.request("POST", "/load")
+  if code == "timed_out" then return Api.tell(player, "The zone is still being loaded: " .. message .. ".") end
   if not loaded then return TriggerClientEvent("navmesh:loadError", player, message) end
   Watchers.refresh(player)
 end)
@@ -56,7 +57,7 @@ Api.on_editor_event("navmesh:requestEdits", function(player, edits, revision)
   local edited, message, code = Api.request("POST", "/edits", { edits = edits, revision = revision })
   if not edited then
     Api.tell(player, message)
-    if code == "conflict" then watch(player) end
+    if code == "conflict" or code == "timed_out" then watch(player) end
     return
   end
   for watcher in pairs(watching) do
@@ -70,9 +71,6 @@ Api.on_editor_event("navmesh:requestClear", function(player)
   if cleared then Watchers.refresh(player) end
 end)
 
-Api.on_editor_event("navmesh:requestSave", function(player)
-  local saved, message = Api.request("POST", "/save")
-  Api.tell(player, saved and "Saved as " .. saved.file .. "." or message)
-end)
+Api.on_editor_event("navmesh:requestSave", function(player) Saves.request(player, "/save") end)
 
 AddEventHandler("playerDropped", function() watching[source], next_turn[source] = nil, nil end)

@@ -21,6 +21,8 @@ lua54 = nil
 ---@type fun(value: string|string[])
 description = nil
 ---@type fun(value: string|string[])
+shared_scripts = nil
+---@type fun(value: string|string[])
 server_scripts = nil
 ---@type fun(value: string|string[])
 client_scripts = nil

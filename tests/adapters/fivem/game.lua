@@ -1,5 +1,7 @@
 -- A stand-in for FiveM: a server and its clients, each with globals of its own, that run the resource's scripts.
--- Its HTTP requests are real. Like the game, it is strict about floats, and gives no body with an error.
+-- Its HTTP requests are real. Like the game, it is strict about floats, and gives no body with an error. It has
+-- the game's limits too: those of HttpScriptFunctions.cpp, ServerEventPacketHandler.cpp and
+-- ReassembledEventPacketHandler.cpp in FiveM's source.
 -- luacheck: std lua54
 local check = require "check"
 local encode = require "json_text"
@@ -7,7 +9,9 @@ local json = require "json"
 local server = require "server"
 
 local resource = os.getenv("CAIRN_SOURCE") .. "/adapters/fivem/"
-local FRAME_MILLISECONDS, LATENT_FRAMES, MAX_PLAIN_EVENT_BYTES = 16, 2, 8192
+local FRAME_MILLISECONDS, HTTP_SECONDS, MAX_PLAIN_EVENT_BYTES = 16, 5, 8192
+local LATENT_BYTES_PER_SECOND = 75 * 2047
+local PLAIN_LIMITS = { events = { rate = 50, burst = 200 }, bytes = { rate = 128 * 1024, burst = 384 * 1024 } }
 
 local Game = {}
 Game.__index = Game
@@ -42,14 +46,60 @@ local function dispatch(side, name, sender, arguments)
   end
 end
 
+local function frames_in(seconds) return math.ceil(seconds * 1000 / FRAME_MILLISECONDS) end
+
+-- About what MessagePack makes of it.
+local function size_of(value)
+  if type(value) == "string" then return #value + 1 end
+  if type(value) ~= "table" then return math.type(value) == "float" and 9 or 2 end
+  local size = 1
+  for key, item in pairs(value) do size = size + (type(key) == "string" and size_of(key) or 0) + size_of(item) end
+  return size
+end
+
 function Game:send(side, name, sender, frames, ...)
   local arguments = { table.unpack(copy({ ... }), 1, select("#", ...)) }
-  local large = name ~= "navmesh:pathResult" and name ~= "navmesh:saveZoneChunk"
-    and #select(2, pcall(encode, arguments)) > MAX_PLAIN_EVENT_BYTES
-  assert(frames > 1 or not large, name .. " is too large for a plain event")
   self:after(frames, function()
     if side.received then side.received[name] = arguments end
     dispatch(side, name, sender, arguments)
+  end)
+end
+
+-- Events of one player, in both directions, share what the server takes from that player.
+function Game:send_latent(player, side, name, sender, rate, ...)
+  assert(rate <= LATENT_BYTES_PER_SECOND, name .. " is sent faster than the game takes it")
+  local start = math.max(self.frame, player.latent_until or 0)
+  player.latent_until = start + frames_in(size_of({ ... }) / LATENT_BYTES_PER_SECOND)
+  local arrival = math.max(player.latent_until, self.frame + frames_in(size_of({ ... }) / rate))
+  self:send(side, name, sender, arrival - self.frame + 1, ...)
+end
+
+function Game:limit_plain_event(player, bytes)
+  for kind, amount in pairs({ events = 1, bytes = bytes }) do
+    local limit = PLAIN_LIMITS[kind]
+    local bucket = player.buckets[kind] or { left = limit.burst, frame = self.frame }
+    local earned = limit.rate * (self.frame - bucket.frame) * FRAME_MILLISECONDS / 1000
+    player.buckets[kind] = { left = math.min(limit.burst, bucket.left + earned) - amount, frame = self.frame }
+    assert(player.buckets[kind].left >= 0, "the player is dropped for too many " .. kind)
+  end
+end
+
+-- A test makes the path server slow by setting `http_seconds(method, url, body)`. The work is done when that time
+-- is over, whether or not the game still waits.
+function Game:perform_http(url, done, method, body, headers)
+  local seconds = self.http_seconds and self.http_seconds(method, url, body) or 0
+  local too_slow = seconds >= HTTP_SECONDS
+  if too_slow then
+    self:after(frames_in(HTTP_SECONDS), function()
+      done(0, nil, {}, "Callback aborted - CURL error code 42 (Operation was aborted by an application callback)")
+    end)
+  end
+  self:after(math.max(1, frames_in(seconds)), function()
+    local status, text = server.fetch(method, url, body ~= "" and body or nil, headers)
+    if too_slow then return end
+    if status >= 200 and status < 400 then return done(status, text, {}) end
+    done(status, nil, {},
+      status == 0 and "Failed to connect - CURL error code 7" or ("HTTP %d: %s"):format(status, text))
   end)
 end
 
@@ -83,27 +133,25 @@ local function run_scripts(side, entry)
   local recorder = setmetatable({}, { __index = function(_, key) return function(value) manifest[key] = value end end })
   assert(loadfile(resource .. "fxmanifest.lua", "t", recorder))()
   check.equal({ manifest.fx_version, manifest.game, manifest.lua54 }, { "cerulean", "gta5", "yes" })
-  for _, script in ipairs(manifest[entry]) do assert(loadfile(resource .. script, "t", side.globals))() end
+  for _, scripts in ipairs({ manifest.shared_scripts, manifest[entry] }) do
+    for _, script in ipairs(scripts) do assert(loadfile(resource .. script, "t", side.globals))() end
+  end
 end
 
 function Game:start_server()
   self.server = self:new_side()
   local globals = self.server.globals
-  function globals.TriggerClientEvent(name, player, ...) self:send(self.players[player], name, 65535, 1, ...) end
-  function globals.TriggerLatentClientEvent(name, player, _, ...)
-    self:send(self.players[player], name, 65535, LATENT_FRAMES, ...)
+  function globals.TriggerClientEvent(name, player, ...)
+    assert(name == "navmesh:pathResult" or size_of({ ... }) <= MAX_PLAIN_EVENT_BYTES, name .. " should be latent")
+    self:send(self.players[player], name, 65535, 1, ...)
+  end
+  function globals.TriggerLatentClientEvent(name, player, ...)
+    self:send_latent(self.players[player], self.players[player], name, 65535, ...)
   end
   function globals.IsPlayerAceAllowed(player, ace) return self.players[tonumber(player)].aces[ace] end
   function globals.print(line) table.insert(self.console, line) end
   function globals.exports(name, run) self.exports[name] = run end
-  function globals.PerformHttpRequest(url, done, method, body, headers)
-    self:after(1, function()
-      local status, text = server.fetch(method, url, body ~= "" and body or nil, headers)
-      if status >= 200 and status < 400 then return done(status, text, {}) end
-      done(status, nil, {},
-        status == 0 and "Failed to connect - CURL error code 7" or ("HTTP %d: %s"):format(status, text))
-    end)
-  end
+  function globals.PerformHttpRequest(...) self:perform_http(...) end
   globals.promise = { new = function() return { resolve = function(made, value) resume(made.waiter, value) end } end }
   globals.Citizen = { Await = function(made)
     made.waiter = coroutine.running()
@@ -145,7 +193,13 @@ local function add_natives(game, player)
     player.rays[game.frame] = (player.rays[game.frame] or 0) + 1
     return { game:raycast({ single(x1), single(y1), single(z1) }, { single(x2), single(y2), single(z2) }) }
   end
-  globals.GetShapeTestResult = table.unpack
+  -- A test sets `shape_status()` to have some end with 0, as invalid, or 1, as pending.
+  function globals.GetShapeTestResult(test)
+    local status = player.shape_status and player.shape_status() or 2
+    test.invalid = test.invalid or status == 0
+    if status == 2 and not test.invalid then return table.unpack(test) end
+    return test.invalid and 0 or 1, game.frame % 2, vector({ 1, 2, 3 }), vector({ 0, 0, 1 })
+  end
   function globals.DisableControlAction(_, control) player.disabled[control] = true end
   function globals.IsDisabledControlJustPressed(_, control) return player.key == control end
   globals.IsDisabledControlJustReleased = globals.IsDisabledControlJustPressed
@@ -166,8 +220,13 @@ function Game:join(aces)
   player.id, player.aces, player.commands, player.chat, player.received, player.rays = id, aces, {}, {}, {}, {}
   player.position, player.camera, player.turn = { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 0 }
   local globals = player.globals
-  function globals.TriggerServerEvent(name, ...) self:send(self.server, name, id, 1, ...) end
-  function globals.TriggerLatentServerEvent(name, _, ...) self:send(self.server, name, id, LATENT_FRAMES, ...) end
+  player.buckets, player.exports = {}, {}
+  function globals.TriggerServerEvent(name, ...)
+    self:limit_plain_event(player, size_of({ name, ... }))
+    self:send(self.server, name, id, 1, ...)
+  end
+  function globals.TriggerLatentServerEvent(name, ...) self:send_latent(player, self.server, name, id, ...) end
+  function globals.exports(name, run) player.exports[name] = run end
   function globals.RegisterCommand(name, run) player.commands[name] = run end
   globals.AddEventHandler("chat:addMessage", function(message) table.insert(player.chat, message.args[2]) end)
   add_natives(self, player)
@@ -195,7 +254,7 @@ end
 
 -- Runs until the player is told this.
 function Game:hear(player, text)
-  for _ = 1, 1000 do
+  for _ = 1, frames_in(200) do
     for index, line in ipairs(player.chat) do
       if line:find(text, 1, true) then
         table.remove(player.chat, index)

@@ -106,7 +106,7 @@ test("convars set a search's limits and its waypoints' spacing, and have it logg
   equal(#game.console, 1)
   ask("navmesh_log_paths", 1)
   contains(game.console[2], "From 1996.5, 997.5, 30.0 to 1998.5, 997.5, 30.0: SUCCESS after ")
-  contains(ask("navmesh_time_limit", "5000"), "time_limit")
+  contains(ask("navmesh_time_limit", "-1"), "time_limit")
   contains(ask("navmesh_time_limit", "soon"), "time_limit")
   game.convars.navmesh_budget = "1"
   contains(select(2, ask_path(game, guest, 1997.5, 997.5, 30, 2002.5, 997.5, 30)), "used up its iterations")
@@ -135,6 +135,7 @@ test("the console says at the start whether the path server is ready", function(
   equal(first_line(game), "[navmesh] Ready, with the zone navmesh_data.")
   contains(cairn:expect(200, "GET", "/metrics"), "cairn_worlds_loaded 0\n")
   contains(first_line(new_game({ navmesh_url = cairn.url }, {})), "Not ready: ")
+  contains(first_line(new_game({ navmesh_url = cairn.url:gsub("^http", "https") }, {})), "checks no https certificate")
 end)
 
 test("/testpath draws a path, and markers go when cleared or old", function()
@@ -256,6 +257,96 @@ test("a batch save arrives whole or not at all", function()
   equal(#cairn:get("navmesh_data").saves, 2)
 end)
 
+test("a search ends while the game waits, and is asked for again while its zone loads", function()
+  local game, _, guest = start(server.chain(3))
+  local function ask(seconds)
+    game.http_seconds, guest.received["navmesh:pathResult"] = seconds, nil
+    guest.globals.TriggerServerEvent("navmesh:requestPath", 0, 0, 1, 2, 0, 1)
+    game:run(2000)
+    local _, failure, details = table.unpack(guest.received["navmesh:pathResult"], 1, 3)
+    return failure or details.distance
+  end
+  local function whole_limit(_, _, body) return tonumber(body:match('"time_limit":%s*([%d.]+)')) or 5 end
+  game:run(3)
+  equal(ask(whole_limit), 2)
+  game.convars.navmesh_time_limit = "30"
+  equal({ ask(whole_limit), ask(whole_limit), #game.console }, { 2, 2, 2 })
+  contains(game.console[2], "navmesh_time_limit counts as 4")
+  local loading = 12
+  equal(ask(function()
+    loading = loading - 5
+    return math.max(loading + 5, 0)
+  end), 2)
+  contains(ask(function() return 6 end), "did not answer within the game's 5 seconds")
+end)
+
+---@param route string What the address ends with.
+---@param seconds number
+---@return fun(method: string, url: string): number
+local function slow(route, seconds) return function(_, url) return url:find(route .. "$") and seconds or 0 end end
+
+test("a save that outlasts the game's patience is reported as it ends", function()
+  local game, editor, _, cairn = start(server.chain(3))
+  game.http_seconds = slow("/save", 8)
+  game:command(editor, "/savezone")
+  game:hear(editor, "Still saving")
+  game:hear(editor, "Saved as navmesh_data_")
+  game.http_seconds = slow("/end", 8)
+  editor.exports.saveZone(server.chain(5))
+  game:hear(editor, "The zone has 5 nodes")
+  equal(#cairn:get("navmesh_data").saves, 3)
+  game.http_seconds = slow("/save", 1000)
+  game:command(editor, "/savezone")
+  game:hear(editor, "not known whether")
+end)
+
+test("a scan goes on when an answer is lost", function()
+  local game, editor = start()
+  game.http_seconds = slow("/hits", 5)
+  game:command(editor, "/setupzone 4 4 1")
+  game:hear(editor, "The scan has ended")
+  game:hear(editor, "The zone has 16 nodes")
+end)
+
+test("a large zone is sent within the game's limits, and a batch's end waits for its chunks", function()
+  local game, editor, _, cairn = start()
+  local records, send = server.chain(8000), editor.globals.TriggerServerEvent
+  editor.exports.saveZone(records)
+  game:hear(editor, "The zone has 8000 nodes")
+  for _, total in ipairs({ 1500, false }) do
+    local chain = server.chain(total or 1400)
+    send("navmesh:startBatchSave", total or nil)
+    for first = 1, #chain, 500 do
+      local chunk = table.move(chain, first, first + 499, 1, {})
+      editor.globals.TriggerLatentServerEvent("navmesh:saveZoneChunk", 50000, chunk)
+    end
+    send("navmesh:endBatchSave")
+    game:hear(editor, "The zone has " .. #chain .. " nodes")
+  end
+  equal(#cairn:get("navmesh_data").saves, 3)
+  check.raises("the player is dropped", send, "navmesh:saveZoneChunk", server.chain(12000))
+end)
+
+test("a shape test counts only once it is complete", function()
+  local game, editor, _, cairn = start_scanned()
+  local before, asked = cairn:get("navmesh_data", "/content"), 0
+  function editor.shape_status()
+    asked = asked + 1
+    return asked % 50 < 2 and asked % 50 or 2
+  end
+  game:command(editor, "/setupzone 10 10 1.0 1.0")
+  game:hear(editor, "The zone has 100 nodes")
+  equal(cairn:get("navmesh_data", "/content"), before)
+
+  function editor.shape_status() return 1 end
+  game:command(editor, "/setupzone 4 4 1")
+  game:hear(editor, "The scan failed: the game gave no result")
+  game:command(editor, "/editnodes")
+  aim(editor, 1999.6, 998)
+  game:press(editor, E)
+  equal(cairn:get("navmesh_data", "/content"), before)
+end)
+
 test("every change needs the permission", function()
   local game, _, guest, cairn = start(server.chain(3))
   local before = cairn:get("navmesh_data")
@@ -263,7 +354,8 @@ test("every change needs the permission", function()
     game:command(guest, command)
     game:hear(guest, "navmesh.edit")
   end
-  for _, event in ipairs({ "requestEdits", "startBatchSave", "saveZoneChunk", "endBatchSave", "rayHits" }) do
+  for _, event in ipairs({ "requestEdits", "startBatchSave", "saveZoneChunk", "endBatchSave", "rayHits",
+    "raysFailed" }) do
     guest.globals.TriggerServerEvent("navmesh:" .. event, { { op = "clear" } }, before.revision)
     game:hear(guest, "navmesh.edit")
   end
