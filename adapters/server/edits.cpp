@@ -74,7 +74,10 @@ private:
 
   void place(NodeId node, const JsonValue& edit) {
     if (!graph_.positioned) edit.fail("this graph has no coordinates");
-    graph_.nodes[node] = edit.at({"position"}).point("position");
+    const JsonValue given = edit.at({"position"});
+    Vec3 position = given.point("position");
+    if (given.items("position").size() == 2) position.z = graph_.nodes[node].value_or(Vec3{}).z;
+    graph_.nodes[node] = position;
     graph_.three_dimensional = graph_.three_dimensional || graph_.nodes[node]->z != 0;
   }
 

@@ -100,13 +100,25 @@ AskedPath read_query(const JsonValue& request, const Registry& registry) {
   return asked;
 }
 
+void write_answer(JsonWriter& json, const LoadedWorld& world, const PathQuestion& question, Status status,
+                  const Path& path) {
+  NoticeList notices;
+  IgnoredOptions().report({.start = {},
+                           .goal = {},
+                           .any_angle = question.any_angle,
+                           .from_blocked = question.from_blocked,
+                           .filter = question.filter},
+                          world.navigator().world().kind(), {{}, &notices});
+  world.write_path(json, status, path, notices.lines());
+}
+
 Response find_one(WorldStore& store, const Call& call) {
   const SharedSnapshot snapshot = store.get(call.parameter("name"));
   const AskedPath asked = read_query(call.json().root(), store.registry());
   Path path;
   const Status status = asked.find(*snapshot, path);
   JsonWriter json;
-  snapshot->world().write_path(json, status, path);
+  write_answer(json, snapshot->world(), asked.question, status, path);
   return json_response(json);
 }
 
@@ -133,7 +145,7 @@ Response find_batch(WorldStore& store, const Call& call) {
       path.clear();
       Status status = left > 0 ? Status::path_too_long : Status::time_spent;
       if (left > 0 && json.size() < max_batch_answer_bytes) status = all[index].find(*snapshot, path);
-      snapshot->world().write_path(json, status, path);
+      write_answer(json, snapshot->world(), question, status, path);
     } catch (Refusal& refusal) {
       refusal.message = "query " + std::to_string(index) + ": " + refusal.message;
       throw;

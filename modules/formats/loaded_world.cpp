@@ -201,7 +201,8 @@ void LoadedWorld::bake(Vector<std::uint8_t>& bytes) const {
   navigator_->bake(bytes, notes);
 }
 
-void LoadedWorld::write_path(JsonWriter& json, Status status, const Path& path) const {
+void LoadedWorld::write_path(JsonWriter& json, Status status, const Path& path,
+                             std::span<const std::string> notices) const {
   json.open('{')
       .member("status", describe(status).name)
       .member("cost", has_path(status) ? path.cost : infinity);
@@ -212,6 +213,11 @@ void LoadedWorld::write_path(JsonWriter& json, Status status, const Path& path) 
   if (graph() != nullptr) {
     json.open("nodes", '[');
     for (const NodeId node : path.nodes) json.value(node);
+    json.close(']');
+  }
+  if (!notices.empty()) {
+    json.open("notices", '[');
+    for (const std::string& notice : notices) json.value(notice);
     json.close(']');
   }
   json.close('}');

@@ -72,8 +72,9 @@ public:
   Result<Status> find(const PathQuestion& question, Path& path, Finder* finder = nullptr) const;
   /// With its frame.
   void bake(Vector<std::uint8_t>& bytes) const;
-  /// One object.
-  void write_path(JsonWriter& json, Status status, const Path& path) const;
+  /// One object, which has `notices` if there are any.
+  void write_path(JsonWriter& json, Status status, const Path& path,
+                  std::span<const std::string> notices = {}) const;
 
 private:
   [[nodiscard]] Result<Request> request_for(const PathQuestion& question) const;

@@ -99,6 +99,11 @@ function Process:metric(name)
   return tonumber(self:expect(200, "GET", "/metrics"):match("\n" .. name:gsub("%p", "%%%0") .. " (%d+)"))
 end
 
+-- Runs a bash script with a connection to the server as file 3, and the texts as $1 and on.
+function Process:connect(script, ...)
+  return server.spawn("bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/$0; " .. script, self.port, ...)
+end
+
 function Process:refuses(status, cause, method, target, body, headers)
   local refusal = self:expect(status, method, target, body, headers)
   check.contains(refusal.error .. ": " .. refusal.message, cause)

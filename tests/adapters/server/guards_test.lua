@@ -10,13 +10,8 @@ local token = "correct-horse-battery"
 local query = '{"from":[0,0],"to":[3,0]}'
 local path_head = "POST /v1/worlds/yard/path HTTP/1.1\r\nContent-Length: " .. #query .. "\r\n"
 
--- Runs a script with a connection to the server as file 3, and the texts as $1 and on.
-local function connected(cairn, script, ...)
-  return server.spawn("bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/$0; " .. script, cairn.port, ...)
-end
-
 local function exchange(cairn, text)
-  local client = connected(cairn, 'printf %s "$1" >&3; cat <&3', text)
+  local client = cairn:connect('printf %s "$1" >&3; cat <&3', text)
   client:wait()
   return client:read("out")
 end
@@ -116,7 +111,7 @@ test("what is too large or malformed is refused before it is read", function()
   contains(select(3, cairn:expect(405, "DELETE", "/v1/worlds/yard/content")), "Allow: GET, PUT")
 
   for _ = 1, 4 do
-    local sender = connected(cairn, 'printf %s "$1" >&3; exec cat <&3',
+    local sender = cairn:connect('printf %s "$1" >&3; exec cat <&3',
       "PUT /v1/worlds/x/content HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2000000\r\n\r\n")
     server.wait_for("leave to go on", function() return sender:read("out"):find("100 Continue") end)
   end
@@ -128,7 +123,7 @@ test("only so many large answers wait for their readers", function()
   -- More than the sockets' buffers hold.
   tool.write("large/house.obj", ("#"):rep(8000000))
   for _ = 1, 16 do
-    local reader = connected(cairn, 'printf %s "$1" >&3; head -n 1 <&3; exec sleep 300',
+    local reader = cairn:connect('printf %s "$1" >&3; head -n 1 <&3; exec sleep 300',
       "GET /v1/worlds/zone-v1/level HTTP/1.1\r\n\r\n")
     server.wait_for("an answer", function() return reader:read("out"):find("200 OK") end)
   end
@@ -145,8 +140,8 @@ end)
 test("slow clients are cut off, and hold nobody up", function()
   local cairn = server.start(folder, "--timeout", 0.5, "--threads", 1)
   local drip = 'printf %s "$1" >&3; while printf x >&3; do sleep 0.1; done'
-  local clients = { connected(cairn, "cat <&3"), connected(cairn, drip, "GET /healthz HTTP/1.1\r\nX: "),
-    connected(cairn, drip, "POST /v1/worlds/yard/path HTTP/1.1\r\nContent-Length: 9999\r\n\r\n") }
+  local clients = { cairn:connect("cat <&3"), cairn:connect(drip, "GET /healthz HTTP/1.1\r\nX: "),
+    cairn:connect(drip, "POST /v1/worlds/yard/path HTTP/1.1\r\nContent-Length: 9999\r\n\r\n") }
   equal(cairn:post("yard", "/path", query).cost, 3)
   for _, client in ipairs(clients) do client:wait() end
   equal(cairn:metric("cairn_timeouts_total"), 2)
@@ -156,7 +151,7 @@ test("a connection beyond the limit is told so at once", function()
   local cairn = server.start(folder, "--max-connections", 2)
   local holders = {}
   for index = 1, 2 do
-    holders[index] = connected(cairn, 'printf %s "$1" >&3; exec cat <&3', "GET /healthz HTTP/1.1\r\n\r\n")
+    holders[index] = cairn:connect('printf %s "$1" >&3; exec cat <&3', "GET /healthz HTTP/1.1\r\n\r\n")
     server.wait_for("an answer", function() return holders[index]:read("out"):find("ok") end)
   end
   contains(select(3, cairn:expect(503, "GET", "/healthz")), "Retry-After: 1")
@@ -175,9 +170,9 @@ end)
 test("SIGTERM closes idle connections, finishes a request, and names what is unsaved", function()
   local cairn = server.start(folder)
   cairn:edit("yard", { op = "clear" })
-  local idle = connected(cairn, "cat <&3")
+  local idle = cairn:connect("cat <&3")
   local go_on = tool.folder .. "/go on"
-  local busy = connected(cairn, 'printf %s "$1" >&3; head -n 1 <&3; until [ -e "$3" ]; do sleep 0.02; done; '
+  local busy = cairn:connect('printf %s "$1" >&3; head -n 1 <&3; until [ -e "$3" ]; do sleep 0.02; done; '
     .. 'printf %s "$2" >&3; cat <&3', path_head .. "Expect: 100-continue\r\n\r\n", query, go_on)
   server.wait_for("both",
     function() return busy:read("out"):find("100") and cairn:metric("cairn_connections") >= 3 end)
@@ -193,7 +188,7 @@ end)
 
 test("a stalled upload does not hold up a stop for long", function()
   local cairn = server.start(folder, "--timeout", 1)
-  local sender = connected(cairn, 'printf %s "$1" >&3; exec cat <&3',
+  local sender = cairn:connect('printf %s "$1" >&3; exec cat <&3',
     "PUT /v1/worlds/x/content HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2000000\r\n\r\n")
   server.wait_for("leave to go on", function() return sender:read("out"):find("100 Continue") end)
   equal(cairn:stop(), 0)

@@ -1,5 +1,6 @@
 -- Paths, listing, downloads and edits, on every kind of world.
 local check = require "check"
+local encode = require "json_text"
 local json = require "json"
 local openapi = require "openapi"
 local server = require "server"
@@ -280,6 +281,15 @@ server.test("a query may filter tagged ground, leave a wall and limit its length
     query.filter = { weigh = weigh }
     served:refuses(400, cause, "POST", "/v1/worlds/a/path", query)
   end
+end)
+
+test("a move without z keeps the height, and an option without effect is told", function()
+  local cairn = server.start(server.folder("heights"))
+  cairn:expect(200, "PUT", "/v1/worlds/chain/content", encode(server.chain(2)))
+  cairn:edit("chain", { op = "move_node", id = 1, position = { 3, 0 } })
+  local path = cairn:post("chain", "/path", { from_node = 0, to_node = 1, any_angle = true })
+  equal(path.points[#path.points], { 3, 0, 1 })
+  contains(path.notices[1], "any_angle has no effect on a graph")
 end)
 
 check.finish()
