@@ -243,6 +243,13 @@ public:
   /// On a new mesh, made with what `read_settings` returned.
   Result<> read(ByteReader& reader);
   static MeshSettings read_settings(ByteReader& reader);
+  /// What the next rebuild starts from, in steps: the ground, and `visit(feature)` for all that stands on it.
+  [[nodiscard]] inline const meshing::GroundPlan& ground_plan() const { return *state_.plan; }
+  template <class Visit>
+  void for_each_feature(Visit visit) const {
+    for (std::uint32_t index = 0; index < state_.features.size(); ++index)
+      if (const meshing::Feature* feature = state_.features[index].feature.get()) visit(*feature);
+  }
 
 private:
   struct FeatureSlot {

@@ -19,6 +19,8 @@ public:
   [[nodiscard]] WorldKind kind() const { return kind_; }
   /// The search that it was baked under.
   [[nodiscard]] std::string_view search() const { return search_; }
+  /// The world's own block, whose layout is in docs/formats.md.
+  [[nodiscard]] Bytes world() const { return world_; }
   [[nodiscard]] Bytes notes() const { return notes_; }
   [[nodiscard]] bool holds_world_of(const Navigator& navigator) const;
 
