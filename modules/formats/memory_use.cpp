@@ -1,6 +1,7 @@
 module cairn.formats;
 
 import cairn.core;
+import cairn.navigation;
 import cairn.std.hosted;
 
 namespace cairn {
@@ -15,6 +16,15 @@ constexpr double memory_per_priced_cell = 36;
 
 double memory_for_graph(std::size_t nodes, std::size_t edges) {
   return memory_per_node * static_cast<double>(nodes) + memory_per_edge * static_cast<double>(edges);
+}
+
+/// A baked grid spells out every cell, so it holds no surprise.
+double memory_for_baked(const BakedData& data) {
+  const Result<BakedWorld> baked = BakedWorld::open(data.bytes);
+  if (!baked || baked->kind() == WorldKind::grid) return 0;
+  if (baked->kind() == WorldKind::mesh) return memory_for_baked_mesh(baked->world());
+  const std::size_t id_limit = ByteReader(baked->world()).take<NodeId>();
+  return memory_for_graph(std::min(id_limit, baked->world().size()), 0);
 }
 
 template <class Item>
@@ -43,7 +53,8 @@ double memory_to_open(const Document& document, const WorldOptions& options) {
   }
   if (const auto* scenario = std::get_if<Scenario>(&document); scenario != nullptr && scenario->brings_world)
     return memory_per_cell * static_cast<double>(scenario->width * scenario->height);
-  return static_cast<double>(memory_held_by(document));
+  const auto* baked = std::get_if<BakedData>(&document);
+  return baked != nullptr ? memory_for_baked(*baked) : 0;
 }
 
 std::size_t memory_held_by(const Document& document) {

@@ -62,5 +62,7 @@ namespace cairn {
 
 double memory_for_mesh(const MeshData& data, const MeshSettings& settings);
 double memory_for_mesh(const GridData& cells, const MeshSettings& settings);
+/// 0 if it is damaged, which loading will tell.
+double memory_for_baked_mesh(Bytes block);
 
 } // namespace cairn

@@ -60,6 +60,10 @@ public:
         sides_.push_back({{from.x, from.y}, {to.x, to.y}, &shape, role});
       });
     });
+    // Without outlines there is ground wherever a shape is.
+    reach_ = ground_;
+    for (std::size_t at = 0; ground_.empty() && at < sides_.size(); ++at)
+      for (const Vec3 end : {sides_[at].from, sides_[at].to}) reach_.include(end);
     // Copies of a shape make no more corners than one does.
     std::ranges::stable_sort(sides_, {}, &Side::ends);
     sides_.erase(std::unique(sides_.begin(), sides_.end(),
@@ -73,7 +77,7 @@ public:
   [[nodiscard]] double walls() const {
     double sum = 0;
     for (const Side& side : sides_) {
-      const Vec3 along = ground_.nearest(side.to) - ground_.nearest(side.from);
+      const Vec3 along = reach_.nearest(side.to) - reach_.nearest(side.from);
       sum += std::abs(along.x) + std::abs(along.y);
     }
     return sum;
@@ -86,7 +90,7 @@ public:
     constexpr std::size_t most_crossings = 512;
     const double pairs = corners() * corners() / 2;
     const auto most = static_cast<std::size_t>(std::min(pairs / pairs_per_sample, most_samples));
-    std::mt19937_64 random; // NOLINT(cert-msc32-c,cert-msc51-cpp): one file must always get one verdict.
+    std::mt19937_64 random; // Unseeded, so that a file always gets the same verdict.
     std::size_t samples = 0;
     std::size_t open = 0;
     for (std::size_t crossings = 0; samples < most && crossings < most_crossings; ++samples) {
@@ -129,18 +133,45 @@ private:
   /// An obstacle hides whatever crosses in it, and an outline the crossings of others.
   [[nodiscard]] bool is_covered(Vec3 point, const Side& first, const Side& second) const {
     const bool of_outlines = first.role == SceneRole::outline && second.role == SceneRole::outline;
-    return !ground_.contains(point) || std::ranges::any_of(covers_, [&](const Cover& cover) {
+    return !reach_.contains(point) || std::ranges::any_of(covers_, [&](const Cover& cover) {
       return cover.box.contains(point) && (cover.role == SceneRole::obstacle || of_outlines) &&
              cover.shape != first.shape && cover.shape != second.shape && encloses(*cover.shape, point);
     });
   }
 
   Box ground_;
+  /// Where shapes have an effect.
+  Box reach_;
   std::vector<Side> sides_;
   std::vector<Cover> covers_;
 };
 
+/// Its outlines come as their single sides.
+MeshData scene_of(const Mesh& mesh) {
+  const Lattice& lattice = mesh.lattice();
+  MeshData scene;
+  for (const meshing::Piece& outline : mesh.ground_plan().outlines)
+    for (const meshing::Segment& side : outline.segments)
+      scene.outlines.push_back({{lattice.to_world(side.from), lattice.to_world(side.to)}});
+  mesh.for_each_feature([&](const meshing::Feature& feature) {
+    if (feature.is_link()) return;
+    SceneShape& shape = feature.blocks() ? scene.obstacles.emplace_back() : scene.areas.emplace_back().shape;
+    for (const Vec2 point : feature.figure.points) shape.points.push_back(lattice.to_world(point));
+    for (std::size_t ring = 0; shape.points.size() > 2 && ring < feature.figure.ring_ends.size(); ++ring)
+      shape.ring_sizes.push_back(static_cast<std::uint32_t>(feature.figure.ring(ring).size()));
+  });
+  return scene;
+}
+
 } // namespace
+
+double memory_for_baked_mesh(Bytes block) {
+  ByteReader reader(block);
+  const MeshSettings settings = Mesh::read_settings(reader);
+  if (!Mesh::check(settings)) return 0;
+  Mesh unbuilt(settings, {});
+  return unbuilt.read(reader) ? memory_for_mesh(scene_of(unbuilt), unbuilt.settings()) : 0;
+}
 
 double memory_for_mesh(const MeshData& data, const MeshSettings& settings) {
   const SceneSurvey scene(data);

@@ -64,6 +64,16 @@ test("crossings that an obstacle hides take nothing", function()
   tool.json(0, "info", tool.write("hidden.wkt", hidden), "--max-world-memory", 4)
 end)
 
+test("a baked world is held to the limit too", function()
+  local baked = tool.folder .. "/large.cairn"
+  local sparse = '{"nodes": [{"id": 200000, "x": 0, "y": 0}]}'
+  for name, text in pairs({ ["a.wkt"] = ground .. crossing_walls(150), ["a.json"] = sparse }) do
+    tool.json(0, "bake", tool.write(name, text), "-o", baked, "--search", name == "a.wkt" and "funnel" or "astar")
+    tool.refuses("--max-world-memory", "info", baked, "--max-world-memory", 4)
+    tool.json(0, "info", baked, "--max-world-memory", 64)
+  end
+end)
+
 test("the option raises the limit on ids too", function()
   local sparse = tool.write("sparse.gr", "a 1 1100000 1")
   tool.refuses("must be from 0 to", "info", sparse)
