@@ -121,11 +121,15 @@ bool Mesh::line_of_sight(Vec3 from, Vec3 to) const {
 bool Mesh::is_clear(std::span<const Vec3> line) const {
   if (line.empty() || !std::all_of(line.begin(), line.end(), [](Vec3 point) { return in_range(point); }))
     return false;
-  std::optional<Surface::Walk> walk =
-      surface().cast(lattice_.to_steps(line[0]), lattice_.to_steps(line[line.size() > 1 ? 1 : 0]));
-  for (std::size_t i = 2; i < line.size() && walk && walk->arrived(); ++i)
-    walk = surface().walk(walk->end, lattice_.to_steps(line[i]));
-  return walk && walk->arrived();
+  const auto corner = [&](std::size_t at) { return lattice_.to_steps(line[at]); };
+  if (line.size() <= 2) {
+    const std::optional<Surface::Walk> walk = surface().cast(corner(0), corner(line.size() - 1));
+    return walk && walk->arrived();
+  }
+  Surface::Ends ends = surface().ends_of(corner(0), corner(1));
+  for (std::size_t at = 2; at < line.size(); ++at)
+    if (line[at] != line[at - 1]) ends = surface().ends_of(ends, corner(at));
+  return ends[0] || ends[1];
 }
 
 bool Mesh::is_reachable(Vec3 from, Vec3 to) const {

@@ -12,15 +12,16 @@ using meshing::no_index;
 /// It follows both sides of a wall of no thickness that lies along it, since either may be a dead end.
 class LineWalker {
 public:
-  LineWalker(const Surface& surface, const Spot& from, Vec2 to)
-      : surface_(surface), start_(from.point), target_(to), origin_(from), result_{from, {}} {}
+  /// Given `ends`, it goes on after arriving, to note where either side leads.
+  LineWalker(const Surface& surface, const Spot& from, Vec2 to, Surface::Ends* ends = nullptr)
+      : surface_(surface), start_(from.point), target_(to), ends_(ends), origin_(from), result_{from, {}} {}
 
   Surface::Walk run() {
     while (true) {
       surface_.for_each_polygon_at(origin_, [&](MeshRef polygon) { follow(polygon); });
       const auto& [left, right] = flanks_;
       Flank& next = flanks_[!left.onward || (right.onward && right.furthest < left.furthest) ? 1 : 0];
-      if (arrived_ || !next.onward) break;
+      if (is_done() || !next.onward) break;
       origin_ = *std::exchange(next.onward, std::nullopt);
     }
     if (!arrived_ && (result_.arrived() || progress(origin_.point) > progress(result_.end.point) + slack()))
@@ -36,6 +37,10 @@ private:
     double furthest = -infinity;
   };
 
+  [[nodiscard]] bool is_done() const { return arrived_ && ends_ == nullptr; }
+  [[nodiscard]] std::size_t flank_of(MeshRef polygon) const {
+    return side(start_, target_, surface_.chunk(polygon.slot).centre(polygon.index)) > 0 ? 0 : 1;
+  }
   [[nodiscard]] double progress(Vec2 point) const { return dot(point - start_, target_ - start_); }
   [[nodiscard]] double slack() const { return tolerance_steps * distance(start_, target_); }
 
@@ -61,7 +66,7 @@ private:
   }
 
   void follow(MeshRef polygon) {
-    while (!arrived_) {
+    while (!is_done()) {
       const Chunk& chunk = surface_.chunk(polygon.slot);
       if (chunk.contains(polygon.index, target_)) return arrive({polygon, target_});
       const std::uint32_t exit = exit_edge(chunk, polygon.index);
@@ -95,7 +100,7 @@ private:
     for (std::uint32_t edge = outline.first_edge; edge < outline.edges_end; ++edge) {
       const Vec2 vertex = chunk.edges()[edge].from;
       if (!near_segment(start_, target_, vertex, tolerance_steps)) continue;
-      Flank& flank = flanks_[side(start_, target_, chunk.centre(polygon.index)) > 0 ? 0 : 1];
+      Flank& flank = flanks_[flank_of(polygon)];
       if (progress(vertex) > flank.furthest) flank = {Spot{polygon, vertex}, progress(vertex)};
     }
   }
@@ -103,11 +108,13 @@ private:
   void arrive(const Spot& end) {
     result_ = {end, {}};
     arrived_ = true;
+    if (ends_ != nullptr) (*ends_)[flank_of(end.polygon)] = end;
   }
 
   const Surface& surface_;
   Vec2 start_;
   Vec2 target_;
+  Surface::Ends* ends_;
   Spot origin_;
   std::array<Flank, 2> flanks_;
   Surface::Walk result_;
@@ -196,6 +203,23 @@ Vec2 Surface::unambiguous(const Spot& spot) const {
 }
 
 Surface::Walk Surface::walk(const Spot& from, Vec2 to) const { return LineWalker(*this, from, to).run(); }
+
+Surface::Ends Surface::ends_of(Vec2 from, Vec2 to) const {
+  Ends ends;
+  find_polygon({from, from}, [&](MeshRef polygon) {
+    if (chunk(polygon.slot).contains(polygon.index, from))
+      LineWalker(*this, {polygon, from}, to, &ends).run();
+    return ends[0] && ends[1];
+  });
+  return ends[0] || ends[1] ? ends : ends_of(Ends{locate(from)}, to);
+}
+
+Surface::Ends Surface::ends_of(const Ends& starts, Vec2 to) const {
+  Ends ends;
+  for (const std::optional<Spot>& start : starts)
+    if (start) LineWalker(*this, *start, to, &ends).run();
+  return ends;
+}
 
 std::optional<Surface::Walk> Surface::cast(Vec2 from, Vec2 to) const {
   const std::optional<Spot> start = locate(from);

@@ -222,6 +222,11 @@ public:
   /// As `walk`. A point that lies exactly on a wall starts on the side that leads further.
   [[nodiscard]] std::optional<Walk> cast(Vec2 from, Vec2 to) const;
 
+  /// Where a straight line arrives, by its left and its right. Along a wall of no thickness they differ.
+  using Ends = std::array<std::optional<Spot>, 2>;
+  [[nodiscard]] Ends ends_of(Vec2 from, Vec2 to) const;
+  [[nodiscard]] Ends ends_of(const Ends& starts, Vec2 to) const;
+
 private:
   template <class Visit>
   bool find_polygon(const Rect& box, Visit&& visit) const {

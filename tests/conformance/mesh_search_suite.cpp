@@ -184,6 +184,11 @@ BOOST_AUTO_TEST_CASE(walls_on_whole_coordinates) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_way_along_a_wall_keeps_its_side_and_rounds_its_tip) {
+  check_walls({8, {{{5, 4}, {4, 4}}, {{5, 4}, {6, 6}}, {{8, 7}, {4, 5}}}}, 1, {{2.5, 5}, {6, 5}, {5, 4.5}});
+  check_walls({8, {{{2, 3}, {1, 0}}, {{3, 4}, {7, 4}}, {{5, 4}, {2, 3}}}}, 2, {{1.28153, 3.4915}, {4, 3}});
+}
+
 BOOST_AUTO_TEST_CASE(the_tip_of_a_wall_is_no_straight_corner) {
   const WallScene crossed(16, {{{6, 2}, {11, 7}}});
   BOOST_TEST(close(crossed.cost({10.3, 3.6}, {4.3, 10.6}), 11.08, 1e-3));

@@ -52,6 +52,11 @@ private:
     return meet_line(portal.right, portal.left, from, to - from);
   }
 
+  /// Whether a point lies on the line from the apex through a corner, short of the corner.
+  static bool lies_before(Vec2 point, Vec2 corner, Vec2 apex) {
+    return side(apex, corner, point) == 0 && dot(point - corner, corner - apex) < 0;
+  }
+
   /// Narrows the funnel from the apex until one side crosses the other.
   void next_corner(Vec2 apex, std::span<const Portal> portals, std::size_t first) {
     const auto bend = [&](Vec2 corner, std::size_t portal) {
@@ -66,6 +71,16 @@ private:
     std::size_t right = first;
     std::size_t left = first;
     for (std::size_t i = first + 1; i < portals.size(); ++i) {
+      // The corridor has gone round the tip of a wall that lies in line with the apex, and comes back along
+      // it.
+      const Vec2 right_end = portals[right].right;
+      const Vec2 left_end = portals[left].left;
+      if (lies_before(portals[i].right, right_end, apex) || lies_before(portals[i].left, left_end, apex)) {
+        const bool by_left =
+            lies_before(left_end, right_end, apex) ||
+            (!lies_before(right_end, left_end, apex) && lies_before(portals[i].left, left_end, apex));
+        return by_left ? bend(left_end, left) : bend(right_end, right);
+      }
       if (side(apex, portals[right].right, portals[i].right) >= 0) {
         if (side(apex, portals[left].left, portals[i].right) > 0) return bend(portals[left].left, left);
         right = i;
