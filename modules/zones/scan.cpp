@@ -164,7 +164,7 @@ std::size_t ZoneScan::item_count() const {
   switch (stage_) {
   case Stage::ground:
   case Stage::samples: return tiles_along(columns_) * tiles_along(rows_) * scan_tile * scan_tile;
-  case Stage::gaps: return grounds_.size() + gaps_.size();
+  case Stage::gaps: return gaps_.size();
   case Stage::steps: return uneven_.size();
   case Stage::holes: return doubtful_.size();
   default: return grounds_.size() + piercings_.size();
@@ -186,9 +186,8 @@ void ZoneScan::plan_item(std::size_t item) {
       plan_descent({column, row, settings_.origin.z + settings_.height / 2});
     return;
   }
-  case Stage::gaps:
-    if (item < grounds_.size()) return suspect_gaps_round(grounds_[item]);
-    return plan_gap(static_cast<std::uint32_t>(item - grounds_.size()));
+  case Stage::brinks: return plan_brinks(ground);
+  case Stage::gaps: return plan_gap(static_cast<std::uint32_t>(item));
   case Stage::headroom:
     rays_.push_back({grounds_[item].position + Vec3{0, 0, skin_},
                      grounds_[item].position + Vec3{0, 0, settings_.headroom - skin_}});
@@ -210,6 +209,7 @@ void ZoneScan::judge(const Errand& errand, std::span<const ScanRay> rays, std::s
   switch (stage_) {
   case Stage::ground:
   case Stage::samples: return judge_descent(errand, rays[0], hits[0]);
+  case Stage::brinks: return judge_brink(errand, hits);
   case Stage::gaps:
     return gaps_[errand.first].across == Vec3{} ? judge_sides(errand.first, hits)
                                                 : judge_banks(errand.first, hits);
@@ -262,7 +262,8 @@ void ZoneScan::sort_grounds() {
 
 double ZoneScan::progress() const {
   // A stage whose items grow in number has no share, or the progress could fall.
-  constexpr std::array<double, 11> begins_at{0, 0.14, 0.15, 0.15, 0.2, 0.88, 0.95, 0.96, 0.99, 0.99, 0.99};
+  constexpr std::array<double, 12> begins_at{0,    0.13, 0.14, 0.17, 0.17, 0.22,
+                                             0.88, 0.95, 0.96, 0.99, 0.99, 0.99};
   if (stage_ >= Stage::finished) return 1;
   const auto stage = static_cast<std::size_t>(stage_);
   const double done = static_cast<double>(next_item_) / static_cast<double>(item_count() + 1);

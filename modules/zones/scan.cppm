@@ -69,6 +69,8 @@ private:
     ground,
     /// Ground between the columns, in case they all fall in gaps.
     samples,
+    /// Where the ground ends, whether it begins again just beyond.
+    brinks,
     gaps,
     headroom,
     links,
@@ -155,6 +157,7 @@ private:
     std::uint32_t ray_count;
   };
 
+  static constexpr std::array<Vec3, 4> sides{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
   /// Gaps are measured to this part of `max_gap`.
   static constexpr int probes_per_gap = 32;
 
@@ -175,15 +178,23 @@ private:
 
   [[nodiscard]] std::size_t slot_of(std::uint32_t column, std::uint32_t row) const;
   [[nodiscard]] bool is_footing(const ScanHit& hit) const;
+  /// Only a gap between two such has the benefit of the doubt, or the back of a ceiling would join the floor.
+  static constexpr bool face_alike(const ScanHit& a, const ScanHit& b) {
+    return (a.normal.z > 0) == (b.normal.z > 0);
+  }
   void plan_descent(const Descent& descent);
   void judge_descent(const Errand& errand, const ScanRay& ray, const ScanHit& hit);
   void sort_grounds();
   [[nodiscard]] Vec3 column_at(std::uint32_t column, std::uint32_t row, double z) const;
 
   [[nodiscard]] double gap_reach() const;
+  [[nodiscard]] bool is_in_box(double z) const;
   [[nodiscard]] bool has_ground_near(std::size_t slot, double z) const;
   void suspect_gap(std::uint32_t column, std::uint32_t row, double z);
-  void suspect_gaps_round(const Ground& ground);
+  [[nodiscard]] std::optional<Gap> gap_beside(const Ground& ground, std::uint32_t side) const;
+  void plan_probe(const Gap& gap, Vec3 offset);
+  void plan_brinks(std::uint32_t ground);
+  void judge_brink(const Errand& errand, std::span<const ScanHit> hits);
   void plan_gap(std::uint32_t gap);
   void judge_sides(std::uint32_t gap, std::span<const ScanHit> hits);
   void judge_banks(std::uint32_t gap, std::span<const ScanHit> hits);

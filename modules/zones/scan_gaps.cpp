@@ -19,10 +19,17 @@ constexpr std::array<double, 4> side_offsets{-1.47, -0.55, 0.55, 1.47};
 
 double ZoneScan::gap_reach() const { return std::min(settings_.max_gap, settings_.width + settings_.length); }
 
+bool ZoneScan::is_in_box(double z) const {
+  return std::abs(z - settings_.origin.z) < settings_.height / 2 + skin_;
+}
+
+/// Ground a little below that height serves, and any above leaves no headroom.
 bool ZoneScan::has_ground_near(std::size_t slot, double z) const {
   const double step = settings_.max_step + skin_;
   for (std::uint32_t at = first_ground_[slot]; at < first_ground_[slot + 1]; ++at)
-    if (std::abs(grounds_[at].position.z - z) <= step / 4) return true;
+    if (const double rise = grounds_[at].position.z - z;
+        rise >= -step / 2 && rise < settings_.headroom - step)
+      return true;
   for (std::uint32_t at = last_gap_[slot]; at != no_node; at = gaps_[at].previous)
     if (gaps_[at].bridged && std::abs(gaps_[at].z - z) <= step) return true;
   return false;
@@ -37,33 +44,54 @@ void ZoneScan::suspect_gap(std::uint32_t column, std::uint32_t row, double z) {
   last_gap_[slot] = static_cast<std::uint32_t>(gaps_.size() - 1);
 }
 
-void ZoneScan::suspect_gaps_round(const Ground& ground) {
-  for (const auto [x, y] : std::array<std::array<int, 2>, 4>{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}}) {
-    const std::uint32_t column = ground.column + static_cast<std::uint32_t>(x);
-    const std::uint32_t row = ground.row + static_cast<std::uint32_t>(y);
-    const double rise = -(ground.normal.x * x + ground.normal.y * y) / ground.normal.z * settings_.spacing;
-    if (column < columns_ && row < rows_) suspect_gap(column, row, ground.position.z + rise);
+/// Where the ground would lie in the next column if it went on as it slopes; nothing outside the scan.
+std::optional<ZoneScan::Gap> ZoneScan::gap_beside(const Ground& ground, std::uint32_t side) const {
+  const Vec3 way = sides[side];
+  const std::uint32_t column = ground.column + static_cast<std::uint32_t>(static_cast<int>(way.x));
+  const std::uint32_t row = ground.row + static_cast<std::uint32_t>(static_cast<int>(way.y));
+  if (column >= columns_ || row >= rows_) return std::nullopt;
+  return Gap{column, row, ground.position.z - dot(ground.normal, way) / ground.normal.z * settings_.spacing};
+}
+
+/// From above, it reaches stairs that fall as steeply as they may.
+void ZoneScan::plan_probe(const Gap& gap, Vec3 offset) {
+  const double room = settings_.max_step + skin_ + side_offsets.back() * gap_reach() * rise_per_run_;
+  const auto at_height = [&](double z) {
+    const double half = settings_.height / 2;
+    return column_at(gap.column, gap.row,
+                     std::clamp(z, settings_.origin.z - half, settings_.origin.z + half)) +
+           offset;
+  };
+  rays_.push_back({at_height(gap.z + std::min(room, settings_.headroom - skin_)),
+                   at_height(gap.z - room - settings_.spacing * rise_per_run_)});
+}
+
+/// Most ground ends at a wall or a drop, which three rays tell from a gap: the column's own, and two beyond
+/// it.
+void ZoneScan::plan_brinks(std::uint32_t ground) {
+  for (std::uint32_t side = 0; side < sides.size(); ++side) {
+    const std::optional<Gap> gap = gap_beside(grounds_[ground], side);
+    if (!gap || has_ground_near(slot_of(gap->column, gap->row), gap->z) || !is_in_box(gap->z)) continue;
+    for (const double offset : {0.0, side_offsets[2], side_offsets[3]})
+      plan_probe(*gap, sides[side] * (offset * gap_reach()));
+    close_errand(ground, side);
   }
+}
+
+void ZoneScan::judge_brink(const Errand& errand, std::span<const ScanHit> hits) {
+  const Gap gap = *gap_beside(grounds_[errand.first], errand.second);
+  const double bottom = hits[0].hit ? hits[0].point.z + skin_ : -infinity;
+  const auto is_bank = [&](const ScanHit& hit) { return is_footing(hit) && hit.point.z > bottom; };
+  if (bottom < gap.z && (is_bank(hits[1]) || is_bank(hits[2]))) suspect_gap(gap.column, gap.row, gap.z);
 }
 
 /// First the column itself, and a few probes on each side; then, where both sides have ground, a row of them.
 void ZoneScan::plan_gap(std::uint32_t gap) {
   const Gap& suspect = gaps_[gap];
-  if (suspect.bridged || has_ground_near(slot_of(suspect.column, suspect.row), suspect.z)) return;
-  const Vec3 centre = column_at(suspect.column, suspect.row, suspect.z);
-  const double slope_room = side_offsets.back() * gap_reach() * rise_per_run_;
-  const double top =
-      std::min(centre.z + std::min(settings_.max_step + skin_ + slope_room, settings_.headroom - skin_),
-               settings_.origin.z + settings_.height / 2);
-  // From above, it reaches stairs that fall as steeply as they may.
-  const double bottom =
-      std::max(centre.z - settings_.spacing * rise_per_run_ - settings_.max_step - skin_ - slope_room,
-               settings_.origin.z - settings_.height / 2);
-  if (top <= bottom) return;
-  const auto probe = [&](Vec3 offset) {
-    rays_.push_back({{centre.x + offset.x, centre.y + offset.y, top},
-                     {centre.x + offset.x, centre.y + offset.y, bottom}});
-  };
+  if (suspect.bridged || has_ground_near(slot_of(suspect.column, suspect.row), suspect.z) ||
+      !is_in_box(suspect.z))
+    return;
+  const auto probe = [&](Vec3 offset) { plan_probe(suspect, offset); };
   if (suspect.across == Vec3{}) {
     probe({});
     for (const Vec3 direction : gap_directions)
@@ -118,6 +146,7 @@ void ZoneScan::judge_banks(std::uint32_t gap, std::span<const ScanHit> hits) {
   const ScanHit& first_bank = hits[behind];
   const ScanHit& second_bank = hits[count + ahead];
   const auto steps = static_cast<double>(behind + ahead + 2);
+  if (steps >= probes_per_gap && !face_alike(first_bank, second_bank)) return;
   if (std::abs(second_bank.point.z - first_bank.point.z) >
       std::max(settings_.max_step, steps * interval * rise_per_run_) + skin_)
     return;
@@ -148,7 +177,9 @@ void ZoneScan::judge_banks(std::uint32_t gap, std::span<const ScanHit> hits) {
   gaps_[gap].z = z;
   gaps_[gap].bridged = true;
   gaps_[gap].previous = std::exchange(last_gap_[slot], gap);
-  suspect_gaps_round(bridges_.back());
+  for (std::uint32_t side = 0; side < sides.size(); ++side)
+    if (const std::optional<Gap> next = gap_beside(bridges_.back(), side))
+      suspect_gap(next->column, next->row, next->z);
 }
 
 } // namespace cairn

@@ -150,19 +150,22 @@ bool ZoneScan::can_climb(Link link, std::span<const ScanHit> footings, bool leni
   const auto [from, to] = ends_to_probe(link);
   const Vec3 direction = unit({to.x - from.x, to.y - from.y});
   const double interval = plan_distance(from, to) / static_cast<double>(footings.size() + 1);
-  reached_.assign(1, {true, from, grounds_[link.first].normal});
+  const auto footing_at = [&](std::uint32_t end, Vec3 point) {
+    return ScanHit{true, point, grounds_[end].normal * (grounds_[end].on_back ? -1 : 1)};
+  };
+  reached_.assign(1, footing_at(link.first, from));
   for (const ScanHit& hit : footings) reached_.push_back({is_footing(hit), hit.point, hit.normal});
-  reached_.push_back({true, to, grounds_[link.second].normal});
+  reached_.push_back(footing_at(link.second, to));
 
   const auto steps_onto = [&](std::size_t at) {
     const ScanHit& here = reached_[at];
     double passed = -infinity;
     for (std::size_t back = 1; back <= at; ++back) {
       const double run = static_cast<double>(back) * interval;
-      if (back > 1 && (leniently ? run - 2 * interval >= settings_.max_gap : run > settings_.max_gap))
-        return false;
+      if (run - 2 * interval >= settings_.max_gap) return false;
       const ScanHit& before = reached_[at - back];
-      if (before.hit && passed < std::min(before.point.z, here.point.z)) {
+      const bool in_reach = back == 1 || run <= settings_.max_gap || (leniently && face_alike(before, here));
+      if (before.hit && in_reach && passed < std::min(before.point.z, here.point.z)) {
         // Across a gap, only the slope of the ground itself counts.
         const double slope = std::max(steepness(before.normal, direction), steepness(here.normal, direction));
         const double most = std::max({settings_.max_step, interval * rise_per_run_, run * slope});

@@ -8,7 +8,6 @@ import cairn.std;
 namespace cairn {
 namespace {
 
-constexpr std::array<Vec3, 4> scan_sides{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
 /// Some engines report a hit at every start inside a solid, which would go on for long.
 constexpr std::uint32_t max_pierced_faces = 256;
 
@@ -58,8 +57,8 @@ void ZoneScan::plan_enclosure(std::uint32_t ground) {
     if (!settings_.two_sided) rays_.push_back({eye + way, eye});
   };
   look({0, 0, 2 * settings_.height});
-  for (unsigned side = 0; side < scan_sides.size() && !part.open; ++side)
-    if ((sides_[ground] >> side & 1U) == 0) look(scan_sides[side] * (2 * settings_.spacing));
+  for (unsigned side = 0; side < sides.size() && !part.open; ++side)
+    if ((sides_[ground] >> side & 1U) == 0) look(sides[side] * (2 * settings_.spacing));
   close_errand(ground, ground);
 }
 
@@ -92,9 +91,9 @@ void ZoneScan::plan_depths(std::size_t item) {
   if (stage_ == Stage::first_depths && std::exchange(part.pierced, true)) return;
   const Vec3 eye = grounds_[ground].position + Vec3{0, 0, sight_heights_[0]};
   const double reach = std::max(settings_.width, settings_.length) + settings_.spacing;
-  for (unsigned side = 0; side < scan_sides.size(); ++side)
+  for (unsigned side = 0; side < sides.size(); ++side)
     if (stage_ == Stage::first_depths || (sides_[ground] >> side & 1U) == 0)
-      piercings_.push_back({ground, eye, {eye, eye + scan_sides[side] * reach}});
+      piercings_.push_back({ground, eye, {eye, eye + sides[side] * reach}});
 }
 
 void ZoneScan::judge_piercing(std::uint32_t index, const ScanHit& hit) {

@@ -170,7 +170,9 @@ test("a scan is answered batch by batch, and a lost answer can be fetched again"
       for index, ray in ipairs(state.rays) do
         if ray[3] > floor and ray[6] < floor then hits[#hits + 1] = { index - 1, ray[1], ray[2], floor, 0, 0, 1 } end
       end
-      state = cairn:expect(floor > 10 and 422 or 200, "POST", scan .. "/hits", { batch = state.batch, hits = hits })
+      -- Without ground, the columns and the samples between them are all the batches that there are.
+      local status = floor > 10 and state.batch == 1 and 422 or 200
+      state = cairn:expect(status, "POST", scan .. "/hits", { batch = state.batch, hits = hits })
     until state.done ~= false
     cairn:refuses(404, "unknown_session", "DELETE", scan)
     return state
