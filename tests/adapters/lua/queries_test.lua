@@ -164,6 +164,9 @@ test("samples of each stored table and of tags still open", function()
     equal((graph:find_cost(0, 0, 10, 0, { filter = { exclude = WATER, weigh = { [MUD] = 2 } } })), 39)
     equal((graph:find_cost({ node = 0 }, { node = 30 })), 38)
   end
+  -- Its landmarks were made for polygons that are numbered otherwise, now that piles are culled.
+  local pile = sample("pile-v1.cairn")
+  equal({ pile:prepare(1), (math.floor(pile:find_cost(10, 10, 22, 21) * 1000)) }, { true, 18640 })
   equal(sample("yard-tags-v1.cairn"):get_tags(2, 4), { 2, 9 })
 end)
 
