@@ -21,7 +21,7 @@ local pathfinder = {}
 ---@field max_slope? number In degrees; 45 by default.
 ---@field max_step? number 0.5 by default.
 ---@field headroom? number 1.8 by default.
----@field max_gap? number A wider hole under a link is always found; 0.5 by default.
+---@field max_gap? number A narrower gap in the ground is stepped over; 0.5 by default.
 ---@field two_sided? boolean Whether raycast meets the backs of faces too, which halves the rays.
 
 ---@class pathfinder.Scan
