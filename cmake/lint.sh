@@ -4,7 +4,7 @@ set -euo pipefail
 
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 mapfile -t native < <(files '*.c' '*.h' '*.cpp' '*.hpp' '*.cppm')
-mapfile -t scripts < <(files '*.ts' '*.tsx' '*.js' ':!tests/samples') # Tiled's tilesets end in .tsx too.
+mapfile -t scripts < <(files '*.ts' '*.tsx' '*.js' ':!tests/samples' ':!tests/adapters/cli') # Tiled's tilesets end in .tsx too.
 mapfile -t styles < <(files '*.css')
 
 viewer=adapters/viewer
