@@ -38,10 +38,11 @@ SourceFile::SourceFile(std::filesystem::path path) : path_(std::move(path)) {
 SourceFile::SourceFile(std::filesystem::path path, std::string bytes)
     : path_(std::move(path)), bytes_(std::make_shared<const std::string>(std::move(bytes))) {}
 
-SourceFile SourceFile::received(std::filesystem::path name, std::string bytes, std::size_t max_node_id) {
+SourceFile SourceFile::received(std::filesystem::path name, std::string bytes, std::size_t max_node_id,
+                                std::shared_ptr<const SentFiles> others) {
   SourceFile file(std::move(name), std::move(bytes));
   file.max_node_id_ = max_node_id;
-  file.has_neighbours_ = false;
+  file.sent_ = others ? std::move(others) : std::make_shared<const SentFiles>();
   return file;
 }
 
@@ -73,7 +74,7 @@ void SourceFile::require_memory(double needed, std::string_view what) const {
 std::string SourceFile::ending() const { return lower_case(path_.extension().string()); }
 
 std::filesystem::path SourceFile::path_beside(std::string_view name) const {
-  if (!has_neighbours_) return {};
+  if (sent_) return lower_case(name.substr(name.find_last_of("/\\") + 1));
   std::string relative(name);
   std::ranges::replace(relative, '\\', '/');
   std::filesystem::path found = path_.parent_path();
@@ -84,8 +85,20 @@ std::filesystem::path SourceFile::path_beside(std::string_view name) const {
                                                                                : found;
 }
 
+bool SourceFile::has_beside(std::string_view name) const {
+  std::error_code problem;
+  return sent_ ? sent_->contains(path_beside(name).string())
+               : std::filesystem::is_regular_file(path_beside(name), problem);
+}
+
 SourceFile SourceFile::open_beside(std::string_view name) const {
-  if (!has_neighbours_) SourceFile(name, {}).fail(0, "a file that is sent has no others beside it");
+  if (sent_) {
+    if (has_beside(name))
+      return received(name, sent_->at(path_beside(name).string()), max_node_id_, sent_)
+          .for_reader(host_, max_world_memory_);
+    SourceFile(name, {}).fail(0, sent_->empty() ? "a file that is sent has no others beside it"
+                                                : "it is not among the files that were sent");
+  }
   SourceFile file = SourceFile(path_beside(name)).for_reader(host_, max_world_memory_);
   file.max_node_id_ = max_node_id_;
   return file;

@@ -17,15 +17,19 @@ inline constexpr std::size_t max_file_nesting = 64;
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 inline constexpr std::size_t default_max_world_memory = 1024 * mebibyte;
 
+/// The bytes of files that were sent together, by their names in lower case and without folders.
+using SentFiles = std::map<std::string, std::string>;
+
 /// A file's bytes, as they are.
 class SourceFile {
 public:
   /// Throws if it cannot be read.
   explicit SourceFile(std::filesystem::path path);
   SourceFile(std::filesystem::path path, std::string bytes);
-  /// Bytes from a stranger. Nothing lies beside them, and since a graph takes memory for every id below its
-  /// highest, they have a limit of their own.
-  static SourceFile received(std::filesystem::path name, std::string bytes, std::size_t max_node_id);
+  /// Bytes from a stranger. Only `others` lie beside them, and since a graph takes memory for every id below
+  /// its highest, they have a limit of their own.
+  static SourceFile received(std::filesystem::path name, std::string bytes, std::size_t max_node_id,
+                             std::shared_ptr<const SentFiles> others = nullptr);
   /// The same bytes, with a log for `notice` and a limit for `require_memory`.
   [[nodiscard]] SourceFile for_reader(const Host& host, std::size_t max_world_memory) const;
 
@@ -41,8 +45,10 @@ public:
   /// In lower case, with its dot.
   [[nodiscard]] std::string ending() const;
   /// Of a file that this one names or implies. As on Windows, where the name may have been written,
-  /// backslashes separate folders and letter case need not match. It is empty for bytes from a stranger.
+  /// backslashes separate folders and letter case need not match. Among files that were sent it is a key of
+  /// `SentFiles`, and no place on disk.
   [[nodiscard]] std::filesystem::path path_beside(std::string_view name) const;
+  [[nodiscard]] bool has_beside(std::string_view name) const;
   [[nodiscard]] SourceFile open_beside(std::string_view name) const;
   /// As UTF-8 with plain line feeds, whichever way it was saved.
   [[nodiscard]] std::string text() const;
@@ -57,7 +63,8 @@ private:
   Host host_;
   std::size_t max_world_memory_ = default_max_world_memory;
   std::size_t max_node_id_ = max_file_node_id;
-  bool has_neighbours_ = true;
+  /// Null for a file on disk.
+  std::shared_ptr<const SentFiles> sent_;
 };
 
 /// A line of a file, on which numbers are read the same way in every format. Here and below, `what` names a

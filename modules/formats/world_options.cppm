@@ -29,6 +29,13 @@ struct TileOptions {
   bool operator==(const TileOptions&) const = default;
 };
 
+/// A layer of a tile map, under the name that `TileOptions` know it by.
+struct TileLayerFacts {
+  std::string name;
+  std::size_t tiles = 0;
+  std::size_t objects = 0;
+};
+
 struct WorldOptions {
   /// By default, the kind that the file holds.
   std::optional<WorldKind> kind = std::nullopt;
@@ -46,6 +53,8 @@ struct WorldOptions {
   TileOptions tiles = {};
   /// For `read_document`: the bytes that a world may take, beyond what the size of its file accounts for.
   std::size_t max_world_memory = default_max_world_memory;
+  /// `read_document` adds a tile map's layers to it, even if it then refuses the map.
+  std::vector<TileLayerFacts>* layers_found = nullptr;
 
   [[nodiscard]] GridRules rules_over(const GridRules& own) const {
     return {diagonal.value_or(own.diagonal), diagonal_cost.value_or(own.diagonal_cost)};

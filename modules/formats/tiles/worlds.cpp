@@ -8,6 +8,9 @@ import cairn.std.hosted;
 namespace cairn {
 
 Document world_of_tiles(const TileMap& map, const SourceFile& file, const WorldOptions& options) {
+  if (options.layers_found != nullptr)
+    for (const TileLayer& layer : map.layers)
+      options.layers_found->push_back({full_name(layer), layer.tiles.size(), layer.objects.size()});
   const bool square = map.layout.kind == TileLayout::Kind::square;
   const bool graph_only = !square || !options.tiles.waypoints.empty();
   const WorldKind kind = options.kind.value_or(graph_only ? WorldKind::graph : WorldKind::grid);

@@ -19,7 +19,7 @@ Affine tile_source_scaling(const SourceFile& file, const std::string& resource) 
   const std::filesystem::path whole = std::filesystem::absolute(file.path(), problem);
   std::string name = "./" + resource;
   for (auto left = std::distance(whole.begin(), whole.end()); left > 0; --left, name.insert(0, "../")) {
-    if (!std::filesystem::is_regular_file(file.path_beside(name), problem)) continue;
+    if (!file.has_beside(name)) continue;
     const SourceFile source = file.open_beside(name);
     TextProtoReader reader(source);
     Vec3 size;

@@ -79,8 +79,7 @@ void read_coordinates(const SourceFile& file, GraphData& graph) {
 Document read_dimacs(const SourceFile& file) {
   GraphData graph = read_arcs(file);
   const std::string name = file.path().stem().string() + ".co";
-  if (std::error_code problem; std::filesystem::exists(file.path_beside(name), problem))
-    read_coordinates(file.open_beside(name), graph);
+  if (file.has_beside(name)) read_coordinates(file.open_beside(name), graph);
   return graph;
 }
 
