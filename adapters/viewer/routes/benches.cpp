@@ -41,7 +41,9 @@ Response Benches::use(const Call& call, const JsonValue& request,
       }
     bench->world = std::move(world);
   }
-  return work(*bench);
+  Response response = work(*bench);
+  response.headers.emplace_back("Cairn-Revision", std::to_string(snapshot->revision()));
+  return response;
 }
 
 } // namespace cairn::viewer

@@ -70,6 +70,30 @@ Response list_chunks(WorldStore& store, const Call& call) {
   return json_response(json.close(']').close('}'));
 }
 
+/// A baked mesh's content is only its polygons, so nothing else would show these.
+Response list_features(WorldStore& store, const Call& call) {
+  const SharedSnapshot snapshot = store.get(call.parameter("name"));
+  const Mesh* mesh = snapshot->world().mesh();
+  if (mesh == nullptr) throw Refusal{400, "bad_request", "only a mesh has areas and links"};
+  JsonWriter json;
+  json.open('{').open("links", '[');
+  for (const auto& passage : mesh->passages()) {
+    json.open('{').key("from").point(mesh->point_of(passage.from), false);
+    json.key("to").point(mesh->point_of(passage.to), false).close('}');
+  }
+  json.close(']').open("areas", '[');
+  if (!mesh->is_uniform())
+    mesh->for_each_polygon([&](std::span<const Vec3> corners) {
+      Vec3 sum;
+      for (const Vec3 corner : corners) sum = sum + corner;
+      const std::optional<MeshPolygon> polygon = mesh->polygon_at(sum / static_cast<double>(corners.size()));
+      if (!polygon || polygon->cost == 1) return;
+      write_flat_line(json.open('{').member("cost", polygon->cost).open("polygon", '['), corners);
+      json.close(']').close('}');
+    });
+  return json_response(json.close(']').close('}'));
+}
+
 } // namespace
 
 void add_overlay_routes(Router& router, WorldStore& store, const std::shared_ptr<Benches>& benches) {
@@ -91,6 +115,8 @@ void add_overlay_routes(Router& router, WorldStore& store, const std::shared_ptr
   add("flow", write_flow);
   router.add({"GET", "/v1/worlds/{name}/overlays/chunks", Access::read,
               [&store](Call& call) { return list_chunks(store, call); }});
+  router.add({"GET", "/v1/worlds/{name}/overlays/features", Access::read,
+              [&store](Call& call) { return list_features(store, call); }});
 }
 
 } // namespace cairn::viewer

@@ -19,24 +19,27 @@ std::optional<Vec3> place_of(const LoadedWorld& world, const End& end) {
   return world.graph()->position(end.id);
 }
 
-/// Spread evenly over the query file beside the world, and the shortest first. Its costs are left out, since
-/// edits may have outdated them.
-std::vector<ScenarioRow> rows_from_file(const WorldStore& store, const Snapshot& snapshot) {
-  std::vector<ScenarioRow> rows;
+std::vector<ScenarioRow> rows_from_file(const WorldStore& store, const std::string& world) {
   for (const char* ending : {".scen", ".map.scen", ".mesh.scen", ".p2p"}) {
-    const std::optional<std::filesystem::path> file = store.find_file(snapshot.name() + ending);
-    if (!file || !rows.empty()) continue;
+    const std::optional<std::filesystem::path> file = store.find_file(world + ending);
+    if (!file) continue;
     const Result<Document> document = read_document(store.registry(), *file);
     if (!document) server::report(document.error().message);
     const Scenario* scenario = document ? std::get_if<Scenario>(&*document) : nullptr;
-    if (scenario == nullptr || scenario->brings_world) continue;
-    const std::size_t count = std::min(scenario->rows.size(), max_sample_queries);
-    for (std::size_t index = 0; index < count; ++index) {
-      const ScenarioRow& row = scenario->rows[index * scenario->rows.size() / count];
-      if (place_of(snapshot.world(), row.start) && place_of(snapshot.world(), row.goal))
-        rows.push_back({row.start, row.goal});
-    }
+    if (scenario != nullptr && !scenario->brings_world && !scenario->rows.empty())
+      return spread_rows(scenario->rows);
   }
+  return {};
+}
+
+/// From the query file that was dropped with the world, or lies beside it. The shortest come first.
+std::vector<ScenarioRow> given_rows(const WorldStore& store, const DroppedWorlds& dropped,
+                                    const Snapshot& snapshot) {
+  std::vector<ScenarioRow> rows = dropped.queries_of(snapshot.name());
+  if (rows.empty()) rows = rows_from_file(store, snapshot.name());
+  std::erase_if(rows, [&](const ScenarioRow& row) {
+    return !place_of(snapshot.world(), row.start) || !place_of(snapshot.world(), row.goal);
+  });
   const auto span_of = [&](const ScenarioRow& row) {
     return distance(*place_of(snapshot.world(), row.start), *place_of(snapshot.world(), row.goal));
   };
@@ -76,34 +79,42 @@ std::vector<ScenarioRow> make_up_rows(const Snapshot& snapshot) {
   return rows;
 }
 
-std::vector<ScenarioRow> sample_rows(const WorldStore& store, const Snapshot& snapshot) {
-  std::vector<ScenarioRow> rows = rows_from_file(store, snapshot);
+std::vector<ScenarioRow> sample_rows(const WorldStore& store, const DroppedWorlds& dropped,
+                                     const Snapshot& snapshot) {
+  std::vector<ScenarioRow> rows = given_rows(store, dropped, snapshot);
   return rows.empty() && snapshot.world().positioned() ? make_up_rows(snapshot) : rows;
 }
 
-Response list_queries(WorldStore& store, const Call& call) {
+Response list_queries(WorldStore& store, const DroppedWorlds& dropped, const Call& call) {
   const SharedSnapshot snapshot = store.get(call.parameter("name"));
   const LoadedWorld& world = snapshot->world();
   JsonWriter json;
   json.open('{').open("queries", '[');
-  for (const ScenarioRow& row : sample_rows(store, *snapshot)) {
+  for (const ScenarioRow& row : sample_rows(store, dropped, *snapshot)) {
     json.open('{').key("from").point(*place_of(world, row.start), world.three_dimensional());
     json.key("to").point(*place_of(world, row.goal), world.three_dimensional()).close('}');
   }
   return json_response(json.close(']').close('}'));
 }
 
-Response compare_on_world(WorldStore& store, const Call& call, const Comparer& compare) {
+Response compare_on_world(WorldStore& store, const DroppedWorlds& dropped, const Call& call,
+                          const Comparer& compare) {
   const SharedSnapshot snapshot = store.get(call.parameter("name"));
   const JsonDocument body = call.json();
   const JsonValue request = body.root();
-  request.check_keys("a request to compare", {"vary", "from", "to"});
+  request.check_keys("a request to compare", {"vary", "from", "to", "from_node", "to_node"});
+  const auto end_for = [&](const PathEnd& given) {
+    const End end = given.node ? End::node(*given.node) : End::at(given.point);
+    if (!place_of(snapshot->world(), end)) request.fail(formatted("there is no node {}", end.id));
+    return end;
+  };
   Scenario scenario;
-  if (request.find({"from"}) || request.find({"to"}))
-    scenario.rows.push_back(
-        {End::at(request.at({"from"}).point("from")), End::at(request.at({"to"}).point("to"))});
-  else
-    scenario.rows = sample_rows(store, *snapshot);
+  if (request.find({"from", "to", "from_node", "to_node"})) {
+    const PathQuestion question = server::read_question(request);
+    scenario.rows.push_back({end_for(question.from), end_for(question.to)});
+  } else {
+    scenario.rows = sample_rows(store, dropped, *snapshot);
+  }
   if (scenario.rows.empty()) throw Refusal{400, "bad_request", "this world has no path to compare on"};
   const std::optional<JsonValue> vary = request.find({"vary"});
   return {.body = compare(snapshot->document(), scenario, vary ? vary->text("vary") : "search",
@@ -112,16 +123,28 @@ Response compare_on_world(WorldStore& store, const Call& call, const Comparer& c
 
 } // namespace
 
-void add_query_routes(Router& router, WorldStore& store, Comparer compare) {
+std::vector<ScenarioRow> spread_rows(const std::vector<ScenarioRow>& rows) {
+  std::vector<ScenarioRow> spread;
+  const std::size_t count = std::min(rows.size(), max_sample_queries);
+  for (std::size_t index = 0; index < count; ++index) {
+    const ScenarioRow& row = rows[index * rows.size() / count];
+    spread.push_back({row.start, row.goal});
+  }
+  return spread;
+}
+
+void add_query_routes(Router& router, WorldStore& store, const std::shared_ptr<DroppedWorlds>& dropped,
+                      Comparer compare) {
   router.add({"GET", "/v1/worlds/{name}/queries", Access::read,
-              [&store](Call& call) { return list_queries(store, call); }});
+              [&store, dropped](Call& call) { return list_queries(store, *dropped, call); }});
   // Comparisons at once would spoil each other's times, and could occupy every worker.
-  router.add({"POST", "/v1/worlds/{name}/compare", Access::read,
-              [&store, compare = std::move(compare), running = std::make_shared<std::mutex>()](Call& call) {
-                const std::unique_lock turn(*running, std::try_to_lock);
-                if (!turn) throw Refusal{429, "too_many", "another comparison is running; try again shortly"};
-                return compare_on_world(store, call, compare);
-              }});
+  router.add(
+      {"POST", "/v1/worlds/{name}/compare", Access::read,
+       [&store, dropped, compare = std::move(compare), running = std::make_shared<std::mutex>()](Call& call) {
+         const std::unique_lock turn(*running, std::try_to_lock);
+         if (!turn) throw Refusal{429, "too_many", "another comparison is running; try again shortly"};
+         return compare_on_world(store, *dropped, call, compare);
+       }});
 }
 
 } // namespace cairn::viewer

@@ -45,12 +45,10 @@ void add_page_routes(Router& router) {
                         ));
 }
 
-/// A page tells by the time of the start whether its edits went with a restart, or were dropped on purpose.
-void add_server_route(Router& router, bool read_only) {
-  const std::chrono::duration<double> started = std::chrono::system_clock::now().time_since_epoch();
+void add_server_route(Router& router, ServerFacts facts) {
   router.add({"GET", "/v1/server", Access::read, [=](Call& /*call*/) {
                 JsonWriter json;
-                json.open('{').member("read_only", read_only).member("started", started.count());
+                json.open('{').member("read_only", facts.read_only).member("started", facts.started);
                 return json_response(json.close('}'));
               }});
 }
@@ -59,11 +57,16 @@ void add_server_route(Router& router, bool read_only) {
 
 void add_routes(Router& router, WorldStore& store, Comparer compare, bool read_only) {
   const auto benches = std::make_shared<Benches>(store);
+  const auto dropped = std::make_shared<DroppedWorlds>(store);
+  const std::chrono::duration<double> started = std::chrono::system_clock::now().time_since_epoch();
+  const ServerFacts facts{read_only, started.count()};
   add_page_routes(router);
-  add_server_route(router, read_only);
+  add_server_route(router, facts);
+  add_drop_routes(router, store, dropped);
+  add_editing_routes(router, store, facts);
   add_search_routes(router, store, benches);
   add_overlay_routes(router, store, benches);
-  add_query_routes(router, store, std::move(compare));
+  add_query_routes(router, store, dropped, std::move(compare));
   add_crowd_routes(router, store);
 }
 

@@ -47,7 +47,8 @@ public:
 
   explicit Benches(WorldStore& store) : store_(store) {}
 
-  /// Calls `work` with the bench for the world in the address and the `plugins` in the request.
+  /// Calls `work` with the bench for the world in the address and the `plugins` in the request. The
+  /// answer says which revision it is of.
   Response use(const Call& call, const JsonValue& request, const std::function<Response(Bench&)>& work);
 
 private:
@@ -66,6 +67,40 @@ private:
   std::list<Entry> entries_;
 };
 
+/// Files that were dropped together, as far as they could be read.
+struct Drop {
+  /// The body is a line of JSON, and then the bytes of the files that it lists. Throws a `Refusal` if they
+  /// make no world, and a `ReadError` if the body is malformed.
+  void read(const WorldStore& store, std::string_view body);
+
+  std::optional<Document> world;
+  std::vector<TileLayerFacts> layers;
+  server::NoticeList notices;
+  std::vector<ScenarioRow> queries;
+};
+
+/// Keeps the queries that came with each, which have no place in its document.
+class DroppedWorlds {
+public:
+  explicit DroppedWorlds(WorldStore& store) : store_(store) {}
+
+  /// Refuses a name that is taken.
+  SharedSnapshot open(const std::string& name, Drop drop);
+  /// Empty for a world that was not dropped.
+  [[nodiscard]] std::vector<ScenarioRow> queries_of(const std::string& name) const;
+
+private:
+  WorldStore& store_;
+  mutable std::mutex mutex_;
+  std::map<std::string, std::vector<ScenarioRow>> queries_;
+};
+
+struct ServerFacts {
+  bool read_only;
+  /// In seconds since 1970.
+  double started;
+};
+
 /// `{"name": ..., "options": {...}}`. It views the request.
 struct PluginRequest {
   explicit PluginRequest(const JsonValue& plugin);
@@ -81,9 +116,15 @@ void write_flat_line(JsonWriter& json, std::span<const Vec3> points);
 /// As the low x and y, and the high x and y.
 void write_flat_box(JsonWriter& json, const Box& box);
 
+/// As many as a world has samples, spread evenly. Their costs are left out, since edits may outdate them.
+std::vector<ScenarioRow> spread_rows(const std::vector<ScenarioRow>& rows);
+
 void add_search_routes(Router& router, WorldStore& store, const std::shared_ptr<Benches>& benches);
 void add_overlay_routes(Router& router, WorldStore& store, const std::shared_ptr<Benches>& benches);
-void add_query_routes(Router& router, WorldStore& store, Comparer compare);
+void add_query_routes(Router& router, WorldStore& store, const std::shared_ptr<DroppedWorlds>& dropped,
+                      Comparer compare);
+void add_drop_routes(Router& router, WorldStore& store, const std::shared_ptr<DroppedWorlds>& dropped);
+void add_editing_routes(Router& router, WorldStore& store, ServerFacts facts);
 void add_crowd_routes(Router& router, WorldStore& store);
 
 } // namespace cairn::viewer

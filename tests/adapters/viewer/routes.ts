@@ -9,12 +9,12 @@ import type {
   Path,
   SceneContent,
   SearchState,
+  Summary,
   TraceAnswer,
 } from "../../../adapters/viewer/page/server/types";
 import { polygonsOf } from "../../../adapters/viewer/page/world/scene";
-import type { Server } from "./server";
-import { serve } from "./viewer";
-import { hall, square, yard } from "./worlds";
+import { serve, type Server } from "./server";
+import { hall, square, yard, yardMap } from "./worlds";
 
 const files = { ...yard.files, ...square.files, ...hall.files };
 const searching = (name: string) => ({ plugins: { search: { name } } });
@@ -33,13 +33,13 @@ async function prepare(server: Server, world: string, search: string): Promise<v
 interface Operation {
   responses: Record<
     string,
-    { content?: Record<string, { schema?: { required?: string[]; properties: object } }> }
+    { content?: Record<string, { schema?: { required?: string[]; properties?: object } }> }
   >;
 }
 
 test("every route is described, answers as described, and needs the token if it shows a world", async (t) => {
   const token = "sixteen-letters-or-more";
-  const server = await serve(t, { files, token, options: ["--read-only"] });
+  const server = await serve(t, { files, token });
   const bearer = { Authorization: `Bearer ${token}` };
   const operationsIn = async (address: string) => {
     const { paths } = (await (await server.request("GET", address)).json()) as {
@@ -61,7 +61,11 @@ test("every route is described, answers as described, and needs the token if it 
   );
   assert.deepEqual(served.sort(), described.sort());
 
-  const bodies: Record<string, object> = {
+  const head = { files: [{ name: "a.map", size: yardMap.length }], open: "a.map" };
+  const drop = `${JSON.stringify(head)}\n${yardMap}`;
+  const bodies: Record<string, object | string> = {
+    preview: drop,
+    drop,
     trace: { from_node: 0, to_node: 3 },
     "goal-boxes": { node: 0 },
     flow: { to: [0, 0] },
@@ -71,8 +75,15 @@ test("every route is described, answers as described, and needs the token if it 
   let id = "";
   for (const { method, route, operation } of own) {
     const address = route
-      .replace("{name}", /crowds|chunks/.test(route) ? "hall" : "square")
+      .replace(
+        "{name}",
+        /crowds|chunks|features/.test(route) ? "hall" : route.endsWith("drop") ? "new" : "square",
+      )
       .replace("{id}", id);
+    const { revision } = (await (
+      await server.request("GET", "/v1/worlds/square", undefined, bearer)
+    ).json()) as Summary;
+    bodies.records = { revision, edits: [], nodes: [], edges: [] };
     const body = method === "POST" ? (bodies[route.split("/").at(-1) ?? ""] ?? {}) : undefined;
     assert.equal(
       (await server.request(method, address, body)).status,
@@ -89,7 +100,7 @@ test("every route is described, answers as described, and needs the token if it 
     const [type, { schema } = {}] =
       Object.entries(operation.responses[response.status]?.content ?? {})[0] ?? [];
     assert.equal(response.headers.get("Content-Type")?.split(";")[0], type, route);
-    if (schema === undefined) continue;
+    if (schema?.properties === undefined) continue;
     const answer = (await response.json()) as { id?: string };
     assert.deepEqual(Object.keys(answer).sort(), Object.keys(schema.properties).sort(), route);
     id = answer.id ?? id;
@@ -98,6 +109,20 @@ test("every route is described, answers as described, and needs the token if it 
     await (await server.request("GET", "/viewer/licences.txt")).text(),
     /== preact ==[^]*== three ==[^]*Copyright/,
   );
+});
+
+test("a read-only server answers every route of the viewer but those that change or make a world", async (t) => {
+  const server = await serve(t, { files, options: ["--read-only"] });
+  const { paths } = (await (await server.request("GET", "/viewer/openapi.json")).json()) as {
+    paths: Record<string, object>;
+  };
+  const refused: string[] = [];
+  for (const [route, methods] of Object.entries(paths))
+    for (const method of Object.keys(methods).filter((key) => key !== "parameters")) {
+      const response = await server.request(method.toUpperCase(), route.replace(/\{\w+\}/g, "square"));
+      if (response.status === 403) refused.push(route.split("/").at(-1) ?? "");
+    }
+  assert.deepEqual(refused.sort(), ["drop", "preview", "records", "revert"]);
 });
 
 test("a trace opens each node before it closes it, and closes as many as were expanded", async (t) => {
@@ -168,6 +193,12 @@ test("an agent remembers an obstacle that was moved behind its back, until it lo
 test("bad requests are refused with their cause", async (t) => {
   const server = await serve(t, { files });
   const ends = { from: [0, 0], to: [1, 0] };
+  const records = async (world: string) => ({
+    revision: (await server.ask<Summary>(world)).revision,
+    edits: [],
+    nodes: [],
+    edges: [],
+  });
   const refusals: [string, object, RegExp][] = [
     ["yard/trace", { ...ends, ...searching("polyanya") }, /polyanya/],
     ["yard/trace", { ...ends, plugins: { search: { name: "astar", options: { speed: 1 } } } }, /speed/],
@@ -177,6 +208,13 @@ test("bad requests are refused with their cause", async (t) => {
     ["yard/overlays/spatial-grid", {}, /only a graph/],
     ["yard/overlays/flow", { to: [5, 5] }, /goal is blocked/],
     ["hall/overlays/flow", { to: [5, 5] }, /needs a graph or a grid/],
+    ["square/compare", { from_node: 0, to_node: 99 }, /no node 99/],
+    ["yard/records", { ...(await records("yard")), nodes: [{ id: 0 }] }, /only a graph/],
+    ["square/records", { ...(await records("square")), nodes: [{ id: 0, colour: 1 }] }, /colour/],
+    ["square/records", { ...(await records("square")), edges: [{ from: 0, to: 9 }] }, /no node 9/],
+    ["square/records", { ...(await records("square")), edges: [{ from: 0, to: 2, cost: -1 }] }, /cost/],
+    ["new/drop", { files: [{ name: "a.map", size: 9 }], open: "a.map" }, /size/],
+    ["new/drop", { files: [], open: "yard.map" }, /not among the files/],
     ["yard/crowds", crowd, /need a mesh/],
     ["hall/crowds", { ...crowd, agents: 65 }, /agents.*64/],
     ["hall/crowds/0/step", { seconds: 1 }, /no such crowd/],

@@ -4,6 +4,7 @@ import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import type { TestContext } from "node:test";
 
 export function setting(name: string): string {
   const value = process.env[name];
@@ -14,7 +15,7 @@ export function setting(name: string): string {
 export interface Setup {
   /** Files from the bundled examples. */
   examples?: string[];
-  files?: Record<string, string>;
+  files?: Record<string, string | Buffer>;
   options?: string[];
   token?: string;
 }
@@ -46,6 +47,11 @@ export class Server {
     throw new Error("cairn serve did not start");
   }
 
+  /** It keeps its connections, and answers nothing until it is resumed. */
+  hang(isHung: boolean): void {
+    this.process?.kill(isHung ? "SIGSTOP" : "SIGCONT");
+  }
+
   async kill(): Promise<void> {
     if (this.process?.kill("SIGKILL")) await once(this.process, "exit");
     this.process = undefined;
@@ -59,12 +65,12 @@ export class Server {
   request(
     method: string,
     address: string,
-    body?: object,
+    body?: object | string,
     headers: Record<string, string> = {},
   ): Promise<Response> {
     return fetch(this.url + address, {
       method,
-      body: JSON.stringify(body),
+      body: typeof body === "string" ? body : JSON.stringify(body),
       headers: { Connection: "close", ...headers },
     });
   }
@@ -75,4 +81,10 @@ export class Server {
     if (!response.ok) throw new Error(`${address}: ${await response.text()}`);
     return (await response.json()) as Answer;
   }
+}
+
+export async function serve(context: TestContext, setup: Setup): Promise<Server> {
+  const server = new Server(setup);
+  context.after(() => server.remove());
+  return server.start();
 }
