@@ -1,5 +1,5 @@
 // What a frame costs while the viewer's largest examples are panned and zoomed.
-import { launchChromium } from "../../tests/adapters/viewer/browser";
+import { launchBrowser } from "../../tests/adapters/viewer/browser";
 import { Server } from "../../tests/adapters/viewer/server";
 import { colonnade } from "../../tests/adapters/viewer/worlds";
 
@@ -35,7 +35,7 @@ async function timeFrames({ frames, zooming }: { frames: number; zooming: boolea
 }
 
 async function main(): Promise<void> {
-  const browser = await launchChromium();
+  const browser = await launchBrowser();
   const server = await new Server({
     examples: ["continent.map", "metropolis.json"],
     files: colonnade.files,

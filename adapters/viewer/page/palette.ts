@@ -18,6 +18,7 @@ export const colours = {
   white: [255, 255, 255],
   flow: [84, 124, 255],
   guide: [214, 135, 182],
+  tag: [0, 200, 150],
   outdated: [230, 159, 0],
 } as const satisfies Record<string, Rgb>;
 

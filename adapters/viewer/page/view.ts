@@ -1,4 +1,4 @@
-import type { Pointer } from "./editing/tools";
+import type { Pointer } from "./editing/tool";
 import type { Point } from "./server/types";
 
 export type Pixel = readonly [x: number, y: number];

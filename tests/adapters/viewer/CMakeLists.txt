@@ -1,6 +1,7 @@
 # The viewer in a headless browser, against the real server.
 if(CAIRN_RUN_WITH_BROWSER)
-  add_test(NAME viewer COMMAND ${CAIRN_RUN_WITH_BROWSER} ${CMAKE_CURRENT_SOURCE_DIR}/suite.ts)
+  add_test(NAME viewer COMMAND ${CAIRN_RUN_WITH_BROWSER} ${CMAKE_CURRENT_SOURCE_DIR}/suite.ts
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 else()
   add_test(NAME viewer COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: it needs Node.js and Chromium")
 endif()

@@ -74,6 +74,10 @@ test("terrain makes a path dearer, and a search that cannot take it says so", as
 test("nodes and links are added, moved and removed, and undoing brings back names and costs", async (t) => {
   const viewer = await (await Viewer.open(t, square)).settled();
   const content = async () => (await viewer.settled()).server.ask<GraphContent>("square/content");
+  const inOrder = ({ nodes, edges }: GraphContent) => ({
+    nodes,
+    edges: edges.toSorted((a, b) => a.from - b.from),
+  });
   const original = await content();
   await viewer.ask([0, 0], [100, 0]);
   await viewer.reads("Cost", "350");
@@ -101,7 +105,7 @@ test("nodes and links are added, moved and removed, and undoing brings back name
 
   for (let gesture = 0; gesture < 6; ++gesture) await viewer.button("Undo").click();
   assert.ok(await viewer.button("Undo").isDisabled());
-  assert.deepEqual(await content(), original);
+  assert.deepEqual(inOrder(await content()), inOrder(original));
   await viewer.reads("Cost", "350");
 });
 
@@ -162,25 +166,107 @@ test("unsaved edits outlast a server that is killed, and edits made without one"
   assert.equal(await rowOnServer(viewer, 3), "000001000000");
 });
 
-test("another editor's change is shown, and overwrites no unsaved edit without asking", async (t) => {
+test("edits outlast a reload and a closed tab, even when the server has lost them too", async (t) => {
   const viewer = await (await Viewer.open(t, yard)).settled();
-  const block = (x: number) =>
-    viewer.server.ask("yard/edits", { edits: [{ op: "set_cells", x, y: 3, blocked: true }] });
-  await block(0);
-  await viewer.shows([0, 3], colours.wall);
-
+  const prompts: string[] = [];
+  viewer.page.on("dialog", (dialog) => void (prompts.push(dialog.type()), dialog.accept()));
   await viewer.press("w");
-  await viewer.click([2, 3]);
+  await viewer.click([0, 3]);
   await viewer.settled();
-  for (const [choice, row] of [
-    ["Keep mine", "101101000000"],
-    ["Take theirs", "101101000001"],
-  ] as const) {
-    await block(11);
-    await viewer.click([choice === "Keep mine" ? 3 : 4, 3]);
-    await viewer.says("Someone else has changed yard.");
-    await viewer.button(choice).click();
-    assert.equal(await rowOnServer(viewer, 3), row);
-  }
-  await viewer.shows([11, 3], colours.wall);
+  await viewer.server.kill();
+  await viewer.click([1, 3]);
+  await viewer.stores("cell 1 3");
+  await viewer.page.goto("about:blank");
+  assert.deepEqual(prompts, ["beforeunload"]);
+  await viewer.server.start();
+  await viewer.page.goto(viewer.server.url);
+  assert.equal(await rowOnServer(viewer, 3), "110001000000");
+
+  await viewer.page.close();
+  await viewer.server.kill();
+  await viewer.server.start();
+  const later = await viewer.anotherTab();
+  assert.equal(await rowOnServer(later, 3), "110001000000");
+  await later.button("Save").dblclick();
+  await later.says("Saved as");
+  await eventually(async () => assert.equal(await later.storedDrafts(), "[]"));
+  assert.equal(readdirSync(viewer.server.folder).length, 2);
+});
+
+test("two tabs keep each other's edits, and ask only where they collide", async (t) => {
+  const first = await (
+    await Viewer.open(t, { ...yard, files: { ...yard.files, "zoo.json": square.files["square.json"] } })
+  ).settled();
+  await first.press("w");
+  await first.click([0, 3], [1, 3], [2, 3]);
+  await first.stores("cell 2 3");
+  const second = await first.anotherTab();
+  await second.press("Space", "w");
+  await second.click([11, 3]);
+  await second.settled();
+  second.page.once("dialog", (dialog) => void dialog.accept());
+  await second.button("Discard").click();
+  await second.shows([11, 3], colours.ground);
+  await first.page.bringToFront();
+  await eventually(async () => assert.equal(await rowOnServer(first, 3), "111001000000"));
+
+  const erase = (x: number) =>
+    first.server.ask("yard/edits", {
+      edits: [x, 5].map((x) => ({ op: "set_cells", x, y: 3, blocked: false })),
+    });
+  await erase(0);
+  await first.click([3, 3]);
+  await first.says("Your version of 1 cell is held back");
+  assert.equal(await rowOnServer(first, 3), "011100000000");
+  await first.button("Keep mine").click();
+  assert.equal(await rowOnServer(first, 3), "111100000000");
+
+  await first.pick("zoo");
+  await first.says("Graph · 4 nodes");
+  await erase(1);
+  await first.says("yard has changed under your edits.");
+  await first.button("Take theirs").click();
+  await first.page.locator(".banner").waitFor({ state: "detached" });
+  assert.equal(await rowOnServer(first, 3), "101100000000");
+});
+
+test("another editor's change leaves the agents, the tool and a half-drawn polygon alone", async (t) => {
+  const viewer = await (await Viewer.open(t, hall)).settled();
+  await viewer.field("Mesh polygons").uncheck();
+  await viewer.press("a", "g");
+  await viewer.button("Hold still").click();
+  await viewer.click([40, 15], [50, 15]);
+  const polygon = [
+    [
+      [2, 30],
+      [10, 30],
+      [10, 38],
+      [2, 38],
+    ],
+  ];
+  await viewer.server.ask("hall/edits", { edits: [{ op: "add_obstacle", polygon }] });
+  await eventually(async () => assert.ok((await viewer.colourAt([3, 37]))[0] >= colours.wall[0]));
+  await viewer.click([45, 25], [40, 15]);
+  await viewer.button("Stop agents").click();
+  assert.equal((await (await viewer.settled()).server.ask<SceneContent>("hall/content")).obstacles.length, 4);
+});
+
+test("on a map's cells, a path begins at a node wherever that was dragged or added", async (t) => {
+  const nodes = [0, 1, 2, 3].map((x) => ({ x, y: x % 2 }));
+  const graph = { cells: true, nodes, edges: [1, 2, 3].map((to) => ({ from: to - 1, to })) };
+  const viewer = await Viewer.open(t, {
+    files: { "hexes.json": JSON.stringify(graph) },
+    plan: { bounds: [0, 0, 3, 1], yUp: true },
+  });
+  await (await viewer.settled()).ask([0, 0], [1, 1]);
+  const costs = (wanted: number) =>
+    eventually(async () => assert.ok(Math.abs((await viewer.figure("Cost")) - wanted) < 0.02));
+  await viewer.press("n");
+  await viewer.drag([0, 0], [0.4, 0.2]);
+  await costs(1);
+  await viewer.click([1.7, 0.3]);
+  await viewer.press("l");
+  await viewer.click([1.7, 0.3], [1, 1]);
+  await viewer.ask([1.7, 0.3], [3, 1]);
+  await costs(Math.hypot(0.7, 0.7) + 2 * Math.SQRT2);
 });

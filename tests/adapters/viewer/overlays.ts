@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { colours, seriesColour } from "../../../adapters/viewer/page/palette";
+import { samplePath } from "./files";
 import { eventually, Viewer } from "./viewer";
 import { hall, square, yard } from "./worlds";
 
@@ -81,4 +83,83 @@ test("the six smoothing styles are drawn, and a slider reshapes one at once", as
     await eventually(async () =>
       assert.ok((await viewer.countPixels(seriesColour(style))) > 20, `style ${style}`),
     );
+});
+
+test("areas, tags, links and one-way edges are drawn, and named in the legend", async (t) => {
+  const ring = (left: number, right: number) => [
+    [
+      [left, 0],
+      [right, 0],
+      [right, 20],
+      [left, 20],
+    ],
+  ];
+  const files = {
+    "a-areas.json": JSON.stringify({
+      format: "cairn-scene",
+      outlines: [{ polygon: ring(0, 30) }],
+      areas: [{ polygon: ring(5, 10), cost: 8 }],
+    }),
+    "b-cells.json": JSON.stringify({
+      format: "cairn-grid",
+      width: 3,
+      height: 1,
+      rows: ["000"],
+      tags: [[1, 0, 1, [2, 4]]],
+    }),
+    "c-edges.json": JSON.stringify({
+      nodes: [
+        { x: 0, y: 0 },
+        { x: 90, y: 0 },
+        { x: 90, y: 60 },
+      ],
+      edges: [
+        { from: 0, to: 1, tags: [1] },
+        { from: 1, to: 2, two_way: false },
+      ],
+    }),
+    "d-baked.cairn": readFileSync(samplePath("../released/debe6c0/stored/shapes.cairn")),
+  };
+  const viewer = await (
+    await Viewer.open(t, { files, plan: { bounds: [0, 0, 30, 20], yUp: true } })
+  ).settled();
+  const legend = async (world: string, ...labels: string[]) => {
+    if (world !== "a-areas") await viewer.pick(world);
+    await viewer.page.getByRole("heading", { name: world }).waitFor();
+    await viewer.settled();
+    await viewer.press("Space");
+    for (const label of labels)
+      await viewer.page.locator("footer").getByText(label, { exact: true }).waitFor();
+  };
+  await legend("a-areas", "Dearer");
+  await viewer.field("Mesh polygons").uncheck();
+  await viewer.shows([7, 4], colours.dear);
+  await legend("b-cells", "Tagged");
+  viewer.plan = { bounds: [-0.5, -0.5, 2.5, 0.5], yUp: false };
+  await viewer.shows([1, 0], colours.tag);
+  await viewer.hover([1, 0]);
+  await viewer.says("Cell 1, 0 · cost 1 · tags 2, 4");
+  for (const [world, ...labels] of [
+    ["c-edges", "Tagged", "One way"],
+    ["d-baked", "Link", "Dearer"],
+  ] as const) {
+    await legend(world, ...labels);
+    await eventually(async () => assert.ok((await viewer.countPixels(colours.tag)) > 50, world));
+  }
+});
+
+test("an overlay with nothing to draw says why, and smoothing leaves the playback to be seen", async (t) => {
+  const viewer = await (await Viewer.open(t, yard)).settled();
+  await viewer.ask([1, 6], [10, 6]);
+  await viewer.field("Style").selectOption("catmull-rom");
+  await viewer.field("Step").fill("1");
+  await viewer.shows([2, 7], colours.open);
+  await viewer.field("Flow field to the goal").check();
+  await viewer.says("The flow field hides the search.");
+  await viewer.field("Jump points").check();
+  await viewer.field("Algorithm").selectOption("dijkstra");
+  await viewer.says("dijkstra has none; choose jps-plus");
+  await viewer.ask([1, 6], [5, 5]);
+  await viewer.says("There is no path to smooth.");
+  await viewer.says("goal is blocked");
 });

@@ -144,7 +144,12 @@ test("a large mesh is panned as a picture, which follows edits", async (t) => {
       const context = document.querySelector("canvas")?.getContext("2d");
       if (!context) throw new Error("there is no canvas to watch");
       const fill = context.fill.bind(context);
-      Object.assign(context, { fill: (rule: CanvasFillRule) => (++counter.count, fill(rule)) });
+      Object.assign(context, {
+        fill(rule: CanvasFillRule) {
+          ++counter.count;
+          fill(rule);
+        },
+      });
       return counter;
     });
     await sway();

@@ -1,9 +1,15 @@
 // One program, so that the tests share a browser.
 import "./colours";
 import "./routes";
+import "./drafts";
+import "./keeping";
+import "./drops";
 import "./opening";
+import "./dropping";
 import "./searching";
 import "./overlays";
 import "./editing";
+import "./staleness";
+import "./layout";
 import "./agents";
 import "./zones";

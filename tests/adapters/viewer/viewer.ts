@@ -2,16 +2,19 @@
 import assert from "node:assert/strict";
 import { after, type TestContext } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
-import type { Browser, Locator, Page } from "playwright-core";
+import type { Browser, BrowserContext, Locator, Page } from "playwright-core";
 import { lensToFit, Projection } from "../../../adapters/viewer/page/flat/lens";
 import type { Rgb } from "../../../adapters/viewer/page/palette";
 import type { Box, Point } from "../../../adapters/viewer/page/server/types";
 import type { Pixel } from "../../../adapters/viewer/page/view";
-import { launchChromium } from "./browser";
-import { Server, type Setup } from "./server";
+import { launchBrowser } from "./browser";
+import { serve, type Server, type Setup } from "./server";
 
 /** Only how long a test waits before it fails; nothing is expected to take any particular time. */
 const patienceMilliseconds = 60_000;
+
+/** For a screenshot in Firefox, Playwright itself adds the style `body {}`, which has this hash. */
+const screenshotStyle = "YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=";
 
 let browser: Promise<Browser> | undefined;
 after(async () => (await browser)?.close());
@@ -28,12 +31,6 @@ export async function eventually(check: () => Promise<void>): Promise<void> {
   }
 }
 
-export async function serve(context: TestContext, setup: Setup): Promise<Server> {
-  const server = new Server(setup);
-  context.after(() => server.remove());
-  return server.start();
-}
-
 /** A world that is seen from above, and fitted to its pane. */
 export interface Plan {
   bounds: Box;
@@ -47,24 +44,36 @@ export class Viewer {
     setup: Setup & { plan?: Plan; animated?: boolean },
   ): Promise<Viewer> {
     const server = await serve(context, setup);
-    const reducedMotion = setup.animated ? "no-preference" : "reduce";
-    const page = await (
-      await (browser ??= launchChromium())
-    ).newPage({ viewport: { width: 1200, height: 800 }, reducedMotion });
+    const viewport = { width: 1200, height: 800 };
+    const tabs = await (await (browser ??= launchBrowser())).newContext({ viewport });
+    // Firefox cannot be told of a preference for less motion.
+    await tabs.addInitScript((isAnimated) => {
+      const match = matchMedia.bind(window);
+      window.matchMedia = (query) =>
+        match(query.includes("reduced-motion") ? (isAnimated ? "not all" : "all") : query);
+    }, setup.animated);
     const faults: string[] = [];
-    page.setDefaultTimeout(patienceMilliseconds);
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on(
+    tabs.setDefaultTimeout(patienceMilliseconds);
+    tabs.on("weberror", (error) => faults.push(error.error().message));
+    tabs.on(
       "console",
       (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
     );
-    page.on("request", (request) => request.url().startsWith(`${server.url}/`) || faults.push(request.url()));
+    tabs.on("request", (request) => request.url().startsWith(`${server.url}/`) || faults.push(request.url()));
     context.after(async () => {
-      await page.close();
-      assert.deepEqual(faults, []);
+      await tabs.close();
+      assert.deepEqual(
+        faults.filter((fault) => !fault.includes(screenshotStyle)),
+        [],
+      );
     });
+    return Viewer.newTab(tabs, server, setup.plan);
+  }
+
+  private static async newTab(tabs: BrowserContext, server: Server, plan: Plan | undefined): Promise<Viewer> {
+    const page = await tabs.newPage();
     await page.goto(server.url);
-    return new Viewer(page, server, setup.plan);
+    return new Viewer(page, server, plan);
   }
 
   private constructor(
@@ -72,6 +81,11 @@ export class Viewer {
     readonly server: Server,
     public plan: Plan | undefined,
   ) {}
+
+  /** In the same browser, and so with the same storage. */
+  async anotherTab(): Promise<Viewer> {
+    return (await Viewer.newTab(this.page.context(), this.server, this.plan)).settled();
+  }
 
   /** The world is on show, the server has every edit, and the searches have answered. */
   async settled(): Promise<this> {
@@ -199,15 +213,34 @@ export class Viewer {
     );
   }
 
-  async dropFile(name: string, text: string): Promise<void> {
-    const dataTransfer = await this.page.evaluateHandle(
-      (file) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([file.text], file.name));
-        return transfer;
-      },
-      { name, text },
+  /** As JSON. */
+  storedDrafts(): Promise<string> {
+    return this.page.evaluate(
+      () =>
+        new Promise<string>((answer) => {
+          const opening = indexedDB.open("cairn /");
+          opening.onsuccess = () => {
+            const reading = opening.result.transaction("drafts").objectStore("drafts").getAll();
+            reading.onsuccess = () => answer(JSON.stringify(reading.result));
+          };
+        }),
     );
+  }
+
+  stores(text: string): Promise<void> {
+    return eventually(async () => assert.ok((await this.storedDrafts()).includes(text)));
+  }
+
+  dropFile(name: string, text: string): Promise<void> {
+    return this.dropFiles({ [name]: text });
+  }
+
+  async dropFiles(texts: Record<string, string>): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of files) transfer.items.add(new File([text], name));
+      return transfer;
+    }, Object.entries(texts));
     await this.page.locator("main").dispatchEvent("drop", { dataTransfer });
   }
 }

@@ -70,5 +70,7 @@ test("the node under the pointer is highlighted, and nodes and links are edited 
   assert.equal(added.Position.Z, original.nodes[from]?.Position.Z);
 
   await viewer.press("Control+z", "Control+z", "Control+z");
-  assert.deepEqual(await content(), original);
+  const inOrder = ({ nodes }: ZoneContent) =>
+    nodes.map((node) => ({ ...node, Connections: node.Connections.toSorted() }));
+  assert.deepEqual(inOrder(await content()), inOrder(original));
 });

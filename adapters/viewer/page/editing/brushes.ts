@@ -1,7 +1,7 @@
-import type { Box, GridEdit, Point } from "../server/types";
-import type { Workspace } from "../state/workspace";
-import type { GridModel } from "../world/grid";
-import type { Drag, Pointer, Tool } from "./tools";
+import type { Box, Point } from "../server/types";
+import { cellValue, type GridModel } from "../world/grid";
+import { cellKey, type Key } from "../world/things";
+import type { Drag, Pointer, Tool, ToolContext } from "./tool";
 
 /** The first and last cells under a square brush. Off the grid, the last come before the first. */
 export function cellsUnderBrush(grid: GridModel, [x, y]: Point, size: number): Box {
@@ -14,30 +14,27 @@ export function cellsUnderBrush(grid: GridModel, [x, y]: Point, size: number): B
   ];
 }
 
-export function brushTools({ world, brush }: Workspace, grid: GridModel): Tool[] {
+export function brushTools({ world, brush }: ToolContext, grid: GridModel): Tool[] {
   function stroke(start: Pointer, blocked: boolean, cost: number): Drag {
     const gesture = Symbol();
+    const painted = new Set<number>();
     let last = start.point;
     // Pointer events skip cells, and a wall with gaps is no wall.
     function move({ point }: Pointer) {
       const stamps = Math.ceil(2 * Math.max(Math.abs(point[0] - last[0]), Math.abs(point[1] - last[1]), 0.5));
-      const edits = new Map<string, GridEdit>();
+      const changes = new Map<Key, string>();
       for (let stamp = 1; stamp <= stamps; ++stamp) {
         const along = (axis: 0 | 1) => last[axis] + ((point[axis] - last[axis]) * stamp) / stamps;
-        const cells = cellsUnderBrush(grid, [along(0), along(1)], brush.size.value);
-        const [x, y, right, high] = cells;
-        const edit: GridEdit = {
-          op: "set_cells",
-          x,
-          y,
-          width: right - x + 1,
-          height: high - y + 1,
-          blocked,
-          cost,
-        };
-        if (grid.changedBy(edit).length > 0) edits.set(String(cells), edit);
+        const [left, low, right, high] = cellsUnderBrush(grid, [along(0), along(1)], brush.size.value);
+        for (let y = low; y <= high; ++y)
+          for (let x = left; x <= right; ++x) {
+            const node = grid.nodeOf(x, y);
+            if (painted.has(node)) continue;
+            painted.add(node);
+            changes.set(cellKey(x, y), cellValue(blocked, cost));
+          }
       }
-      world.history.add([...edits.values()], gesture);
+      world.edit(changes, gesture);
       last = point;
     }
     move(start);

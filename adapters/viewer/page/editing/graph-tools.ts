@@ -1,8 +1,9 @@
-import type { Workspace } from "../state/workspace";
 import type { GraphModel } from "../world/graph";
-import type { Tool } from "./tools";
+import { linkKey, nodeKey } from "../world/things";
+import { carrying } from "./carrying";
+import type { Tool, ToolContext } from "./tool";
 
-export function graphTools({ world, linkingFrom, oneWay, hover }: Workspace, graph: GraphModel): Tool[] {
+export function graphTools({ world, linkingFrom, oneWay, hover }: ToolContext, graph: GraphModel): Tool[] {
   const nodes: Tool = {
     name: "nodes",
     label: "Nodes",
@@ -10,15 +11,14 @@ export function graphTools({ world, linkingFrom, oneWay, hover }: Workspace, gra
     hint: "Click to add a node, drag to move one. Delete or Shift-click removes it.",
     grab({ node: id }) {
       if (id === undefined) return undefined;
-      const gesture = Symbol();
-      return { move: ({ point }) => world.history.add([{ op: "move_node", id, position: point }], gesture) };
+      return carrying(world, nodeKey(id), ({ point }) => graph.placed(id, point));
     },
     click({ point }) {
-      world.history.add([{ op: "add_node", id: graph.positions.length, position: point }]);
+      world.edit([[nodeKey(graph.nextId), graph.placed(graph.nextId, point)]]);
     },
     remove({ node: id }) {
       if (id === undefined || graph.positionOf(id) === undefined) return;
-      world.history.add([{ op: "remove_node", id }]);
+      world.edit([[nodeKey(id), null]]);
       hover.value = null;
     },
   };
@@ -33,11 +33,8 @@ export function graphTools({ world, linkingFrom, oneWay, hover }: Workspace, gra
       const hasStart = from !== null && graph.positionOf(from) !== undefined;
       linkingFrom.value = hasStart ? null : (to ?? null);
       if (!hasStart || to === undefined || to === from) return;
-      world.history.add([
-        graph.linksBetween(from, to).length > 0
-          ? { op: "remove_edge", from, to, two_way: true }
-          : { op: "add_edge", from, to, two_way: !oneWay.value },
-      ]);
+      const key = linkKey(from, to);
+      world.edit([[key, graph.read(key) === null ? graph.linked(from, to, !oneWay.value) : null]]);
     },
   };
   return [nodes, links];

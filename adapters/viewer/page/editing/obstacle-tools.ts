@@ -1,18 +1,16 @@
 import type { Point } from "../server/types";
-import type { Workspace } from "../state/workspace";
 import { flatDistance } from "../world/geometry";
 import { mapShape, type SceneModel } from "../world/scene";
-import type { Drag, Pointer, Tool } from "./tools";
+import { obstacleKey } from "../world/things";
+import { carrying } from "./carrying";
+import type { Drag, Pointer, Tool, ToolContext } from "./tool";
 
-export function obstacleTools({ world, sketch }: Workspace, scene: SceneModel): Tool[] {
+export function obstacleTools({ world, sketch }: ToolContext, scene: SceneModel): Tool[] {
   function finishSketch(): void {
     const ring = [...sketch.value];
-    const id = scene.nextId;
+    const shape = ring.length === 2 ? { line: ring } : { polygon: [ring] };
     sketch.value = [];
-    if (ring.length > 1)
-      world.history.add([
-        { op: "add_obstacle", id, ...(ring.length === 2 ? { line: ring } : { polygon: [ring] }) },
-      ]);
+    if (ring.length > 1) world.edit([[obstacleKey(scene.nextId), JSON.stringify(shape)]]);
   }
 
   function drawBox({ point: [x, y], reach }: Pointer): Drag {
@@ -31,27 +29,14 @@ export function obstacleTools({ world, sketch }: Workspace, scene: SceneModel): 
     };
   }
 
-  /** It is put down anew each time, since shifts that are added up and undone do not return it exactly. */
   function carry(id: number, start: Point): Drag | undefined {
     const shape = scene.obstacles.get(id);
-    const gesture = Symbol();
-    return (
-      shape && {
-        move({ point }) {
-          const shifted = (at: Point, axis: 0 | 1) =>
-            Number((at[axis] + point[axis] - start[axis]).toPrecision(12));
-          const moved = mapShape(shape, (at) => [shifted(at, 0), shifted(at, 1)]);
-          if (!scene.obstacles.has(id)) return;
-          world.history.add(
-            [
-              { op: "remove_obstacle", id },
-              { op: "add_obstacle", id, ...moved },
-            ],
-            gesture,
-          );
-        },
-      }
-    );
+    if (shape === undefined) return undefined;
+    return carrying(world, obstacleKey(id), ({ point }) => {
+      const shifted = (at: Point, axis: 0 | 1) =>
+        Number((at[axis] + point[axis] - start[axis]).toPrecision(12));
+      return JSON.stringify(mapShape(shape, (at) => [shifted(at, 0), shifted(at, 1)]));
+    });
   }
 
   const obstacles: Tool = {
@@ -65,7 +50,7 @@ export function obstacleTools({ world, sketch }: Workspace, scene: SceneModel): 
     },
     remove({ point, reach }) {
       const id = scene.obstacleAt(point, reach);
-      if (id !== undefined) world.history.add([{ op: "remove_obstacle", id }]);
+      if (id !== undefined) world.edit([[obstacleKey(id), null]]);
     },
   };
 

@@ -1,4 +1,4 @@
-import type { Pointer } from "../editing/tools";
+import type { Pointer } from "../editing/tool";
 import { colours, css } from "../palette";
 import type { Point } from "../server/types";
 import type { SearchRun } from "../state/search-run";
@@ -6,13 +6,12 @@ import type { Workspace } from "../state/workspace";
 import { type Pixel, reachInPixels, type View } from "../view";
 import { clamp, rounded } from "../world/geometry";
 import { drawAgents } from "./agents";
-import { GraphLayer } from "./graph-layer";
-import { GridLayer } from "./grid-layer";
+import { drawDisputes } from "./disputes";
 import type { Layer } from "./layer";
 import { lensToFit, Projection } from "./lens";
 import { drawOverlays, drawPath, drawSmoothed, drawTool } from "./marks";
-import { MeshLayer } from "./mesh-layer";
 import { contextOf, Pen } from "./pen";
+import { layerOf } from "./portrait";
 
 /** The world from above. */
 export class FlatView implements View {
@@ -25,10 +24,8 @@ export class FlatView implements View {
     private readonly workspace: Workspace,
     private readonly run: SearchRun,
   ) {
-    const { model } = workspace.world;
     this.context = contextOf(canvas);
-    if (model.kind === "mesh") this.layer = new MeshLayer(model, workspace);
-    else this.layer = model.kind === "grid" ? new GridLayer(model) : new GraphLayer(model);
+    this.layer = layerOf(workspace.model);
   }
 
   draw(size: Pixel): void {
@@ -42,7 +39,12 @@ export class FlatView implements View {
 
     const pen = new Pen(context, this.projection());
     const showing = workspace.showing(this.run);
-    this.layer.draw(pen, { edition: workspace.world.history.done.value, ...showing });
+    const { world, overlays, crowd } = workspace;
+    const step = crowd.latest.value;
+    const built = overlays.has("polygons") ? (step?.polygons ?? overlays.polygons.answer.value) : null;
+    const mesh = { built, remembered: step?.remembered, features: overlays.features.answer.value };
+    this.layer.draw(pen, { edition: world.edition.value, ...showing, mesh });
+    drawDisputes(pen, workspace.model, world.disputed.value);
     if (this.run === workspace.runs[0]) drawOverlays(pen, workspace);
     if (showing.smoothed) drawSmoothed(pen, showing.smoothed);
     else if (showing.path) drawPath(pen, showing.path);

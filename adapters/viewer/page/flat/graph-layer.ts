@@ -1,7 +1,7 @@
 import { colours, type Rgb } from "../palette";
 import type { Flow, Point } from "../server/types";
-import { boundsOf, clamp, longerSide } from "../world/geometry";
-import type { GraphModel } from "../world/graph";
+import { boundsOf, clamp, flatDistance, longerSide } from "../world/geometry";
+import type { GraphModel, Link } from "../world/graph";
 import { flowColours, type Frame, groupedBy, keptFor, type Layer, paintFlow } from "./layer";
 import { Overview, padded, pixelsFor } from "./overview";
 import type { Pen } from "./pen";
@@ -13,19 +13,43 @@ const heatPixels = 1024;
 
 const paddedBounds = (graph: GraphModel) => padded(boundsOf(graph.positions));
 
-function drawLinks(pen: Pen, graph: GraphModel, width: number, arrowheads: boolean): void {
+function drawLinks(pen: Pen, graph: GraphModel, width: number, arrowSize: number): void {
   const linksPerStroke = 500;
-  let count = 0;
-  pen.begin();
+  const inView = new Map<Rgb, [Point, Point, Link][]>();
   for (const link of graph.links) {
-    const from = graph.positions[link.from];
-    const to = graph.positions[link.to];
+    const [from, to] = [graph.positions[link.from], graph.positions[link.to]];
     if (from === undefined || to === undefined || !pen.view.shows(from, to)) continue;
-    pen.line([from, to]);
-    if (arrowheads && !link.twoWay) pen.chevron(from, to, 0.6, 6);
-    if (++count % linksPerStroke === 0) pen.stroke(colours.line, width).begin();
+    const colour = link.tags ? colours.tag : link.twoWay ? colours.line : colours.node;
+    if (!inView.has(colour)) inView.set(colour, []);
+    inView.get(colour)?.push([from, to, link]);
   }
-  pen.stroke(colours.line, width);
+  for (const [colour, links] of inView)
+    for (let first = 0; first < links.length; first += linksPerStroke) {
+      pen.begin();
+      for (const [from, to, { twoWay }] of links.slice(first, first + linksPerStroke)) {
+        pen.line([from, to]);
+        if (arrowSize > 0 && !twoWay) pen.chevron(from, to, 0.6, arrowSize);
+      }
+      pen.stroke(colour, colour === colours.tag ? 2 * width : width);
+    }
+}
+
+/** The costs and tags of the links that have their own, and room for them. */
+function labelLinks(pen: Pen, graph: GraphModel): void {
+  const leastPixels = 70;
+  for (const { from: tail, to: head, cost, tags } of graph.links) {
+    if (cost === undefined && tags === undefined) continue;
+    const [from, to] = [graph.positions[tail], graph.positions[head]];
+    if (!from || !to || !pen.view.shows(from, to) || flatDistance(from, to) * pen.view.scale < leastPixels)
+      continue;
+    const parts = [
+      cost !== undefined && `cost ${Number(cost.toPrecision(4))}`,
+      tags && `tags ${tags.join(", ")}`,
+    ];
+    // Off the middle, so that the labels of opposite edges stand apart.
+    const place: Point = [0.6 * from[0] + 0.4 * to[0], 0.6 * from[1] + 0.4 * to[1]];
+    pen.label(parts.filter(Boolean).join(" · "), place, tags ? colours.tag : colours.node, 10);
+  }
 }
 
 export class GraphLayer implements Layer {
@@ -42,9 +66,7 @@ export class GraphLayer implements Layer {
       const spacing = Math.sqrt((width * height) / graph.positions.length);
       return new Raster(box, width, height, clamp(Math.ceil(spacing), 1, 8));
     };
-    this.overview = keptFor(
-      () => new Overview(paddedBounds(graph), (pen) => drawLinks(pen, graph, 1, false)),
-    );
+    this.overview = keptFor(() => new Overview(paddedBounds(graph), (pen) => drawLinks(pen, graph, 1, 0)));
     this.traceHeat = keptFor(() => new TraceRaster(blank(), positionOf));
     this.flowHeat = keptFor((flow) => paintFlow(blank(), flow, positionOf));
   }
@@ -72,7 +94,7 @@ export class GraphLayer implements Layer {
     const [width, height] = pen.view.size;
     const area = Math.min(width * height, (longerSide(this.graph.bounds) * pen.view.scale) ** 2);
     const radius = clamp(Math.sqrt(area / (nodes.length + 1)) / 11, 2, 6.5);
-    drawLinks(pen, this.graph, radius > 4 ? 1.5 : 1, radius > 2.5);
+    drawLinks(pen, this.graph, radius > 4 ? 1.5 : 1, radius > 2.5 ? 7 : 3);
 
     const drawArcs = (arcs: (readonly [number, number])[], colour: Rgb, arrowheads: boolean) => {
       pen.begin();
@@ -105,8 +127,9 @@ export class GraphLayer implements Layer {
       pen.fill(colour);
     }
     if (radius < 5) return;
+    labelLinks(pen, this.graph);
     for (const [node, position] of nodes) {
-      const name = this.graph.names.get(node);
+      const name = this.graph.nameOf(node);
       if (name !== undefined) pen.label(name.slice(0, 40), position, colours.node, 14);
     }
   }

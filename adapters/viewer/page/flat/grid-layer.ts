@@ -1,4 +1,4 @@
-import { blend, colours, type Rgb } from "../palette";
+import { colours } from "../palette";
 import type { Flow, Point } from "../server/types";
 import { nodeOfStep, type Trace } from "../state/trace";
 import { clamp } from "../world/geometry";
@@ -6,12 +6,7 @@ import type { GridModel } from "../world/grid";
 import { type Frame, keptFor, type Layer, paintFlow } from "./layer";
 import type { Pen } from "./pen";
 import { Raster, TraceRaster } from "./raster";
-
-function groundColour(cost: number): Rgb {
-  if (cost === 1) return colours.ground;
-  const strength = clamp(0.25 + Math.abs(Math.log2(cost)) / 4, 0, 1);
-  return blend(colours.ground, cost > 1 ? colours.dear : colours.cheap, strength);
-}
+import { groundColour } from "./terrain";
 
 /** A jump goes diagonally first, and then straight. */
 function elbow([x, y]: Point, [u, v]: Point): Point {
@@ -22,6 +17,7 @@ function elbow([x, y]: Point, [u, v]: Point): Point {
 /** A pixel for each cell. */
 export class GridLayer implements Layer {
   private readonly cells: (edition: object) => Raster;
+  private readonly tags: (tags: GridModel["tags"]) => Raster;
   private readonly flow: (flow: Flow) => Raster;
   private readonly jumps: (trace: Trace) => boolean;
   private readonly trace: TraceRaster;
@@ -36,6 +32,13 @@ export class GridLayer implements Layer {
       for (let node = 0; node < grid.blocked.length; ++node)
         cells.set(node, grid.blocked[node] ? colours.wall : groundColour(grid.costs[node] ?? 1));
       return cells;
+    });
+    this.tags = keptFor((tags) => {
+      // A spot in the middle of each cell leaves its colour to be seen, where there are pixels enough for that.
+      const fineness = grid.blocked.length <= 512 * 512 ? 3 : 1;
+      const spots = new Raster(grid.bounds, fineness * grid.width, fineness * grid.height);
+      for (const node of tags.keys()) spots.paint(positionOf(node), colours.tag);
+      return spots;
     });
     this.flow = keptFor((flow) => paintFlow(blank(), flow, positionOf));
     this.trace = new TraceRaster(blank(), positionOf);
@@ -57,6 +60,7 @@ export class GridLayer implements Layer {
       pen.context.globalAlpha = 1;
     }
     if (pen.view.scale >= 7) this.drawCellEdges(pen);
+    if (this.grid.tags.size > 0) this.tags(this.grid.tags).draw(pen, true);
     if (trace && jumps) this.drawJumps(pen, trace, moment);
     if (flow) this.drawArrows(pen, flow);
   }

@@ -1,5 +1,5 @@
 import { blend, colours, type Rgb } from "../palette";
-import type { Flow, Point } from "../server/types";
+import type { CrowdStep, Flow, MeshFeatures, Point } from "../server/types";
 import type { Trace } from "../state/trace";
 import type { Pen } from "./pen";
 import type { Raster } from "./raster";
@@ -11,6 +11,8 @@ export interface Frame {
   trace: Trace | null;
   moment: number;
   flow: Flow | null;
+  /** The mesh as it is built, the obstacles as an agent remembers them, and what a baked mesh holds. */
+  mesh?: { built: Point[][] | null; remembered: CrowdStep["remembered"]; features: MeshFeatures | null };
 }
 
 /** Draws a world, with a search or a flow field on it. */

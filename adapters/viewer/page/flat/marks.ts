@@ -10,7 +10,11 @@ import { outlineShape } from "./obstacles";
 import type { Pen } from "./pen";
 
 function drawSpatialGrid(pen: Pen, { origin: [x, y], cell_size: size, columns, rows }: SpatialGrid): void {
-  if (size * pen.view.scale < 3) return;
+  if (size * pen.view.scale < 3) {
+    const middle: Point = [pen.view.lens.x, pen.view.visible[pen.view.yScale < 0 ? 1 : 3]];
+    if (columns > 0) pen.label("Zoom in to see the spatial grid", middle, colours.guide, 14);
+    return;
+  }
   pen.begin();
   for (let column = 0; column <= columns; ++column)
     pen.line([

@@ -1,7 +1,6 @@
 import { colours, type Rgb } from "../palette";
 import type { Point, Shape } from "../server/types";
 import type { Trace } from "../state/trace";
-import type { Workspace } from "../state/workspace";
 import { boundsOf } from "../world/geometry";
 import { pointsOf, type SceneModel } from "../world/scene";
 import { type Frame, groupedBy, keptFor, type Layer } from "./layer";
@@ -9,6 +8,7 @@ import { drawBelief, drawSolid } from "./obstacles";
 import { Overview, padded } from "./overview";
 import type { Pen } from "./pen";
 import { colourInTrace } from "./raster";
+import { drawMeshLinks, fillAreas, outlineAreas } from "./terrain";
 
 /** With more in view, a picture of the whole mesh is shown instead. */
 const mostDrawnParts = 2500;
@@ -52,44 +52,41 @@ const partsOfRings = (rings: readonly Ring[]) => new Parts(rings, (ring) => ring
 
 /** The ground, a search's polygons, the mesh as it is built, and the obstacles or an agent's memory of them. */
 export class MeshLayer implements Layer {
-  private readonly ground;
-  private readonly walls;
+  private readonly ground = keptFor(partsOfRings);
+  private readonly walls = keptFor(partsOfRings);
   private readonly obstacles: (edition: object) => Parts<Shape>;
   private readonly built = keptFor(partsOfRings);
   private readonly traced = keptFor((trace: Trace) => new Parts(trace.answer.polygons, ([, ring]) => ring));
   /** What the last frames showed, and how many of them did. */
   private shown: { look: unknown[]; frames: number; picture?: Overview } = { look: [], frames: 0 };
 
-  constructor(
-    private readonly scene: SceneModel,
-    private readonly workspace: Workspace,
-  ) {
-    this.ground = partsOfRings(scene.polygons);
-    this.walls = partsOfRings(scene.walls);
+  constructor(private readonly scene: SceneModel) {
     this.obstacles = keptFor(() => new Parts([...scene.obstacles.values()], pointsOf));
   }
 
-  draw(pen: Pen, { edition, trace, moment }: Frame): void {
-    const { overlays, crowd } = this.workspace;
-    const step = crowd.latest.value;
-    const built = overlays.has("polygons") ? (step?.polygons ?? overlays.polygons.answer.value) : null;
-    const look = [edition, trace, trace && moment, built, step?.remembered];
+  draw(pen: Pen, { edition, trace, moment, mesh }: Frame): void {
+    const { built, remembered, features } = mesh ?? {};
+    const areas = features?.areas ?? this.scene.areas;
+    const look = [edition, trace, trace && moment, built, remembered, features];
     if (look.some((part, index) => part !== this.shown.look[index])) this.shown = { look, frames: 0 };
 
     const partsFor = (on: Pen) => ({
-      ground: this.ground.inView(on),
-      walls: this.walls.inView(on),
+      ground: this.ground(this.scene.polygons).inView(on),
+      walls: this.walls(this.scene.walls).inView(on),
       traced: trace ? this.traced(trace).inView(on) : [],
       built: built ? this.built(built).inView(on) : [],
       obstacles: this.obstacles(edition).inView(on),
     });
     const paint = (on: Pen, parts: ReturnType<typeof partsFor>) => {
       this.paintGround(on, parts.ground);
+      fillAreas(on, areas);
       if (trace) paintTrace(on, parts.traced, (node) => colourInTrace(trace, node, moment));
       inBatches(parts.built, (batch) => on.begin().rings(batch).stroke(colours.open, 1, 0.2));
       inBatches(parts.walls, (batch) => on.begin().lines(batch).stroke(colours.obstacle));
-      if (step?.remembered) drawBelief(on, this.scene, step.remembered);
+      outlineAreas(on, areas);
+      if (remembered) drawBelief(on, this.scene, remembered);
       else for (const shape of parts.obstacles) drawSolid(on, shape);
+      drawMeshLinks(on, features?.links ?? []);
     };
 
     const parts = partsFor(pen);

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 
 /** The server answered, and said no. */
 export class Refusal extends Error {
@@ -14,6 +14,12 @@ export class Refusal extends Error {
 export class Unreachable extends Error {}
 
 export const connection = signal<"open" | "lost" | "locked">("open");
+/** A request that should take no time has had no answer for a while. It may yet come. */
+export const isHung = signal(false);
+export const isAnswering = computed(() => connection.value === "open" && !isHung.value);
+
+/** Far beyond the server's own limits, so that a request which vanished does not hold up the rest for ever. */
+const longestWaitMilliseconds = 120_000;
 
 const tokenKey = "cairn-token";
 export const hasToken = () => sessionStorage.getItem(tokenKey) !== null;
@@ -46,7 +52,13 @@ export async function exchange(method: string, address: string, body?: BodyInit)
   let response: Response;
   let text: string;
   try {
-    response = await fetch(address, { method, headers, body, keepalive });
+    response = await fetch(address, {
+      method,
+      headers,
+      body,
+      keepalive,
+      signal: AbortSignal.timeout(longestWaitMilliseconds),
+    });
     text = await response.text();
   } catch {
     giveUp("lost");
@@ -59,6 +71,8 @@ export async function exchange(method: string, address: string, body?: BodyInit)
   if (!response.ok) throw new Refusal(response.status, message ?? `The server said ${response.status}.`);
   return { text, headers: response.headers };
 }
+
+export type Exchange = typeof exchange;
 
 export async function send<Answer>(method: string, address: string, body?: BodyInit): Promise<Answer> {
   return JSON.parse((await exchange(method, address, body)).text) as Answer;

@@ -23,6 +23,7 @@ export interface Summary extends Listing {
   free_cells?: number;
   polygons?: number;
   level?: { file: string; up: "y" | "z" };
+  notices: string[];
 }
 
 export interface NumberOption {
@@ -51,10 +52,19 @@ export interface Plugin {
   options: (NumberOption | WordOption)[];
 }
 
-export interface ServerFacts {
-  read_only: boolean;
-  /** It differs after a restart. */
-  started: number;
+export interface Standing {
+  world: Summary;
+  /** It differs after a restart, and after a Discard. */
+  epoch: number;
+  editable: boolean;
+  file_stamp: string;
+}
+
+export interface Preview {
+  content: Content | null;
+  problem: string | null;
+  layers: { name: string; tiles: number; objects: number }[];
+  notices: string[];
 }
 
 export interface Catalogue {
@@ -69,6 +79,12 @@ export interface Choice {
 export interface Query {
   from: Point;
   to: Point;
+}
+
+/** Each end is a point or a node. */
+export interface Ends extends Partial<Query> {
+  from_node?: number;
+  to_node?: number;
 }
 
 export interface Path {
@@ -157,25 +173,16 @@ export interface CrowdStep {
 
 export type Shape = { polygon: Point[][] } | { line: Point[] };
 
-export type GridEdit = {
-  op: "set_cells";
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-  blocked: boolean;
+export interface Area {
+  polygon: Point[][];
   cost: number;
-};
+}
 
-export type GraphEdit =
-  | { op: "add_node" | "move_node"; id: number; position: Point }
-  | { op: "remove_node"; id: number }
-  | { op: "add_edge"; from: number; to: number; two_way: boolean; cost?: number }
-  | { op: "remove_edge"; from: number; to: number; two_way: boolean };
-
-export type SceneEdit = ({ op: "add_obstacle"; id: number } & Shape) | { op: "remove_obstacle"; id: number };
-
-export type Edit = GridEdit | GraphEdit | SceneEdit;
+export interface MeshFeatures {
+  /** A two-way link is listed both ways. */
+  links: Query[];
+  areas: Area[];
+}
 
 export interface GridContent {
   format: "cairn-grid";
@@ -185,17 +192,20 @@ export interface GridContent {
   y_up: boolean;
   rows: string[];
   costs: [x: number, y: number, cells: number, cost: number][];
+  tags: [x: number, y: number, cells: number, tags: number[]][];
 }
 
 export interface GraphContent {
   format: "cairn-graph";
   y_up?: boolean;
+  cells?: boolean;
   nodes: { id: number; x: number; y: number; z?: number; name?: unknown }[];
-  edges: { from: number; to: number; two_way?: boolean; cost?: number; name?: unknown }[];
+  edges: { from: number; to: number; two_way?: boolean; cost?: number; tags?: number[]; name?: unknown }[];
 }
 
 export interface ZoneContent {
   format: "cairn-zone";
+  level?: Summary["level"];
   nodes: { Id: number; Position: { X: number; Y: number; Z: number }; Connections: number[] }[];
 }
 
@@ -204,6 +214,7 @@ export interface SceneContent {
   y_up?: boolean;
   outlines: { polygon: Point[][] }[];
   obstacles: ({ id: number } & Shape)[];
+  areas?: Area[];
   vertices: Point[];
   polygons: { corners: number[]; walls: number[] }[];
 }

@@ -11,7 +11,7 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
-import type { Pointer } from "../editing/tools";
+import type { Pointer } from "../editing/tool";
 import { flowColours, keptFor } from "../flat/layer";
 import { colourInTrace } from "../flat/raster";
 import { blend, colours, type Rgb, seriesColour } from "../palette";
@@ -72,7 +72,11 @@ export class SolidView implements View {
       return this.zone;
     });
     this.addLevel = keptFor((text) => {
-      const { group, solids } = buildLevel(text, workspace.world.summary.peek().level?.up ?? "y", this.cut);
+      const { group, solids } = buildLevel(
+        text,
+        graph.levelUp ?? workspace.world.summary.peek().level?.up ?? "y",
+        this.cut,
+      );
       this.scene.add(group);
       this.solids = solids;
       this.renderer.shadowMap.needsUpdate = true;
@@ -88,7 +92,7 @@ export class SolidView implements View {
     if (level !== null) this.addLevel(level);
 
     const { trace, moment, flow, path, smoothed } = workspace.showing(this.run);
-    const zone = this.zoneAt(workspace.world.history.done.value);
+    const zone = this.zoneAt(workspace.world.edition.value);
     // Nodes lie on the ground, which would hide half of each.
     const lift = 0.2 * zone.spacing;
     for (const part of [zone, this.path, this.newLink, ...this.styles])

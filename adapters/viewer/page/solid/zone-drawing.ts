@@ -17,7 +17,8 @@ import { LineMaterial } from "three/addons/lines/LineMaterial.js";
 import { blankCanvas } from "../flat/pen";
 import { colours, type Rgb } from "../palette";
 import type { Flow, Point } from "../server/types";
-import type { GraphModel } from "../world/graph";
+import { longerSide } from "../world/geometry";
+import type { GraphModel, Link } from "../world/graph";
 
 export const vectorOf = ([x, y, z = 0]: Point) => new Vector3(x, y, z);
 export const colourOf = ([red, green, blue]: Rgb, into = new Color()) =>
@@ -66,6 +67,7 @@ export class ZoneDrawing extends Group {
   drawn: number[] = [];
   private readonly nodes;
   private readonly links;
+  private readonly marks;
   private readonly tints;
 
   constructor(private readonly graph: GraphModel) {
@@ -83,7 +85,8 @@ export class ZoneDrawing extends Group {
           .distanceTo(new Vector3().fromArray(coordinates, 3 * to)),
       )
       .sort((a, b) => a - b);
-    this.spacing = lengths[Math.floor(lengths.length / 4)] || 1;
+    // Nodes are sized by it, and would cover a graph that has only a few.
+    this.spacing = Math.min(lengths[Math.floor(lengths.length / 4)] || 1, longerSide(graph.bounds) / 12);
 
     const geometry = (indexes: number) =>
       new BufferGeometry()
@@ -98,7 +101,8 @@ export class ZoneDrawing extends Group {
       geometry(2 * graph.links.length),
       new LineBasicMaterial({ color: colourOf(colours.node), transparent: true, opacity: 0.22 }),
     );
-    this.add(this.links, this.nodes);
+    this.marks = new LineSegments(new BufferGeometry(), new LineBasicMaterial({ vertexColors: true }));
+    this.add(this.links, this.marks, this.nodes);
   }
 
   /** With a flow field, a node's only link is the one that leads to the goal. */
@@ -109,6 +113,9 @@ export class ZoneDrawing extends Group {
     for (const { from, to } of this.graph.links)
       if (kept[from] && kept[to] && (!flow || flow.next[from] === to || flow.next[to] === from))
         ends.push(from, to);
+    this.mark(
+      this.graph.links.filter(({ from, to, twoWay, tags }) => (tags ?? !twoWay) && kept[from] && kept[to]),
+    );
     this.links.material.opacity = flow ? 0.8 : 0.22;
     for (const [{ geometry }, indexes] of [
       [this.nodes, this.drawn],
@@ -118,6 +125,33 @@ export class ZoneDrawing extends Group {
       geometry.index.set(indexes).needsUpdate = true;
       geometry.setDrawRange(0, indexes.length);
     }
+  }
+
+  /** Tagged links get their colour, and one-way links an arrowhead. */
+  private mark(links: Link[]): void {
+    const points: Vector3[] = [];
+    const tints: number[] = [];
+    for (const { from, to, twoWay, tags } of links) {
+      const placeOf = (node: number) => vectorOf(this.graph.positions[node] ?? [0, 0]);
+      const [tail, head] = [placeOf(from), placeOf(to)];
+      const tip = tail.clone().lerp(head, 0.7);
+      const back = tail
+        .clone()
+        .sub(head)
+        .setLength(0.3 * this.spacing);
+      const side = new Vector3(-back.y, back.x, 0).multiplyScalar(0.6);
+      const barbs = twoWay
+        ? []
+        : [tip, tip.clone().add(back).add(side), tip, tip.clone().add(back).sub(side)];
+      for (const point of [tail, head, ...barbs]) {
+        points.push(point);
+        tints.push(...colourOf(tags ? colours.tag : colours.white));
+      }
+    }
+    this.marks.geometry.dispose();
+    this.marks.geometry = new BufferGeometry()
+      .setFromPoints(points)
+      .setAttribute("color", new BufferAttribute(new Float32Array(tints), 3));
   }
 
   tint(tintOf: (node: number) => Rgb): void {
@@ -134,7 +168,7 @@ export class ZoneDrawing extends Group {
   override dispose(): void {
     super.dispose();
     this.nodes.material.map?.dispose();
-    for (const { geometry, material } of [this.nodes, this.links]) {
+    for (const { geometry, material } of [this.nodes, this.links, this.marks]) {
       geometry.dispose();
       material.dispose();
     }

@@ -1,12 +1,21 @@
-import { computed, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { connection, exchange, messageOf, post, Unreachable } from "../server/client";
-import type { Choice, CrowdStep } from "../server/types";
+import type { Choice, CrowdStep, Ends } from "../server/types";
 import { longerSide } from "../world/geometry";
+import type { WorkingCopy } from "../world/working-copy";
 import { notify } from "./notices";
-import type { Workspace } from "./workspace";
+import type { Overlays } from "./overlays";
+import type { Scope } from "./scope";
 
 const longestStepSeconds = 0.1;
 const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+interface CrowdContext {
+  scope: Scope;
+  world: WorkingCopy;
+  ends: ReadonlySignal<Ends | null>;
+  overlays: Overlays;
+}
 
 /** Agents that the server walks. The page only says how much time has passed. */
 export class Crowd {
@@ -20,12 +29,12 @@ export class Crowd {
   readonly latest = signal<CrowdStep | null>(null);
   readonly usualRange: number;
 
-  constructor(private readonly workspace: Workspace) {
-    const size = longerSide(workspace.world.model.bounds);
+  constructor(private readonly context: CrowdContext) {
+    const size = longerSide(context.world.model.bounds);
     this.usualRange = Number((size / 7).toPrecision(2));
     this.scanner = signal<Choice>({ name: "cone", options: { range: this.usualRange } });
     const isLive = computed(() => this.running.value && connection.value === "open");
-    workspace.scope.effect(() => {
+    context.scope.effect(() => {
       if (!isLive.value) return undefined;
       const settings = { agents: this.count.value, scanner: this.scanner.value, speed: size / 14 };
       const stopping = new AbortController();
@@ -40,16 +49,15 @@ export class Crowd {
   }
 
   private async walk(settings: object, stopping: AbortSignal): Promise<void> {
-    const { world, query, overlays } = this.workspace;
+    const { world, ends, overlays } = this.context;
     let address: string | undefined;
     const giveBack = () => {
       if (address !== undefined) exchange("DELETE", address).catch(() => undefined);
     };
     addEventListener("pagehide", giveBack);
     try {
-      const ends = { from: query.value?.from, to: query.value?.to };
       address = world.address(
-        `/crowds/${(await post<{ id: string }>(world.address("/crowds"), { ...settings, ...ends })).id}`,
+        `/crowds/${(await post<{ id: string }>(world.address("/crowds"), { ...settings, ...ends.value })).id}`,
       );
       for (let before = performance.now(); ;) {
         const now = performance.now();

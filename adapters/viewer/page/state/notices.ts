@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 export interface Notice {
   text: string;
   tone: "news" | "error";
+  topic: string;
 }
 
 export const notices = signal<readonly Notice[]>([]);
@@ -11,10 +12,10 @@ export function dismiss(notice: Notice): void {
   notices.value = notices.value.filter((other) => other !== notice);
 }
 
-/** News goes away by itself; an error stays until it is dismissed or crowded out. */
-export function notify(text: string, tone: Notice["tone"] = "news"): void {
-  const [mostShown, newsMilliseconds] = [3, 6000];
-  const notice = { text, tone };
-  notices.value = [...notices.value.filter((other) => other.text !== text), notice].slice(-mostShown);
+/** News goes away by itself; an error stays until it is dismissed, or another on its topic takes its place. */
+export function notify(text: string, tone: Notice["tone"] = "news", topic = text): void {
+  const newsMilliseconds = 6000;
+  const notice = { text, tone, topic };
+  notices.value = [...notices.peek().filter((other) => other.topic !== topic), notice];
   if (tone === "news") setTimeout(() => dismiss(notice), newsMilliseconds);
 }

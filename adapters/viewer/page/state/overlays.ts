@@ -1,9 +1,23 @@
-import { computed, signal } from "@preact/signals";
-import { get, post } from "../server/client";
-import type { Box, Flow, GoalBox, SceneContent, SpatialGrid } from "../server/types";
+import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { Pointer } from "../editing/tool";
+import { get } from "../server/client";
+import type { Box, Flow, GoalBox, MeshFeatures, Point, SceneContent, SpatialGrid } from "../server/types";
 import type { Model } from "../world/model";
 import { polygonsOf } from "../world/scene";
-import type { Workspace } from "./workspace";
+import type { WorkingCopy } from "../world/working-copy";
+import type { Scope } from "./scope";
+import type { SearchRun } from "./search-run";
+
+interface OverlayContext {
+  scope: Scope;
+  world: WorkingCopy;
+  runs: readonly [SearchRun, SearchRun];
+  hover: ReadonlySignal<Pointer | null>;
+  to: ReadonlySignal<Point | null>;
+  solid: Signal<boolean>;
+  searchNames: () => string[];
+  useSearch: (side: 0, name: string) => void;
+}
 
 export type OverlayName = "goal-boxes" | "key-nodes" | "spatial-grid" | "flow" | "polygons" | "chunks";
 
@@ -48,21 +62,25 @@ export class Overlays {
   readonly flow;
   readonly polygons;
   readonly chunks;
+  /** The links and areas of a baked mesh, whose content is only its polygons. */
+  readonly features;
 
-  constructor(private readonly workspace: Workspace) {
-    const { scope, world, runs, hover, to } = workspace;
+  constructor(private readonly context: OverlayContext) {
+    const { scope, world, runs, hover, to } = context;
     const fewPolygons = 5000;
     const isSmallMesh = (world.summary.value.polygons ?? Infinity) < fewPolygons;
     this.shown = signal<readonly OverlayName[]>(isSmallMesh ? ["polygons"] : []);
     const hovered = computed(() => hover.value?.node);
+    const isRefused = computed(() => runs[0].preparation.refusal.value !== null);
 
     const follow = <Answer>(name: OverlayName, request: () => (() => Promise<Answer>) | null) => {
       const isShown = computed(() => this.has(name));
-      return scope.remote(() => (isShown.value && world.revision.value ? request() : null));
+      const awaitsBench = () => world.model.kind !== "mesh" && runs[0].awaitsBench();
+      return scope.remote(() => (isShown.value && world.revision.value ? request() : null), awaitsBench);
     };
     const onBench = <Answer>(name: OverlayName, more: object = {}) => {
-      const plugins = runs[0].bench.value?.plugins;
-      return plugins ? () => post<Answer>(world.address(`/overlays/${name}`), { plugins, ...more }) : null;
+      const plugins = isRefused.value ? undefined : runs[0].bench.value?.plugins;
+      return plugins ? () => world.ask<Answer>(`/overlays/${name}`, { plugins, ...more }) : null;
     };
 
     this.keyNodes = follow("key-nodes", () => onBench<{ nodes: number[] }>("key-nodes"));
@@ -73,6 +91,11 @@ export class Overlays {
       const request = node === undefined ? null : onBench<{ boxes: GoalBox[] }>("goal-boxes", { node });
       return request && node !== undefined ? async () => ({ node, ...(await request()) }) : null;
     });
+    this.features = scope.remote(() =>
+      world.model.kind === "mesh" && !world.editable && world.revision.value
+        ? () => get<MeshFeatures>(world.address("/overlays/features"))
+        : null,
+    );
     this.chunks = follow("chunks", () => () => get<{ chunks: Box[] }>(world.address("/overlays/chunks")));
     this.polygons = follow(
       "polygons",
@@ -84,21 +107,33 @@ export class Overlays {
     return this.shown.value.includes(name);
   }
 
+  remoteOf(name: OverlayName) {
+    const { goalBoxes, keyNodes, spatialGrid, flow, polygons, chunks } = this;
+    return {
+      "goal-boxes": goalBoxes,
+      "key-nodes": keyNodes,
+      "spatial-grid": spatialGrid,
+      flow,
+      polygons,
+      chunks,
+    }[name];
+  }
+
   /** Switching one on also switches to whatever it needs in order to show. */
   show({ name, searches }: OverlayKind, on: boolean): void {
     this.shown.value = [...this.shown.value.filter((other) => other !== name), ...(on ? [name] : [])];
     if (!on) return;
-    const { runs, solid } = this.workspace;
+    const { runs, solid } = this.context;
     if (name !== "flow") solid.value = false;
-    if (name === "goal-boxes" && this.workspace.world.model.kind === "grid") this.addJumpPoints();
-    const fitting = searches?.find((search) => this.workspace.searchNames().includes(search));
+    if (name === "goal-boxes" && this.context.world.model.kind === "grid") this.addJumpPoints();
+    const fitting = searches?.find((search) => this.context.searchNames().includes(search));
     if (fitting !== undefined && !searches?.includes(runs[0].search.value.name))
-      this.workspace.useSearch(0, fitting);
+      this.context.useSearch(0, fitting);
   }
 
   /** Under the jump searches only these have boxes, so the user must see where to point. */
   private addJumpPoints(): void {
-    if (!this.has("key-nodes") && this.workspace.runs[0].search.value.name !== "goal-bounds")
+    if (!this.has("key-nodes") && this.context.runs[0].search.value.name !== "goal-bounds")
       this.shown.value = [...this.shown.value, "key-nodes"];
   }
 }

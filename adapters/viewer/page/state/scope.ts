@@ -1,67 +1,76 @@
-import { batch, effect, signal, untracked } from "@preact/signals";
-import { connection, messageOf, Unreachable } from "../server/client";
+import { computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { connection, isAnswering, messageOf, Unreachable } from "../server/client";
 
-/** Reads the signals that a request depends on, and returns how to make it, or null if none is wanted. */
-type Question<Answer> = () => (() => Promise<Answer>) | null;
+type Request<Answer> = () => Promise<Answer>;
 
 /** An answer from the server that follows its question. One request runs at a time, and the latest wins. */
 export class Remote<Answer> {
-  readonly answer = signal<Answer | null>(null);
-  readonly refusal = signal<string | null>(null);
   readonly busy = signal(false);
-  private wanted: ReturnType<Question<Answer>> = null;
+  private readonly reply = signal<{
+    to: Request<Answer>;
+    answer: Answer | null;
+    refusal: string | null;
+  } | null>(null);
+  /** What it has is of an earlier question or an earlier world. Whatever shows it must mark it so. */
+  readonly outdated = computed(
+    () => this.wanted.value !== null && (this.reply.value?.to !== this.wanted.value || this.isBehind()),
+  );
+  /** An outdated one stands in only while the next is on its way, or a drag would show nothing. */
+  private readonly shown = computed(() =>
+    this.outdated.value && !isAnswering.value ? null : this.reply.value,
+  );
+  readonly answer = computed(() => this.shown.value?.answer ?? null);
+  readonly refusal = computed(() => this.shown.value?.refusal ?? null);
 
-  ask(request: ReturnType<Question<Answer>>): void {
-    this.wanted = request;
-    if (request === null) this.settle(null, null);
-    else if (!this.busy.value) void this.run();
-  }
+  constructor(
+    private readonly wanted: ReadonlySignal<Request<Answer> | null>,
+    private readonly isBehind: () => boolean,
+  ) {}
 
-  private settle(answer: Answer | null, refusal: string | null): void {
-    batch(() => {
-      this.answer.value = answer;
-      this.refusal.value = refusal;
-    });
-  }
-
-  private async run(): Promise<void> {
-    this.busy.value = true;
-    for (let request = null; this.wanted !== null && this.wanted !== request;) {
-      request = this.wanted;
-      // An answer that is overtaken is still shown, or a drag would show nothing until it ended.
-      const [answer, refusal] = await request().then(
-        (given) => [given, null] as const,
+  /** Makes the request that is wanted, unless it has been answered. */
+  async follow(isWanted: () => boolean): Promise<void> {
+    if (this.wanted.value === null) this.reply.value = null;
+    if (this.busy.value) return;
+    for (
+      let to = this.wanted.value;
+      to && to !== this.reply.value?.to && isWanted();
+      to = this.wanted.value
+    ) {
+      this.busy.value = true;
+      const reply = await to().then(
+        (answer) => ({ to, answer, refusal: null }),
         (problem: unknown) =>
-          problem instanceof Unreachable
-            ? ([this.answer.value, null] as const)
-            : ([null, messageOf(problem)] as const),
+          problem instanceof Unreachable ? null : { to, answer: null, refusal: messageOf(problem) },
       );
-      if (this.isWanted()) this.settle(answer, refusal);
+      if (reply) this.reply.value = this.wanted.value && reply;
     }
     this.busy.value = false;
-  }
-
-  private isWanted(): boolean {
-    return this.wanted !== null;
   }
 }
 
 /** Owns effects, and ends them together. */
 export class Scope {
   private readonly endings: (() => void)[] = [];
+  private hasEnded = false;
+
+  /** `isBehind` tells when the page has a world that the server has yet to hear of. */
+  constructor(private readonly isBehind: () => boolean = () => false) {}
 
   effect(work: Parameters<typeof effect>[0]): void {
     this.endings.push(effect(work));
   }
 
-  /** The question is asked again when a lost server returns. */
-  remote<Answer>(question: Question<Answer>): Remote<Answer> {
-    const remote = new Remote<Answer>();
+  /**
+   * `question` reads the signals that a request depends on, and returns how to make it, or null if none is
+   * wanted. `awaitsMore` tells when it is about to change.
+   */
+  remote<Answer>(question: () => Request<Answer> | null, awaitsMore = () => false): Remote<Answer> {
+    const wanted = computed(question);
+    const remote = new Remote(wanted, () => this.isBehind() || awaitsMore());
+    const isWanted = () => !this.hasEnded && connection.value === "open";
     this.effect(() => {
-      const request = question();
-      if (request === null || connection.value === "open") untracked(() => remote.ask(request));
+      if (wanted.value === null || connection.value === "open") untracked(() => void remote.follow(isWanted));
     });
-    this.endings.push(() => remote.ask(null));
     return remote;
   }
 
@@ -81,6 +90,7 @@ export class Scope {
   }
 
   end(): void {
+    this.hasEnded = true;
     for (const ending of this.endings.splice(0)) ending();
   }
 }

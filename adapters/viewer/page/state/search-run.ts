@@ -1,6 +1,5 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import { post } from "../server/client";
-import type { Choice, Query, SearchState, TraceAnswer } from "../server/types";
+import type { Choice, Ends, SearchState, TraceAnswer } from "../server/types";
 import type { WorkingCopy } from "../world/working-copy";
 import type { Scope } from "./scope";
 import { Trace } from "./trace";
@@ -12,7 +11,7 @@ export interface RunSettings {
   active: ReadonlySignal<boolean>;
   /** The plugins other than the search. */
   shared: ReadonlySignal<Choices>;
-  query: ReadonlySignal<(Query & { any_angle: boolean }) | null>;
+  query: ReadonlySignal<(Ends & { any_angle: boolean }) | null>;
 }
 
 /** One search on the server: its preprocessing, and its trace of the present query. */
@@ -25,6 +24,8 @@ export class SearchRun {
   /** Whether what it shows is about to be replaced. */
   readonly waiting;
   readonly refusal;
+  /** Whether `bench` is still that of other plugins, or of an earlier world. */
+  readonly awaitsBench: () => boolean;
 
   constructor(scope: Scope, world: WorkingCopy, search: string, settings: RunSettings) {
     this.search = signal(choiceOf(search));
@@ -35,7 +36,7 @@ export class SearchRun {
       const [plugins, revision] = [chosen.value, world.revision.value, slices.value];
       if (!settings.active.value) return null;
       return async () => {
-        const state = await post<SearchState>(world.address("/prepare"), { plugins });
+        const state = await world.ask<SearchState>("/prepare", { plugins });
         const former = this.bench.value;
         if (former?.plugins !== plugins || former.revision !== revision || former.prepared !== state.prepared)
           this.bench.value = { plugins, revision, prepared: state.prepared };
@@ -45,22 +46,24 @@ export class SearchRun {
     });
 
     const isRefused = computed(() => this.preparation.refusal.value !== null);
+    this.awaitsBench = () => {
+      const bench = this.bench.value;
+      return bench?.plugins !== chosen.value || bench.revision !== world.revision.value;
+    };
     this.trace = scope.remote(() => {
       const [bench, query] = [this.bench.value, settings.query.value];
       if (!settings.active.value || isRefused.value || bench === null || query === null) return null;
       return async () => {
-        const answer = await post<TraceAnswer>(world.address("/trace"), { plugins: bench.plugins, ...query });
+        const answer = await world.ask<TraceAnswer>("/trace", { plugins: bench.plugins, ...query });
         // The server keeps only a few benches, and may have had to start this one afresh.
         if (bench.prepared && !answer.prepared) ++slices.value;
         return new Trace(answer);
       };
-    });
+    }, this.awaitsBench);
 
     this.refusal = computed(() => this.preparation.refusal.value ?? this.trace.refusal.value);
-    this.waiting = computed(() => {
-      const bench = this.bench.value;
-      const isBehind = bench?.plugins !== chosen.value || bench.revision !== world.revision.value;
-      return this.trace.busy.value || (this.preparation.busy.value && isBehind);
-    });
+    this.waiting = computed(
+      () => settings.active.value && !isRefused.value && (this.trace.outdated.value || this.awaitsBench()),
+    );
   }
 }

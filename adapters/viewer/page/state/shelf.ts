@@ -1,12 +1,14 @@
-import { effect, signal, untracked } from "@preact/signals";
-import { get, messageOf, send, Unreachable, worldAddress } from "../server/client";
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { get, isHung, messageOf, post, Unreachable, worldAddress } from "../server/client";
 import type { Listing } from "../server/types";
-import { WorkingCopy } from "../world/working-copy";
+import type { Drop } from "../world/drop";
+import { Copies } from "./copies";
+import { Dropping } from "./dropping";
 import { notify } from "./notices";
 import { Workspace } from "./workspace";
 
 const pollMilliseconds = 2000;
-const maxFileBytes = 32 * 2 ** 20;
+const hungMilliseconds = 2500;
 
 function nameInAddress(): string {
   return new URLSearchParams(location.hash.slice(1)).get("world") ?? "";
@@ -14,30 +16,49 @@ function nameInAddress(): string {
 
 /** The folder's worlds, and which of them is open. */
 export class Shelf {
-  readonly worlds = signal<readonly Listing[] | null>(null);
+  readonly copies = new Copies();
+  readonly dropping = new Dropping({
+    takenNames: () => this.list().then(() => new Set(this.worlds.value?.map(({ name }) => name))),
+    open: (name, drop) => this.list().then(() => this.open(name, drop)),
+  });
+  private readonly listed = signal<readonly Listing[] | null>(null);
+  /** The server's, and those of which only this tab's edits are left. */
+  readonly worlds = computed(() => {
+    const [listed, drafted] = [this.listed.value, new Set(this.copies.drafted())];
+    const known = listed?.map((world) => ({
+      ...world,
+      unsaved: drafted.delete(world.name) || world.unsaved,
+    }));
+    return known ? [...known, ...[...drafted].map((name) => ({ name, file: null, unsaved: true }))] : null;
+  });
   readonly visible = signal(true);
   /** The world that was asked for, which may still be loading or may have failed. */
   readonly chosen = signal<string | null>(null);
   readonly workspace = signal<Workspace | null>(null);
   readonly failure = signal<string | null>(null);
-  /** The open world, and those with edits, which outlast a look at another. */
-  private readonly copies = new Map<string, WorkingCopy>();
   private openings = 0;
   private interrupted = false;
+  private isChecking = false;
 
   constructor() {
     effect(() => {
-      const world = this.workspace.value?.world;
-      if (world?.standing.value === "outdated") untracked(() => void this.reopen(world.name));
+      const workspace = this.workspace.value;
+      if (workspace === null) return;
+      const { name, currentModel, isGone } = workspace.world;
+      if (currentModel.value === workspace.model && !isGone.value) return;
+      untracked(() => {
+        this.show(null);
+        if (this.chosen.value === name) void this.open(name);
+      });
     });
     addEventListener("hashchange", () => void this.open(nameInAddress()));
     addEventListener("beforeunload", (event) => {
-      if ([...this.copies.values()].some((copy) => copy.unsent.value)) event.preventDefault();
+      if (this.copies.needsThePage()) event.preventDefault();
     });
     void this.poll();
   }
 
-  async open(name: string): Promise<void> {
+  async open(name: string, dropped?: Drop): Promise<void> {
     const opening = ++this.openings;
     this.interrupted = false;
     this.chosen.value = name;
@@ -46,10 +67,7 @@ export class Shelf {
     let workspace: Workspace | null = null;
     let failure: unknown;
     try {
-      const kept = this.copies.get(name);
-      await kept?.check();
-      const isUsable = kept !== undefined && kept.standing.value !== "outdated";
-      workspace = await Workspace.open(isUsable ? kept : await WorkingCopy.download(name));
+      workspace = await Workspace.open(await this.copies.open(name, dropped));
     } catch (problem) {
       failure = problem;
     }
@@ -59,42 +77,24 @@ export class Shelf {
     if (this.interrupted) return;
     this.failure.value = workspace === null ? messageOf(failure) : null;
     this.show(workspace);
+    this.copies.tidy(workspace?.world);
   }
 
-  /** Takes the world as the server has it, and drops this page's edits to it. */
-  reopen(name: string): Promise<void> {
-    this.copies.delete(name);
-    return this.open(name);
-  }
-
-  /** It becomes an unsaved world, under a name that no other has. */
-  async take(file: File): Promise<void> {
-    const [, stem = file.name, format = ""] = /^(.+)\.([^.]+)$/.exec(file.name) ?? [];
+  /** Drops this tab's edits to a world, and has the server go back to its file. */
+  async discard(name: string): Promise<void> {
+    const copies = this.copies.of(name);
     try {
-      if (file.size > maxFileBytes)
-        throw new Error("it is larger than 32 MB. Copy it into the server's folder instead.");
-      const content = await file.arrayBuffer();
-      const taken = new Set((await this.list()).map((world) => world.name));
-      let name = stem;
-      for (let copy = 2; taken.has(name); ++copy) name = `${stem}-${copy}`;
-      await send("PUT", worldAddress(name, `/content?format=${encodeURIComponent(format)}`), content);
-      await this.list();
-      await this.open(name);
+      await this.copies.forgetWaiting(name);
+      const isUnsaved = this.listed.value?.some((world) => world.name === name && world.unsaved);
+      if (copies.length === 0 && isUnsaved) await post(worldAddress(name, "/unload"));
+      for (const copy of copies) await copy.discard();
+      const names = (await this.list()).map((world) => world.name);
+      const next = names.includes(name) ? name : names[0];
+      if (next !== undefined && this.chosen.value === name && this.workspace.value === null)
+        await this.open(next);
     } catch (problem) {
-      notify(`${file.name} was not opened: ${messageOf(problem)}`, "error");
+      notify(`Not discarded: ${messageOf(problem)}`, "error", name);
     }
-  }
-
-  async takeAll(files: File[]): Promise<void> {
-    for (const file of files) await this.take(file);
-  }
-
-  async discard(world: WorkingCopy): Promise<void> {
-    // A world without a file will be gone, so another takes its place first.
-    const other = this.worlds.value?.find(({ name }) => name !== world.name);
-    if (world.summary.value.file === null && other !== undefined) await this.open(other.name);
-    await world.discard();
-    await this.refresh();
   }
 
   isUnsaved({ name, unsaved }: Listing): boolean {
@@ -102,21 +102,33 @@ export class Shelf {
     return open?.name === name ? open.unsaved.value : unsaved;
   }
 
+  /** It does not wait for what it starts, so that a hung server is noticed whatever else is under way. */
   async refresh(): Promise<void> {
+    const timer = setTimeout(() => (isHung.value = true), hungMilliseconds);
     try {
       await this.list();
-      for (const copy of this.copies.values()) await copy.check();
-      const worlds = this.worlds.value ?? [];
-      const first = worlds.find(({ name }) => name === nameInAddress()) ?? worlds[0];
-      const wanted = this.chosen.value ?? first?.name;
-      if (wanted !== undefined && (this.chosen.value === null || this.interrupted)) await this.open(wanted);
+      if (!this.isChecking) void this.check();
     } catch (problem) {
       if (!(problem instanceof Unreachable)) notify(messageOf(problem), "error");
     }
+    clearTimeout(timer);
+    isHung.value = false;
+  }
+
+  private async check(): Promise<void> {
+    this.isChecking = true;
+    await this.copies.check();
+    this.isChecking = false;
+    const worlds = this.worlds.value ?? [];
+    const first = worlds.find(({ name }) => name === nameInAddress()) ?? worlds[0];
+    const wanted = this.chosen.value ?? first?.name;
+    const hasOpenedSince = this.failure.value !== null && this.copies.of(wanted ?? "").length > 0;
+    if (wanted !== undefined && (this.chosen.value === null || this.interrupted || hasOpenedSince))
+      await this.open(wanted);
   }
 
   private async list(): Promise<readonly Listing[]> {
-    return (this.worlds.value = (await get<{ worlds: Listing[] }>("v1/worlds")).worlds);
+    return (this.listed.value = (await get<{ worlds: Listing[] }>("v1/worlds")).worlds);
   }
 
   private async poll(): Promise<void> {
@@ -125,11 +137,7 @@ export class Shelf {
   }
 
   private show(workspace: Workspace | null): void {
-    const former = this.workspace.value;
-    former?.scope.end();
-    if (former && former.world.name === workspace?.world.name) workspace.carryOn(former);
-    for (const [name, copy] of this.copies) if (!copy.unsaved.value) this.copies.delete(name);
-    if (workspace !== null) this.copies.set(workspace.world.name, workspace.world);
+    this.workspace.value?.scope.end();
     this.workspace.value = workspace;
   }
 }

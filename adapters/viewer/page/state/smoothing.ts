@@ -1,7 +1,15 @@
-import { signal } from "@preact/signals";
+import { type ReadonlySignal, signal } from "@preact/signals";
 import { post } from "../server/client";
-import type { Choice, Path } from "../server/types";
-import type { Workspace } from "./workspace";
+import type { Choice, Ends, Path, Plugin } from "../server/types";
+import type { WorkingCopy } from "../world/working-copy";
+import type { Scope } from "./scope";
+
+interface SmoothingContext {
+  scope: Scope;
+  world: WorkingCopy;
+  ends: ReadonlySignal<Ends | null>;
+  pluginsFor: (interfaceName: string) => Plugin[];
+}
 
 /** The present query in one smoothing style, or in all of them, beside the corners that it rounds. */
 export class Smoothing {
@@ -11,13 +19,13 @@ export class Smoothing {
   readonly options = signal<Record<string, Choice["options"]>>({});
   readonly paths;
 
-  constructor(workspace: Workspace) {
-    const { scope, world, query } = workspace;
+  constructor(context: SmoothingContext) {
+    const { scope, world } = context;
     this.paths = scope.remote(() => {
-      const [ends, options] = [query.value, this.options.value, world.revision.value];
+      const [ends, options] = [context.ends.value, this.options.value, world.revision.value];
       if (ends === null || (this.style.value === "none" && !this.showsAll.value)) return null;
       const styles = this.showsAll.value
-        ? workspace.pluginsFor("smoothing").map(({ name }) => name)
+        ? context.pluginsFor("smoothing").map(({ name }) => name)
         : ["none", this.style.value];
       // A path that lists every cell of a grid has no corners worth rounding.
       const any_angle = world.model.kind === "grid";

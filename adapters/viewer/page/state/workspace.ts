@@ -1,14 +1,18 @@
 import { batch, computed, signal } from "@preact/signals";
-import { type Pointer, type Tool, toolsFor } from "../editing/tools";
+import type { Pointer, Tool } from "../editing/tool";
+import { toolsFor } from "../editing/tools";
 import type { Lens } from "../flat/lens";
-import { connection, exchange, get, post } from "../server/client";
-import type { Catalogue, Comparison, Plugin, Point, Query } from "../server/types";
+import { exchange, get } from "../server/client";
+import type { Catalogue, Plugin, Point, Query } from "../server/types";
 import type { Orbit } from "../solid/orbit";
+import { endingOf } from "../world/drop";
 import type { WorkingCopy } from "../world/working-copy";
+import { Comparing } from "./comparison";
 import { Crowd } from "./crowd";
 import { Overlays } from "./overlays";
 import { Playback } from "./playback";
-import { Remote, Scope } from "./scope";
+import { endsOf, queryEnd } from "./query";
+import { Scope } from "./scope";
 import { choiceOf, type Choices, SearchRun } from "./search-run";
 import { Smoothing } from "./smoothing";
 
@@ -16,27 +20,25 @@ export const presetCount = 3;
 
 /** All that the page knows and shows of the open world. */
 export class Workspace {
-  readonly scope = new Scope();
+  readonly scope = new Scope(() => this.world.unsent.value);
+  /** The one that its tools and views are made for. */
+  readonly model;
 
-  readonly from = signal<Point | null>(null);
-  readonly to = signal<Point | null>(null);
+  readonly from;
+  readonly to;
+  readonly ends;
   readonly anyAngle = signal(false);
-  readonly query = computed(() => {
-    const [from, to] = [this.from.value, this.to.value];
-    return from && to && { from, to, any_angle: this.anyAngle.value };
-  });
 
   readonly catalogue;
   readonly sharedPlugins = signal<Choices>({});
   readonly sideBySide = signal(false);
   readonly runs: readonly [SearchRun, SearchRun];
   readonly playback;
-  readonly comparison = new Remote<Comparison>();
+  readonly comparison;
 
   readonly hover = signal<Pointer | null>(null);
   readonly tools: readonly [Tool, ...Tool[]];
   readonly tool;
-  /** What a tool has begun: a node to link from, or an obstacle's corners. */
   readonly linkingFrom = signal<number | null>(null);
   readonly sketch = signal<readonly Point[]>([]);
   readonly brush = { size: signal(1), cost: signal(4) };
@@ -71,6 +73,12 @@ export class Workspace {
     readonly samples: readonly Query[],
   ) {
     const summary = world.summary.value;
+    this.model = world.model;
+    const [start, goal] = [queryEnd(this.scope, world), queryEnd(this.scope, world)];
+    this.from = start.point;
+    this.to = goal.point;
+    this.ends = computed(() => endsOf(start, goal));
+    const query = computed(() => this.ends.value && { ...this.ends.value, any_angle: this.anyAngle.value });
     // An edit can make a plugin unfit, as a painted cost does the jump searches.
     const latest = this.scope.remote(() =>
       world.revision.value ? () => get<Catalogue>(world.address("/plugins")) : null,
@@ -80,16 +88,19 @@ export class Workspace {
     const names = this.searchNames();
     const prefer = (...liked: string[]) => liked.find((name) => names.includes(name)) ?? names[0] ?? "";
     const run = (search: string, active = signal(true)) =>
-      new SearchRun(this.scope, world, search, { active, shared: this.sharedPlugins, query: this.query });
+      new SearchRun(this.scope, world, search, { active, shared: this.sharedPlugins, query });
     this.runs = [run(prefer("astar", "polyanya")), run(prefer("jps", "dijkstra", "funnel"), this.sideBySide)];
     const framesToFlood = 400;
     const pace = Math.ceil((summary.free_cells ?? summary.nodes ?? summary.polygons ?? 1) / framesToFlood);
     this.playback = new Playback(this.scope, this.runs, Math.max(Number(pace.toPrecision(1)), 1));
 
     this.solid = signal(summary.dimensions === 3);
-    this.level = this.scope.remote(() =>
-      summary.level ? async () => (await exchange("GET", world.address("/level"))).text : null,
-    );
+    const droppedLevel = world.origin?.files.find(({ name }) => endingOf(name) === "obj");
+    this.level = this.scope.remote(() => {
+      if (droppedLevel) return () => droppedLevel.bytes.text();
+      return summary.level ? async () => (await exchange("GET", world.address("/level"))).text : null;
+    });
+    this.comparison = new Comparing(this.scope, world, this.ends);
     this.tools = toolsFor(this, world.editable);
     this.tool = signal(this.tools[0]);
     this.overlays = new Overlays(this);
@@ -105,29 +116,33 @@ export class Workspace {
   /** What a view draws of a search. Overlays that a trace would drown take its place. */
   showing(run: SearchRun) {
     const isFirst = run === this.runs[0];
-    // No new trace will come for edits that the server cannot be told of, and the old one would hide them.
-    const isStale = connection.value !== "open" && this.world.unsent.value;
-    const [trace, moment] = [isStale ? null : run.trace.answer.value, this.playback.moment.value];
+    const [trace, moment] = [run.trace.answer.value, this.playback.moment.value];
     const flow = isFirst ? this.overlays.flow.answer.value : null;
     const smoothed = isFirst ? this.smoothing.paths.answer.value : null;
     const showsBoxes = isFirst && Boolean(this.overlays.goalBoxes.answer.value?.boxes.length);
     const hasEnded = trace !== null && moment >= trace.length;
     const path = hasEnded && !showsBoxes && !this.crowd.running.value ? trace.answer.path.points : null;
-    const isCovered = flow !== null || smoothed !== null || showsBoxes || this.crowd.running.value;
-    return { trace: isCovered ? null : trace, moment, flow, path, smoothed };
+    const isCovered = flow !== null || showsBoxes || this.crowd.running.value;
+    // While the search plays it is shown, and at its end the curves take its place.
+    const isPlaying = trace !== null && !hasEnded && !isCovered;
+    const isHidden = isCovered || (smoothed !== null && !isPlaying);
+    return { trace: isHidden ? null : trace, moment, flow, path, smoothed: isPlaying ? null : smoothed };
   }
 
-  /** For a world that has been downloaded again, so that the user does not lose their place in it. */
-  carryOn(former: Workspace): void {
-    if (former.world.model.kind !== this.world.model.kind) return;
-    batch(() => {
-      this.from.value = former.from.value;
-      this.to.value = former.to.value;
-      this.lens.value = former.lens.value;
-      this.orbit.value = former.orbit.value;
-      this.runs[0].search.value = former.runs[0].search.value;
-      this.playback.seek(Infinity);
-    });
+  /** Why the first search is not drawn, or has nothing to play. */
+  remarkOnPlayback(): string | null {
+    const trace = this.runs[0].trace.answer.value;
+    if (this.crowd.running.value) return "The agents hide the search.";
+    if (this.overlays.flow.answer.value) return "The flow field hides the search.";
+    if (this.overlays.goalBoxes.answer.value?.boxes.length) return "The goal bounds hide the search.";
+    return trace?.length === 0 ? "It answered without closing a node." : null;
+  }
+
+  /** Whether anything that a pane shows is of an earlier query, world or plugin. */
+  isOutdated(run: SearchRun): boolean {
+    const { overlays, smoothing } = this;
+    const others = [smoothing.paths, ...overlays.shown.value.map((name) => overlays.remoteOf(name))];
+    return run.waiting.value || (run === this.runs[0] && others.some(({ outdated }) => outdated.value));
   }
 
   pluginsFor(interfaceName: string): Plugin[] {
@@ -189,12 +204,6 @@ export class Workspace {
       this.sideBySide.value = on;
       this.playback.playNext();
     });
-    if (on && this.comparison.answer.value === null) this.compare("search", null);
-  }
-
-  /** Without a query, on the world's samples. */
-  compare(vary: string, query: Query | null): void {
-    const request = { vary, from: query?.from, to: query?.to };
-    this.comparison.ask(() => post<Comparison>(this.world.address("/compare"), request));
+    if (on && this.comparison.obstacle.value !== null) this.comparison.run();
   }
 }

@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { Shelf } from "../state/shelf";
 import type { Workspace } from "../state/workspace";
+import { Banners } from "./banner";
 import { ComparisonTable } from "./comparison";
 import { CrowdPanel } from "./crowd-panel";
 import { showsKeys } from "./keys";
-import { Banner, Dialogs, Notices } from "./messages";
+import { Dialogs, Notices } from "./messages";
 import { OverlayPanel } from "./overlay-panel";
 import { Pane } from "./pane";
 import { PlaybackBar } from "./playback-bar";
@@ -12,9 +13,10 @@ import { QueryPanel } from "./query-panel";
 import { SearchPanel } from "./search-panel";
 import { SmoothingPanel } from "./smoothing-panel";
 import { SolidPanel } from "./solid-panel";
+import { SourcePanel } from "./source-panel";
 import { StatusBar } from "./status-bar";
 import { ToolBar } from "./tool-bar";
-import { TopBar } from "./top-bar";
+import { DiscardButton, TopBar } from "./top-bar";
 import { WorldList } from "./world-list";
 
 function Stage({ shelf, workspace }: { shelf: Shelf; workspace: Workspace }) {
@@ -23,7 +25,7 @@ function Stage({ shelf, workspace }: { shelf: Shelf; workspace: Workspace }) {
       <TopBar shelf={shelf} workspace={workspace} />
       <ToolBar workspace={workspace} />
       <div class="panes">
-        <Banner shelf={shelf} />
+        <Banners shelf={shelf} />
         {workspace.shownRuns().map((run, side) => (
           <Pane key={`${side} ${workspace.solid.value}`} workspace={workspace} run={run} />
         ))}
@@ -35,10 +37,11 @@ function Stage({ shelf, workspace }: { shelf: Shelf; workspace: Workspace }) {
   );
 }
 
-function Inspector({ workspace }: { workspace: Workspace }) {
+function Inspector({ shelf, workspace }: { shelf: Shelf; workspace: Workspace }) {
   const { model, summary } = workspace.world;
   return (
     <aside>
+      <SourcePanel shelf={shelf} world={workspace.world} />
       <SearchPanel workspace={workspace} />
       <QueryPanel workspace={workspace} />
       {model.kind === "mesh" && <CrowdPanel workspace={workspace} />}
@@ -51,19 +54,21 @@ function Inspector({ workspace }: { workspace: Workspace }) {
 
 function EmptyStage({ shelf }: { shelf: Shelf }) {
   const failure = shelf.failure.value;
+  const listing = shelf.worlds.value?.find(({ name }) => name === shelf.chosen.value);
   const isEmpty = shelf.worlds.value?.length === 0;
   return (
     <main>
-      <Banner shelf={shelf} />
+      <Banners shelf={shelf} />
       {failure !== null && !isEmpty ? (
         <div class="empty" role="alert">
           <h1>{shelf.chosen.value} cannot be shown</h1>
           <p>{failure}</p>
+          {listing?.unsaved && <DiscardButton shelf={shelf} name={listing.name} />}
         </div>
       ) : (
         <div class="empty">
           <h1>{isEmpty ? "This folder has no worlds" : "Loading…"}</h1>
-          {isEmpty && <p>Drop a map, a graph or a mesh here.</p>}
+          {isEmpty && <p>Drop a map, a graph, a mesh or a level here.</p>}
         </div>
       )}
     </main>
@@ -78,7 +83,7 @@ export function App({ shelf }: { shelf: Shelf }) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     isDropping.value = event.type === "dragover";
-    if (event.type === "drop") void shelf.takeAll([...event.dataTransfer.files]);
+    if (event.type === "drop") void shelf.dropping.take([...event.dataTransfer.files]);
   }
 
   return (
@@ -94,7 +99,7 @@ export function App({ shelf }: { shelf: Shelf }) {
       ) : (
         <EmptyStage shelf={shelf} />
       )}
-      {workspace && <Inspector workspace={workspace} />}
+      {workspace && <Inspector shelf={shelf} workspace={workspace} />}
       <Notices />
       <Dialogs shelf={shelf} />
     </div>

@@ -1,4 +1,3 @@
-import { useSignal } from "@preact/signals";
 import type { ComparisonRow } from "../server/types";
 import type { Workspace } from "../state/workspace";
 import { Menu } from "./controls";
@@ -19,7 +18,8 @@ function remarks(row: ComparisonRow, vary: string): string {
   return [
     vary === "search" && row.queries > 0 && row.active_search !== row.name && `as ${row.active_search}`,
     row.approximate && "approximate",
-    row.cut_short && (row.queries > 0 ? `cut short after ${count(row.queries)} queries` : "cut short"),
+    row.cut_short &&
+      (row.queries > 0 ? `cut short after ${count(row.queries)} queries` : "cut short before any query"),
   ]
     .filter(Boolean)
     .join(", ");
@@ -51,7 +51,7 @@ function Rows({ workspace, vary, rows }: { workspace: Workspace; vary: string; r
             />
           </td>
           {Object.entries(columns).map(([heading, read]) => (
-            <td key={heading}>{read(row)}</td>
+            <td key={heading}>{row.queries > 0 || heading === "Preparation" ? read(row) : absent}</td>
           ))}
         </tr>
       ))}
@@ -59,19 +59,18 @@ function Rows({ workspace, vary, rows }: { workspace: Workspace; vary: string; r
   );
 }
 
-/** The table of `cairn compare`. It runs when asked, since it takes seconds. */
 export function ComparisonTable({ workspace }: { workspace: Workspace }) {
-  const { answer, busy, refusal } = workspace.comparison;
-  const vary = useSignal(answer.peek()?.vary ?? "search");
-  const onSamples = useSignal(true);
-  const query = workspace.query.value;
-  const run = () => workspace.compare(vary.value, onSamples.value ? null : query);
+  const { comparison } = workspace;
+  const { vary, onSamples, table, obstacle } = comparison;
+  const { busy, refusal } = comparison.remote;
+  const run = () => comparison.run();
+  const remark = busy.value ? null : (obstacle.value ?? refusal.value);
   const interfaces = ["search", "graph", "spatial", "cache"].filter(
     (name) => workspace.pluginsFor(name).length > 1,
   );
   const queries = [
-    { value: "samples", label: `${count(workspace.samples.length)} samples` },
-    { value: "shown", label: "the one shown", disabled: query === null },
+    { value: "samples", label: "the samples" },
+    { value: "shown", label: "the one shown", disabled: workspace.ends.value === null },
   ];
   return (
     <section class="comparison" aria-label="Comparison" aria-busy={busy.value}>
@@ -99,8 +98,8 @@ export function ComparisonTable({ workspace }: { workspace: Workspace }) {
           {busy.value ? "Measuring…" : "Run again"}
         </button>
       </header>
-      {refusal.value !== null && <p class="note problem">{refusal.value}</p>}
-      {answer.value && (
+      {remark !== null && <p class="note problem">{remark}</p>}
+      {table.value && (
         <div class="scroller">
           <table>
             <thead>
@@ -112,7 +111,7 @@ export function ComparisonTable({ workspace }: { workspace: Workspace }) {
                 ))}
               </tr>
             </thead>
-            <Rows workspace={workspace} {...answer.value} />
+            <Rows workspace={workspace} {...table.value} />
           </table>
         </div>
       )}

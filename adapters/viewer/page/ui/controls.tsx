@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { css, type Rgb } from "../palette";
 import type { Choice, NumberOption, Plugin } from "../server/types";
 import { clamp } from "../world/geometry";
@@ -28,6 +29,35 @@ export function Switch({ label, value, change }: Field<boolean>) {
     <label class="switch">
       <input type="checkbox" checked={value} onChange={(event) => change(event.currentTarget.checked)} />
       {label}
+    </label>
+  );
+}
+
+/** An empty one has no value. */
+export function NumberField({
+  label,
+  value,
+  change,
+  title,
+  placeholder,
+}: Field<number | undefined> & { placeholder?: string }) {
+  const input = useRef<HTMLInputElement>(null);
+  // Only when the value changes, since an answer that arrives while one types must not wipe the field.
+  useLayoutEffect(() => {
+    if (input.current) input.current.value = String(value ?? "");
+  }, [value]);
+  return (
+    <label class="field" title={title}>
+      <span>{label}</span>
+      <input
+        type="number"
+        step="any"
+        placeholder={placeholder}
+        ref={input}
+        onChange={({ currentTarget: { valueAsNumber } }) =>
+          change(isNaN(valueAsNumber) ? undefined : valueAsNumber)
+        }
+      />
     </label>
   );
 }
@@ -128,16 +158,12 @@ export function PluginOptions({ plugin, options, change, longLength }: OptionsPr
       );
     }
     return (
-      <label key={spec.name} class="field" title={field.title}>
-        <span>{field.label}</span>
-        <input
-          type="number"
-          value={value}
-          onChange={({ currentTarget: { valueAsNumber } }) =>
-            setNumber(isNaN(valueAsNumber) ? spec.default : valueAsNumber)
-          }
-        />
-      </label>
+      <NumberField
+        key={spec.name}
+        {...field}
+        value={Number(value)}
+        change={(given) => setNumber(given ?? spec.default)}
+      />
     );
   });
   return <>{fields}</>;

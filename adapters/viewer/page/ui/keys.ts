@@ -48,8 +48,8 @@ function plainActions(workspace: Workspace, shift: boolean): Actions {
 
 function controlActions({ world }: Workspace, shift: boolean): Actions {
   return {
-    z: () => (shift ? world.history.redo() : world.history.undo()),
-    y: () => world.history.redo(),
+    z: () => world.step(shift ? "redo" : "undo"),
+    y: () => world.step("redo"),
     s: () => world.unsaved.value && world.save(),
   };
 }
@@ -74,7 +74,7 @@ export function listenToKeys(shelf: Shelf): void {
   addEventListener("pointerdown", () => (byKeyboard = false));
   addEventListener("keydown", (event) => {
     byKeyboard ||= event.key === "Tab";
-    if (event.altKey || showsKeys.value || belongsToControl(event, byKeyboard)) return;
+    if (event.altKey || document.querySelector("dialog[open]") || belongsToControl(event, byKeyboard)) return;
     const workspace = shelf.workspace.value;
     const actionsFor = event.ctrlKey || event.metaKey ? controlActions : plainActions;
     const actions: Actions = {

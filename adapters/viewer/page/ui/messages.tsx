@@ -1,37 +1,18 @@
 import { useSignal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { connection, hasToken, keepToken } from "../server/client";
 import { dismiss, notices } from "../state/notices";
 import type { Shelf } from "../state/shelf";
 import { IconButton } from "./controls";
+import { Dialog } from "./dialog";
+import { DropDialog } from "./drop-dialog";
 import { keyList, showsKeys } from "./keys";
-
-export function Banner({ shelf }: { shelf: Shelf }) {
-  const world = shelf.workspace.value?.world;
-  if (connection.value === "lost")
-    return (
-      <div class="banner" role="alert">
-        <strong>The server does not answer.</strong> Keep this page open: it holds your edits, and sends them
-        when the server is back.
-      </div>
-    );
-  if (world?.standing.value !== "conflict") return null;
-  return (
-    <div class="banner" role="alert">
-      <strong>Someone else has changed {world.name}.</strong> Your unsaved edits are still on this page.
-      <button onClick={() => void world.overwrite()}>Keep mine</button>
-      <button onClick={() => void shelf.reopen(world.name)}>Take theirs</button>
-    </div>
-  );
-}
 
 export function Notices() {
   return (
     <div class="notices">
       {notices.value.map((notice) => (
         <div
-          key={notice.text}
+          key={notice.topic}
           class={`notice ${notice.tone}`}
           role={notice.tone === "error" ? "alert" : "status"}
         >
@@ -40,28 +21,6 @@ export function Notices() {
         </div>
       ))}
     </div>
-  );
-}
-
-function Dialog({
-  title,
-  close,
-  children,
-}: {
-  title: string;
-  close?: () => void;
-  children: ComponentChildren;
-}) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog ref={dialog} aria-label={title} onClose={close ?? (() => dialog.current?.showModal())}>
-      <header>
-        <h2>{title}</h2>
-        {close && <IconButton icon="close" label="Close" press={close} />}
-      </header>
-      {children}
-    </dialog>
   );
 }
 
@@ -92,6 +51,8 @@ function TokenDialog({ shelf }: { shelf: Shelf }) {
 
 export function Dialogs({ shelf }: { shelf: Shelf }) {
   if (connection.value === "locked") return <TokenDialog shelf={shelf} />;
+  const [drop] = shelf.dropping.undecided.value;
+  if (drop) return <DropDialog key={drop.files} dropping={shelf.dropping} drop={drop} />;
   if (!showsKeys.value) return null;
   return (
     <Dialog title="Keys" close={() => (showsKeys.value = false)}>

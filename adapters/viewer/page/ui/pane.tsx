@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { FlatView } from "../flat/flat-view";
+import { isAnswering } from "../server/client";
 import { SolidView } from "../solid/solid-view";
 import { notify } from "../state/notices";
 import { Scope } from "../state/scope";
@@ -16,7 +17,7 @@ interface PaneProps {
 }
 
 function makeView(canvas: HTMLCanvasElement, { workspace, run }: PaneProps): View | null {
-  const { model } = workspace.world;
+  const { model } = workspace;
   if (!workspace.solid.value || model.kind !== "graph") return new FlatView(canvas, workspace, run);
   try {
     return new SolidView(canvas, workspace, run, model);
@@ -55,11 +56,16 @@ function animate(pane: HTMLElement, view: View, workspace: Workspace): () => voi
 
 function Caption({ workspace, run }: PaneProps) {
   const trace = run.trace.answer.value;
+  const remark = run === workspace.runs[0] && workspace.remarkOnPlayback();
   const closed = trace && Math.min(workspace.playback.moment.value, trace.length);
   return (
-    <div class="caption" aria-busy={run.waiting.value}>
+    <div class="caption" aria-busy={workspace.isOutdated(run)}>
       <strong>{run.search.value.name}</strong>
       {trace && <span>{count(closed === trace.length ? trace.answer.path.expanded : closed)} nodes</span>}
+      {remark && <span>{remark}</span>}
+      {workspace.isOutdated(run) && (
+        <span class="outdated">{isAnswering.value ? "updating…" : "no answer"}</span>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { dragEnd } from "../editing/query-tool";
-import type { Drag } from "../editing/tools";
+import type { Drag } from "../editing/tool";
 import type { Workspace } from "../state/workspace";
 import type { Pixel, View } from "../view";
 

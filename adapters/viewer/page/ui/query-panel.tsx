@@ -40,7 +40,9 @@ export function QueryPanel({ workspace }: { workspace: Workspace }) {
             <tr key={label}>
               <th scope="row">{label}</th>
               {runs.map(({ trace: { answer } }, side) => (
-                <td key={side}>{answer.value ? read(answer.value) : absent}</td>
+                <td key={side} class="result">
+                  {answer.value ? read(answer.value) : absent}
+                </td>
               ))}
             </tr>
           ))}

@@ -5,7 +5,7 @@ import { PluginMenu, PluginOptions, Section, Switch } from "./controls";
 function SearchState({ run }: { run: SearchRun }) {
   const state = run.preparation.answer.value;
   if (run.refusal.value !== null) return <p class="note problem">{run.refusal.value}</p>;
-  if (state === null || run.waiting.value) return null;
+  if (state === null || run.awaitsBench()) return null;
   if (!state.prepared)
     return (
       <p class="note">

@@ -7,6 +7,9 @@ import { amount } from "./format";
 export function SmoothingPanel({ workspace }: { workspace: Workspace }) {
   const { style, showsAll, options, paths } = workspace.smoothing;
   const plugins = workspace.pluginsFor("smoothing");
+  const isOn = style.value !== "none" || showsAll.value;
+  const isFound =
+    paths.busy.value || [...(paths.answer.value?.values() ?? [])].some(({ points }) => points.length > 0);
   return (
     <Section title="Smoothing">
       <PluginMenu
@@ -23,9 +26,10 @@ export function SmoothingPanel({ workspace }: { workspace: Workspace }) {
       />
       <Switch label="All styles at once" value={showsAll.value} change={(on) => (showsAll.value = on)} />
       {paths.refusal.value !== null && <p class="note problem">{paths.refusal.value}</p>}
-      <table class="facts" aria-label="Lengths">
+      {isOn && !isFound && <p class="note">There is no path to smooth.</p>}
+      <table class="facts" aria-label="Lengths" aria-busy={paths.outdated.value}>
         <tbody>
-          {[...(paths.answer.value ?? [])].map(([name, { length }], index) => (
+          {[...(paths.answer.value ?? [])].map(([name, { length, points }], index) => (
             <tr key={name}>
               <th scope="row">
                 <Swatch
@@ -34,7 +38,7 @@ export function SmoothingPanel({ workspace }: { workspace: Workspace }) {
                 />
                 {name}
               </th>
-              <td>{amount(length)}</td>
+              <td class="result">{amount(points.length > 0 ? length : null)}</td>
             </tr>
           ))}
         </tbody>

@@ -32,7 +32,8 @@ export function SolidPanel({ workspace }: { workspace: Workspace }) {
           />
           <p class="note">
             {count(drawnNodes.value)} nodes drawn.{" "}
-            {level.refusal.value ?? (world.summary.value.level ? "" : "The folder has no level for it.")}
+            {level.refusal.value ??
+              (level.answer.value !== null || level.busy.value ? "" : "The folder has no level for it.")}
           </p>
         </>
       )}

@@ -8,9 +8,10 @@ function describePointer({ hover, world: { model } }: Workspace): string {
   const { point, node } = hover.value;
   if (node === undefined || model.kind === "mesh") return coordinates(point);
   const place = coordinates(model.positionOf(node));
-  if (model.kind === "grid")
-    return `Cell ${place} · ${model.blocked[node] ? "wall" : `cost ${amount(model.costs[node])}`}`;
-  return [`Node ${node}`, model.names.get(node), place].filter(Boolean).join(" · ");
+  if (model.kind === "graph") return [`Node ${node}`, model.nameOf(node), place].filter(Boolean).join(" · ");
+  const tags = model.tags.get(node);
+  const ground = model.blocked[node] ? "wall" : `cost ${amount(model.costs[node])}`;
+  return [`Cell ${place}`, ground, tags && `tags ${tags.join(", ")}`].filter(Boolean).join(" · ");
 }
 
 function PointerReadout({ workspace }: { workspace: Workspace }) {
@@ -22,6 +23,27 @@ function PointerReadout({ workspace }: { workspace: Workspace }) {
 }
 
 type LegendEntry = [label: string, colour: Rgb, shape?: string];
+
+/** Only what this world has. */
+function terrainLegend({ model, world, overlays }: Workspace): LegendEntry[] {
+  const [features] = [overlays.features.answer.value, world.edition.value];
+  const costs =
+    model.kind === "grid"
+      ? model.costs
+      : model.kind === "mesh"
+        ? (features?.areas ?? model.areas).map(({ cost }) => cost)
+        : [];
+  const links = model.kind === "graph" ? model.links : [];
+  const entries: [has: boolean, ...LegendEntry][] = [
+    [costs.some((cost) => cost > 1), "Dearer", colours.dear],
+    [costs.some((cost) => cost < 1), "Cheaper", colours.cheap],
+    [model.kind === "grid" && model.tags.size > 0, "Tagged", colours.tag],
+    [links.some(({ tags }) => tags), "Tagged", colours.tag, "line"],
+    [links.some(({ twoWay }) => !twoWay), "One way", colours.node, "line"],
+    [Boolean(features?.links.length), "Link", colours.tag, "line"],
+  ];
+  return entries.flatMap(([has, ...entry]) => (has ? [entry] : []));
+}
 
 function legendFor({ world: { model }, crowd }: Workspace): LegendEntry[] {
   const path: LegendEntry = ["Path", colours.path, "line"];
@@ -40,7 +62,7 @@ function legendFor({ world: { model }, crowd }: Workspace): LegendEntry[] {
 export function StatusBar({ workspace, showKeys }: { workspace: Workspace; showKeys: () => void }) {
   return (
     <footer class="status-bar">
-      {legendFor(workspace).map(([label, colour, shape]) => (
+      {[...legendFor(workspace), ...terrainLegend(workspace)].map(([label, colour, shape]) => (
         <span key={label}>
           <Swatch colour={colour} shape={shape} />
           {label}

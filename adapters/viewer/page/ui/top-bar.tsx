@@ -3,12 +3,17 @@ import type { Workspace } from "../state/workspace";
 import { IconButton } from "./controls";
 import { sizeOf } from "./format";
 
+export function DiscardButton({ shelf, name }: { shelf: Shelf; name: string }) {
+  function discard() {
+    if (confirm(`Discard the unsaved changes to ${name}? Other tabs keep their own.`))
+      void shelf.discard(name);
+  }
+  return <button onClick={discard}>Discard</button>;
+}
+
 export function TopBar({ shelf, workspace }: { shelf: Shelf; workspace: Workspace }) {
   const { world, sideBySide } = workspace;
   const { history } = world;
-  function discard() {
-    if (confirm(`Discard the unsaved changes to ${world.name}?`)) void shelf.discard(world);
-  }
   return (
     <header class="top-bar">
       <IconButton
@@ -33,21 +38,29 @@ export function TopBar({ shelf, workspace }: { shelf: Shelf; workspace: Workspac
             icon="undo"
             label="Undo"
             disabled={history.done.value.length === 0}
-            press={() => history.undo()}
+            press={() => world.step("undo")}
           />
           <IconButton
             icon="redo"
             label="Redo"
             disabled={history.undone.value.length === 0}
-            press={() => history.redo()}
+            press={() => world.step("redo")}
           />
-          {world.unsaved.value && <button onClick={discard}>Discard</button>}
+          {world.unsaved.value && <DiscardButton shelf={shelf} name={world.name} />}
           <button class="primary" disabled={!world.unsaved.value} onClick={() => void world.save()}>
             Save
           </button>
         </>
       ) : (
-        <span class="badge">Read-only</span>
+        <>
+          {world.hasDraft.value && <DiscardButton shelf={shelf} name={world.name} />}
+          {world.hasDraft.value && world.origin && (
+            <button class="primary" onClick={() => void world.save()}>
+              Save
+            </button>
+          )}
+          <span class="badge">Read-only</span>
+        </>
       )}
     </header>
   );

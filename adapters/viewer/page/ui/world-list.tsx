@@ -10,9 +10,8 @@ function browse({ key, currentTarget, target }: KeyboardEvent): void {
 }
 
 export function WorldList({ shelf }: { shelf: Shelf }) {
-  function takeFile({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
-    const file = input.files?.[0];
-    if (file) void shelf.take(file).then(() => (input.value = ""));
+  function takeFiles({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    void shelf.dropping.take([...(input.files ?? [])]).then(() => (input.value = ""));
   }
   return (
     <nav aria-label="Worlds">
@@ -40,8 +39,8 @@ export function WorldList({ shelf }: { shelf: Shelf }) {
         ))}
       </ul>
       <label class="drop-hint">
-        Drop a file anywhere, or <u>choose one</u>
-        <input type="file" onChange={takeFile} />
+        Drop files anywhere, or <u>choose some</u>
+        <input type="file" multiple onChange={takeFiles} />
       </label>
       <a href="viewer/licences.txt" target="_blank">
         Third-party licences

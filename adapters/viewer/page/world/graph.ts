@@ -1,49 +1,90 @@
-import type { Box, GraphContent, GraphEdit, Point, ZoneContent } from "../server/types";
-import type { Change } from "./change";
+import type { Box, GraphContent, Point, ZoneContent } from "../server/types";
 import { boundsOf } from "./geometry";
+import {
+  type EdgeRecord,
+  edgesIn,
+  type Key,
+  kindOf,
+  linkKey,
+  linkValue,
+  numbersIn,
+  type Things,
+  type Update,
+  type Value,
+} from "./things";
 
+/** An edge as it is drawn. */
 export interface Link {
   readonly from: number;
   readonly to: number;
   readonly twoWay: boolean;
-  readonly cost?: number | undefined;
-  readonly named?: boolean;
+  readonly cost: number | undefined;
+  readonly tags: readonly number[] | undefined;
 }
 
-const joins = (link: Link, a: number, b: number) =>
-  (link.from === a && link.to === b) || (link.from === b && link.to === a);
+/** The rest of a node's record, such as its name. */
+type Notes = Record<string, unknown>;
 
-/** An `add_edge` replaces what is between its nodes, and carries no name. */
-function relinking(links: Link[]): GraphEdit[] | null {
-  const isPlain = (link: Link) =>
-    !link.named &&
-    link.from !== link.to &&
-    links.every((other) => other === link || !joins(other, link.from, link.to));
-  if (!links.every(isPlain)) return null;
-  return links.map(({ from, to, twoWay, cost }) => ({ op: "add_edge", from, to, two_way: twoWay, cost }));
+const idLimit = 2 ** 26;
+const pairOf = (a: number, b: number) => Math.min(a, b) * idLimit + Math.max(a, b);
+const nodeIn = (value: string) => JSON.parse(value) as [position: [number, number, number], notes: Notes];
+
+/** Zones and road maps list a two-way link as two opposite ones. */
+function linksOf(edges: readonly EdgeRecord[]): Link[] {
+  const links = edges.map(({ from, to, two_way = true, cost, tags }) => ({
+    from,
+    to,
+    twoWay: two_way,
+    cost,
+    tags,
+  }));
+  const [first, second] = links;
+  if (links.length !== 2 || !first || !second || first.from !== second.to) return links;
+  const isSame = first.cost === second.cost && String(first.tags) === String(second.tags);
+  return isSame ? [{ ...first, twoWay: true }] : links;
 }
 
 /** The page's copy of a waypoint graph or a zone. */
-export class GraphModel {
+export class GraphModel implements Things {
   readonly kind = "graph";
   readonly yUp: boolean;
   readonly bounds: Box;
+  readonly isSolid: boolean;
+  /** The server takes a point for the node in its cell, wherever a node has been moved to. */
+  readonly isOfCells: boolean;
+  /** Of the level that a zone was scanned from. */
+  readonly levelUp: "y" | "z" | undefined;
   /** By id, with gaps. */
   readonly positions: (Point | undefined)[] = [];
-  readonly names = new Map<number, string>();
-  links: readonly Link[];
-  /** A zone's nodes hold more than an `add_node` can say. */
+  nextId: number;
   private readonly isZone: boolean;
+  private readonly notes: (Notes | undefined)[] = [];
+  private readonly edgesByPair = new Map<number, EdgeRecord[]>();
+  private drawnLinks: readonly Link[] | null = null;
 
   constructor(content: GraphContent | ZoneContent) {
-    this.yUp = content.format === "cairn-zone" || (content.y_up ?? true);
     this.isZone = content.format === "cairn-zone";
-    this.links = content.format === "cairn-zone" ? this.readZone(content) : this.readWaypoints(content);
+    this.yUp = content.format === "cairn-zone" || (content.y_up ?? true);
+    this.isOfCells = content.format === "cairn-graph" && content.cells === true;
+    this.levelUp = content.format === "cairn-zone" ? content.level?.up : undefined;
+    if (content.format === "cairn-zone") this.readZone(content);
+    else this.readWaypoints(content);
+    this.isSolid = this.isZone || this.positions.some((position) => position?.[2] !== undefined);
     this.bounds = boundsOf(this.positions);
+    this.nextId = this.positions.length;
+  }
+
+  get links(): readonly Link[] {
+    return (this.drawnLinks ??= [...this.edgesByPair.values()].flatMap(linksOf));
   }
 
   positionOf(node: number): Point | undefined {
     return this.positions[node];
+  }
+
+  nameOf(node: number): string | undefined {
+    const name = this.isZone ? undefined : this.notes[node]?.name;
+    return name === undefined || typeof name === "string" ? name : JSON.stringify(name);
   }
 
   nodeAt([x, y]: Point, reach: number): number | undefined {
@@ -57,86 +98,90 @@ export class GraphModel {
     return best;
   }
 
-  linksBetween(a: number, b: number): Link[] {
-    return this.links.filter((link) => joins(link, a, b));
+  /** The value of that node, were it at this place. */
+  placed(node: number, [x, y, z = 0]: Point): string {
+    return JSON.stringify([[x, y, z], this.notes[node] ?? {}]);
   }
 
-  /** The page adds a link only where there is none, and removes one only in both directions. */
-  apply(edit: GraphEdit): Change {
-    const links = this.links;
-    const node = "id" in edit ? edit.id : edit.from;
-    const position = this.positions[node];
-    const revert = () => {
-      this.links = links;
-      this.positions[node] = position;
-    };
-    switch (edit.op) {
-      case "add_node":
-      case "move_node":
-        this.positions[node] = edit.position;
-        return {
-          revert,
-          inverse: [position ? { op: "move_node", id: node, position } : { op: "remove_node", id: node }],
-        };
-      case "remove_node": {
-        const again = relinking(this.unlink((link) => link.from === node || link.to === node));
-        this.positions[node] = undefined;
-        const isPlain = again && position && !this.isZone && !this.names.has(node);
-        return { revert, inverse: isPlain ? [{ op: "add_node", id: node, position }, ...again] : null };
-      }
-      case "add_edge":
-        this.links = [...links, { from: node, to: edit.to, twoWay: edit.two_way }];
-        return { revert, inverse: [{ op: "remove_edge", from: node, to: edit.to, two_way: true }] };
-      case "remove_edge":
-        return { revert, inverse: relinking(this.unlink((link) => joins(link, node, edit.to))) };
+  /** The value of a plain link. A zone has only one-way edges. */
+  linked(from: number, to: number, twoWay: boolean): Value {
+    const back = this.isZone && twoWay ? [{ from: to, to: from, two_way: false }] : [];
+    return linkValue([{ from, to, two_way: twoWay && !this.isZone }, ...back]);
+  }
+
+  holds(key: Key): boolean {
+    return kindOf(key) === "node" || kindOf(key) === "link";
+  }
+
+  read(key: Key): Value {
+    const [id, other] = numbersIn(key);
+    if (kindOf(key) === "link") return linkValue(this.edgesByPair.get(pairOf(id, other)) ?? []);
+    const position = this.positions[id];
+    return position === undefined ? null : this.placed(id, position);
+  }
+
+  write(key: Key, value: Value): void {
+    const [id, other] = numbersIn(key);
+    if (kindOf(key) === "link") {
+      if (value === null) this.edgesByPair.delete(pairOf(id, other));
+      else this.edgesByPair.set(pairOf(id, other), edgesIn(value));
+      this.drawnLinks = null;
+      return;
     }
+    const [position, notes] = value === null ? [] : nodeIn(value);
+    this.positions[id] =
+      position && !this.isSolid && position[2] === 0 ? [position[0], position[1]] : position;
+    this.notes[id] = notes;
+    this.nextId = Math.max(this.nextId, id + 1);
   }
 
-  private unlink(isMeant: (link: Link) => boolean): Link[] {
-    const removed = this.links.filter(isMeant);
-    this.links = this.links.filter((link) => !isMeant(link));
-    return removed;
+  dependentsOf(key: Key): Key[] {
+    const [node] = numbersIn(key);
+    const keys: Key[] = [];
+    if (kindOf(key) === "node")
+      for (const [edge] of this.edgesByPair.values())
+        if (edge?.from === node || edge?.to === node) keys.push(linkKey(edge.from, edge.to));
+    return keys;
   }
 
-  private readWaypoints({ nodes, edges }: GraphContent): Link[] {
+  requestFor(updates: Update[]) {
+    const body = { edits: [] as object[], nodes: [] as object[], edges: [] as object[] };
+    for (const { key, seen, now } of updates) {
+      const [id, other] = numbersIn(key);
+      if (kindOf(key) === "link") {
+        if (seen !== null) body.edits.push({ op: "remove_edge", from: id, to: other });
+        body.edges.push(...edgesIn(now));
+      } else if (now === null) {
+        body.edits.push({ op: "remove_node", id });
+      } else {
+        const [position, notes] = nodeIn(now);
+        body.edits.push({ op: seen === null ? "add_node" : "move_node", id, position });
+        body.nodes.push({ ...notes, id });
+      }
+    }
+    return { route: "/records", body };
+  }
+
+  private addEdge(edge: EdgeRecord): void {
+    const pair = pairOf(edge.from, edge.to);
+    const others = this.edgesByPair.get(pair);
+    if (others) others.push(edge);
+    else this.edgesByPair.set(pair, [edge]);
+  }
+
+  private readWaypoints({ nodes, edges }: GraphContent): void {
     for (const { id, x, y, z, name } of nodes) {
       this.positions[id] = z === undefined ? [x, y] : [x, y, z];
-      if (name !== undefined) this.names.set(id, typeof name === "string" ? name : JSON.stringify(name));
+      if (name !== undefined) this.notes[id] = { name };
     }
-    return pairUp(
-      edges.map(({ from, to, two_way, cost, name }) => ({
-        from,
-        to,
-        twoWay: two_way ?? true,
-        cost,
-        named: name !== undefined,
-      })),
-    );
+    for (const edge of edges) this.addEdge(edge);
   }
 
-  private readZone({ nodes }: ZoneContent): Link[] {
-    for (const { Id, Position } of nodes) this.positions[Id] = [Position.X, Position.Y, Position.Z];
-    return pairUp(
-      nodes.flatMap(({ Id, Connections }) => Connections.map((to) => ({ from: Id, to, twoWay: false }))),
-    );
-  }
-}
-
-/** Zones and road maps list a two-way link as two opposite ones. */
-function pairUp(links: Link[]): Link[] {
-  const idLimit = 2 ** 26;
-  const paired: Link[] = [];
-  const unpaired = new Map<number, number>();
-  for (const link of links) {
-    const mayPair = !link.twoWay && !link.named;
-    const opposite = mayPair ? unpaired.get(link.to * idLimit + link.from) : undefined;
-    if (opposite !== undefined && paired[opposite]?.cost === link.cost) {
-      paired[opposite] = { ...link, twoWay: true };
-      unpaired.delete(link.to * idLimit + link.from);
-    } else {
-      if (mayPair) unpaired.set(link.from * idLimit + link.to, paired.length);
-      paired.push(link);
+  private readZone({ nodes }: ZoneContent): void {
+    for (const { Id, Position, Connections, ...notes } of nodes) {
+      this.positions[Id] = [Position.X, Position.Y, Position.Z];
+      this.notes[Id] = notes;
+      for (const to of Connections) this.addEdge({ from: Id, to, two_way: false });
     }
   }
-  return paired;
 }

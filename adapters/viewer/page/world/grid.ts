@@ -1,9 +1,12 @@
-import type { Box, GridContent, GridEdit, Point } from "../server/types";
-import type { Change } from "./change";
+import type { Box, GridContent, Point } from "../server/types";
 import { grown } from "./geometry";
+import { type Key, kindOf, numbersIn, type Things, type Update, type Value } from "./things";
+
+export const cellValue = (blocked: boolean, cost: number) => `[${blocked},${cost}]`;
+const cellIn = (value: Value) => JSON.parse(value ?? cellValue(false, 1)) as [blocked: boolean, cost: number];
 
 /** The page's copy of a grid. A cell's centre is at whole coordinates, and ids count row by row. */
-export class GridModel {
+export class GridModel implements Things {
   static readonly maxCells = 4096 * 4096;
 
   readonly kind = "grid";
@@ -15,6 +18,9 @@ export class GridModel {
   readonly bounds: Box;
   readonly blocked: Uint8Array;
   readonly costs: Float64Array;
+  /** By node, for the cells that have any. */
+  readonly tags = new Map<number, readonly number[]>();
+  nextId = 0;
 
   constructor(content: GridContent) {
     ({ width: this.width, height: this.height, y_up: this.yUp } = content);
@@ -28,6 +34,8 @@ export class GridModel {
     });
     for (const [x, y, cells, cost] of content.costs)
       this.costs.fill(cost, y * this.width + x, y * this.width + x + cells);
+    for (const [x, y, cells, tags] of content.tags)
+      for (let cell = 0; cell < cells; ++cell) this.tags.set(y * this.width + x + cell, tags);
   }
 
   positionOf(node: number): Point {
@@ -44,32 +52,34 @@ export class GridModel {
     return x >= left && x <= right && y >= low && y <= high ? this.nodeOf(x, y) : undefined;
   }
 
-  /** The runs of cells that an edit would change, as they are now. */
-  changedBy(edit: GridEdit): GridEdit[] {
-    const runs: GridEdit[] = [];
-    for (let y = edit.y; y < edit.y + edit.height; ++y)
-      for (let x = edit.x; x < edit.x + edit.width; ++x) {
-        const blocked = this.blocked[this.nodeOf(x, y)] === 1;
-        const cost = this.costs[this.nodeOf(x, y)] ?? 1;
-        if (blocked === edit.blocked && cost === edit.cost) continue;
-        const run = runs.at(-1);
-        if (run?.y === y && run.x + run.width === x && run.blocked === blocked && run.cost === cost)
-          ++run.width;
-        else runs.push({ op: "set_cells", x, y, width: 1, height: 1, blocked, cost });
-      }
-    return runs;
+  holds(key: Key): boolean {
+    return kindOf(key) === "cell" && this.nodeAt(numbersIn(key)) !== undefined;
   }
 
-  apply(edit: GridEdit): Change {
-    const inverse = this.changedBy(edit);
-    this.fill(edit);
-    return { inverse, revert: () => inverse.forEach((run) => this.fill(run)) };
+  read(key: Key): Value {
+    const node = this.nodeOf(...numbersIn(key));
+    return cellValue(this.blocked[node] === 1, this.costs[node] ?? 1);
   }
 
-  private fill({ x, y, width, height, blocked, cost }: GridEdit): void {
-    for (let first = this.nodeOf(x, y); first < this.nodeOf(x, y + height); first += this.width) {
-      this.blocked.fill(blocked ? 1 : 0, first, first + width);
-      this.costs.fill(cost, first, first + width);
+  write(key: Key, value: Value): void {
+    const [node, [blocked, cost]] = [this.nodeOf(...numbersIn(key)), cellIn(value)];
+    this.blocked[node] = blocked ? 1 : 0;
+    this.costs[node] = cost;
+  }
+
+  dependentsOf(): Key[] {
+    return [];
+  }
+
+  requestFor(updates: Update[]) {
+    const edits: { op: string; x: number; y: number; width: number; blocked: boolean; cost: number }[] = [];
+    for (const { key, now } of updates) {
+      const [[x, y], [blocked, cost]] = [numbersIn(key), cellIn(now)];
+      const run = edits.at(-1);
+      if (run?.y === y && run.x + run.width === x && run.blocked === blocked && run.cost === cost)
+        ++run.width;
+      else edits.push({ op: "set_cells", x, y, width: 1, blocked, cost });
     }
+    return { route: "/edits", body: { edits } };
   }
 }

@@ -1,61 +1,74 @@
 import { signal } from "@preact/signals";
-import type { Edit } from "../server/types";
-import type { Change } from "./change";
-import { applyEdit, type Model } from "./model";
+import {
+  type Change,
+  fits,
+  inSafeOrder,
+  type Key,
+  type Renumbering,
+  type Things,
+  type Value,
+} from "./things";
 
 /** The edits of one stroke or drag share one, and are undone together. */
 export type Gesture = symbol;
 
-export interface Step extends Change {
-  edit: Edit;
+interface Step {
   gesture: Gesture;
+  changes: Map<Key, { before: Value; after: Value }>;
 }
 
-/** Every edit to a model since it was downloaded. */
+/** What this page has done to a world. Undoing is an edit like any other, and so outlasts a save. */
 export class History {
-  /** A new array after each change, so whatever shows the model depends on this. */
   readonly done = signal<readonly Step[]>([]);
-  readonly undone = signal<readonly Step[][]>([]);
+  readonly undone = signal<readonly Step[]>([]);
 
-  constructor(private readonly model: Model) {}
-
-  add(edits: Edit[], gesture: Gesture = Symbol()): void {
-    if (edits.length === 0) return;
-    this.undone.value = [];
-    this.replace(
-      this.done.value.length,
-      edits.map((edit) => ({ edit, gesture })),
-    );
+  /** Before the world is changed. */
+  note(world: Things, changes: Change[], gesture: Gesture): void {
+    let step = this.done.value.at(-1);
+    if (step?.gesture !== gesture)
+      this.done.value = [...this.done.value, (step = { gesture, changes: new Map() })];
+    if (this.undone.value.length > 0) this.undone.value = [];
+    for (const [key, after] of changes)
+      step.changes.set(key, { ...(step.changes.get(key) ?? { before: world.read(key) }), after });
   }
 
-  undo(): void {
-    const steps = this.done.value;
-    const first = steps.findLastIndex((step) => step.gesture !== steps.at(-1)?.gesture) + 1;
-    if (first === steps.length) return;
-    this.undone.value = [...this.undone.value, steps.slice(first)];
-    this.replace(first, []);
+  /** Returns how many things stay as they are, because someone else has changed or used them since. */
+  step(direction: "undo" | "redo", world: Things, apply: (change: Change) => void): number {
+    const [from, to] = direction === "undo" ? [this.done, this.undone] : [this.undone, this.done];
+    const last = from.value.at(-1);
+    if (last === undefined) return 0;
+    const changes: Step["changes"] = new Map();
+    for (const [key, { before, after }] of inSafeOrder(last.changes, ([key, { before }]) => [key, before])) {
+      if (!fits(world, [key, before]) || world.read(key) !== after) continue;
+      apply([key, before]);
+      changes.set(key, { before: after, after: before });
+    }
+    from.value = from.value.slice(0, -1);
+    if (changes.size > 0) to.value = [...to.value, { gesture: Symbol(), changes }];
+    return last.changes.size - changes.size;
   }
 
-  redo(): void {
-    const steps = this.undone.value.at(-1);
-    if (steps === undefined) return;
-    this.undone.value = this.undone.value.slice(0, -1);
-    this.replace(this.done.value.length, steps);
+  /** As if the thing had been left at `kept` instead of the value that the server refused. */
+  withdraw([key, refused]: Change, kept: Value): void {
+    const step = this.done.value.findLast(({ changes }) => changes.get(key)?.after === refused);
+    const change = step?.changes.get(key);
+    if (step === undefined || change === undefined) return;
+    if (change.before === kept) step.changes.delete(key);
+    else change.after = kept;
+    this.done.value = this.done.value.filter(({ changes }) => changes.size > 0);
   }
 
-  /** Takes out what is left of a gesture from that step on, and keeps what came after it. */
-  drop(refused: Step): void {
-    const first = this.done.value.indexOf(refused);
-    if (first < 0) return;
-    this.replace(
-      first,
-      this.done.value.slice(first).filter((step) => step.gesture !== refused.gesture),
-    );
+  renumber(renumbered: Renumbering): void {
+    for (const step of [...this.done.value, ...this.undone.value])
+      step.changes = new Map(
+        [...step.changes].map(([former, change]) => {
+          const [key, before] = renumbered([former, change.before]);
+          return [key, { before, after: renumbered([former, change.after])[1] }];
+        }),
+      );
   }
 
-  private replace(first: number, others: Pick<Step, "edit" | "gesture">[]): void {
-    for (const step of this.done.value.slice(first).reverse()) step.revert();
-    const applied = others.map(({ edit, gesture }) => ({ edit, gesture, ...applyEdit(this.model, edit) }));
-    this.done.value = [...this.done.value.slice(0, first), ...applied];
+  clear(): void {
+    this.done.value = this.undone.value = [];
   }
 }

@@ -1,5 +1,5 @@
-import type { Content, Edit, GraphEdit, GridEdit, SceneEdit } from "../server/types";
-import type { Change } from "./change";
+import type { Content } from "../server/types";
+import { longerSide } from "./geometry";
 import { GraphModel } from "./graph";
 import { GridModel } from "./grid";
 import { SceneModel } from "./scene";
@@ -11,8 +11,17 @@ export function modelOf(content: Content): Model {
   return content.format === "cairn-scene" ? new SceneModel(content) : new GraphModel(content);
 }
 
-/** The edit is one for this kind of world. */
-export function applyEdit(model: Model, edit: Edit): Change {
-  if (model.kind === "grid") return model.apply(edit as GridEdit);
-  return model.kind === "graph" ? model.apply(edit as GraphEdit) : model.apply(edit as SceneEdit);
+/** Whether the views and tools that were made for one will serve for the other. */
+function isAlike(a: Model, b: Model): boolean {
+  if (a.kind !== b.kind || a.yUp !== b.yUp) return false;
+  if (a.kind === "graph" && b.kind === "graph" && a.isSolid !== b.isSolid) return false;
+  const leeway = a.kind === "graph" ? 4 * Math.min(longerSide(a.bounds), longerSide(b.bounds)) : 0;
+  return a.bounds.every((side, index) => Math.abs(side - (b.bounds[index] ?? side)) <= leeway);
+}
+
+/** Makes the model the same as a newer one, so that nobody loses their place. False if they are too unlike. */
+export function takeOver(model: Model, newer: Model): boolean {
+  if (!isAlike(model, newer)) return false;
+  Object.assign(model, newer, { bounds: model.bounds, nextId: Math.max(model.nextId, newer.nextId) });
+  return true;
 }

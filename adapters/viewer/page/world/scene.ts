@@ -1,6 +1,6 @@
-import type { Box, Point, SceneContent, SceneEdit, Shape } from "../server/types";
-import type { Change } from "./change";
+import type { Area, Box, Point, SceneContent, Shape } from "../server/types";
 import { boundsOf, distanceToLine, isInside } from "./geometry";
+import { type Key, kindOf, numbersIn, type Things, type Update, type Value } from "./things";
 
 export function polygonsOf({ polygons, vertices }: SceneContent): Point[][] {
   return polygons.map(({ corners }) => corners.map((corner) => vertices[corner] ?? [0, 0]));
@@ -15,7 +15,7 @@ export function mapShape(shape: Shape, move: (point: Point) => Point): Shape {
 }
 
 /** The page's copy of a mesh: the ground, and the obstacles on it. */
-export class SceneModel {
+export class SceneModel implements Things {
   readonly kind = "mesh";
   readonly yUp: boolean;
   readonly bounds: Box;
@@ -24,6 +24,7 @@ export class SceneModel {
   /** Ground that came as finished polygons, and the edges of those that are walls. */
   readonly polygons: Point[][];
   readonly walls: Point[][];
+  readonly areas: Area[];
   readonly obstacles = new Map<number, Shape>();
   /** Ids are not used again, since an agent may remember the obstacle that had one. */
   nextId = 0;
@@ -35,7 +36,8 @@ export class SceneModel {
     this.walls = this.polygons.flatMap((corners, index) =>
       (content.polygons[index]?.walls ?? []).map((wall) => [...corners, ...corners].slice(wall, wall + 2)),
     );
-    for (const obstacle of content.obstacles) this.apply({ op: "add_obstacle", ...obstacle });
+    this.areas = content.areas ?? [];
+    for (const { id, ...shape } of content.obstacles) this.put(id, shape);
     this.bounds = boundsOf([...this.outlines.flat(2), ...content.vertices]);
   }
 
@@ -45,13 +47,39 @@ export class SceneModel {
     )?.[0];
   }
 
-  apply(edit: SceneEdit): Change {
-    const { id } = edit;
-    const former = this.obstacles.get(id);
-    const inverse: SceneEdit = former ? { op: "add_obstacle", id, ...former } : { op: "remove_obstacle", id };
-    if (edit.op === "remove_obstacle") this.obstacles.delete(id);
-    else this.obstacles.set(id, "line" in edit ? { line: edit.line } : { polygon: edit.polygon });
+  holds(key: Key): boolean {
+    return kindOf(key) === "obstacle";
+  }
+
+  read(key: Key): Value {
+    const shape = this.obstacles.get(numbersIn(key)[0]);
+    return shape === undefined ? null : JSON.stringify(shape);
+  }
+
+  write(key: Key, value: Value): void {
+    const [id] = numbersIn(key);
+    if (value === null) this.obstacles.delete(id);
+    else this.put(id, JSON.parse(value) as Shape);
+  }
+
+  dependentsOf(): Key[] {
+    return [];
+  }
+
+  /** An obstacle is put down anew, since shifts that are added up and undone do not return it exactly. */
+  requestFor(updates: Update[]) {
+    const edits = updates.flatMap(({ key, seen, now }) => {
+      const [id] = numbersIn(key);
+      return [
+        ...(seen === null ? [] : [{ op: "remove_obstacle", id }]),
+        ...(now === null ? [] : [{ op: "add_obstacle", id, ...(JSON.parse(now) as Shape) }]),
+      ];
+    });
+    return { route: "/edits", body: { edits } };
+  }
+
+  private put(id: number, shape: Shape): void {
+    this.obstacles.set(id, shape);
     this.nextId = Math.max(this.nextId, id + 1);
-    return { inverse: [inverse], revert: () => void this.apply(inverse) };
   }
 }

@@ -1,0 +1,22 @@
+import type { Shelf } from "../state/shelf";
+import type { WorkingCopy } from "../world/working-copy";
+import { Section } from "./controls";
+
+/** What the readers had to assume, and the way to overrule them. */
+export function SourcePanel({ shelf, world }: { shelf: Shelf; world: WorkingCopy }) {
+  const { notices } = world.summary.value;
+  const { origin } = world;
+  if (notices.length === 0 && origin === null) return null;
+  return (
+    <Section title="File">
+      {notices.map((notice) => (
+        <p key={notice} class="note problem">
+          {notice}
+        </p>
+      ))}
+      {origin && (
+        <button onClick={() => shelf.dropping.offer(origin)}>Open {origin.open} differently…</button>
+      )}
+    </Section>
+  );
+}
