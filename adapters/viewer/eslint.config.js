@@ -2,11 +2,14 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
+import { noImportCycles } from "./tools/no-import-cycles.js";
 
 export default defineConfig(js.configs.recommended, typescript.configs.strictTypeChecked, {
   files: ["**/*.{js,ts,tsx}"],
   languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+  plugins: { cairn: { rules: { "no-import-cycles": noImportCycles } } },
   rules: {
+    "cairn/no-import-cycles": "error",
     eqeqeq: "error",
     "max-lines": ["error", 500],
     // The compiler checks names.
