@@ -40,7 +40,8 @@ tsc --project $viewer
 eslint --config $viewer/eslint.config.js --max-warnings 0 "${scripts[@]}"
 
 echo "== clang-tidy"
-cmake --preset perf >/dev/null
-luajit cmake/tidy_units.lua build/release/compile_commands.json "$PWD/build/lint" "${native[@]}" |
+# In a folder of its own, so that a build can go on beside it.
+cmake --preset perf -B build/lint-commands >/dev/null
+luajit cmake/tidy_units.lua build/lint-commands/compile_commands.json "$PWD/build/lint" "${native[@]}" |
   xargs -d '\n' -P "$(getconf _NPROCESSORS_ONLN)" -n 1 clang-tidy --config-file .clang-tidy -p build/lint --quiet \
     2> >(grep -v ' generated\.$' >&2)
