@@ -263,6 +263,11 @@ test("metrics count by route, and the routes are those of the OpenAPI files", fu
       for method in pairs(operations) do described[method .. route] = method ~= "parameters" or nil end
     end
   end
+  if not served["get/viewer/page.js"] then -- It was built without Node.js.
+    for _, file in ipairs({ "page.js", "page.css", "icon.svg", "licences.txt" }) do
+      described["get/viewer/" .. file] = nil
+    end
+  end
   equal(served, described)
   equal(json.decode((select(2, cairn:expect(200, "GET", "/openapi.json")))), openapi.document)
 end)

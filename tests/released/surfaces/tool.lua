@@ -10,7 +10,7 @@ local function help(...) return (select(2, check.run(tool.program, ...))) end
 -- For each command, the set of its options.
 function surface.words.commands()
   local commands = {}
-  for command in help("--help"):match("SUBCOMMANDS:(.-\n)\n"):gmatch("\n  (%l+)") do
+  for command in help("--help"):lower():match("subcommands:(.-\n)\n"):gmatch("\n  (%l+)") do
     commands[command] = {}
     for line in help(command, "--help"):gmatch("\n +(%-%a?,? *%-[%l-]+)") do
       for option in line:gmatch("%-[%l-]+") do commands[command][option] = true end
