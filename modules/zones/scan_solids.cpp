@@ -8,6 +8,8 @@ import cairn.std;
 namespace cairn {
 namespace {
 
+/// In headrooms. A longer ray would make a scan grow faster than its level.
+constexpr double piercing_reach = 32;
 /// Some engines report a hit at every start inside a solid, which would go on for long.
 constexpr std::uint32_t max_pierced_faces = 256;
 
@@ -90,7 +92,7 @@ void ZoneScan::plan_depths(std::size_t item) {
   if (!part.may_be_buried() || part.is_shut_in_by_backs()) return;
   if (stage_ == Stage::first_depths && std::exchange(part.pierced, true)) return;
   const Vec3 eye = grounds_[ground].position + Vec3{0, 0, sight_heights_[0]};
-  const double reach = std::max(settings_.width, settings_.length) + settings_.spacing;
+  const double reach = piercing_reach * settings_.headroom;
   for (unsigned side = 0; side < sides.size(); ++side)
     if (stage_ == Stage::first_depths || (sides_[ground] >> side & 1U) == 0)
       piercings_.push_back({ground, eye, {eye, eye + sides[side] * reach}});
@@ -106,6 +108,7 @@ void ZoneScan::judge_piercing(std::uint32_t index, const ScanHit& hit) {
     ++onward.faces;
     rest.from = mix(rest.from, rest.to, nearest_fraction(rest.from, rest.to, hit.point)) + way * stride;
   }
+  if (settings_.two_sided && onward.depth > 0) return;
   const bool ended = !hit.hit || dot(rest.to - rest.from, way) <= 0;
   if (ended && !settings_.two_sided && !std::exchange(onward.returning, true)) {
     rest = {rest.to, onward.eye};
