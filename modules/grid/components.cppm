@@ -76,7 +76,9 @@ private:
 
   /// The runs of a row that overlap the cells from `left` up to `right`, or lie next to them.
   [[nodiscard]] std::span<const Run> touching(int y, int left, int right) const {
-    const std::span<const Run> runs = row(y);
+    std::span<const Run> runs = row(y);
+    // A map that is drawn from left to right is only ever edited in its last runs.
+    if (runs.size() > 1 && runs[runs.size() - 2].end < left) runs = runs.last(1);
     const auto first =
         std::partition_point(runs.begin(), runs.end(), [&](Run run) { return run.end < left; });
     const auto end = std::partition_point(first, runs.end(), [&](Run run) { return run.begin <= right; });
