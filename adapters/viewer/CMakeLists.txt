@@ -49,7 +49,7 @@ add_custom_command(OUTPUT ${generated}/examples.stamp
                    COMMAND ${node} tools/run.js example/write.ts ${examples} ../cli/example
                    COMMAND cairn scan ${examples}/keep.obj --up z --spacing 1 -o ${examples}/keep.json
                    COMMAND ${CMAKE_COMMAND} -E touch ${generated}/examples.stamp
-                   DEPENDS ${example_sources} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+                   DEPENDS cairn ${example_sources} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                    COMMENT "Making the viewer's example worlds")
 add_custom_target(viewer_examples ALL DEPENDS ${generated}/examples.stamp)
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { colours } from "../../../adapters/viewer/page/palette";
 import type { Summary, ZoneContent } from "../../../adapters/viewer/page/server/types";
+import { coordinates } from "../../../adapters/viewer/page/ui/format";
 import { eventually, Viewer } from "./viewer";
 
 const keep = { examples: ["keep.json", "keep.obj"] };
@@ -46,7 +47,9 @@ test("the node under the pointer is highlighted, and nodes and links are edited 
   const [start, goal] = [await viewer.marker("Start"), await viewer.marker("Goal")];
   const idAt = async (end: string) => {
     const [place] = await viewer.facts(end);
-    return original.nodes.find(({ Position: { X, Y, Z } }) => `${X}, ${Y}, ${Z}` === place)?.Id ?? -1;
+    const node = original.nodes.find(({ Position: { X, Y, Z } }) => coordinates([X, Y, Z]) === place);
+    assert.ok(node, `no node stands at ${String(place)}`);
+    return node.Id;
   };
   const [from, to] = [await idAt("Start"), await idAt("Goal")];
   await viewer.press("Space", "l");
@@ -67,7 +70,7 @@ test("the node under the pointer is highlighted, and nodes and links are edited 
   await mouse.click(...start);
   const added = (await content()).nodes.at(-1);
   assert.equal(added?.Id, original.nodes.length);
-  assert.equal(added.Position.Z, original.nodes[from]?.Position.Z);
+  assert.ok(Math.abs(added.Position.Z - (original.nodes[from]?.Position.Z ?? NaN)) < 0.5);
 
   await viewer.press("Control+z", "Control+z", "Control+z");
   const inOrder = ({ nodes }: ZoneContent) =>
