@@ -1,6 +1,7 @@
 // One client's HTTP requests and replies: the only file that knows Boost.Beast.
 #include <atomic>
 #include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/basic_stream.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -76,9 +77,20 @@ public:
 
   void greet() { await_request(hub_.settings.timeout); }
 
+  /// It waits a moment for the request. After an answer that precedes its request, nginx may keep the 503 for
+  /// the next replica's answer.
   void turn_away() {
     started_ = Clock::now();
-    refuse(busy("the server has as many connections as it takes"));
+    const auto timer = std::make_shared<asio::steady_timer>(stream_.get_executor(), span_of(0.1));
+    timer->async_wait([timer, weak = weak_from_this()](Problem /*problem*/) {
+      if (const std::shared_ptr<Connection> self = weak.lock()) self->say_busy();
+    });
+    stream_.socket().async_wait(Tcp::socket::wait_read,
+                                [self = shared_from_this()](Problem /*problem*/) { self->say_busy(); });
+  }
+
+  void say_busy() {
+    if (!std::exchange(has_request_, true)) refuse(busy("the server has as many connections as it takes"));
   }
 
   void stop() {
