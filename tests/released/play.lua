@@ -7,7 +7,7 @@ local check = require "check"
 local tool = require "tool"
 local transcript = require "transcript"
 
-local path, mode, ignored = ...
+local path, mode, ignored = arg[1], arg[2], arg[3]
 local release, surface_name = path:match("^(.*)/(%l+)_[^/]*$")
 local surface = require("surfaces." .. surface_name)
 local words = setmetatable(surface.words, { __index = _G })
