@@ -108,7 +108,7 @@ void write_answer(JsonWriter& json, const LoadedWorld& world, const PathQuestion
                            .any_angle = question.any_angle,
                            .from_blocked = question.from_blocked,
                            .filter = question.filter},
-                          world.navigator().world().kind(), {{}, &notices});
+                          world.navigator().world(), {{}, &notices});
   world.write_path(json, status, path, notices.lines());
 }
 

@@ -19,15 +19,14 @@ Error crowd_is_busy() { return invalid_argument("a crowd cannot be changed durin
 } // namespace
 
 Crowd::Crowd(Navigator& navigator, std::uint32_t serial)
-    : navigator_(navigator), footing_(Footing::make_for(navigator.world().kind(), navigator.host().memory)),
-      agents_(navigator.host().memory), free_slots_(navigator.host().memory),
-      events_(navigator.host().memory), waiting_(navigator.host().memory),
-      waiting_long_(navigator.host().memory), quick_(navigator.host().memory), long_(navigator.host().memory),
-      stretch_(navigator.host().memory),
+    : navigator_(navigator), follower_(navigator.host().memory), agents_(navigator.host().memory),
+      free_slots_(navigator.host().memory), events_(navigator.host().memory),
+      waiting_(navigator.host().memory), waiting_long_(navigator.host().memory),
+      quick_(navigator.host().memory), long_(navigator.host().memory), stretch_(navigator.host().memory),
       first_generation_(static_cast<std::uint32_t>(first_number_for(serial, last_agent_generation))) {}
 
 const Crowd::Agent* Crowd::find(AgentId id) const {
-  const auto slot = static_cast<std::uint32_t>(id);
+  const auto slot = slot_of(id);
   return id != 0 && slot < agents_.size() && agents_[slot].id == id ? &agents_[slot] : nullptr;
 }
 
@@ -35,7 +34,7 @@ template <class Change>
 Result<> Crowd::change(AgentId id, Change apply) {
   if (updating_) return crowd_is_busy();
   if (!contains(id)) return unknown_agent(id);
-  apply(agents_[static_cast<std::uint32_t>(id)]);
+  apply(agents_[slot_of(id)]);
   return {};
 }
 
@@ -55,8 +54,7 @@ Result<> Crowd::check(const AgentOptions& options) {
     return invalid_argument("the belief is not of this crowd's mesh");
   if (options.scanner != nullptr && options.belief == nullptr)
     return invalid_argument("a scanner needs a belief");
-  ignored_options_.report({.start = {}, .goal = {}, .any_angle = options.any_angle, .filter = options.filter},
-                          navigator_.world().kind(), navigator_.host());
+  navigator_.admit({.start = {}, .goal = {}, .any_angle = options.any_angle, .filter = options.filter});
   return {};
 }
 
@@ -83,25 +81,30 @@ void Crowd::release_belief(const Agent& agent) {
   if (agent.options.belief == nullptr) return;
   --believers_;
   for (Lane* lane : {&quick_, &long_})
-    if (const Agent* user = find(lane->agent); user == nullptr || user == &agent || !user->searching)
-      lane->finder.reset();
+    if (lane->agent == 0 || lane->agent == agent.id) lane->finder.reset();
 }
 
 Result<> Crowd::remove(AgentId id) {
   return change(id, [&](Agent& agent) {
     release_belief(agent);
+    cancel_search(agent);
     const std::uint32_t generation = agent.generation;
     agent = Agent(navigator_.host().memory);
     agent.generation = generation;
-    free_slots_.push_back(static_cast<std::uint32_t>(id));
+    free_slots_.push_back(slot_of(id));
   });
 }
 
+void Crowd::cancel_search(const Agent& agent) {
+  for (Lane* lane : {&quick_, &long_})
+    if (lane->agent == agent.id) lane->agent = 0;
+}
+
 void Crowd::start_over(Agent& agent) {
-  agent.searching = false;
-  if (agent.state == AgentState::idle || agent.state == AgentState::arrived) return;
-  if (agent.state == AgentState::walking) agent.state = AgentState::planning;
-  agent.outdated = true;
+  cancel_search(agent);
+  if (is_resting(agent.phase)) return;
+  if (agent.phase == Phase::blocked) ++agent.answers; // It still owes the event that follows.
+  agent.phase = halted(agent.phase);
   enqueue(agent);
 }
 
@@ -124,13 +127,10 @@ Result<> Crowd::configure(AgentId id, const AgentOptions& options) {
 Result<> Crowd::place(AgentId id, Vec3 position) {
   if (Result<> verdict = check_position(position); !verdict) return verdict;
   return change(id, [&](Agent& agent) {
-    if (std::exchange(agent.position, position) == position && agent.searching) return;
+    if (std::exchange(agent.position, position) == position && is_searching(agent)) return;
     agent.course.line.clear();
     agent.strode_from.reset();
-    if (agent.state == AgentState::arrived && agent.goal.keep) {
-      agent.state = AgentState::planning;
-      agent.answered = false;
-    }
+    if (agent.phase == Phase::arrived && agent.goal.keep) agent.set_out();
     start_over(agent);
   });
 }
@@ -145,9 +145,8 @@ Result<> Crowd::face(AgentId id, Vec3 heading) {
 /// Returns whether it was such a goal.
 bool Crowd::carry_on(Agent& agent, const Goal& goal) {
   const Goal& present = agent.goal;
-  const bool walking = agent.state == AgentState::walking;
-  if ((!walking && agent.state != AgentState::planning) || goal.kind != present.kind ||
-      goal.snap != present.snap)
+  const bool walking = is_walking(agent.phase);
+  if ((!walking && agent.phase != Phase::planning) || goal.kind != present.kind || goal.snap != present.snap)
     return false;
   const bool is_point = goal.kind == Goal::Kind::point;
   if (is_point ? goal.point == present.point : goal.id == present.id) {
@@ -155,14 +154,12 @@ bool Crowd::carry_on(Agent& agent, const Goal& goal) {
     return true;
   }
   const World& world = navigator_.world();
-  const double left =
-      walking ? agent.course.left() : footing_->ground_distance(world, agent.position, present.point);
-  if (!is_point || footing_->ground_distance(world, goal.point, present.point) > tolerated_share * left)
-    return false;
+  const double left = walking ? agent.course.left() : world.ground_distance(agent.position, present.point);
+  if (!is_point || world.ground_distance(goal.point, present.point) > tolerated_share * left) return false;
   agent.goal = goal;
-  agent.answered = false;
+  agent.answers = 0;
   // It stands still during a search that spans updates, so such a search waits until the goal has gone far.
-  agent.outdated = agent.outdated || agent.expanded <= budget_.left() / 2;
+  if (agent.expanded <= budget_.left() / 2) agent.phase = outdated(agent.phase);
   return true;
 }
 
@@ -172,21 +169,20 @@ Result<> Crowd::set_goal(AgentId id, const Goal& goal) {
   if (goal.kind == Goal::Kind::agent && goal.id == id)
     return invalid_argument("an agent cannot be its own goal");
   if (goal.kind == Goal::Kind::node &&
-      (goal.id >= no_node || !footing_->position_of(navigator_.world(), static_cast<NodeId>(goal.id))))
+      (goal.id >= no_node || !navigator_.world().position_of(static_cast<NodeId>(goal.id))))
     return Error{Status::goal_invalid, "there is no node " + std::to_string(goal.id)};
   return change(id, [&](Agent& agent) {
     if (carry_on(agent, goal)) return;
     agent.goal = goal;
-    agent.state = AgentState::planning;
-    agent.answered = agent.told_blocked = false;
+    agent.set_out();
     start_over(agent);
   });
 }
 
 Result<> Crowd::stop(AgentId id) {
-  return change(id, [](Agent& agent) {
-    agent.state = AgentState::idle;
-    agent.searching = false;
+  return change(id, [&](Agent& agent) {
+    agent.phase = Phase::idle;
+    cancel_search(agent);
   });
 }
 
@@ -203,8 +199,8 @@ void Crowd::report(const Agent& agent, AgentEvent::Kind kind) {
 Result<AgentInfo> Crowd::info(AgentId id) const {
   const Agent* agent = find(id);
   if (agent == nullptr) return unknown_agent(id);
-  return AgentInfo{agent->state, agent->position, agent->heading,
-                   agent->state == AgentState::walking ? agent->course.left() : 0, agent->travelled};
+  return AgentInfo{state_of(agent->phase), agent->position, agent->heading,
+                   is_walking(agent->phase) ? agent->course.left() : 0, agent->travelled};
 }
 
 Result<AgentOptions> Crowd::options(AgentId id) const {
@@ -216,8 +212,7 @@ Result<> Crowd::path_of(AgentId id, Vector<Vec3>& points) const {
   points.clear();
   const Agent* agent = find(id);
   if (agent == nullptr) return unknown_agent(id);
-  if (agent->state == AgentState::walking)
-    agent->course.write_stretch(agent->course.line.back().along, points);
+  if (is_walking(agent->phase)) agent->course.write_stretch(agent->course.line.back().along, points);
   return {};
 }
 
@@ -234,7 +229,8 @@ Result<> Crowd::stride_of(AgentId id, Vector<Vec3>& points) const {
 
 CrowdStats Crowd::stats() const {
   std::size_t waiting = 0;
-  for (const Agent& agent : agents_) waiting += agent.queued || agent.searching ? 1 : 0;
+  for (const Agent& agent : agents_)
+    waiting += agent.id != 0 && (is_queued(agent) || is_searching(agent)) ? 1 : 0;
   return {agents_.size() - free_slots_.size(), waiting, work_};
 }
 

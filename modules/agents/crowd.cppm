@@ -4,8 +4,8 @@ import cairn.core;
 import cairn.navigation;
 import cairn.std;
 import :agent;
-import :course;
-import :footing;
+import :follower;
+import :phase;
 
 export namespace cairn {
 
@@ -67,22 +67,21 @@ private:
       return goal.kind != Goal::Kind::point || goal.point != target;
     }
 
+    inline void set_out() {
+      phase = Phase::planning;
+      answers = 0;
+    }
+
+    /// Its path ends short of the target, where an opening could bring it nearer.
+    [[nodiscard]] inline bool falls_short() const { return !course.projected && gap > 0; }
+    /// Reaching its path's end counts as arriving, however far the target is from there.
+    [[nodiscard]] inline bool accepts_gap() const { return course.projected || goal.snap; }
+
     /// 0 for a free slot.
     AgentId id = 0;
-    AgentState state = AgentState::idle;
-    /// It is in one of the two queues.
-    bool queued = false;
-    /// It stands still, since a search from where it stands is under way.
-    bool searching = false;
-    /// It needs a new path, and walks the one that it has only as far as that is open.
-    bool outdated = false;
-    /// It has had an answer for this goal.
-    bool answered = false;
-    bool told_blocked = false;
-    /// The path ends short of the target, where an opening could bring it nearer.
-    bool falls_short = false;
-    /// Reaching the path's end counts as arriving, however far the target is from there.
-    bool content = false;
+    Phase phase = Phase::idle;
+    /// Paths and refusals for this goal so far. A path that follows one is reported as `replanned`.
+    std::uint32_t answers = 0;
     Vec3 position;
     Vec3 heading{1, 0};
     double travelled = 0;
@@ -101,7 +100,24 @@ private:
     std::uint32_t generation = 0;
   };
 
-  /// Memory for one search at a time.
+  /// Agents that wait for their turn, each once at most.
+  class Queue {
+  public:
+    explicit Queue(Memory memory) : order_(memory), by_slot_(memory) {}
+
+    [[nodiscard]] inline std::size_t size() const { return order_.size(); }
+    [[nodiscard]] inline bool holds(AgentId id) const {
+      return slot_of(id) < by_slot_.size() && by_slot_[slot_of(id)] == id;
+    }
+    void push(AgentId id);
+    AgentId pop();
+
+  private:
+    Fifo<AgentId> order_;
+    Vector<AgentId> by_slot_;
+  };
+
+  /// Memory for one search at a time. Its agent, if it has one, stands still.
   struct Lane {
     explicit Lane(Memory memory) : path(memory) {}
 
@@ -111,15 +127,24 @@ private:
     Path path;
   };
 
+  static constexpr std::uint32_t slot_of(AgentId id) { return static_cast<std::uint32_t>(id); }
   [[nodiscard]] const Agent* find(AgentId id) const;
+  [[nodiscard]] inline bool is_queued(const Agent& agent) const {
+    return waiting_.holds(agent.id) || waiting_long_.holds(agent.id);
+  }
+  [[nodiscard]] inline bool is_searching(const Agent& agent) const {
+    return quick_.agent == agent.id || long_.agent == agent.id;
+  }
   template <class Change>
   Result<> change(AgentId id, Change apply);
   Result<> check(const AgentOptions& options);
   [[nodiscard]] Navigator& navigator_of(const Agent& agent) const;
-  [[nodiscard]] Footing::Walker walker(Agent& agent) const;
+  [[nodiscard]] const World& world_of(const Agent& agent) const { return navigator_of(agent).world(); }
+  [[nodiscard]] Walker walker(Agent& agent);
   [[nodiscard]] std::optional<Vec3> target_of(const Agent& agent) const;
   void report(const Agent& agent, AgentEvent::Kind kind);
   void release_belief(const Agent& agent);
+  void cancel_search(const Agent& agent);
   void start_over(Agent& agent);
   bool carry_on(Agent& agent, const Goal& goal);
 
@@ -130,7 +155,7 @@ private:
   void walk(Agent& agent, double seconds);
 
   void enqueue(Agent& agent);
-  Agent* dequeue(Fifo<AgentId>& queue);
+  Agent* dequeue(Queue& queue);
   bool review(Agent& agent, Budget& budget);
   bool begin(Lane& lane, Agent& agent, Budget& budget);
   bool continue_in(Lane& lane, Budget& budget, std::uint64_t most);
@@ -142,14 +167,14 @@ private:
   [[nodiscard]] double open_distance(Agent& agent, double until);
 
   Navigator& navigator_;
-  Owned<Footing> footing_;
+  Follower follower_;
   Budget budget_{default_budget};
   Vector<Agent> agents_;
   Vector<std::uint32_t> free_slots_;
   Fifo<AgentEvent> events_;
-  Fifo<AgentId> waiting_;
+  Queue waiting_;
   /// Those whose search did not end within its first share.
-  Fifo<AgentId> waiting_long_;
+  Queue waiting_long_;
   Lane quick_;
   Lane long_;
   Vector<Vec3> stretch_;
@@ -160,7 +185,6 @@ private:
   std::size_t next_to_rebuild_ = 0;
   std::size_t believers_ = 0;
   std::uint32_t first_generation_;
-  IgnoredOptions ignored_options_;
   bool updating_ = false;
 };
 

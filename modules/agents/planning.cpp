@@ -19,17 +19,26 @@ std::uint64_t work_to_read(const Course& course) {
 
 } // namespace
 
+void Crowd::Queue::push(AgentId id) {
+  if (slot_of(id) >= by_slot_.size()) by_slot_.resize(slot_of(id) + 1);
+  by_slot_[slot_of(id)] = id;
+  order_.push(id);
+}
+
+AgentId Crowd::Queue::pop() {
+  const AgentId id = order_.pop();
+  if (holds(id)) by_slot_[slot_of(id)] = 0; // Otherwise its slot has gone to another.
+  return id;
+}
+
 void Crowd::enqueue(Agent& agent) {
-  if (!std::exchange(agent.queued, true)) waiting_.push(agent.id);
+  if (!is_queued(agent)) waiting_.push(agent.id);
 }
 
 /// Null if the next in the queue no longer needs its turn.
-Crowd::Agent* Crowd::dequeue(Fifo<AgentId>& queue) {
+Crowd::Agent* Crowd::dequeue(Queue& queue) {
   const AgentId id = queue.pop();
-  if (!contains(id)) return nullptr;
-  Agent& agent = agents_[static_cast<std::uint32_t>(id)];
-  agent.queued = false;
-  return agent.state == AgentState::idle || agent.state == AgentState::arrived ? nullptr : &agent;
+  return contains(id) && !is_resting(agents_[slot_of(id)].phase) ? &agents_[slot_of(id)] : nullptr;
 }
 
 void Crowd::charge(Budget& budget, std::uint64_t work) {
@@ -45,14 +54,10 @@ void Crowd::think(Budget& budget) {
     if (agent == nullptr || !review(*agent, budget) || !begin(quick_, *agent, budget) ||
         continue_in(quick_, budget, first_share))
       continue;
-    if (const Agent* ahead = find(long_.agent);
-        waiting_long_.empty() && (ahead == nullptr || ahead == agent || !ahead->searching)) {
+    if (waiting_long_.size() == 0 && long_.agent == 0)
       std::swap(quick_, long_);
-    } else {
-      agent->searching = false;
-      agent->queued = true;
+    else
       waiting_long_.push(agent->id);
-    }
     quick_.agent = 0;
   }
   run_long_searches(budget);
@@ -70,22 +75,23 @@ bool Crowd::run_long_searches(Budget& budget) {
 
 /// Returns whether the agent needs a search.
 bool Crowd::review(Agent& agent, Budget& budget) {
-  const Navigator& navigator = navigator_of(agent);
-  const std::uint64_t version = navigator.world().version();
-  if (agent.state != AgentState::walking) return agent.outdated = true;
-  if (agent.version == version) return agent.outdated;
-  charge(budget, work_to_read(agent.course));
-  if (!agent.outdated && !agent.course.is_escaping() &&
-      !(agent.falls_short && navigator.opened_since(agent.version)) &&
-      footing_->still_shortest(walker(agent), agent.version)) {
-    agent.version = version;
-    return false;
+  const World& world = world_of(agent);
+  if (is_walking(agent.phase)) {
+    if (agent.version == world.version()) return needs_path(agent.phase);
+    charge(budget, work_to_read(agent.course));
+    if (agent.phase == Phase::walking && !agent.course.is_escaping() &&
+        !(agent.falls_short() && world.changes().any_cheaper_since(agent.version)) &&
+        follower_.still_shortest(world, walker(agent), agent.version)) {
+      agent.version = world.version();
+      return false;
+    }
+    if (agent.phase != Phase::blocked && !world.is_open(walker(agent), agent.course.line.back().along)) {
+      agent.phase = Phase::blocked;
+      report(agent, AgentEvent::Kind::blocked);
+    }
   }
-  if (!agent.told_blocked && !footing_->is_open(walker(agent), agent.course.line.back().along)) {
-    agent.told_blocked = true;
-    report(agent, AgentEvent::Kind::blocked);
-  }
-  return agent.outdated = true;
+  agent.phase = outdated(agent.phase);
+  return true;
 }
 
 /// Returns whether a search has begun.
@@ -102,31 +108,27 @@ bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
   Navigator& navigator = navigator_of(agent);
   const AgentOptions& options = agent.options;
   Request& request = lane.request = {};
-  footing_->depart(walker(agent), request);
+  world_of(agent).depart(walker(agent), request);
   request.partial = agent.goal.snap || options.stop_distance > 0;
   request.goal = End::at(agent.target = *target);
   if (agent.goal.kind == Goal::Kind::node) request.goal = End::node(static_cast<NodeId>(agent.goal.id));
-  if (request.partial && navigator.world().kind() != WorldKind::graph)
+  if (request.partial && navigator.world().traits().has_walls)
     request.goal = End::near(*target, agent.goal.snap ? infinity : options.stop_distance);
-  request.any_angle = options.any_angle && navigator.world().kind() == WorldKind::grid;
+  request.any_angle = options.any_angle && navigator.world().traits().has_cells;
   request.filter = options.filter;
   request.cached = options.belief == nullptr;
   if (!lane.finder || &lane.finder->navigator() != &navigator)
     lane.finder = make<Finder>(navigator.host().memory, navigator);
   lane.finder->start(request);
   lane.agent = agent.id;
-  agent.searching = true;
   charge(budget, work_to_plan);
   return true;
 }
 
 /// Returns whether the lane is free.
 bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
-  if (!contains(lane.agent) || !find(lane.agent)->searching) {
-    lane.agent = 0;
-    return true;
-  }
-  Agent& agent = agents_[static_cast<std::uint32_t>(lane.agent)];
+  if (lane.agent == 0) return true;
+  Agent& agent = agents_[slot_of(lane.agent)];
   Navigator& navigator = navigator_of(agent);
   Status status =
       budget.lend(most, [&](Budget& part) { return navigator.step(*lane.finder, part, lane.path); });
@@ -148,39 +150,33 @@ bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
 /// Brings the request's start up to date, and returns whether that moved it.
 bool Crowd::departs_elsewhere(Lane& lane, Agent& agent) {
   const End before = lane.request.start;
-  footing_->depart(walker(agent), lane.request);
+  world_of(agent).depart(walker(agent), lane.request);
   return before.point != lane.request.start.point;
 }
 
 void Crowd::conclude(Lane& lane, Agent& agent, Status status, Budget& budget) {
-  agent.searching = false;
   agent.expanded = lane.path.expanded;
   if (!has_path(status)) return give_up(agent);
-  const World& world = navigator_of(agent).world();
-  footing_->adopt(walker(agent), lane.request, *lane.finder, lane.path, agent.target, agent.options.smoother);
+  const World& world = world_of(agent);
+  follower_.adopt(walker(agent), *lane.finder, lane.path, agent.target, agent.options.smoother);
   charge(budget, work_to_read(agent.course));
-  const bool projected = world.kind() == WorldKind::graph && status != Status::partial;
+  agent.course.projected = !world.traits().has_walls && status != Status::partial;
   const Vec3 end = agent.course.line.back().point;
-  agent.gap = footing_->ground_distance(
-      world, end,
-      {agent.target.x, agent.target.y, world.kind() == WorldKind::graph ? agent.target.z : end.z});
-  agent.falls_short = !projected && agent.gap > 0;
-  agent.content = projected || agent.goal.snap;
-  if (!agent.content && agent.gap > agent.options.stop_distance) return give_up(agent);
+  agent.gap = world.ground_distance(
+      end, {agent.target.x, agent.target.y, world.traits().has_heights ? agent.target.z : end.z});
+  if (!agent.accepts_gap() && agent.gap > agent.options.stop_distance) return give_up(agent);
 
-  if (std::exchange(agent.answered, true) || agent.told_blocked) report(agent, AgentEvent::Kind::replanned);
-  agent.state = AgentState::walking;
+  if (agent.answers++ > 0 || agent.phase == Phase::blocked) report(agent, AgentEvent::Kind::replanned);
+  agent.phase = Phase::walking;
   agent.version = world.version();
-  agent.outdated = agent.told_blocked = false;
 }
 
 void Crowd::give_up(Agent& agent) {
   // Its goal was set anew during the search, and that place may be within reach.
   if (agent.goal.kind == Goal::Kind::point && agent.goal.point != agent.target) return start_over(agent);
-  agent.version = navigator_of(agent).world().version();
-  agent.outdated = false;
-  agent.answered = true;
-  if (std::exchange(agent.state, AgentState::unreachable) != AgentState::unreachable)
+  agent.version = world_of(agent).version();
+  ++agent.answers;
+  if (state_of(std::exchange(agent.phase, Phase::unreachable)) != AgentState::unreachable)
     report(agent, AgentEvent::Kind::unreachable);
 }
 

@@ -32,15 +32,14 @@ Navigator& Crowd::navigator_of(const Agent& agent) const {
   return agent.options.belief != nullptr ? agent.options.belief->navigator() : navigator_;
 }
 
-Footing::Walker Crowd::walker(Agent& agent) const {
-  const Navigator& navigator = navigator_of(agent);
-  return {navigator, navigator.world().applying(agent.options.filter), agent.position, agent.course};
+Walker Crowd::walker(Agent& agent) {
+  return follower_.walker(world_of(agent).applying(agent.options.filter), agent.position, agent.course);
 }
 
 std::optional<Vec3> Crowd::target_of(const Agent& agent) const {
   if (agent.goal.kind == Goal::Kind::point) return agent.goal.point;
   if (agent.goal.kind == Goal::Kind::node)
-    return footing_->position_of(navigator_.world(), static_cast<NodeId>(agent.goal.id));
+    return navigator_.world().position_of(static_cast<NodeId>(agent.goal.id));
   const Agent* other = find(agent.goal.id);
   return other != nullptr ? std::optional(other->position) : std::nullopt;
 }
@@ -68,27 +67,24 @@ void Crowd::perceive(double seconds, Budget& budget) {
 
 void Crowd::notice(Agent& agent) {
   agent.strode_from.reset();
-  if (agent.state == AgentState::idle || agent.searching) return;
+  if (agent.phase == Phase::idle || is_searching(agent)) return;
   const bool moving_goal = agent.has_moving_goal();
-  if (agent.state == AgentState::arrived) {
+  if (agent.phase == Phase::arrived) {
     const std::optional<Vec3> target = agent.goal.keep && moving_goal ? target_of(agent) : std::nullopt;
     if (!target || *target == agent.target ||
-        footing_->ground_distance(navigator_.world(), agent.position, *target) <= agent.options.stop_distance)
+        navigator_.world().ground_distance(agent.position, *target) <= agent.options.stop_distance)
       return;
-    agent.state = AgentState::planning;
-    agent.answered = false;
-    agent.outdated = true;
+    agent.set_out();
   } else if (moving_goal) {
     const std::optional<Vec3> target = target_of(agent);
-    const bool walking = agent.state == AgentState::walking;
+    const bool walking = is_walking(agent.phase);
     const double tolerated =
         walking ? tolerated_share * (agent.course.left() - agent.options.stop_distance) : 0;
-    if (target
-            ? footing_->ground_distance(navigator_.world(), *target, agent.target) > std::max(tolerated, 0.0)
-            : walking)
-      agent.outdated = true;
+    if (target ? navigator_.world().ground_distance(*target, agent.target) > std::max(tolerated, 0.0)
+               : walking)
+      agent.phase = outdated(agent.phase);
   }
-  if (agent.outdated || agent.version != navigator_of(agent).world().version()) enqueue(agent);
+  if (needs_path(agent.phase) || agent.version != world_of(agent).version()) enqueue(agent);
 }
 
 /// How far along its course, up to `until`, an agent may go.
@@ -96,31 +92,31 @@ double Crowd::open_distance(Agent& agent, double until) {
   const Course& course = agent.course;
   const double committed =
       course.is_committed() ? std::min(course.line[course.next].along, until) : course.walked;
-  if (agent.state != AgentState::walking) return committed;
+  if (!is_walking(agent.phase)) return committed;
   if (const Belief* belief = agent.options.belief; belief != nullptr && belief->has_unbuilt_obstacles()) {
     course.write_stretch(until, stretch_);
     if (belief->expects_to_block(stretch_)) return committed;
   }
-  if (agent.version == navigator_of(agent).world().version()) return until;
+  if (agent.version == world_of(agent).version()) return until;
   // Nobody has checked this path since the world changed, and there is no telling whether a link is gone.
   if (course.is_escaping()) return course.walked;
   for (std::size_t bend = course.next; bend < course.line.size() && course.line[bend - 1].along < until;
        ++bend)
-    if (course.line[bend].leg != Course::Leg::ground && (bend > course.next || !course.is_committed()))
+    if (course.line[bend].leg.kind != Leg::Kind::walk && (bend > course.next || !course.is_committed()))
       until = course.line[bend - 1].along;
-  return footing_->is_open(walker(agent), until) ? until : committed;
+  return world_of(agent).is_open(walker(agent), until) ? until : committed;
 }
 
 void Crowd::walk(Agent& agent, double seconds) {
   Course& course = agent.course;
-  const bool walking = agent.state == AgentState::walking;
-  const bool finishing_leg = agent.queued && !course.line.empty() && course.is_committed();
-  if (agent.searching || !(walking || finishing_leg)) return;
+  const bool walking = is_walking(agent.phase);
+  const bool finishing_link = !walking && is_queued(agent) && course.is_committed();
+  if (!(walking || finishing_link) || is_searching(agent)) return;
 
   double beyond_path = agent.gap;
   if (agent.has_moving_goal()) {
     const std::optional<Vec3> target = target_of(agent);
-    beyond_path += target ? footing_->ground_distance(navigator_.world(), *target, agent.target) : infinity;
+    beyond_path += target ? navigator_.world().ground_distance(*target, agent.target) : infinity;
   }
   const double spare = walking ? agent.options.stop_distance - beyond_path : 0;
   const double finish = course.line.back().along - std::max(spare, 0.0);
@@ -138,10 +134,12 @@ void Crowd::walk(Agent& agent, double seconds) {
       agent.heading = unit(step);
   }
 
+  if (!walking || course.walked < finish) return;
   // A path that falls short may be about to get longer, so it must be current for its end to count.
-  const bool settles = agent.content && beyond_path == agent.gap && !(agent.falls_short && agent.queued);
-  if (!walking || course.walked < finish || !(spare >= 0 || settles)) return;
-  agent.state = AgentState::arrived;
+  const bool settles =
+      agent.accepts_gap() && beyond_path == agent.gap && !(agent.falls_short() && is_queued(agent));
+  if (spare < 0 && !settles) return;
+  agent.phase = Phase::arrived;
   agent.target = target_of(agent).value_or(agent.target);
   report(agent, AgentEvent::Kind::arrived);
 }

@@ -1,9 +1,11 @@
-/// The plain types that every other module speaks in.
+/// The plain types that every other module speaks in, and the interface of a kind of world.
 export module cairn.core;
 
 export import :budget;
 export import :bytes;
+export import :changes;
 export import :components;
+export import :course;
 export import :fifo;
 export import :filter;
 export import :geometry;
@@ -11,6 +13,7 @@ export import :host;
 export import :memory;
 export import :path;
 export import :pooled_lists;
+export import :request;
 export import :shared;
 export import :status;
 export import :trigonometry;

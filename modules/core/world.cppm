@@ -1,12 +1,23 @@
+/// The interface of a kind of world.
 export module cairn.core:world;
 
 import cairn.std;
+import :budget;
+import :bytes;
+import :changes;
+import :course;
 import :filter;
+import :geometry;
+import :memory;
+import :path;
+import :request;
+import :status;
 
 export namespace cairn {
 
-/// Each kind is one bit, so that a plugin can name several.
-enum class WorldKind : std::uint8_t { graph = 1, grid = 2, mesh = 4, any = 7 };
+/// Each kind is one bit, so that a plugin can name several. Bits from `first_custom` up are for a program's
+/// own.
+enum class WorldKind : std::uint8_t { graph = 1, grid = 2, mesh = 4, first_custom = 32, any = 255 };
 
 constexpr WorldKind operator|(WorldKind a, WorldKind b) {
   return static_cast<WorldKind>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
@@ -16,36 +27,175 @@ constexpr bool includes(WorldKind kinds, WorldKind kind) { return (kinds | kind)
 
 constexpr std::string_view kind_name(WorldKind kind) {
   if (kind == WorldKind::graph) return "graph";
-  return kind == WorldKind::grid ? "grid" : "mesh";
+  if (kind == WorldKind::grid) return "grid";
+  return kind == WorldKind::mesh ? "mesh" : "custom world";
 }
 
-/// What all worlds share. One thread edits; between edits any number may read.
-class World {
-public:
-  World(const World&) = delete;
-  World& operator=(const World&) = delete;
+/// Specialised for the class that every world of a kind is, which `World::as` then gives.
+template <class Kind>
+inline constexpr WorldKind kind_of = {};
 
-  [[nodiscard]] constexpr WorldKind kind() const { return kind_; }
-  /// Grows with every edit.
-  [[nodiscard]] constexpr std::uint64_t version() const { return version_; }
-  /// Every tag that it has ever had.
-  [[nodiscard]] constexpr Tags tags_in_use() const { return tags_; }
-  /// Null if the filter makes no difference here.
-  [[nodiscard]] inline const Filter* applying(const Filter& filter) const {
-    return (filter.tags() & tags_) != 0 ? &filter : nullptr;
-  }
-
-protected:
-  constexpr explicit World(WorldKind kind) : kind_(kind) {}
-  ~World() = default;
-
-  constexpr void advance_version() { ++version_; }
-  constexpr void note_tags(Tags tags) { tags_ |= tags; }
-
-private:
-  WorldKind kind_;
-  Tags tags_ = 0;
-  std::uint64_t version_ = 0;
+/// What is the same for every world of a kind.
+struct WorldTraits {
+  WorldKind kind;
+  /// Otherwise paths keep to edges, an end is projected onto those, and sight is never blocked.
+  bool has_walls = true;
+  /// Otherwise z is ignored.
+  bool has_heights = false;
+  /// A path lists cells, so `any_angle` and `from_blocked` apply.
+  bool has_cells = false;
+  /// A filter applies.
+  bool has_tags = false;
 };
 
 } // namespace cairn
+
+export extern "C++" {
+  namespace cairn {
+
+  /// All that navigators, caches, floods and crowds know of a world; only its searches know more. One thread
+  /// edits it and makes the calls that are not const. Between those, any number may make the others.
+  class World {
+  public:
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    virtual ~World() = default;
+
+    [[nodiscard]] WorldKind kind() const { return traits_.kind; }
+    [[nodiscard]] const WorldTraits& traits() const { return traits_; }
+    [[nodiscard]] Memory memory() const { return memory_; }
+
+    /// Null for a world of another kind.
+    template <class Kind>
+    [[nodiscard]] const Kind* as() const {
+      static_assert(kind_of<Kind> != WorldKind{}, "not every world of a kind is of this class");
+      return kind() == kind_of<Kind> ? static_cast<const Kind*>(this) : nullptr;
+    }
+
+    /// Grows with every edit.
+    [[nodiscard]] std::uint64_t version() const { return version_; }
+    [[nodiscard]] const ChangeLog& changes() const { return changes_; }
+    /// Every tag that it has ever had.
+    [[nodiscard]] Tags tags_in_use() const { return tags_; }
+    /// Null if the filter makes no difference here.
+    [[nodiscard]] const Filter* applying(const Filter& filter) const {
+      return (filter.tags() & tags_) != 0 ? &filter : nullptr;
+    }
+
+    // Locating
+
+    /// Returns a failure, or the status that the query will have if it succeeds. The end is valid.
+    virtual Status locate_end(const Request& request, End::Role role, Anchor& anchor,
+                              Vector<Arc>& scratch) const = 0;
+    /// Builds any index that locating such an end would gain by.
+    virtual void prepare_to_locate(End::Kind /*kind*/) {}
+    /// Every node's id is below this.
+    [[nodiscard]] virtual NodeId node_limit() const { return 0; }
+    /// Nothing if there is no such node.
+    [[nodiscard]] virtual std::optional<Vec3> position_of(NodeId /*node*/) const { return std::nullopt; }
+    /// Of the cheapest edge that an anchor may lie on; infinite if there is none that way.
+    [[nodiscard]] virtual double edge_cost(NodeId /*from*/, NodeId /*to*/, const Filter* /*filter*/,
+                                           Vector<Arc>& /*scratch*/) const {
+      return infinity;
+    }
+    /// What an agent's speed is measured in.
+    [[nodiscard]] virtual double ground_distance(Vec3 a, Vec3 b) const { return distance(a, b); }
+
+    // Sight
+
+    /// Whether one can follow the line without meeting a wall.
+    [[nodiscard]] virtual bool is_clear(std::span<const Vec3> /*line*/, const Filter* /*filter*/) const {
+      return true;
+    }
+    [[nodiscard]] bool line_of_sight(Vec3 from, Vec3 to, const Filter* filter = nullptr) const {
+      return is_clear(std::array{from, to}, filter);
+    }
+
+    // Connectivity
+
+    /// False only if there is no path.
+    [[nodiscard]] virtual bool may_reach(const Anchor& /*start*/, const Anchor& /*goal*/) const {
+      return true;
+    }
+    /// For a partial path: of all that can be reached from `start`, the place nearest to `target`.
+    [[nodiscard]] virtual Anchor nearest_reachable(const Anchor& start, Vec3 target,
+                                                   const Filter* filter) const = 0;
+    /// Makes `may_reach` exact but for direction, and returns the number of connected parts.
+    virtual std::size_t label_components() = 0;
+    /// Does so for one start, if edits have left it inexact there.
+    virtual void repair_labels(const Anchor& /*start*/) {}
+    /// What that would take, in expanded nodes. A search that has done as much stops for it.
+    [[nodiscard]] virtual Budget label_repair_work() const { return {}; }
+
+    // Routes
+
+    /// Sets the points from entry to exit, unless the search has.
+    virtual void write_points(const Request& /*request*/, const RouteKey& /*ends*/, Path& /*path*/) const {}
+    /// True only if a route from an earlier version is still the shortest. It may correct the cost.
+    virtual bool still_shortest(Route& /*route*/, const Filter* /*filter*/, Vector<Arc>& /*scratch*/) const {
+      return false;
+    }
+
+    // Following. The defaults suit a world in which a path is its points.
+
+    /// Sets the request's start.
+    virtual void depart(const Walker& walker, Request& request) const {
+      request.start = End::near(walker.position);
+    }
+    /// Fills an empty course from the path that was found for that request, leading to `target` if it can.
+    virtual void lay_course(const Walker& walker, const Request& /*request*/, const RouteKey& /*ends*/,
+                            const Path& path, Vec3 /*target*/) const {
+      if (walker.position != path.points.front()) walker.course.line.push_back({walker.position});
+      walker.course.append(path);
+    }
+    /// Whether the legs that are walked are open, from where the walker is up to a distance.
+    [[nodiscard]] virtual bool is_open(const Walker& walker, double until) const {
+      const Course& course = walker.course;
+      course.write_stretch(until, walker.points);
+      const std::span<const Vec3> points = walker.points;
+      std::size_t first = 0;
+      for (std::size_t at = 1; at <= points.size(); ++at) {
+        if (at < points.size() && course.line[course.next + at - 1].leg.kind == Leg::Kind::walk) continue;
+        if (at - first > 1 && !is_clear(points.subspan(first, at - first), walker.filter)) return false;
+        first = at;
+      }
+      return true;
+    }
+    /// Writes what is left of the course, at its planned cost, for `still_shortest` to judge. False if it
+    /// no longer stands in the world.
+    virtual bool write_route_ahead(const Walker& walker, Route& route) const {
+      const Course& course = walker.course;
+      course.write_stretch(course.line.back().along, route.points);
+      route.key = {{route.points.front()}, {route.points.back()}};
+      route.cost = course.left();
+      return true;
+    }
+
+    // Storing
+
+    /// For a baked world, and the `WorldReader` of its kind.
+    virtual void write(ByteWriter& writer) const = 0;
+
+  protected:
+    World(const WorldTraits& traits, Memory memory) : traits_(traits), memory_(memory), changes_(memory) {}
+
+    /// An edit calls this, and then records what it changes.
+    void advance_version() { ++version_; }
+    void record(Change change) {
+      change.version = version_;
+      changes_.record(change);
+    }
+    /// Instead, if anything may have changed.
+    void forget_changes() { changes_.forget_through(version_); }
+    void note_tags(Tags tags) { tags_ |= tags; }
+
+  private:
+    WorldTraits traits_;
+    Tags tags_ = 0;
+    std::uint64_t version_ = 0;
+    Memory memory_;
+    ChangeLog changes_;
+  };
+
+  } // namespace cairn
+}

@@ -150,10 +150,10 @@ private:
 MeshData scene_of(const Mesh& mesh) {
   const Lattice& lattice = mesh.lattice();
   MeshData scene;
-  for (const meshing::Piece& outline : mesh.ground_plan().outlines)
+  for (const meshing::Piece& outline : mesh.shapes().plan().outlines)
     for (const meshing::Segment& side : outline.segments)
       scene.outlines.push_back({{lattice.to_world(side.from), lattice.to_world(side.to)}});
-  mesh.for_each_feature([&](const meshing::Feature& feature) {
+  mesh.shapes().for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
     if (feature.is_link()) return;
     SceneShape& shape = feature.blocks() ? scene.obstacles.emplace_back() : scene.areas.emplace_back().shape;
     for (const Vec2 point : feature.figure.points) shape.points.push_back(lattice.to_world(point));

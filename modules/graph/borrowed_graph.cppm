@@ -15,7 +15,7 @@ public:
     graph_ = &nothing_;
   }
 
-  /// Checks and surveys the whole graph. After a refusal no node can be searched until a call succeeds.
+  /// Checks and labels the whole graph. After a refusal no node can be searched until a call succeeds.
   Result<> changed() {
     forget();
     Result<> verdict;
@@ -41,7 +41,7 @@ public:
     }
     advance_version();
     for (const Arc& arc : graph_->arcs_from(node, scratch_)) costs_.allow(priced(arc), span_of(node, arc));
-    shortcuts_.record(version(), {node, node, 0});
+    record(Change::of_node(node, {.cheaper = true, .dearer = true}));
     return {};
   }
 
@@ -66,11 +66,11 @@ private:
   void forget() {
     graph_ = &nothing_;
     advance_version();
-    shortcuts_.forget_through(version());
+    forget_changes();
     costs_.clear();
     labels_.clear();
     node_count_ = 0;
-    if (observer_ != nullptr) observer_->reset();
+    announce(&GraphObserver::reset);
   }
 
   Result<> check_node(NodeId node) {

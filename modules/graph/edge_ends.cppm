@@ -15,11 +15,11 @@ struct Gate {
 
 /// The place `fraction` of the way from one node to another, named as a spatial index would name it.
 inline Anchor anchor_between(const Graph& graph, NodeId from, NodeId to, double fraction) {
-  const Link link = Link::between(from, to);
-  if (from != link.first) fraction = 1 - fraction;
-  if (fraction == 0 || from == to) return {graph.position(link.first), link.first};
-  if (fraction == 1) return {graph.position(link.second), link.second};
-  return {mix(graph.position(link.first), graph.position(link.second), fraction), link.first, link.second,
+  const NodePair pair = NodePair::between(from, to);
+  if (from != pair.first) fraction = 1 - fraction;
+  if (fraction == 0 || from == to) return {graph.position(pair.first), pair.first};
+  if (fraction == 1) return {graph.position(pair.second), pair.second};
+  return {mix(graph.position(pair.first), graph.position(pair.second), fraction), pair.first, pair.second,
           fraction};
 }
 
@@ -35,21 +35,15 @@ struct EdgeEnds {
   EdgeEnds(const Graph& graph, const Anchor& start, const Anchor& goal, Vector<Arc>& scratch,
            const Filter* filter = nullptr)
       : filter_(filter) {
-    const auto share = [&](NodeId from, NodeId to, double part) {
-      const double whole = cheapest_cost(graph.arcs_from(from, scratch), to, filter);
-      return whole == infinity ? infinity : whole * part;
-    };
-    entries[0] = {start.node, start.on_edge() ? share(start.other, start.node, start.fraction) : 0};
-    if (start.on_edge()) entries[1] = {start.other, share(start.node, start.other, 1 - start.fraction)};
-    exits[0] = {goal.node, goal.on_edge() ? share(goal.node, goal.other, goal.fraction) : 0};
-    if (goal.on_edge()) exits[1] = {goal.other, share(goal.other, goal.node, 1 - goal.fraction)};
+    join(start, goal,
+         [&](NodeId from, NodeId to) { return cheapest_cost(graph.arcs_from(from, scratch), to, filter); });
+  }
 
-    if (!start.on_edge() || start.node != goal.node || start.other != goal.other) return;
-    const double ahead = goal.fraction - start.fraction;
-    if (ahead == 0)
-      direct = 0;
-    else
-      direct = ahead > 0 ? share(start.node, start.other, ahead) : share(start.other, start.node, -ahead);
+  /// In a world of any kind that has nodes.
+  EdgeEnds(const World& world, const Anchor& start, const Anchor& goal, Vector<Arc>& scratch,
+           const Filter* filter)
+      : filter_(filter) {
+    join(start, goal, [&](NodeId from, NodeId to) { return world.edge_cost(from, to, filter, scratch); });
   }
 
   [[nodiscard]] constexpr double cost_to(NodeId first) const { return cost_at(entries, first); }
@@ -66,6 +60,25 @@ struct EdgeEnds {
   }
 
 private:
+  template <class EdgeCost>
+  void join(const Anchor& start, const Anchor& goal, EdgeCost edge_cost) {
+    const auto share = [&](NodeId from, NodeId to, double part) {
+      const double whole = edge_cost(from, to);
+      return whole == infinity ? infinity : whole * part;
+    };
+    entries[0] = {start.node, start.on_edge() ? share(start.other, start.node, start.fraction) : 0};
+    if (start.on_edge()) entries[1] = {start.other, share(start.node, start.other, 1 - start.fraction)};
+    exits[0] = {goal.node, goal.on_edge() ? share(goal.node, goal.other, goal.fraction) : 0};
+    if (goal.on_edge()) exits[1] = {goal.other, share(goal.other, goal.node, 1 - goal.fraction)};
+
+    if (!start.on_edge() || start.node != goal.node || start.other != goal.other) return;
+    const double ahead = goal.fraction - start.fraction;
+    if (ahead == 0)
+      direct = 0;
+    else
+      direct = ahead > 0 ? share(start.node, start.other, ahead) : share(start.other, start.node, -ahead);
+  }
+
   static constexpr double cost_at(const std::array<Gate, 2>& gates, NodeId node) {
     if (node == gates[0].node) return gates[0].cost;
     return node == gates[1].node ? gates[1].cost : infinity;

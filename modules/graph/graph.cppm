@@ -4,7 +4,7 @@ export module cairn.graph;
 export import :borrowed_graph;
 export import :cost_profile;
 export import :edge_ends;
-export import :journal;
+export import :shortcuts;
 export import :storage;
 export import :waypoint_graph;
 export import :world;

@@ -5,32 +5,21 @@ import cairn.std;
 
 export namespace cairn {
 
-/// One direction of an edge.
-struct Arc {
-  constexpr Arc() = default;
-  constexpr Arc(NodeId to, bool follows, double price, Tags kinds = 0)
-      : target(to), follows_distance(follows), tags(kinds), cost(price) {}
-
-  NodeId target = no_node;
-  /// The cost is the distance between the nodes, and follows them when they move.
-  bool follows_distance = false;
-  Tags tags = 0;
-  double cost = 0;
-
-  constexpr bool operator==(const Arc&) const = default;
-};
-
-/// Two nodes that are joined in at least one direction, the lower id first. A lone node is linked to itself.
-struct Link {
+/// Two nodes that are joined in at least one direction, the lower id first. A lone node is paired with
+/// itself.
+struct NodePair {
   NodeId first = no_node;
   NodeId second = no_node;
 
-  static constexpr Link between(NodeId a, NodeId b) { return {std::min(a, b), std::max(a, b)}; }
-  constexpr bool operator==(const Link&) const = default;
-  constexpr bool operator<(const Link& other) const {
+  static constexpr NodePair between(NodeId a, NodeId b) { return {std::min(a, b), std::max(a, b)}; }
+  constexpr bool operator==(const NodePair&) const = default;
+  constexpr bool operator<(const NodePair& other) const {
     return first != other.first ? first < other.first : second < other.second;
   }
 };
+
+/// Its former name.
+using Link = NodePair;
 
 } // namespace cairn
 

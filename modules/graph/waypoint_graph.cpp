@@ -36,8 +36,8 @@ Result<NodeId> WaypointGraph::add_node(Vec3 position) {
   storage_->place(node, position);
   labels_[node] = components_.make();
   ++node_count_;
-  shortcuts_.record(version(), Shortcut::new_node(node));
-  if (observer_ != nullptr) observer_->place({node, node});
+  record(Change::of_new_node(node));
+  announce(&GraphObserver::place, NodePair{node, node});
   finish_edit();
   return node;
 }
@@ -62,22 +62,21 @@ Result<> WaypointGraph::move_node(NodeId node, Vec3 position) {
     storage_->expect(neighbour);
     prefetch(storage_->positions() + neighbour);
   }
-  const auto announce = [&](void (GraphObserver::*event)(Link)) {
-    if (observer_ == nullptr) return;
-    (observer_->*event)({node, node});
-    for (const NodeId neighbour : neighbours) (observer_->*event)(Link::between(node, neighbour));
+  const auto announce_all = [&](void (GraphObserver::*event)(NodePair)) {
+    announce(event, NodePair{node, node});
+    for (const NodeId neighbour : neighbours) announce(event, NodePair::between(node, neighbour));
   };
 
-  announce(&GraphObserver::withdraw);
+  announce_all(&GraphObserver::withdraw);
   for_each_arc_at(node, neighbours, [&](const Arc& arc, double length) { costs_.remove(arc, length); });
   storage_->place(node, position);
-  bool cheaper = false;
+  Change::Effect effect;
   for_each_arc_at(node, neighbours, [&](Arc& arc, double length) {
-    if (arc.follows_distance) cheaper = std::exchange(arc.cost, length) > length || cheaper;
+    if (arc.follows_distance) effect.include(std::exchange(arc.cost, length), length);
     costs_.add(arc, length);
   });
-  if (cheaper) shortcuts_.record(version(), {node, node, 0});
-  announce(&GraphObserver::place);
+  record(Change::of_node(node, effect));
+  announce_all(&GraphObserver::place);
   finish_edit();
   return {};
 }
@@ -87,7 +86,8 @@ Result<> WaypointGraph::remove_node(NodeId node) {
   advance_version();
   while (!arcs_from(node).empty()) detach(node, arcs_from(node).front().target);
   while (!sources_[node].empty()) detach(sources_[node].front(), node);
-  if (observer_ != nullptr) observer_->withdraw({node, node});
+  record(Change::of_node(node, {.dearer = true}));
+  announce(&GraphObserver::withdraw, NodePair{node, node});
   storage_->vacate(node);
   --node_count_;
   free_ids_.push_back(node);
@@ -115,9 +115,10 @@ Result<> WaypointGraph::add_edge(const Edge& edge) {
 
 Result<std::size_t> WaypointGraph::remove_edge(NodeId from, NodeId to, bool two_way) {
   if (const Result<> verdict = check_edge({from, to}); !verdict) return verdict.error();
+  const auto leads = [&](NodeId a, NodeId b) { return cheapest_cost(arcs_from(a), b) < infinity; };
+  if (leads(from, to) || (two_way && leads(to, from))) advance_version();
   std::size_t removed = detach(from, to) ? 1 : 0;
   if (two_way && detach(to, from)) ++removed;
-  if (removed > 0) advance_version();
   finish_edit();
   return removed;
 }
@@ -193,7 +194,7 @@ Arc WaypointGraph::arc_for(NodeId from, NodeId to, const Edge& edge) const {
 
 double WaypointGraph::span_between(NodeId a, NodeId b) const { return distance(position(a), position(b)); }
 
-bool WaypointGraph::linked(NodeId a, NodeId b) const {
+bool WaypointGraph::joined(NodeId a, NodeId b) const {
   // Asking the node with fewer arcs keeps the edges of a hub cheap.
   const auto degree = [&](NodeId node) { return arcs_from(node).size() + sources_[node].size(); };
   if (degree(b) < degree(a)) std::swap(a, b);
@@ -213,13 +214,13 @@ std::span<const NodeId> WaypointGraph::neighbours_of(NodeId node) {
 
 void WaypointGraph::attach(NodeId from, const Arc& arc) {
   const NodeId to = arc.target;
-  if (observer_ != nullptr && from != to && !linked(from, to)) observer_->place(Link::between(from, to));
+  if (from != to && !joined(from, to)) announce(&GraphObserver::place, NodePair::between(from, to));
   note_tags(arc.tags);
   storage_->add_arc(from, arc);
   sources_.push(to, from);
   costs_.add(arc, span_between(from, to));
   labels_[from] = labels_[to] = components_.merge(labels_[from], labels_[to]);
-  if (from != to) shortcuts_.record(version(), {from, to, arc.cost});
+  record_arc(from, to, arc.cost, {.cheaper = true});
 }
 
 bool WaypointGraph::detach(NodeId from, NodeId to) {
@@ -229,9 +230,10 @@ bool WaypointGraph::detach(NodeId from, NodeId to) {
   costs_.remove(*found, span_between(from, to));
   storage_->remove_arc(from, static_cast<std::size_t>(found - arcs.begin()));
   sources_.erase(to, from);
-  if (from != to && !linked(from, to)) {
+  record_arc(from, to, infinity, {.dearer = true});
+  if (from != to && !joined(from, to)) {
     components_.note_cut(labels_[from]);
-    if (observer_ != nullptr) observer_->withdraw(Link::between(from, to));
+    announce(&GraphObserver::withdraw, NodePair::between(from, to));
   }
   return true;
 }
@@ -241,16 +243,16 @@ std::size_t WaypointGraph::reprice(NodeId from, const Arc& replacement) {
   if (cheapest_cost(arcs_from(from), to) == infinity) return 0;
   advance_version();
   std::size_t repriced = 0;
-  bool cheaper = false; // Under a filter, any of several parallel arcs may be the one that counts.
+  Change::Effect effect; // Under a filter, any of several parallel arcs may be the one that counts.
   for (Arc& arc : storage_->arcs(from)) {
     if (arc.target != to) continue;
-    cheaper = cheaper || replacement.cost < arc.cost;
+    effect.include(arc.cost, replacement.cost);
     costs_.remove(arc, span_between(from, to));
     arc = {to, replacement.follows_distance, replacement.cost, arc.tags};
     costs_.add(arc, span_between(from, to));
     ++repriced;
   }
-  if (cheaper && from != to) shortcuts_.record(version(), {from, to, replacement.cost});
+  record_arc(from, to, replacement.cost, effect);
   return repriced;
 }
 
@@ -259,20 +261,26 @@ std::size_t WaypointGraph::retag(NodeId from, NodeId to, Tags tags) {
   for (Arc& arc : storage_->arcs(from)) {
     if (arc.target != to) continue;
     ++matched;
-    const Tags before = std::exchange(arc.tags, tags);
-    if (before == tags) continue;
+    Change::Effect effect;
+    effect.include_tags(std::exchange(arc.tags, tags), tags);
+    if (!effect.any()) continue;
     advance_version();
     note_tags(tags);
-    if ((before & ~tags) != 0 && from != to) shortcuts_.record(version(), {from, to, arc.cost});
+    record_arc(from, to, arc.cost, effect);
   }
   return matched;
+}
+
+/// No path takes a self loop, so that is neither cheaper nor dearer.
+void WaypointGraph::record_arc(NodeId from, NodeId to, double cost, Change::Effect effect) {
+  record(Change::of_arc(from, to, cost, from != to ? effect : Change::Effect()));
 }
 
 void WaypointGraph::finish_edit() {
   // Each new node and each repair takes a label. Starting afresh now and then keeps their number bounded.
   constexpr std::size_t spare_labels = 1024;
   if (components_.size() > 2 * labels_.size() + spare_labels) label_components();
-  if (observer_ != nullptr) observer_->settle();
+  announce(&GraphObserver::settle);
 }
 
 } // namespace cairn

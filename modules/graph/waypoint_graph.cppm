@@ -59,12 +59,15 @@ public:
 
   /// Gives the part around `node` a label of its own, if a removal may have cut it off.
   void repair_component(NodeId node);
+  void repair_labels(const Anchor& start) override { repair_component(start.node); }
+  /// Into an empty graph, from what `write` wrote.
+  Result<> read(ByteReader& reader);
 
 private:
   Result<> check_edge(const Edge& edge) const;
   [[nodiscard]] Arc arc_for(NodeId from, NodeId to, const Edge& edge) const;
   [[nodiscard]] double span_between(NodeId a, NodeId b) const;
-  [[nodiscard]] bool linked(NodeId a, NodeId b) const;
+  [[nodiscard]] bool joined(NodeId a, NodeId b) const;
   std::span<const NodeId> neighbours_of(NodeId node);
   template <class Visit>
   void for_each_arc_at(NodeId node, std::span<const NodeId> neighbours, Visit visit);
@@ -73,6 +76,7 @@ private:
   bool detach(NodeId from, NodeId to);
   std::size_t reprice(NodeId from, const Arc& replacement);
   std::size_t retag(NodeId from, NodeId to, Tags tags);
+  void record_arc(NodeId from, NodeId to, double cost, Change::Effect effect);
   void finish_edit();
 
   Owned<GraphStorage> storage_;

@@ -3,19 +3,22 @@ export module cairn.graph:world;
 import cairn.core;
 import cairn.std;
 import :cost_profile;
-import :journal;
+import :shortcuts;
 import :storage;
 
 export extern "C++" {
   namespace cairn {
 
-  /// Hears of changes to a graph's shape. Whatever moves is withdrawn first and placed again afterwards.
+  class Locator;
+
+  /// Hears of changes to a graph's shape while they are made, as an index must: whatever moves is withdrawn
+  /// first and placed again afterwards. Most readers are better served by `World::changes`.
   class GraphObserver {
   public:
     virtual ~GraphObserver() = default;
     /// Called while the nodes are still where they were.
-    virtual void withdraw(Link link) = 0;
-    virtual void place(Link link) = 0;
+    virtual void withdraw(NodePair pair) = 0;
+    virtual void place(NodePair pair) = 0;
     /// The edit is over, and the graph is whole again.
     virtual void settle() = 0;
     /// Anything may have changed.
@@ -30,9 +33,10 @@ export namespace cairn {
 /// A graph, with the facts about it that searches and caches rely on.
 class GraphWorld : public World {
 public:
+  ~GraphWorld() override;
+
   [[nodiscard]] inline const Graph& graph() const { return *graph_; }
   [[nodiscard]] inline const CostProfile& costs() const { return costs_; }
-  [[nodiscard]] inline const ShortcutJournal& shortcuts() const { return shortcuts_; }
   [[nodiscard]] inline std::size_t node_count() const { return node_count_; }
   [[nodiscard]] inline std::size_t arc_count() const { return costs_.arc_count(); }
   [[nodiscard]] inline bool contains(NodeId node) const {
@@ -51,27 +55,54 @@ public:
     return components_.root(labels_[a]) == components_.root(labels_[b]);
   }
 
-  /// Labels every node afresh, and returns the number of connected parts, ignoring direction.
-  std::size_t label_components();
+  /// Its spatial indexes.
+  [[nodiscard]] inline Locator& locator() { return *locator_; }
+  [[nodiscard]] inline const Locator& locator() const { return *locator_; }
+  /// There is one such observer at most; null ends the observation.
+  void observe(GraphObserver* observer) { observers_[1] = observer; }
+  [[nodiscard]] inline const ShortcutJournal& shortcuts() const { return shortcuts_; }
 
-  /// There is one observer at most; null ends the observation.
-  void observe(GraphObserver* observer) { observer_ = observer; }
+  Status locate_end(const Request& request, End::Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
+  void prepare_to_locate(End::Kind kind) final;
+  [[nodiscard]] NodeId node_limit() const final { return graph_->id_limit(); }
+  [[nodiscard]] std::optional<Vec3> position_of(NodeId node) const final;
+  [[nodiscard]] double edge_cost(NodeId from, NodeId to, const Filter* filter,
+                                 Vector<Arc>& scratch) const final;
+  [[nodiscard]] bool may_reach(const Anchor& start, const Anchor& goal) const final {
+    return may_connect(start.node, goal.node);
+  }
+  [[nodiscard]] Anchor nearest_reachable(const Anchor& start, Vec3 target, const Filter* filter) const final;
+  std::size_t label_components() final;
+  void write_points(const Request& request, const RouteKey& ends, Path& path) const final;
+  bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const final;
+  void depart(const Walker& walker, Request& request) const final;
+  void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
+                  Vec3 target) const final;
+  [[nodiscard]] bool is_open(const Walker& walker, double until) const final;
+  bool write_route_ahead(const Walker& walker, Route& route) const final;
+  void write(ByteWriter& writer) const final;
 
 protected:
-  explicit GraphWorld(Memory memory)
-      : World(WorldKind::graph), memory_(memory), costs_(memory), shortcuts_(memory), components_(memory),
-        labels_(memory), sources_(memory) {}
-  ~GraphWorld() = default;
+  explicit GraphWorld(Memory memory);
 
-  Memory memory_;
+  template <class... Pair>
+  inline void announce(void (GraphObserver::*event)(Pair...), Pair... pair) {
+    for (GraphObserver* observer : observers_)
+      if (observer != nullptr) (observer->*event)(pair...);
+  }
+
   const Graph* graph_ = nullptr;
-  GraphObserver* observer_ = nullptr;
   std::size_t node_count_ = 0;
   CostProfile costs_;
-  ShortcutJournal shortcuts_;
   ComponentLabels components_;
   Vector<ComponentLabels::Label> labels_;
   PooledLists<NodeId> sources_;
+
+private:
+  Owned<Locator> locator_;
+  /// The locator, and the host's.
+  std::array<GraphObserver*, 2> observers_;
+  ShortcutJournal shortcuts_{changes(), 0};
 };
 
 Result<> check_position(Vec3 position);
@@ -79,3 +110,6 @@ Result<> check_cost(double cost);
 Error unknown_node(NodeId node);
 
 } // namespace cairn
+
+template <>
+inline constexpr cairn::WorldKind cairn::kind_of<cairn::GraphWorld> = cairn::WorldKind::graph;

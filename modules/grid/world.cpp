@@ -13,10 +13,11 @@ Result<> Grid::check_size(std::int64_t width, std::int64_t height) {
 }
 
 Grid::Grid(int width, int height, Memory memory)
-    : World(WorldKind::grid), width_(width), height_(height),
+    : World({.kind = WorldKind::grid, .has_cells = true, .has_tags = true}, memory), width_(width),
+      height_(height),
       reciprocal_width_((std::uint64_t{1} << reciprocal_bits) / static_cast<unsigned>(width) + 1),
       rows_(width, height, memory), columns_(height, width, memory), costs_(memory), tags_(memory),
-      priced_(memory), labels_(height, memory), shortcuts_(memory) {
+      priced_(memory), labels_(height, memory) {
   (void)set_blocked({0, 0, width, height}, false);
   apply_rules();
 }
@@ -47,7 +48,7 @@ void Grid::apply_rules() {
     moves_[around] = static_cast<std::uint8_t>(moves);
   }
   advance_version();
-  shortcuts_.forget_through(version());
+  forget_changes();
   labels_.update(rows_, {}, rules_.diagonal == Diagonal::always, false, true);
   labels_.relabel();
 }
@@ -67,11 +68,10 @@ void Grid::overwrite(CellRect area, IsBlocked is_blocked) {
     }
   }
   if (opened + blocked == 0) return;
-  advance_version();
   free_count_ += opened - blocked;
   labels_.update(rows_, area, rules_.diagonal == Diagonal::always, opened > 0, blocked > 0);
   if (blocked > 0 && area.height == height_ && area.width == width_) labels_.relabel();
-  if (opened > 0) record_shortcut(area);
+  finish_edit(area, {.cheaper = opened > 0, .dearer = blocked > 0});
 }
 
 Result<> Grid::set_blocked(CellRect area, bool blocked) {
@@ -94,36 +94,28 @@ Result<> Grid::set_cost(CellRect area, double cost) {
   if (Result<> verdict = check_area(area); !verdict) return verdict;
   if (Result<> verdict = check_cost(cost); !verdict) return verdict;
   if (cost != 1) costs_.resize(cell_count(), 1);
-  bool changed = false;
-  bool cheaper = false;
+  Change::Effect effect;
   for (int y = area.y; y < area.y + area.height && !costs_.empty(); ++y) {
     for (double& stored : std::span(&costs_[node_of({area.x, y})], static_cast<std::size_t>(area.width))) {
       if (stored == cost) continue;
       if (stored != 1) priced_.remove({no_node, false, stored}, 1);
       if (cost != 1) priced_.add({no_node, false, cost}, 1);
-      cheaper = std::exchange(stored, cost) > cost || cheaper;
-      changed = true;
+      effect.include(std::exchange(stored, cost), cost);
     }
   }
-  if (changed) advance_version();
-  if (cheaper) record_shortcut(area);
+  finish_edit(area, effect);
   return {};
 }
 
 Result<> Grid::set_tags(CellRect area, Tags tags) {
   if (Result<> verdict = check_area(area); !verdict) return verdict;
   if (tags != 0) tags_.resize(cell_count());
-  bool changed = false;
-  bool lost_any = false;
-  for (int y = area.y; y < area.y + area.height && !tags_.empty(); ++y) {
-    for (Tags& stored : std::span(&tags_[node_of({area.x, y})], static_cast<std::size_t>(area.width))) {
-      changed = changed || stored != tags;
-      lost_any = (std::exchange(stored, tags) & ~tags) != 0 || lost_any;
-    }
-  }
+  Change::Effect effect;
+  for (int y = area.y; y < area.y + area.height && !tags_.empty(); ++y)
+    for (Tags& stored : std::span(&tags_[node_of({area.x, y})], static_cast<std::size_t>(area.width)))
+      effect.include_tags(std::exchange(stored, tags), tags);
   note_tags(tags);
-  if (changed) advance_version();
-  if (lost_any) record_shortcut(area);
+  finish_edit(area, effect);
   return {};
 }
 
@@ -158,12 +150,13 @@ Result<> Grid::check_area(CellRect area) const {
                           std::to_string(height_));
 }
 
-/// Opening a cell also allows diagonal moves beside it, so the area is grown by one.
-void Grid::record_shortcut(CellRect area) {
-  shortcuts_.record(
-      version(),
-      {node_of({std::max(area.x - 1, 0), std::max(area.y - 1, 0)}),
-       node_of({std::min(area.x + area.width, width_ - 1), std::min(area.y + area.height, height_ - 1)}), 0});
+/// A cell also bears on the diagonal moves beside it, so the area is grown by one.
+void Grid::finish_edit(CellRect area, Change::Effect effect) {
+  if (!effect.any()) return;
+  advance_version();
+  const Cell low{std::max(area.x - 1, 0), std::max(area.y - 1, 0)};
+  const Cell high{std::min(area.x + area.width, width_ - 1), std::min(area.y + area.height, height_ - 1)};
+  record(Change::of_region({centre_of(low), centre_of(high)}, effect));
 }
 
 } // namespace cairn

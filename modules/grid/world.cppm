@@ -83,12 +83,28 @@ public:
   /// The free cells, by rows and by columns.
   [[nodiscard]] inline const BitPlane& rows() const { return rows_; }
   [[nodiscard]] inline const BitPlane& columns() const { return columns_; }
-  /// Each shortcut's nodes are opposite corners of an area through which paths may have become cheaper.
+  [[nodiscard]] inline const RunLabels& labels() const { return labels_; }
   [[nodiscard]] inline const ShortcutJournal& shortcuts() const { return shortcuts_; }
 
-  [[nodiscard]] inline const RunLabels& labels() const { return labels_; }
-  /// Makes the labels exact, and returns the number of connected parts.
-  std::size_t label_components() { return labels_.relabel(); }
+  Status locate_end(const Request& request, End::Role role, Anchor& anchor,
+                    Vector<Arc>& scratch) const override;
+  [[nodiscard]] NodeId node_limit() const override { return static_cast<NodeId>(cell_count()); }
+  [[nodiscard]] std::optional<Vec3> position_of(NodeId node) const override;
+  [[nodiscard]] bool is_clear(std::span<const Vec3> line, const Filter* filter) const override;
+  [[nodiscard]] bool may_reach(const Anchor& start, const Anchor& goal) const override;
+  [[nodiscard]] Anchor nearest_reachable(const Anchor& start, Vec3 target,
+                                         const Filter* filter) const override;
+  std::size_t label_components() override { return labels_.relabel(); }
+  void repair_labels(const Anchor& start) override;
+  [[nodiscard]] Budget label_repair_work() const override;
+  void write_points(const Request& request, const RouteKey& ends, Path& path) const override;
+  bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const override;
+  void depart(const Walker& walker, Request& request) const override;
+  void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
+                  Vec3 target) const override;
+  bool write_route_ahead(const Walker& walker, Route& route) const override;
+  void write(ByteWriter& writer) const override;
+  static Result<Owned<Grid>> read(ByteReader& reader, Memory memory);
 
 private:
   static constexpr unsigned reciprocal_bits = 43;
@@ -96,7 +112,7 @@ private:
   Result<> check_area(CellRect area) const;
   template <class IsBlocked>
   void overwrite(CellRect area, IsBlocked is_blocked);
-  void record_shortcut(CellRect area);
+  void finish_edit(CellRect area, Change::Effect effect);
   void apply_rules();
   [[nodiscard]] unsigned filtered_moves(Cell cell, const Filter& filter) const;
 
@@ -116,7 +132,10 @@ private:
   /// The costs that are not 1.
   CostProfile priced_;
   RunLabels labels_;
-  ShortcutJournal shortcuts_;
+  ShortcutJournal shortcuts_{changes(), width_};
 };
 
 } // namespace cairn
+
+template <>
+inline constexpr cairn::WorldKind cairn::kind_of<cairn::Grid> = cairn::WorldKind::grid;

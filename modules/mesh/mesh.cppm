@@ -1,12 +1,10 @@
-/// Navigation meshes: convex polygons on a plane, built from obstacles and rebuilt as those change.
+/// Navigation meshes on a plane, built from obstacles and rebuilt as those change.
 export module cairn.mesh;
 
-export import :chunk;
+export import cairn.mesh.world;
 export import :chunk_builder;
 export import :figure;
-export import :islands;
-export import :plane;
+export import :mesh;
 export import :scene;
 export import :shape;
-export import :surface;
-export import :world;
+export import :shape_set;

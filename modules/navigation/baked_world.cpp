@@ -5,6 +5,7 @@ module;
 #include <boost/crc.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -39,7 +40,7 @@ void Navigator::bake(Vector<std::uint8_t>& bytes, Bytes notes) const {
   ByteWriter section_writer(section);
   ByteWriter content_writer(content);
   content_writer.put<WorldKind>(world().kind());
-  write_world(section_writer);
+  world().write(section_writer);
   content_writer.put_block(section);
   content_writer.put_text(plugin_in_use(Search::interface_name));
   section.clear();
@@ -84,22 +85,20 @@ Result<BakedWorld> BakedWorld::open(Bytes bytes) {
 bool BakedWorld::holds_world_of(const Navigator& navigator) const {
   Vector<std::uint8_t> bytes(navigator.host().memory);
   ByteWriter writer(bytes);
-  navigator.write_world(writer);
+  navigator.world().write(writer);
   return kind_ == navigator.world().kind() &&
          std::equal(bytes.begin(), bytes.end(), world_.begin(), world_.end());
 }
 
 Result<Owned<Navigator>> BakedWorld::load(const Registry& registry, GraphOptions options,
-                                          Options search_options) const {
+                                          Options search_options,
+                                          std::span<const WorldReader> readers) const {
   // The search is chosen last, since it must suit the world as it was saved.
   const std::string_view asked = std::exchange(options.search, {});
   ByteReader reader(world_);
   Result<Owned<Navigator>> navigator = damaged_bake("it holds no known kind of world");
-  if (kind_ == WorldKind::graph) navigator = WaypointNavigator::read(registry, reader, options);
-  if (kind_ == WorldKind::grid)
-    navigator = GridNavigator::read(registry, reader, {{}, options.cache, options.host});
-  if (kind_ == WorldKind::mesh)
-    navigator = MeshNavigator::read(registry, reader, {{}, options.cache, options.host});
+  for (const WorldReader& known : readers)
+    if (known.kind == kind_) navigator = known.read(registry, reader, options);
   if (!navigator) return navigator;
   if (!reader.intact() || !reader.rest().empty()) return damaged_bake("its world has the wrong size");
   // If the baked search is absent or no longer fits, the default still opens the world.
@@ -113,7 +112,7 @@ Result<Owned<Navigator>> BakedWorld::load(const Registry& registry, GraphOptions
 
 void BakedWorld::restore_tables(Navigator& navigator) const {
   ByteReader tables(tables_);
-  navigator.search_->restore(tables);
+  navigator.restore_tables(tables);
 }
 
 } // namespace cairn

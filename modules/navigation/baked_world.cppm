@@ -8,6 +8,14 @@ import :navigator;
 
 export namespace cairn {
 
+/// How to open one kind of world, from what its `World::write` wrote.
+struct WorldReader {
+  WorldKind kind;
+  Result<Owned<Navigator>> (*read)(const Registry& registry, ByteReader& reader, const GraphOptions& options);
+};
+
+std::span<const WorldReader> builtin_world_readers();
+
 /// A checked view of what `Navigator::bake` wrote. The bytes must outlive it, but not what it loads.
 class BakedWorld {
 public:
@@ -26,7 +34,8 @@ public:
 
   /// By default under the search that it was baked with. Another one takes over the tables if it knows them.
   Result<Owned<Navigator>> load(const Registry& registry, GraphOptions options = {},
-                                Options search_options = {}) const;
+                                Options search_options = {},
+                                std::span<const WorldReader> readers = builtin_world_readers()) const;
   /// Offers the tables to the search of a navigator for which `holds_world_of` is true.
   void restore_tables(Navigator& navigator) const;
 

@@ -2,7 +2,6 @@ module cairn.navigation;
 
 import cairn.cache;
 import cairn.core;
-import cairn.registry;
 import cairn.search;
 import cairn.smoothing;
 import cairn.std;
@@ -10,8 +9,8 @@ import cairn.std;
 namespace cairn {
 
 Finder::Finder(const Navigator& navigator)
-    : navigator_(navigator), scratch_(navigator.host().memory), finisher_(navigator, navigator.host().memory),
-      filters_(navigator.host().memory) {}
+    : navigator_(navigator), world_(navigator.world()), scratch_(navigator.host().memory),
+      finisher_(navigator, navigator.host().memory), filters_(navigator.host().memory) {}
 
 Status Finder::find(const Request& request, Path& path) {
   start(request);
@@ -30,16 +29,13 @@ Status Finder::step(Budget& slice, Path& path) {
   path.clear();
   const Status status = advance(slice, path);
   if (status != Status::in_progress) state_ = State::idle;
-  if (!has_path(status)) {
-    path.nodes.clear();
-    path.points.clear();
-  }
+  if (!has_path(status)) path.clear_line();
   return status;
 }
 
 CacheStats Finder::cache_stats() {
   follow_plugins();
-  const std::uint64_t version = navigator_.world().version();
+  const std::uint64_t version = world_.version();
   if (swept_version_ != version) cache_->sweep(*this);
   swept_version_ = version;
   stats_.paths.entries = cache_->route_count();
@@ -49,16 +45,16 @@ CacheStats Finder::cache_stats() {
 }
 
 void Finder::follow_plugins() {
-  const bool new_search = search_generation_ != navigator_.search_generation_;
+  const bool new_search = search_generation_ != navigator_.search_generation();
   if (new_search) {
-    context_ = navigator_.search_->make_context();
-    search_generation_ = navigator_.search_generation_;
+    context_ = navigator_.search().make_context();
+    search_generation_ = navigator_.search_generation();
     if (state_ == State::searching) state_ = State::starting;
   }
   // One search's paths must not be served as another's, since either may be approximate.
-  if ((new_search || cache_generation_ != navigator_.cache_generation_) && navigator_.cache_choice_) {
-    cache_ = navigator_.cache_choice_->create<Cache>({navigator_.host().memory});
-    cache_generation_ = navigator_.cache_generation_;
+  if (new_search || cache_generation_ != navigator_.cache_generation()) {
+    cache_ = navigator_.make_cache();
+    cache_generation_ = navigator_.cache_generation();
     stats_ = {};
   }
 }
@@ -66,7 +62,7 @@ void Finder::follow_plugins() {
 Status Finder::advance(Budget& slice, Path& path) {
   if (state_ == State::idle) return Status::invalid_argument;
   follow_plugins();
-  if (state_ == State::searching && version_ != navigator_.world().version()) {
+  if (state_ == State::searching && version_ != world_.version()) {
     if (!request_.restart) return Status::world_changed;
     if (restarts_ == max_restarts) return Status::world_changed_too_often;
     ++restarts_;
@@ -75,8 +71,8 @@ Status Finder::advance(Budget& slice, Path& path) {
   Status status = Status::in_progress;
   if (state_ == State::starting)
     status = begin(path);
-  else if (!navigator_.may_connect(query_))
-    status = Status::no_path; // The labels have been sharpened since the last slice.
+  else if (!world_.may_reach(query_.start, query_.goal))
+    status = Status::no_path; // The labels have been repaired since the last slice.
   if (status == Status::in_progress) status = search(slice, path);
   if (status == Status::no_path && request_.partial && outcome_ != Status::partial) {
     status = settle_for_closest(path);
@@ -95,11 +91,11 @@ std::uint64_t Finder::expanded() const {
 }
 
 Status Finder::begin(Path& path) {
-  version_ = navigator_.world().version();
+  version_ = world_.version();
   expanded_before_ = 0;
   outcome_ = locate_ends();
   if (!has_path(outcome_)) return outcome_;
-  if (query_.filter != nullptr && !navigator_.search_->takes_filters()) return Status::unsuitable_plugin;
+  if (query_.filter != nullptr && !navigator_.search().takes_filters()) return Status::unsuitable_plugin;
   choose_cache_key();
   return attempt(path);
 }
@@ -116,7 +112,7 @@ void Finder::choose_cache_key() {
 
 /// Answers without a search if it can, and otherwise starts one.
 Status Finder::attempt(Path& path) {
-  if (!navigator_.may_connect(query_)) return Status::no_path;
+  if (!world_.may_reach(query_.start, query_.goal)) return Status::no_path;
   if (caching_ && query_.trace == nullptr)
     if (const Status status = recall(path); status != Status::in_progress) return status;
   context_->start(query_);
@@ -128,8 +124,8 @@ Status Finder::settle_for_closest(Path& path) {
   if (state_ == State::searching) expanded_before_ = context_->expanded();
   state_ = State::starting;
   outcome_ = Status::partial;
-  query_.goal = navigator_.closest_reachable(query_, request_.goal.is_position() ? request_.goal.point
-                                                                                 : query_.goal.point);
+  const Vec3 target = request_.goal.is_position() ? request_.goal.point : query_.goal.point;
+  query_.goal = world_.nearest_reachable(query_.start, target, query_.filter);
   query_.cost_bound = infinity;
   return attempt(path);
 }
@@ -139,13 +135,13 @@ Status Finder::locate_ends() {
     return Status::invalid_argument;
   query_.cost_bound = infinity;
   query_.trace = request_.trace;
-  query_.filter = navigator_.world().applying(request_.filter);
+  query_.filter = world_.applying(request_.filter);
   query_.cost_only = request_.cost_only;
-  const Status start = navigator_.locate(request_, Navigator::Role::start, query_.start, scratch_);
+  const Status start = world_.locate_end(request_, End::Role::start, query_.start, scratch_);
   // A node that does not exist is the plainer fault, so it is named before a failed projection.
   if (!has_path(start) && (start != Status::no_projection || request_.goal.kind != End::Kind::node))
     return start;
-  const Status goal = navigator_.locate(request_, Navigator::Role::goal, query_.goal, scratch_);
+  const Status goal = world_.locate_end(request_, End::Role::goal, query_.goal, scratch_);
   return !has_path(goal) || start == Status::success ? goal : start;
 }
 
@@ -155,6 +151,7 @@ Status Finder::recall(Path& path) {
     ++stats_.paths.hits;
     path.nodes.assign(route->nodes.begin(), route->nodes.end());
     path.points.assign(route->points.begin(), route->points.end());
+    path.links.assign(route->links.begin(), route->links.end());
     path.cost = route->cost;
     path.approximate = route->approximate;
     path.cached = true;
@@ -180,15 +177,16 @@ Status Finder::search(Budget& slice, Path& path) {
 }
 
 void Finder::remember(Status status, const Path& path) {
-  if (status == Status::success && !request_.cost_only) cache_->store(ends(), path, version_);
+  if (status == Status::success && !request_.cost_only && (path.links.empty() || cache_->keeps_links()))
+    cache_->store(ends(), path, version_);
   if (!path.approximate)
     cache_->store_distance(ends(), status == Status::success ? path.cost : infinity, version_);
 }
 
 bool Finder::confirm(Route& route) {
-  const std::uint64_t version = navigator_.world().version();
+  const std::uint64_t version = world_.version();
   const Filter* filter = route.key.filter > 0 ? &filters_[route.key.filter - 1] : nullptr;
-  if (route.version != version && !navigator_.still_shortest(route, filter, scratch_)) return false;
+  if (route.version != version && !world_.still_shortest(route, filter, scratch_)) return false;
   route.version = version;
   return true;
 }

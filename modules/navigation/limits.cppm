@@ -2,7 +2,6 @@ export module cairn.navigation:limits;
 
 import cairn.core;
 import cairn.std;
-import :request;
 
 namespace cairn {
 

@@ -1,17 +1,17 @@
 /// A world with its chosen plugins: what a user holds.
 export module cairn.navigation;
 
+export import cairn.spatial.locator;
 export import :baked_world;
 export import :batch;
+export import :finder;
+export import :flood_finder;
 export import :graph_navigator;
 export import :grid_navigator;
 export import :limits;
-export import :locator;
 export import :mesh_navigator;
 export import :navigator;
-export import :request;
 export import :request_queue;
 export import :serials;
-export import :surveyor;
 export import :threads;
 export import :tightener;

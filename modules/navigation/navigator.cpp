@@ -9,14 +9,26 @@ import cairn.std;
 
 namespace cairn {
 
-Navigator::Navigator(Registry registry, Host host)
-    : registry_(std::move(registry)), host_(host), finder_(*this) {}
+Result<Owned<Navigator>> Navigator::create(const Registry& registry, Owned<World> world,
+                                           const NavigatorOptions& options) {
+  return of<Navigator>(registry, std::move(world), options);
+}
+
+Navigator::Navigator(Key /*key*/, Registry registry, Owned<World> world, Host host)
+    : registry_(std::move(registry)), host_(host), world_(std::move(world)), finder_(*this) {}
 
 Navigator::~Navigator() = default;
 
 Result<> Navigator::use_plugins(const NavigatorOptions& options) {
-  if (Result<> used = use(Search::interface_name, options.search); !used) return used;
-  return use(Cache::interface_name, options.cache);
+  if (Result<> used = use_first(Search::interface_name, options.search); !used) return used;
+  return use_first(Cache::interface_name, options.cache);
+}
+
+Result<> Navigator::use_first(std::string_view interface_name, std::string_view name) {
+  const Result<Choice> choice = registry_.choose(interface_name, name, {}, &world());
+  if (!choice) return choice.error();
+  adopt(*choice);
+  return {};
 }
 
 Result<> Navigator::use(std::string_view interface_name, std::string_view name, Options options) {
@@ -33,13 +45,10 @@ void Navigator::use_plugins_of(const Navigator& other) {
 
 Result<Choice> Navigator::choose(std::string_view interface_name, std::string_view name,
                                  Options options) const {
-  if (uses(interface_name)) return registry_.choose(interface_name, name, options, &world());
+  if (!plugin_in_use(interface_name).empty())
+    return registry_.choose(interface_name, name, options, &world());
   return Error{Status::unsuitable_plugin, "this " + std::string(kind_name(world().kind())) + " has no '" +
                                               std::string(interface_name) + "' plugin to swap"};
-}
-
-bool Navigator::uses(std::string_view interface_name) const {
-  return interface_name == Search::interface_name || interface_name == Cache::interface_name;
 }
 
 void Navigator::adopt(const Choice& choice) {
@@ -72,7 +81,7 @@ bool Navigator::prepare(Budget budget) {
 
 bool Navigator::prepare(Budget budget, Workers& workers) { return search_->prepare(budget, workers); }
 
-void Navigator::update(Budget& spare) { search_->tend(std::exchange(query_work_, 0), spare); }
+void Navigator::update(Budget& spare) { search_->maintain(std::exchange(query_work_, 0), spare); }
 
 Status Navigator::find(const Request& request, Path& path) {
   finder_.start(request);
@@ -80,31 +89,35 @@ Status Navigator::find(const Request& request, Path& path) {
   return step(finder_, unlimited, path);
 }
 
-Status Navigator::step(Finder& finder, Budget& slice, Path& path) {
-  for (const End* end : {&finder.request_.start, &finder.request_.goal})
+void Navigator::admit(const Request& request) {
+  ignored_options_.report(request, world(), host_);
+  for (const End* end : {&request.start, &request.goal})
     if (end->is_position()) prepare_for(end->kind);
-  if (finder.state_ == Finder::State::starting) {
-    ignored_options_.report(finder.request_, world().kind(), host_);
+}
+
+Status Navigator::step(Finder& finder, Budget& slice, Path& path) {
+  admit(finder.request());
+  if (finder.is_starting()) {
     Budget nothing(0);
     update(nothing);
   }
   const std::uint64_t before = slice.left();
-  Budget patient = patience();
-  patient.spend(finder.expanded());
+  Budget until_repair = world_->label_repair_work();
+  until_repair.spend(finder.expanded());
   Status status = Status::in_progress;
-  if (!patient.unlimited() && patient.left() < before) {
-    status = slice.lend(patient.left(), [&](Budget& part) { return finder.step(part, path); });
-    if (status == Status::in_progress) sharpen_labels(finder.query_.start);
+  if (!until_repair.unlimited() && until_repair.left() < before) {
+    status = slice.lend(until_repair.left(), [&](Budget& part) { return finder.step(part, path); });
+    if (status == Status::in_progress) repair_labels(finder.ends().start);
   }
   if (status == Status::in_progress) status = finder.step(slice, path);
-  query_work_ += before - slice.left();
+  note_work(before - slice.left());
   if ((status == Status::no_path || status == Status::partial) && path.expanded > 0)
-    sharpen_labels(finder.query_.start);
+    repair_labels(finder.ends().start);
   return status;
 }
 
-Owned<Finder> Navigator::make_finder() {
-  prepare_for(End::Kind::at);
+Owned<Finder> Navigator::make_finder(End::Kind ends) {
+  prepare_for(ends);
   return make<Finder>(host_.memory, *this);
 }
 

@@ -2,117 +2,37 @@ export module cairn.navigation:navigator;
 
 import cairn.cache;
 import cairn.core;
-import cairn.graph;
 import cairn.registry;
 import cairn.search;
 import cairn.smoothing;
 import cairn.std;
-import :request;
-import :tightener;
+import :finder;
 
 export namespace cairn {
 
-struct CacheStats {
-  struct Table {
-    std::size_t entries = 0;
-    std::uint64_t hits = 0;
-    std::uint64_t misses = 0;
-  };
-
-  Table paths;
-  Table distances;
-  std::size_t path_capacity = 0;
-};
-
-class BakedWorld;
-class Batch;
-class Navigator;
-class Surveyor;
-
-/// Turns what a search found into the line that a request asks for.
-class Finisher {
+/// Tells a log of the options in a request that mean nothing in a world. Each is told once, since a game asks
+/// in every frame.
+class IgnoredOptions {
 public:
-  Finisher(const Navigator& navigator, Memory memory)
-      : navigator_(navigator), curve_(memory), tightener_(memory) {}
-
-  /// Returns `outcome`, unless the path is too long.
-  Status finish(const Request& request, const Query& query, Status outcome, Path& path);
-  /// Where there are walls, the curve is tightened until it is clear of them.
-  void smooth(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points);
+  inline void report(const Request& request, const World& world, const Host& host) {
+    const WorldTraits& traits = world.traits();
+    const auto tell = [&](bool ignored, bool& told, std::string_view option, std::string_view reason) {
+      if (ignored && !std::exchange(told, true))
+        host.notice(std::string(option) + " has no effect on a " + std::string(kind_name(traits.kind)) +
+                    std::string(reason));
+    };
+    tell(!traits.has_tags && request.filter.tags() != 0, told_filter_, "a filter",
+         ", whose ground has no tags");
+    tell(!traits.has_walls && request.any_angle, told_any_angle_, "any_angle",
+         ", whose paths keep to its edges");
+    tell(!traits.has_cells && request.from_blocked, told_from_blocked_, "from_blocked",
+         ", which has no cells");
+  }
 
 private:
-  const Navigator& navigator_;
-  Vector<Vec3> curve_;
-  Tightener tightener_;
-};
-
-/// One thread's search memory and cache. A query runs: locate the ends, cache, search, smooth.
-class Finder final : private RouteJudge {
-public:
-  static constexpr int max_restarts = 3;
-
-  /// Routes under further filters are not cached.
-  static constexpr std::size_t max_cached_filters = 64;
-
-  /// For `Navigator::step`. A reader's comes from `Navigator::make_finder`, which builds the indexes.
-  explicit Finder(const Navigator& navigator);
-
-  /// On failure the path has no points.
-  Status find(const Request& request, Path& path);
-
-  /// Begins a query to be run in slices, abandoning any other.
-  void start(const Request& request);
-  /// Spends from `slice`, and returns `in_progress` until the query ends. The world may be edited between
-  /// slices: the search then restarts, and after `max_restarts` gives `world_changed_too_often`.
-  Status step(Budget& slice, Path& path);
-  [[nodiscard]] inline int restarts() const { return restarts_; }
-  /// The located ends of the latest query.
-  [[nodiscard]] inline RouteKey ends() const { return {query_.start, query_.goal, filter_number_}; }
-  [[nodiscard]] inline const Navigator& navigator() const { return navigator_; }
-  [[nodiscard]] inline Finisher& finisher() { return finisher_; }
-
-  /// It first drops the paths that edits have outdated, so it takes time in proportion to the cache.
-  CacheStats cache_stats();
-
-private:
-  friend class Navigator;
-  enum class State : std::uint8_t { idle, starting, searching };
-
-  void follow_plugins();
-  Status advance(Budget& slice, Path& path);
-  Status begin(Path& path);
-  Status locate_ends();
-  Status attempt(Path& path);
-  Status settle_for_closest(Path& path);
-  Status recall(Path& path);
-  Status search(Budget& slice, Path& path);
-  void remember(Status status, const Path& path);
-  void choose_cache_key();
-  [[nodiscard]] std::uint64_t expanded() const;
-  bool confirm(Route& route) override;
-
-  const Navigator& navigator_;
-  Owned<SearchContext> context_;
-  Owned<Cache> cache_;
-  std::uint64_t search_generation_ = 0;
-  std::uint64_t cache_generation_ = 0;
-  CacheStats stats_;
-  std::uint64_t swept_version_ = 0;
-  Vector<Arc> scratch_;
-  Finisher finisher_;
-  /// Each is numbered from 1 in the cache's keys.
-  Vector<Filter> filters_;
-
-  Request request_;
-  Query query_;
-  State state_ = State::idle;
-  Status outcome_ = Status::success;
-  std::uint64_t version_ = 0;
-  int restarts_ = 0;
-  bool caching_ = false;
-  std::uint32_t filter_number_ = 0;
-  /// By an earlier search of this query.
-  std::uint64_t expanded_before_ = 0;
+  bool told_filter_ = false;
+  bool told_any_angle_ = false;
+  bool told_from_blocked_ = false;
 };
 
 /// What every kind of navigator is created with. An empty name means the default plugin.
@@ -122,14 +42,28 @@ struct NavigatorOptions {
   Host host = {};
 };
 
-/// The part that all kinds of world share. Its calls are the writer's: no finder may run during one.
+/// A world of any kind, with its plugins. Its calls are the writer's: no finder may run during one.
 class Navigator {
+protected:
+  struct Key {
+    explicit Key() = default;
+  };
+
 public:
+  /// For a world of a program's own kind. The built-in kinds have navigators that make theirs.
+  static Result<Owned<Navigator>> create(const Registry& registry, Owned<World> world,
+                                         const NavigatorOptions& options = {});
+  Navigator(Key key, Registry registry, Owned<World> world, Host host);
   Navigator(const Navigator&) = delete;
   Navigator& operator=(const Navigator&) = delete;
   virtual ~Navigator();
 
-  [[nodiscard]] virtual const World& world() const = 0;
+  [[nodiscard]] inline const World& world() const { return *world_; }
+  /// Edit it at any time; the cache and the searches follow. `Kind` must be the world's class.
+  template <class Kind>
+  [[nodiscard]] Kind& edit() {
+    return static_cast<Kind&>(*world_);
+  }
   [[nodiscard]] inline const Registry& registry() const { return registry_; }
   [[nodiscard]] inline Host host() const { return host_; }
 
@@ -152,7 +86,7 @@ public:
   /// The frame step: spends from `spare` on whatever preprocessing the queries so far make worthwhile.
   void update(Budget& spare);
   /// Builds what locating such an end needs, which the first such query would otherwise do.
-  virtual void prepare_for(End::Kind /*kind*/) {}
+  void prepare_for(End::Kind kind) { world_->prepare_to_locate(kind); }
 
   /// A query on the writer's thread, which may also build lazy indexes.
   Status find(const Request& request, Path& path);
@@ -161,72 +95,71 @@ public:
   [[nodiscard]] CacheStats cache_stats() { return finder_.cache_stats(); }
 
   /// Makes the labels exact, and returns the number of connected parts, ignoring direction.
-  virtual std::size_t label_components() = 0;
+  std::size_t label_components() { return world_->label_components(); }
 
   /// Whether one can go straight between two points. A graph has no walls, so there it is always true.
   [[nodiscard]] bool line_of_sight(Vec3 from, Vec3 to, const Filter* filter = nullptr) const {
-    return !has_walls() || is_clear(from, to, filter);
+    return world_->line_of_sight(from, to, filter);
   }
   /// Whether a route from an earlier version is still the shortest. It may correct the cost.
-  virtual bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const = 0;
+  bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const {
+    return world_->still_shortest(route, filter, scratch);
+  }
   /// False only if no way has opened or become cheaper since that version.
-  [[nodiscard]] virtual bool opened_since(std::uint64_t version) const = 0;
+  [[nodiscard]] bool opened_since(std::uint64_t version) const {
+    return world_->changes().any_cheaper_since(version);
+  }
 
   /// Appends the world and its finished preprocessing, for `BakedWorld` to open.
   /// The notes are the caller's own, and come back from `BakedWorld::notes`.
   void bake(Vector<std::uint8_t>& bytes, Bytes notes = {}) const;
+  /// Offers the search what some search saved for this very world.
+  void restore_tables(ByteReader& tables) { search_->restore(tables); }
 
   /// For another thread, or for a query in slices. It must not be used after the navigator is gone.
-  [[nodiscard]] Owned<Finder> make_finder();
+  /// It builds the indexes for such ends; others are still located, but slowly.
+  [[nodiscard]] Owned<Finder> make_finder(End::Kind ends = End::Kind::at);
   Result<Owned<Smoother>> make_smoother(std::string_view name, Options options = {}) const;
 
+  // For what runs queries on its behalf: finders, batches, floods and crowds.
+
+  /// Tells the log of options that do not apply, and builds what locating the ends needs.
+  void admit(const Request& request);
+  /// What queries have expanded, of which preprocessing may take a share.
+  inline void note_work(std::uint64_t expanded) { query_work_ += expanded; }
+  /// After a search from there has failed, so that the next fails at once.
+  void repair_labels(const Anchor& start) { world_->repair_labels(start); }
+  [[nodiscard]] Owned<Cache> make_cache() const { return cache_choice_->create<Cache>({host_.memory}); }
+  /// Each grows whenever that plugin is swapped.
+  [[nodiscard]] inline std::uint64_t search_generation() const { return search_generation_; }
+  [[nodiscard]] inline std::uint64_t cache_generation() const { return cache_generation_; }
+
 protected:
-  enum class Role : std::uint8_t { start, goal };
+  template <class Kind>
+  static Result<Owned<Kind>> of(const Registry& registry, Owned<World> world,
+                                const NavigatorOptions& options) {
+    Owned<Kind> navigator = make<Kind>(options.host.memory, Key{}, registry, std::move(world), options.host);
+    if (const Result<> used = navigator->use_plugins(options); !used) return used.error();
+    return {std::move(navigator)};
+  }
 
-  Navigator(Registry registry, Host host);
-  /// The last step of creation, once the world exists.
+  /// The last step of creation.
   Result<> use_plugins(const NavigatorOptions& options);
-
-  /// Whether this world has such a plugin.
-  [[nodiscard]] virtual bool uses(std::string_view interface_name) const;
+  /// As `use`, for an interface that has no plugin yet.
+  Result<> use_first(std::string_view interface_name, std::string_view name);
+  /// With `plugin_in_use`, for a world that has further plugins.
   virtual void adopt(const Choice& choice);
 
-  /// Returns a failure, or the status that the query will have if it succeeds.
-  virtual Status locate(const Request& request, Role role, Anchor& anchor, Vector<Arc>& scratch) const = 0;
-  /// False only if there is no path.
-  [[nodiscard]] virtual bool may_connect(const Query& query) const = 0;
-  [[nodiscard]] virtual bool has_walls() const { return true; }
-  [[nodiscard]] virtual bool is_clear(Vec3 /*from*/, Vec3 /*to*/, const Filter* /*filter*/) const {
-    return true;
-  }
-  /// What `Request::max_path_length` limits.
-  [[nodiscard]] virtual std::size_t count_nodes(const Path& path) const { return path.nodes.size(); }
-  /// Sets the points from entry to exit, unless the search has.
-  virtual void write_points(const Request& request, const Query& query, Path& path) const = 0;
-  /// For a partial path: of all that can be reached from the query's start, the place nearest to `target`.
-  [[nodiscard]] virtual Anchor closest_reachable(const Query& query, Vec3 target) const = 0;
-  virtual void write_world(ByteWriter& writer) const = 0;
-
-  /// How many nodes the writer's query may expand before `sharpen_labels` would have been cheaper.
-  [[nodiscard]] virtual Budget patience() const { return {}; }
-  /// Makes `may_connect` exact for this start. Called when a search fails or patience runs out.
-  virtual void sharpen_labels(const Anchor& /*start*/) {}
-
 private:
-  friend class Finder;
-  friend class Finisher;
-  friend class BakedWorld;
-  friend class Batch;
-  friend class Surveyor;
-
   Registry registry_;
   Host host_;
+  Owned<World> world_;
   std::optional<Choice> search_choice_;
   std::optional<Choice> cache_choice_;
   Owned<Search> search_;
   std::uint64_t search_generation_ = 0;
   std::uint64_t cache_generation_ = 0;
-  /// What the writer's queries have expanded since the search was last tended.
+  /// What the writer's queries have expanded since the search was last maintained.
   std::uint64_t query_work_ = 0;
   IgnoredOptions ignored_options_;
   Finder finder_;

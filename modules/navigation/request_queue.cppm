@@ -2,8 +2,8 @@ export module cairn.navigation:request_queue;
 
 import cairn.core;
 import cairn.std;
+import :finder;
 import :navigator;
-import :request;
 
 export namespace cairn {
 

@@ -22,7 +22,7 @@ Result<> Plugin::suits(const World& world) const {
     std::string kinds;
     for (const WorldKind kind : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
       if (includes(worlds, kind)) kinds.append(kinds.empty() ? "" : " or a ").append(kind_name(kind));
-    return refuse("it needs a " + kinds);
+    return refuse("it needs a " + (kinds.empty() ? std::string(kind_name(worlds)) : kinds));
   }
   const std::string_view reason = objection != nullptr ? objection(world) : std::string_view();
   if (!reason.empty()) return refuse(reason);

@@ -42,7 +42,7 @@ export extern "C++" {
     /// Spends from the budget. Returns `in_progress`, `success` or `no_path`.
     virtual Status step(Budget& budget) = 0;
     /// After success, sets the cost and the nodes of an empty path, and whether it is approximate.
-    /// Where the nodes do not settle the way, as on a mesh, it sets the points too.
+    /// Where the nodes do not settle the way, as on a mesh, it sets the points and the links too.
     virtual void write_route(Path& path) = 0;
     /// Nodes expanded since `start`.
     [[nodiscard]] virtual std::uint64_t expanded() const = 0;
@@ -88,6 +88,8 @@ export extern "C++" {
     /// The writer's call for preprocessing that nobody asked for. It comes before each of the writer's
     /// queries with nothing to `spare`, and once a frame with that frame's budget. `query_work` is what those
     /// queries have expanded since the last call, of which a search may spend a bounded share besides.
+    virtual void maintain(std::uint64_t query_work, Budget& spare) { tend(query_work, spare); }
+    /// Its former name, which a search may override instead.
     virtual void tend(std::uint64_t /*query_work*/, Budget& spare) {
       Workers this_thread;
       if (!spare.spent()) prepare(spare, this_thread);

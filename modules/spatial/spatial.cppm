@@ -7,10 +7,10 @@ import cairn.std;
 
 export namespace cairn {
 
-/// What an index holds. A node is indexed as a link to itself; a self loop is not an edge to stand on.
+/// What an index holds. A node is indexed as a pair with itself; a self loop is not an edge to stand on.
 enum class Subject : std::uint8_t { nodes, edges };
 
-/// The nearest link among those considered. Of equally near ones, that with the lowest ids wins.
+/// The nearest pair among those considered. Of equally near ones, that with the lowest ids wins.
 class Nearest {
 public:
   inline Nearest(const Graph& graph, Vec3 point, double reach)
@@ -22,16 +22,16 @@ public:
     scratch_ = &scratch;
   }
 
-  inline void consider(Link link) {
-    const Vec3 from = position(link.first);
-    const Vec3 to = position(link.second);
+  inline void consider(NodePair pair) {
+    const Vec3 from = position(pair.first);
+    const Vec3 to = position(pair.second);
     const double fraction = nearest_fraction(from, to, point_);
     const Vec3 foot = fraction == 1 ? to : mix(from, to, fraction);
     const double squared = cairn::squared_distance(point_, foot);
-    if (squared > squared_ || (squared == squared_ && !(link < link_))) return;
-    if (filter_ != nullptr && is_closed(link)) return;
+    if (squared > squared_ || (squared == squared_ && !(pair < pair_))) return;
+    if (filter_ != nullptr && is_closed(pair)) return;
     squared_ = squared;
-    link_ = link;
+    pair_ = pair;
     fraction_ = fraction;
     foot_ = foot;
   }
@@ -40,16 +40,18 @@ public:
   [[nodiscard]] inline bool rules_out(double squared) const { return squared > squared_ * (1 + 1e-9); }
 
   [[nodiscard]] inline Vec3 point() const { return point_; }
-  [[nodiscard]] inline bool found() const { return link_.first != no_node; }
-  [[nodiscard]] inline Link link() const { return link_; }
-  /// To the link found; until then, the reach.
+  [[nodiscard]] inline bool found() const { return pair_.first != no_node; }
+  [[nodiscard]] inline NodePair pair() const { return pair_; }
+  /// Its former name.
+  [[nodiscard]] inline NodePair link() const { return pair_; }
+  /// To the pair found; until then, the reach.
   [[nodiscard]] inline double squared_distance() const { return squared_; }
 
-  /// The nearest point of the link. At either end of an edge, that is the node.
+  /// The nearest point of the pair. At either end of an edge, that is the node.
   [[nodiscard]] inline Anchor anchor() const {
-    if (fraction_ == 0) return {foot_, link_.first};
-    if (fraction_ == 1) return {foot_, link_.second};
-    return {foot_, link_.first, link_.second, fraction_};
+    if (fraction_ == 0) return {foot_, pair_.first};
+    if (fraction_ == 1) return {foot_, pair_.second};
+    return {foot_, pair_.first, pair_.second, fraction_};
   }
 
 private:
@@ -57,11 +59,11 @@ private:
     return positions_ != nullptr ? positions_[node] : graph_.position(node);
   }
 
-  [[nodiscard]] bool is_closed(Link link) const {
+  [[nodiscard]] bool is_closed(NodePair pair) const {
     const auto closed = [&](NodeId from, NodeId to) {
       return cheapest_cost(graph_.arcs_from(from, *scratch_), to, filter_) == infinity;
     };
-    return link.first != link.second && closed(link.first, link.second) && closed(link.second, link.first);
+    return pair.first != pair.second && closed(pair.first, pair.second) && closed(pair.second, pair.first);
   }
 
   const Graph& graph_;
@@ -70,42 +72,53 @@ private:
   const Vec3* positions_;
   Vec3 point_;
   double squared_;
-  Link link_;
+  NodePair pair_;
   double fraction_ = 0;
   Vec3 foot_;
 };
 
-/// Visits every link of the graph; an edge once for each of its arcs.
+/// Visits every pair of the graph; an edge once for each of its arcs.
 template <class Visit>
-void for_each_link(const Graph& graph, Subject subject, Vector<Arc>& scratch, Visit visit) {
-  if (subject == Subject::nodes) return for_each_node(graph, [&](NodeId node) { visit(Link{node, node}); });
+void for_each_pair(const Graph& graph, Subject subject, Vector<Arc>& scratch, Visit visit) {
+  if (subject == Subject::nodes)
+    return for_each_node(graph, [&](NodeId node) { visit(NodePair{node, node}); });
   for_each_arc(graph, scratch, [&](NodeId from, const Arc& arc) {
-    if (from != arc.target) visit(Link::between(from, arc.target));
+    if (from != arc.target) visit(NodePair::between(from, arc.target));
   });
 }
 
-inline void sort_and_deduplicate(Vector<Link>& links) {
-  std::sort(links.begin(), links.end());
-  links.erase(std::unique(links.begin(), links.end()), links.end());
+inline void sort_and_deduplicate(Vector<NodePair>& pairs) {
+  std::sort(pairs.begin(), pairs.end());
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
 }
 
-/// Every link of the graph, once, in order.
-inline Vector<Link> all_links(const Graph& graph, Subject subject, Memory memory) {
-  Vector<Link> links(memory);
+/// Every pair of the graph, once, in order.
+inline Vector<NodePair> all_pairs(const Graph& graph, Subject subject, Memory memory) {
+  Vector<NodePair> pairs(memory);
   Vector<Arc> scratch(memory);
-  for_each_link(graph, subject, scratch, [&](Link link) { links.push_back(link); });
-  sort_and_deduplicate(links);
-  return links;
+  for_each_pair(graph, subject, scratch, [&](NodePair pair) { pairs.push_back(pair); });
+  sort_and_deduplicate(pairs);
+  return pairs;
+}
+
+// Their former names.
+template <class Visit>
+void for_each_link(const Graph& graph, Subject subject, Vector<Arc>& scratch, Visit visit) {
+  for_each_pair(graph, subject, scratch, visit);
+}
+inline Vector<NodePair> all_links(const Graph& graph, Subject subject, Memory memory) {
+  return all_pairs(graph, subject, memory);
 }
 
 /// The shape and load of an index. One without cells leaves their figures at 0.
 struct SpatialStats {
+  /// How many pairs it holds.
   std::size_t links = 0;
   Vec3 origin;
   double cell_size = 0;
   std::size_t columns = 0;
   std::size_t rows = 0;
-  /// A link counts once for each cell that it crosses.
+  /// A pair counts once for each cell that it crosses.
   std::size_t cell_entries = 0;
   std::size_t fullest_cell = 0;
 };
@@ -127,18 +140,18 @@ export extern "C++" {
 
     virtual ~SpatialIndex() = default;
 
-    virtual void insert(Link link) = 0;
+    virtual void insert(NodePair pair) = 0;
     /// Called while the nodes are where they were at `insert`.
-    virtual void erase(Link link) = 0;
+    virtual void erase(NodePair pair) = 0;
     /// The edit is over. No query comes between an `erase` and this.
     virtual void settle() {}
     /// Whether the graph has changed so much that building afresh would pay.
     [[nodiscard]] virtual bool outgrown() const { return false; }
 
-    /// Has `nearest` consider every link that could win.
+    /// Has `nearest` consider every pair that could win.
     virtual void find_nearest(Nearest& nearest, Vector<Arc>& scratch) const = 0;
-    /// Appends at least every link that touches the box. Others and repeats are allowed.
-    virtual void find_candidates(const Box& box, Vector<Link>& links) const = 0;
+    /// Appends at least every pair that touches the box. Others and repeats are allowed.
+    virtual void find_candidates(const Box& box, Vector<NodePair>& pairs) const = 0;
     [[nodiscard]] virtual SpatialStats stats() const { return {}; }
   };
 

@@ -24,8 +24,8 @@ bool stays_in_free_cells(const GridPair& model, const Vector<Vec3>& points) {
 
 /// `costs_from` is the oracle. `ends` are a start and some goals, all nodes that exist and are free.
 template <class Costs>
-void check_floods(Surveyor& surveyor, const Filter& filter, const std::vector<NodeId>& ends, Costs costs_from,
-                  std::size_t id_limit) {
+void check_floods(FloodFinder& floods, const Filter& filter, const std::vector<NodeId>& ends,
+                  Costs costs_from, std::size_t id_limit) {
   const Request request{.start = End::node(ends[0]), .goal = {}, .filter = filter};
   const std::vector<double> costs = costs_from(ends[0]);
   std::vector<End> goals;
@@ -38,7 +38,7 @@ void check_floods(Surveyor& surveyor, const Filter& filter, const std::vector<No
 
   Path path;
   std::size_t chosen = 0;
-  const Status status = surveyor.find_nearest(request, goals, path, chosen);
+  const Status status = floods.find_nearest(request, goals, path, chosen);
   BOOST_TEST_REQUIRE(close(has_path(status) ? path.cost : infinity, to_nearest(costs)));
   if (has_path(status))
     BOOST_TEST_REQUIRE((path.nodes.front() == ends[0] && path.nodes.back() == goals.at(chosen).id &&
@@ -46,7 +46,7 @@ void check_floods(Surveyor& surveyor, const Filter& filter, const std::vector<No
 
   const double budget = costs[ends[1]] < infinity ? costs[ends[1]] : 5;
   std::span<const Reached> reached;
-  BOOST_TEST_REQUIRE(has_path(surveyor.find_range(request, budget, reached)));
+  BOOST_TEST_REQUIRE(has_path(floods.find_range(request, budget, reached)));
   BOOST_TEST_REQUIRE(std::ranges::count_if(costs, [&](double cost) {
                        return cost <= budget * (1 + 1e-12);
                      }) == std::ssize(reached));
@@ -54,14 +54,14 @@ void check_floods(Surveyor& surveyor, const Filter& filter, const std::vector<No
   for (const Reached& node : reached) BOOST_TEST_REQUIRE(close(node.cost, costs[node.node]));
 
   FlowField field;
-  BOOST_TEST_REQUIRE(has_path(surveyor.find_flow(request, goals, infinity, field)));
+  BOOST_TEST_REQUIRE(has_path(floods.find_flow(request, goals, infinity, field)));
   BOOST_TEST_REQUIRE((field.costs.size() == id_limit && close(field.costs[ends[0]], to_nearest(costs))));
   NodeId node = ends[0];
   for (std::size_t steps = 0; field.next[node] != no_node; node = field.next[node]) {
     BOOST_TEST_REQUIRE((++steps < id_limit && close(costs[node] + field.costs[node], field.costs[ends[0]])));
     FlowStep step;
     BOOST_TEST_REQUIRE(
-        (has_path(surveyor.read_flow(field, End::node(node), step)) && step.node == field.next[node]));
+        (has_path(floods.read_flow(field, End::node(node), step)) && step.node == field.next[node]));
   }
   BOOST_TEST_REQUIRE((field.costs[node] == infinity || std::ranges::count(goals, node, &End::id) > 0));
 }
@@ -146,7 +146,7 @@ BOOST_AUTO_TEST_CASE(on_a_graph_they_agree_with_the_oracle) {
         GraphPair pair(seed, {});
         for (int edit = 0; edit < 30; ++edit) edit % 3 == 0 ? pair.edit() : retag_an_edge(pair);
         const auto borrowed = must(BorrowedNavigator::create(registry_under_test(), pair.graph.graph()));
-        const auto surveyor = must(Surveyor::create(
+        const auto floods = must(FloodFinder::create(
             seed % 2 == 0 ? static_cast<Navigator&>(*borrowed) : *pair.navigator, plugin.name));
         const std::size_t limit = pair.graph.graph().id_limit();
         for (const Taste& taste : tastes) {
@@ -154,7 +154,7 @@ BOOST_AUTO_TEST_CASE(on_a_graph_they_agree_with_the_oracle) {
           std::vector<NodeId> ends(2 + pair.random.below(seed % 4 == 0 ? 25 : 3));
           for (NodeId& node : ends) node = pair.node();
           check_floods(
-              *surveyor, taste.filter(), ends,
+              *floods, taste.filter(), ends,
               [&](NodeId start) {
                 std::vector<double> costs(limit, infinity);
                 for (const auto& [node, cost] : model.costs_from(start)) costs[node] = cost;
@@ -172,7 +172,7 @@ BOOST_AUTO_TEST_CASE(on_a_graph_they_agree_with_the_oracle) {
               least = std::min(least, path.cost);
           std::size_t chosen = 0;
           BOOST_TEST_REQUIRE(close(
-              has_path(surveyor->find_nearest(request, goals, path, chosen)) ? path.cost : infinity, least));
+              has_path(floods->find_nearest(request, goals, path, chosen)) ? path.cost : infinity, least));
         }
       }
   }
@@ -185,14 +185,14 @@ BOOST_AUTO_TEST_CASE(on_a_grid_they_agree_with_the_oracle) {
         pair.set_rules({static_cast<Diagonal>(seed % 4), seed % 3 == 0 ? 0.8 : square_root_of_two});
         for (int edit = 0; edit < 14; ++edit) edit_a_tagged_grid(pair);
         pair.set_cost(pair.area(5), pair.random.between(0.5, 3));
-        const auto surveyor = must(Surveyor::create(*pair.navigator, plugin.name));
+        const auto floods = must(FloodFinder::create(*pair.navigator, plugin.name));
         for (const Taste& taste : tastes) {
           const GridPair model = model_under(pair, taste);
           std::vector<NodeId> ends;
           while (ends.size() < (seed % 5 == 0 ? 20U : 3U))
             if (const Cell cell = pair.cell(); model.is_free(cell)) ends.push_back(pair.grid.node_of(cell));
           check_floods(
-              *surveyor, taste.filter(), ends,
+              *floods, taste.filter(), ends,
               [&](NodeId start) { return model.costs_from(pair.grid.cell_of(start)); },
               pair.grid.cell_count());
         }

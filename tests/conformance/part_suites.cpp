@@ -96,8 +96,8 @@ BOOST_AUTO_TEST_CASE(it_finds_the_true_nearest_through_edits) {
         BOOST_TEST_REQUIRE(found.found() == (expected <= reach && expected < infinity));
         if (found.found()) BOOST_TEST_REQUIRE(close(distance(found.anchor().point, point), expected));
         Nearest among_all(pair.graph.graph(), point, reach);
-        for_each_link(pair.graph.graph(), subject, scratch, [&](Link link) { among_all.consider(link); });
-        BOOST_TEST_REQUIRE((found.link() == among_all.link()), "a tie did not go to the lowest ids");
+        for_each_pair(pair.graph.graph(), subject, scratch, [&](NodePair link) { among_all.consider(link); });
+        BOOST_TEST_REQUIRE((found.pair() == among_all.link()), "a tie did not go to the lowest ids");
       }
     }
   });
@@ -112,11 +112,11 @@ BOOST_AUTO_TEST_CASE(it_follows_a_hub_of_many_links) {
     const NodeId hub = must(graph.add_node({}));
     for (int spoke = 0; spoke < (seed == 0 ? 60 : 400); ++spoke)
       must(graph.add_edge({hub, must(graph.add_node(anywhere()))}));
-    Vector<Link> found;
+    Vector<NodePair> found;
     for (int round = 0; round < 10; ++round) {
       const Box box = box_around(anywhere(), anywhere());
-      Vector<Link> expected = all_links(graph.graph(), Subject::edges, {});
-      std::erase_if(expected, [&](Link link) {
+      Vector<NodePair> expected = all_pairs(graph.graph(), Subject::edges, {});
+      std::erase_if(expected, [&](NodePair link) {
         return !box.touches(graph.position(link.first), graph.position(link.second));
       });
       navigator->find_in_box(Subject::edges, box, found);
@@ -132,13 +132,13 @@ BOOST_AUTO_TEST_CASE(it_follows_a_hub_of_many_links) {
 BOOST_AUTO_TEST_CASE(it_finds_all_that_touches_a_box) {
   for_each_plugin(SpatialIndex::interface_name, 6, [](std::string_view name, std::uint64_t seed) {
     GraphPair pair(seed, {.spatial = name});
-    Vector<Link> found;
+    Vector<NodePair> found;
     for (int round = 0; round < 100; ++round) {
       pair.edit();
       const Box box = box_around(pair.point(), pair.point());
       for (const Subject subject : {Subject::nodes, Subject::edges}) {
-        Vector<Link> expected = all_links(pair.graph.graph(), subject, {});
-        std::erase_if(expected, [&](Link link) {
+        Vector<NodePair> expected = all_pairs(pair.graph.graph(), subject, {});
+        std::erase_if(expected, [&](NodePair link) {
           return !box.touches(pair.model.nodes[link.first], pair.model.nodes[link.second]);
         });
         pair.navigator->find_in_box(subject, box, found);
@@ -152,9 +152,9 @@ BOOST_AUTO_TEST_CASE(of_two_nodes_in_one_place_the_lower_id_wins) {
   for_each_plugin(SpatialIndex::interface_name, 1, [](std::string_view name, std::uint64_t /*seed*/) {
     const auto navigator = must(WaypointNavigator::create(registry_under_test(), {.spatial = name}));
     for (const double x : {9, 3, 3}) must(navigator->graph().add_node({x, 3}));
-    BOOST_TEST(navigator->nearest(Subject::nodes, {3, 4}).link().first == 1U);
+    BOOST_TEST(navigator->nearest(Subject::nodes, {3, 4}).pair().first == 1U);
     must(navigator->graph().move_node(0, {3, 3}));
-    BOOST_TEST(navigator->nearest(Subject::nodes, {3, 4}).link().first == 0U);
+    BOOST_TEST(navigator->nearest(Subject::nodes, {3, 4}).pair().first == 0U);
   });
 }
 

@@ -60,7 +60,7 @@ bool put_to_work(const Plugin& plugin, Navigator& navigator, Memory memory) {
   }
   if (role == Flood::interface_name) {
     std::size_t chosen = 0;
-    return has_path(must(Surveyor::create(navigator, plugin.name))
+    return has_path(must(FloodFinder::create(navigator, plugin.name))
                         ->find_nearest(request, {&request.goal, 1}, path, chosen));
   }
   if (role == Smoother::interface_name) {

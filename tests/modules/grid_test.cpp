@@ -210,13 +210,13 @@ BOOST_AUTO_TEST_CASE(of_equal_paths_the_shortest_is_taken) {
       pair.navigator->find(request, path);
       BOOST_TEST((plugin.approximate || is_best(path.nodes)), plugin.name << ", seed " << seed);
     }
-    const auto surveyor = must(Surveyor::create(*pair.navigator));
+    const auto floods = must(FloodFinder::create(*pair.navigator));
     std::size_t chosen = 0;
-    surveyor->find_nearest(request, {&request.goal, 1}, path, chosen);
+    floods->find_nearest(request, {&request.goal, 1}, path, chosen);
     BOOST_TEST((is_best(path.nodes) && path.cost == pair.grid.cost_via(path.nodes)),
                "nearest, seed " << seed);
     FlowField field;
-    surveyor->find_flow(request, {&request.goal, 1}, infinity, field);
+    floods->find_flow(request, {&request.goal, 1}, infinity, field);
     std::vector<NodeId> led{pair.grid.node_of(start)};
     while (field.next[led.back()] != no_node) led.push_back(field.next[led.back()]);
     BOOST_TEST((is_best(led) && field.costs[led.front()] == path.cost), "flow, seed " << seed);
@@ -236,7 +236,7 @@ BOOST_AUTO_TEST_CASE(a_path_along_a_row_keeps_to_it_under_every_diagonal_cost) {
       Path path;
       BOOST_TEST((has_path(pair.navigator->find(request, path)) && std::ranges::none_of(path.nodes, strays)));
       FlowField field;
-      must(Surveyor::create(*pair.navigator))->find_flow(request, {&request.goal, 1}, infinity, field);
+      must(FloodFinder::create(*pair.navigator))->find_flow(request, {&request.goal, 1}, infinity, field);
       for (NodeId node = path.nodes.front(); node != no_node; node = field.next[node])
         BOOST_TEST(!strays(node));
     }

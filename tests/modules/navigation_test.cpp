@@ -212,11 +212,11 @@ BOOST_AUTO_TEST_CASE(an_edit_drops_only_the_paths_that_it_could_change) {
   BOOST_TEST((scene.cached(0, 10) && !scene.cached(60, 70) && scene.path.cost == 14));
 }
 
-BOOST_AUTO_TEST_CASE(a_shortcut_is_not_lost_when_the_journal_overflows) {
+BOOST_AUTO_TEST_CASE(a_shortcut_is_not_lost_when_the_change_log_overflows) {
   Sketch scene({{0, 0}, {10, 0}, {5, 5}, {900, 0}, {901, 0}}, {{0, 2}, {2, 1}, {3, 4}});
   scene.find(0, 1);
   must(scene.graph.add_edge({0, 1}));
-  for (std::size_t move = 0; move < 3 * ShortcutJournal::capacity; ++move)
+  for (std::size_t move = 0; move < 3 * ChangeLog::capacity; ++move)
     must(scene.graph.move_node(4, {move % 2 == 0 ? 902.0 : 901.0, 0}));
   BOOST_TEST(scene.cost(0, 1) == 10);
 }

@@ -94,7 +94,7 @@ class Wavefront final : public Search {
 public:
   // The registry has checked that the world is of a kind that the plugin declares.
   Wavefront(const Setup& setup, const Settings& /*settings*/)
-      : world_(static_cast<const GraphWorld&>(setup.world)), memory_(setup.memory) {}
+      : world_(*setup.world.as<GraphWorld>()), memory_(setup.memory) {}
 
   [[nodiscard]] Owned<SearchContext> make_context() const override {
     return make<WavefrontContext>(memory_, world_, memory_);

@@ -106,6 +106,11 @@ bool ChunkBuilder::place(const Piece& piece, const Feature* owner, bool opens) {
   return uncut && !lost_any;
 }
 
+void ChunkBuilder::hold_imported(Shared<const Chunk> chunk) {
+  surface_.set_chunk(surface_.add_slot({}), std::move(chunk));
+  contents_.push_back(share<ChunkContents>(memory_, memory_));
+}
+
 void ChunkBuilder::set_outlines(std::span<const Piece> outlines) {
   Vector<const Piece*> pieces(memory_);
   for (const Piece& outline : outlines) {
@@ -148,7 +153,7 @@ void ChunkBuilder::add_region(const Rect& region) {
 Vector<Rect> ChunkBuilder::regions() const {
   const Rect range{{-max_steps, -max_steps}, {max_steps, max_steps}};
   Vector<Rect> all(memory_);
-  // Imported polygons that are searched as they are have a slot, but no contents and no square.
+  if (surface_.chunk_size() == 0) return all;
   for (std::uint32_t slot = 0; slot < contents_.size(); ++slot) {
     if (contents_[slot]->hidden) continue;
     const Rect frame = surface_.frame(surface_.layout().key(slot));
@@ -170,7 +175,6 @@ void ChunkBuilder::add(const Feature& feature) {
 void ChunkBuilder::remove(const Feature& feature) {
   const auto owned = [&](const ChunkContents::Entry& entry) { return entry.owner == &feature; };
   surface_.find_slot(feature.figure.bounds().grown(margin_ * mitre_limit + 1), [&](std::uint32_t slot) {
-    if (slot >= contents_.size()) return false;
     if (std::any_of(contents_[slot]->entries.begin(), contents_[slot]->entries.end(), owned))
       std::erase_if(touch(slot, true).entries, owned);
     return false;
@@ -185,7 +189,6 @@ void ChunkBuilder::hide_all() {
 
 void ChunkBuilder::reveal(const Rect& box) {
   surface_.find_slot(box, [&](std::uint32_t slot) {
-    if (slot >= contents_.size()) return false;
     if (contents_[slot]->hidden && surface_.frame(surface_.layout().key(slot)).overlaps(box))
       touch(slot, true).hidden = false;
     return false;
@@ -195,7 +198,6 @@ void ChunkBuilder::reveal(const Rect& box) {
 void ChunkBuilder::find_features(const Rect& box, const ChunkBuilder* except,
                                  Vector<const Feature*>& found) const {
   surface_.find_slot(box, [&](std::uint32_t slot) {
-    if (slot >= contents_.size()) return false;
     const std::uint32_t theirs = except != nullptr ? slot_in(*except, slot) : no_index;
     if (theirs != no_index && except->contents_[theirs] == contents_[slot]) return false;
     for (const ChunkContents::Entry& entry : contents_[slot]->entries)

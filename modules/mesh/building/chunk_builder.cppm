@@ -2,12 +2,10 @@
 export module cairn.mesh:chunk_builder;
 
 import cairn.core;
+import cairn.mesh.world;
 import cairn.std;
-import :chunk;
 import :figure;
-import :plane;
 import :scene;
-import :surface;
 
 export namespace cairn::meshing {
 
@@ -26,9 +24,10 @@ public:
         strays_(memory) {}
 
   [[nodiscard]] inline const Surface& surface() const { return surface_; }
-  [[nodiscard]] inline Surface& surface() { return surface_; }
   [[nodiscard]] inline std::size_t dirty_count() const { return dirty_.size(); }
 
+  /// With a chunk size of 0: the only chunk.
+  void hold_imported(Shared<const Chunk> chunk);
   /// Comes first. From then on there are chunks only where the outlines are.
   void set_outlines(std::span<const Piece> outlines);
   void add_region(const Rect& region);

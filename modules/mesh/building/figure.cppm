@@ -2,18 +2,11 @@
 export module cairn.mesh:figure;
 
 import cairn.core;
+import cairn.mesh.world;
 import cairn.std;
-import :plane;
 import :shape;
 
 export namespace cairn::meshing {
-
-inline constexpr std::uint32_t no_index = ~std::uint32_t{0};
-
-template <class Items>
-constexpr std::uint32_t count_of(const Items& items) {
-  return static_cast<std::uint32_t>(items.size());
-}
 
 /// Rings that keep the shape on their left. A ring of two points is a wall of no thickness.
 struct Figure {

@@ -2,10 +2,9 @@
 export module cairn.mesh:scene;
 
 import cairn.core;
+import cairn.mesh.world;
 import cairn.std;
-import :chunk;
 import :figure;
-import :plane;
 import :shape;
 
 export namespace cairn::meshing {

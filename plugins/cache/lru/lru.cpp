@@ -55,10 +55,10 @@ public:
   LruCache(const Setup& setup, const Settings& settings)
       : capacity_(settings.whole("capacity")), max_path_length_(settings.whole("max_path_length")),
         entries_(1, setup.memory), buckets_(16, setup.memory), nodes_(setup.memory), points_(setup.memory),
-        route_(setup.memory), distances_(setup.memory, settings.whole("distances")) {}
+        links_(setup.memory), route_(setup.memory), distances_(setup.memory, settings.whole("distances")) {}
 
   const Route* find(const RouteKey& key, RouteJudge& judge) override {
-    const Index index = link_to(key);
+    const Index index = entry_for(key);
     if (index == head || !judge_entry(index, judge)) return nullptr;
     leave_ring(index);
     enter_ring(index);
@@ -67,7 +67,7 @@ public:
 
   void store(const RouteKey& key, const Path& path, std::uint64_t version) override {
     if (capacity_ == 0 || std::max(path.nodes.size(), path.points.size()) > max_path_length_) return;
-    if (link_to(key) != head) drop(link_to(key));
+    if (entry_for(key) != head) drop(entry_for(key));
     if (count_ == capacity_) drop(entries_[head].newer);
     if (count_ == buckets_.size()) double_buckets();
     if (spare_ == head) {
@@ -76,12 +76,19 @@ public:
     }
     const Index index = spare_;
     spare_ = entries_[index].next;
-    entries_[index] = {
-        key, path.cost, version, nodes_.write(path.nodes), points_.write(path.points), path.approximate};
+    entries_[index] = {key,
+                       path.cost,
+                       version,
+                       nodes_.write(path.nodes),
+                       points_.write(path.points),
+                       links_.write(path.links),
+                       path.approximate};
     enter_bucket(index);
     enter_ring(index);
     ++count_;
   }
+
+  [[nodiscard]] bool keeps_links() const override { return true; }
 
   void sweep(RouteJudge& judge) override {
     for (Index index = entries_[head].older; index != head;) {
@@ -114,6 +121,7 @@ private:
     std::uint64_t version = 0;
     ChunkChains<NodeId>::Chain nodes;
     ChunkChains<Vec3>::Chain points;
+    ChunkChains<PathLink>::Chain links;
     bool approximate = false;
     Index next = head; ///< In its bucket, or among the spares.
     Index newer = head;
@@ -122,10 +130,10 @@ private:
 
   Index& bucket_for(const RouteKey& key) { return buckets_[key.hash() & (buckets_.size() - 1)]; }
 
-  Index& link_to(const RouteKey& key) {
-    Index* link = &bucket_for(key);
-    while (*link != head && !(entries_[*link].key == key)) link = &entries_[*link].next;
-    return *link;
+  Index& entry_for(const RouteKey& key) {
+    Index* chain = &bucket_for(key);
+    while (*chain != head && !(entries_[*chain].key == key)) chain = &entries_[*chain].next;
+    return *chain;
   }
 
   void enter_bucket(Index index) {
@@ -154,10 +162,11 @@ private:
 
   void drop(Index index) {
     Entry& entry = entries_[index];
-    link_to(entry.key) = entry.next;
+    entry_for(entry.key) = entry.next;
     leave_ring(index);
     nodes_.release(entry.nodes);
     points_.release(entry.points);
+    links_.release(entry.links);
     entry.next = spare_;
     spare_ = index;
     --count_;
@@ -172,6 +181,7 @@ private:
     route_.approximate = entry.approximate;
     nodes_.read(entry.nodes, route_.nodes);
     points_.read(entry.points, route_.points);
+    links_.read(entry.links, route_.links);
     if (!judge.confirm(route_)) {
       drop(index);
       return false;
@@ -189,6 +199,7 @@ private:
   Index spare_ = head;
   ChunkChains<NodeId> nodes_;
   ChunkChains<Vec3> points_;
+  ChunkChains<PathLink> links_;
   Route route_;
   DistanceTable distances_;
 };

@@ -13,7 +13,7 @@ namespace {
 class GraphFloodSteps {
 public:
   GraphFloodSteps(const World& world, Memory memory)
-      : world_(static_cast<const GraphWorld&>(world)), sources_(memory), scratch_(memory), arcs_(memory) {}
+      : world_(*world.as<GraphWorld>()), sources_(memory), scratch_(memory), arcs_(memory) {}
 
   void aim(const FloodQuery& query) {
     if (!query.backward || world_.knows_sources() || sources_version_ == world_.version()) return;
@@ -59,8 +59,7 @@ private:
 class GridFloodSteps {
 public:
   GridFloodSteps(const World& world, Memory memory)
-      : grid_(static_cast<const Grid&>(world)), arcs_(directions.size(), memory),
-        straightest_(grid_, memory) {}
+      : grid_(*world.as<Grid>()), arcs_(directions.size(), memory), straightest_(grid_, memory) {}
 
   /// A route's ties are broken as a search's are. A whole flood reports its sums, so they must be true ones.
   void aim(const FloodQuery& query) {
@@ -166,7 +165,7 @@ public:
     return query_.exits.empty() || exits_.state(node) == NodeState::unseen ? infinity : exits_[node].cost;
   }
   [[nodiscard]] std::uint32_t tie(NodeId node) const { return node; }
-  void glimpse(NodeId /*node*/) const {}
+  void prefetch_node(NodeId /*node*/) const {}
   void expect(NodeId node) const { steps_.expect(node); }
 
 private:

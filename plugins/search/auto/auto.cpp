@@ -16,12 +16,12 @@ Owned<Search> search_named(std::string_view name, const Search::Setup& setup) {
 }
 
 /// Stands for the fastest search of a kind of world, which itself falls back while it has to.
-class StandIn final : public Search {
+class StandIn final : public MaintainedSearch {
 public:
   StandIn(std::string_view name, Owned<Search> search) : name_(name), search_(std::move(search)) {}
 
   bool prepare(Budget& budget, Workers& workers) override { return search_->prepare(budget, workers); }
-  void tend(std::uint64_t query_work, Budget& spare) override { search_->tend(query_work, spare); }
+  void maintain(std::uint64_t query_work, Budget& spare) override { search_->maintain(query_work, spare); }
   [[nodiscard]] bool takes_filters() const override { return search_->takes_filters(); }
   [[nodiscard]] Owned<SearchContext> make_context() const override { return search_->make_context(); }
   void list_key_nodes(Vector<NodeId>& nodes) const override { search_->list_key_nodes(nodes); }
@@ -43,7 +43,7 @@ private:
 };
 
 /// A hierarchy that falls back on landmarks, which fall back on A*.
-class GraphAccelerators final : public Search {
+class GraphAccelerators final : public MaintainedSearch {
 public:
   GraphAccelerators(const GraphWorld& world, Owned<Search> landmarks, Owned<Search> hierarchy)
       : policy_(world), landmarks_(std::move(landmarks)), hierarchy_(std::move(hierarchy)) {}
@@ -53,12 +53,12 @@ public:
            (landmarks_->prepare(budget, workers) && hierarchy_->prepare(budget, workers));
   }
 
-  void tend(std::uint64_t query_work, Budget& spare) override {
+  void maintain(std::uint64_t query_work, Budget& spare) override {
     if (policy_.is_small()) return;
     policy_.observe(query_work, !spare.spent(), answers(*landmarks_));
     Budget nothing(0);
-    landmarks_->tend(query_work, nothing);
-    hierarchy_->tend(query_work, nothing);
+    landmarks_->maintain(query_work, nothing);
+    hierarchy_->maintain(query_work, nothing);
     Workers this_thread;
     const bool guided = answers(*landmarks_);
     if (Budget share(guided ? policy_.for_hierarchy(query_work) : policy_.for_landmarks(query_work));
@@ -80,7 +80,7 @@ public:
     if (ranks.active.empty()) return state;
     state.active = guide.active.empty() ? "landmarks" : "astar";
     if (!guide.active.empty())
-      state.reason = policy_.excuse();
+      state.reason = policy_.reason_for_astar();
     else if (policy_.wants_hierarchy() || ranks.work_in_all > 0)
       state.reason = ranks.reason;
     else
@@ -115,14 +115,12 @@ private:
   Owned<Search> hierarchy_;
 };
 
-/// For a mesh, in a build that has no search of meshes. The mesh still answers every other question.
+/// For a world that no search in the registry suits. It still answers every other question.
 class MissingSearch final : public Search {
 public:
-  explicit MissingSearch(Memory memory) : memory_(memory) {}
+  MissingSearch(Memory memory, std::string_view reason) : memory_(memory), reason_(reason) {}
 
-  [[nodiscard]] SearchState state() const override {
-    return {.reason = "this build has neither polyanya nor funnel"};
-  }
+  [[nodiscard]] SearchState state() const override { return {.reason = reason_}; }
   [[nodiscard]] Owned<SearchContext> make_context() const override { return make<Context>(memory_); }
 
 private:
@@ -134,6 +132,7 @@ private:
   };
 
   Memory memory_;
+  std::string_view reason_;
 };
 
 /// A build without the fastest plugins gets the best that it has.
@@ -143,16 +142,23 @@ Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& /*set
     Search::Setup above = setup;
     above.fallback = landmarks.get();
     if (Owned<Search> hierarchy = search_named("hierarchy", above))
-      return make<GraphAccelerators>(setup.memory, static_cast<const GraphWorld&>(setup.world),
-                                     std::move(landmarks), std::move(hierarchy));
+      return make<GraphAccelerators>(setup.memory, *setup.world.as<GraphWorld>(), std::move(landmarks),
+                                     std::move(hierarchy));
   }
   for (const std::string_view name : {"polyanya", "funnel", "jps-plus-bounds", "jps", "landmarks"})
     if (const Result<Choice> choice = setup.registry.choose(Search::interface_name, name);
         choice && includes(choice->plugin().worlds, kind))
       return make<StandIn>(setup.memory, name, choice->create<Search>(setup));
-  if (kind == WorldKind::mesh) return make<MissingSearch>(setup.memory, setup.memory);
-  return make<StandIn>(setup.memory, "astar",
-                       make<PlainSearch>(setup.memory, setup, make_astar_context, SearchStyle{}));
+  if (includes(WorldKind::graph | WorldKind::grid, kind))
+    return make<StandIn>(setup.memory, "astar",
+                         make<PlainSearch>(setup.memory, setup, make_astar_context, SearchStyle{}));
+  for (const Plugin& plugin : setup.registry.plugins())
+    if (plugin.interface_name() == Search::interface_name && plugin.worlds == kind && !plugin.approximate &&
+        plugin.suits(setup.world))
+      return make<StandIn>(setup.memory, plugin.name, search_named(plugin.name, setup));
+  return make<MissingSearch>(setup.memory, setup.memory,
+                             kind == WorldKind::mesh ? "this build has neither polyanya nor funnel"
+                                                     : "no exact search of this kind of world is registered");
 }
 
 } // namespace

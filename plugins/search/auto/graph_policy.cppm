@@ -20,21 +20,22 @@ public:
   /// `served` says whether an accelerator has been answering.
   void observe(std::uint64_t query_work, bool is_frame, bool served) {
     const std::uint64_t before = std::exchange(version_, world_.version());
-    calm_ += query_work;
-    still_ += query_work;
+    work_since_cheaper_ += query_work;
+    work_since_edit_ += query_work;
     served_ += served ? query_work : 0;
-    quiet_frames_ += is_frame ? 1 : 0;
+    frames_since_cheaper_ += is_frame ? 1 : 0;
     if (before == version_) return;
-    still_ = 0;
-    if (world_.shortcuts().none_since(before)) return;
-    // A lull that ended before its work was repaid is no reason to start again next time.
-    if (is_calm()) lull_ = served_ * repaid_share < invested_ ? 4 * calm_ : lull_ / 2;
-    calm_ = served_ = invested_ = quiet_frames_ = 0;
+    work_since_edit_ = 0;
+    if (!world_.changes().any_cheaper_since(before)) return;
+    // If the landmarks were undone before their work was repaid, the next attempt waits longer.
+    if (wants_landmarks())
+      backoff_ = served_ * repaid_share < invested_ ? 4 * work_since_cheaper_ : backoff_ / 2;
+    work_since_cheaper_ = served_ = invested_ = frames_since_cheaper_ = 0;
   }
 
-  /// What may be spent on landmarks beside queries that took this much: as much again, in a lull.
+  /// What may be spent on landmarks beside queries that took this much: as much again, once stable.
   std::uint64_t for_landmarks(std::uint64_t query_work) {
-    const std::uint64_t work = is_calm() ? std::min(query_work, longest_slice) : 0;
+    const std::uint64_t work = wants_landmarks() ? std::min(query_work, longest_slice) : 0;
     invested_ += work;
     return work;
   }
@@ -44,40 +45,44 @@ public:
     return wants_hierarchy() ? std::min(query_work / 4, longest_slice) : 0;
   }
 
-  [[nodiscard]] bool wants_hierarchy() const { return still_ > stillness_per_node * world_.node_count(); }
-  [[nodiscard]] bool may_use_frames() const { return quiet_frames_ > frames_of_quiet; }
+  [[nodiscard]] bool wants_hierarchy() const {
+    return work_since_edit_ > hierarchy_wait_per_node * world_.node_count();
+  }
+  [[nodiscard]] bool may_use_frames() const { return frames_since_cheaper_ > frames_to_wait; }
 
   /// Why the landmarks are not answering.
-  [[nodiscard]] std::string_view excuse() const {
+  [[nodiscard]] std::string_view reason_for_astar() const {
     if (is_small()) return "the graph is too small to gain from preprocessing";
-    return is_calm() || may_use_frames()
+    return wants_landmarks() || may_use_frames()
                ? reasons::unfinished
                : "there have been too few queries since an edit made something cheaper";
   }
 
 private:
-  static constexpr std::uint64_t calm_per_node = 4;
-  static constexpr std::uint64_t stillness_per_node = 32;
-  static constexpr std::uint64_t frames_of_quiet = 30;
+  static constexpr std::uint64_t landmark_wait_per_node = 4;
+  static constexpr std::uint64_t hierarchy_wait_per_node = 32;
+  static constexpr std::uint64_t frames_to_wait = 30;
   /// Landmarks save a few times what their own queries take.
   static constexpr std::uint64_t repaid_share = 4;
   /// About a millisecond.
   static constexpr std::uint64_t longest_slice = 16'000;
 
-  [[nodiscard]] bool is_calm() const {
-    return calm_ > std::max<std::uint64_t>(lull_, calm_per_node * world_.node_count());
+  [[nodiscard]] bool wants_landmarks() const {
+    return work_since_cheaper_ >
+           std::max<std::uint64_t>(backoff_, landmark_wait_per_node * world_.node_count());
   }
 
   const GraphWorld& world_;
   std::uint64_t version_ = 0;
   /// The queries' work since something last became cheaper, and since any edit.
-  std::uint64_t calm_ = 0;
-  std::uint64_t still_ = 0;
-  /// Within `calm_`: the accelerated queries' work, and that spent on landmarks.
+  std::uint64_t work_since_cheaper_ = 0;
+  std::uint64_t work_since_edit_ = 0;
+  /// Since something last became cheaper: the accelerated queries' work, and that spent on landmarks.
   std::uint64_t served_ = 0;
   std::uint64_t invested_ = 0;
-  std::uint64_t quiet_frames_ = 0;
-  std::uint64_t lull_ = 0;
+  std::uint64_t frames_since_cheaper_ = 0;
+  /// The work since something became cheaper that the next attempt waits for.
+  std::uint64_t backoff_ = 0;
 };
 
 } // namespace cairn

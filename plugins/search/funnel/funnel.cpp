@@ -4,7 +4,7 @@ import cairn.core;
 import cairn.funnel.string_puller;
 import cairn.kernel;
 import cairn.kernel.polygon_trace;
-import cairn.mesh;
+import cairn.mesh.world;
 import cairn.registry;
 import cairn.search;
 import cairn.std;
@@ -17,7 +17,7 @@ using funnel::StringPuller;
 
 class FunnelContext final : public SearchContext {
 public:
-  FunnelContext(const Mesh& mesh, Memory memory)
+  FunnelContext(const MeshWorld& mesh, Memory memory)
       : mesh_(mesh), visits_(memory), open_(memory), records_(memory), ids_(memory), trail_(memory),
         portals_(memory), puller_(memory), trace_(memory) {}
 
@@ -68,6 +68,8 @@ public:
       portals_.clear();
       start = visit.spot.point;
       written_start = lattice.to_world(start);
+      if (passage != nullptr && written_start != path.points.back())
+        path.links.push_back({path.points.size() - 1, passage->link});
     }
     path.approximate = true;
   }
@@ -174,7 +176,7 @@ private:
         from, to, before == 0 ? point : point + (goal_.point - point) * (before / (before + after)));
   }
 
-  const Mesh& mesh_;
+  const MeshWorld& mesh_;
   Query query_;
   Spot goal_;
   Vector<Visit> visits_;
@@ -194,14 +196,14 @@ private:
 class FunnelSearch final : public Search {
 public:
   FunnelSearch(const Setup& setup, const Settings& /*settings*/)
-      : mesh_(static_cast<const Mesh&>(setup.world)), memory_(setup.memory) {}
+      : mesh_(*setup.world.as<MeshWorld>()), memory_(setup.memory) {}
 
   [[nodiscard]] Owned<SearchContext> make_context() const override {
     return make<FunnelContext>(memory_, mesh_, memory_);
   }
 
 private:
-  const Mesh& mesh_;
+  const MeshWorld& mesh_;
   Memory memory_;
 };
 

@@ -2,7 +2,7 @@
 export module cairn.funnel.string_puller;
 
 import cairn.core;
-import cairn.mesh;
+import cairn.mesh.world;
 import cairn.std;
 
 export namespace cairn::funnel {

@@ -14,8 +14,8 @@ export namespace cairn::hierarchy {
 class Contraction {
 public:
   Contraction(const GraphWorld& world, RankedGraph& result, Memory memory)
-      : result_(result), graph_(make<GraphSnapshot>(memory, world, memory)), links_(memory), nodes_(memory),
-        order_(memory), open_(memory), bridges_(memory), shared_(memory) {}
+      : result_(result), graph_(make<GraphSnapshot>(memory, world, memory)), neighbours_(memory),
+        nodes_(memory), order_(memory), open_(memory), bridges_(memory), shared_(memory) {}
 
   /// Returns whether it has ended, for the graph as it was at some time since this was made.
   bool advance(Budget& budget) {
@@ -25,7 +25,7 @@ public:
         .once([&] { make_room(); })
         .fill(nodes_, size_, Node())
         .fill(result_.ranks, id_limit_, no_node)
-        .sweep(size_, 1, [&](std::size_t node) { copy_links(static_cast<NodeId>(node)); })
+        .sweep(size_, 1, [&](std::size_t node) { copy_neighbours(static_cast<NodeId>(node)); })
         .once([&] { graph_.reset(); })
         .repeat([&] { return size_; },
                 [&](std::size_t node) {
@@ -52,7 +52,7 @@ public:
 
 private:
   /// A node with more neighbours is left to the core.
-  static constexpr std::size_t most_links = 72;
+  static constexpr std::size_t most_neighbours = 72;
   /// For each arc and node of the graph.
   static constexpr std::uint64_t most_work = 250;
   static constexpr std::size_t most_settled = 200;
@@ -62,7 +62,7 @@ private:
   static constexpr double weight_of_count = 4;
 
   /// Both directions between two nodes that remain. One that is absent costs infinity.
-  struct Link {
+  struct Neighbour {
     NodeId other = no_node;
     /// How many arcs it stands for, roughly.
     std::uint32_t hops = 1;
@@ -94,48 +94,50 @@ private:
     size_ = graph_->size();
     id_limit_ = graph_->id_limit();
     work_left_ = Budget(most_work * (size_ + graph_->arc_count()));
-    links_.reserve(size_, 4 * graph_->arc_count() + 4 * size_);
+    neighbours_.reserve(size_, 4 * graph_->arc_count() + 4 * size_);
     result_.ids.reserve(size_);
     result_.bounds.reserve(size_ + 1);
     result_.steps.reserve(2 * graph_->arc_count());
     result_.runs.words.reserve(8 * graph_->arc_count());
   }
 
-  void copy_links(NodeId node) {
-    links_.add_list();
+  void copy_neighbours(NodeId node) {
+    neighbours_.add_list();
     nodes_[node].id = graph_->id_of(node);
     ++stamp_;
-    const auto link_to = [&](const Arc& arc) -> Link& {
+    const auto neighbour_for = [&](const Arc& arc) -> Neighbour& {
       Node& other = nodes_[arc.target];
       if (std::exchange(other.stamp, stamp_) != stamp_) {
-        other.cost = static_cast<double>(links_[node].size()); // Where its link lies.
-        links_.push(node, {arc.target});
+        other.cost = static_cast<double>(neighbours_[node].size()); // Where its neighbour lies.
+        neighbours_.push(node, {arc.target});
       }
       result_.has_free_arc = result_.has_free_arc || arc.cost == 0;
-      return links_[node][static_cast<std::size_t>(other.cost)];
+      return neighbours_[node][static_cast<std::size_t>(other.cost)];
     };
     for (const Arc& arc : graph_->out_of(node))
-      if (Link& link = link_to(arc); arc.cost < link.out) link.out = arc.cost;
+      if (Neighbour& neighbour = neighbour_for(arc); arc.cost < neighbour.out) neighbour.out = arc.cost;
     for (const Arc& arc : graph_->into(node))
-      if (Link& link = link_to(arc); arc.cost < link.in) link.in = arc.cost;
-    for (const Link& link : links_[node]) two_way_ = two_way_ && link.in == link.out;
+      if (Neighbour& neighbour = neighbour_for(arc); arc.cost < neighbour.in) neighbour.in = arc.cost;
+    for (const Neighbour& neighbour : neighbours_[node]) two_way_ = two_way_ && neighbour.in == neighbour.out;
   }
 
   std::uint64_t take_work() {
-    constexpr std::uint64_t links_per_work = 12;
-    const std::uint64_t work = 1 + std::exchange(looked_at_, 0) / links_per_work;
+    constexpr std::uint64_t neighbours_per_work = 12;
+    const std::uint64_t work = 1 + std::exchange(looked_at_, 0) / neighbours_per_work;
     work_left_.spend(work);
     return work;
   }
 
   /// Lists the shortcuts from one neighbour for which there is no other way as short. A search that stops
   /// early only adds some that were not needed.
-  void find_bridges(NodeId node, const Link& entry, std::span<const Link> exits) {
-    const auto leads_on = [&](const Link& exit) { return exit.out < infinity && exit.other != entry.other; };
+  void find_bridges(NodeId node, const Neighbour& entry, std::span<const Neighbour> exits) {
+    const auto leads_on = [&](const Neighbour& exit) {
+      return exit.out < infinity && exit.other != entry.other;
+    };
     ++stamp_;
     std::size_t unproven = 0;
     double furthest = 0;
-    for (const Link& exit : exits) {
+    for (const Neighbour& exit : exits) {
       if (!leads_on(exit)) continue;
       Node& target = nodes_[exit.other];
       target = {infinity, entry.in + exit.out, stamp_, target.level, target.id};
@@ -152,11 +154,11 @@ private:
       const OpenNode next = open_.top();
       open_.pop();
       if (next.priority > nodes_[next.node].cost) continue;
-      looked_at_ += links_[next.node].size() + 4;
-      for (const Link& link : links_[next.node]) {
-        const double cost = next.priority + link.out;
+      looked_at_ += neighbours_[next.node].size() + 4;
+      for (const Neighbour& neighbour : neighbours_[next.node]) {
+        const double cost = next.priority + neighbour.out;
         if (cost > furthest) continue;
-        Node& target = nodes_[link.other];
+        Node& target = nodes_[neighbour.other];
         if (target.stamp != stamp_) {
           target.stamp = stamp_;
           target.bridged = -1;
@@ -168,27 +170,28 @@ private:
           target.bridged = -1;
           --unproven;
         }
-        open_.push({cost, link.other, link.other});
+        open_.push({cost, neighbour.other, neighbour.other});
       }
     }
-    for (const Link& exit : exits)
+    for (const Neighbour& exit : exits)
       if (leads_on(exit) && nodes_[exit.other].bridged >= 0)
         bridges_.push_back({entry.other, exit.other, entry.hops + exit.hops, entry.in + exit.out});
   }
 
   /// Leaves in `bridges_` what taking the node out would add. On a two-way graph, each stands for both ways.
   OpenNode judge(NodeId node) {
-    const std::span<const Link> links = links_[node];
+    const std::span<const Neighbour> neighbours = neighbours_[node];
     bridges_.clear();
     const std::uint32_t tie = node * 0x9e3779b9U; // Equal nodes in a row would otherwise form one long chain.
-    if (links.size() > most_links) return {infinity, node, tie};
+    if (neighbours.size() > most_neighbours) return {infinity, node, tie};
     double removed = 0;
     double removed_hops = 0;
-    for (std::size_t at = 0; at < links.size(); ++at) {
-      if (links[at].in < infinity) find_bridges(node, links[at], two_way_ ? links.subspan(at + 1) : links);
-      const int ways = two_way_ || links[at].in == infinity || links[at].out == infinity ? 1 : 2;
+    for (std::size_t at = 0; at < neighbours.size(); ++at) {
+      if (neighbours[at].in < infinity)
+        find_bridges(node, neighbours[at], two_way_ ? neighbours.subspan(at + 1) : neighbours);
+      const int ways = two_way_ || neighbours[at].in == infinity || neighbours[at].out == infinity ? 1 : 2;
       removed += ways;
-      removed_hops += ways * static_cast<double>(links[at].hops);
+      removed_hops += ways * static_cast<double>(neighbours[at].hops);
     }
     double added_hops = 0;
     for (const Bridge& bridge : bridges_) added_hops += bridge.hops;
@@ -197,19 +200,19 @@ private:
             node, tie};
   }
 
-  Link& link_between(NodeId from, NodeId to) {
-    looked_at_ += links_[from].size();
-    for (Link& link : links_[from])
-      if (link.other == to) return link;
-    links_.push(from, {to});
-    return links_[from].back();
+  Neighbour& neighbour_between(NodeId from, NodeId to) {
+    looked_at_ += neighbours_[from].size();
+    for (Neighbour& neighbour : neighbours_[from])
+      if (neighbour.other == to) return neighbour;
+    neighbours_.push(from, {to});
+    return neighbours_[from].back();
   }
 
   void add_shortcut(NodeId from, NodeId to, NodeId middle, const Bridge& bridge) {
-    Link& forth = link_between(from, to);
+    Neighbour& forth = neighbour_between(from, to);
     if (bridge.cost >= forth.out) return;
     forth = {to, bridge.hops, middle, forth.in_middle, bridge.cost, forth.in};
-    Link& back = link_between(to, from);
+    Neighbour& back = neighbour_between(to, from);
     back = {from, bridge.hops, back.out_middle, middle, back.out, bridge.cost};
   }
 
@@ -235,10 +238,11 @@ private:
         add_shortcut(bridge.from, bridge.to, node, bridge);
         if (two_way_) add_shortcut(bridge.to, bridge.from, node, bridge);
       }
-      for (const Link& link : links_[node]) {
-        const Link& back = link_between(link.other, node);
-        links_.erase_at(link.other, static_cast<std::size_t>(&back - links_[link.other].data()));
-        nodes_[link.other].level = std::max(nodes_[link.other].level, nodes_[node].level + 1);
+      for (const Neighbour& neighbour : neighbours_[node]) {
+        const Neighbour& back = neighbour_between(neighbour.other, node);
+        neighbours_.erase_at(neighbour.other,
+                             static_cast<std::size_t>(&back - neighbours_[neighbour.other].data()));
+        nodes_[neighbour.other].level = std::max(nodes_[neighbour.other].level, nodes_[node].level + 1);
       }
     }
     return true;
@@ -248,37 +252,39 @@ private:
     for (; !order_.empty(); order_.pop()) {
       if (budget.spent()) return false;
       store_steps(order_.top().node, false);
-      budget.spend(1 + links_[order_.top().node].size());
+      budget.spend(1 + neighbours_[order_.top().node].size());
     }
     return true;
   }
 
   /// The runs from a shortcut's middle to its two ends. Until all is ranked, steps name nodes as here.
-  [[nodiscard]] std::pair<Runs::Run, Runs::Run> halves_of(NodeId node, const Link& link, bool down) const {
-    const NodeId middle = down ? link.in_middle : link.out_middle;
+  [[nodiscard]] std::pair<Runs::Run, Runs::Run> halves_of(NodeId node, const Neighbour& neighbour,
+                                                          bool down) const {
+    const NodeId middle = down ? neighbour.in_middle : neighbour.out_middle;
     if (middle == no_node) return {};
     return {result_.run_to(nodes_[middle].rank, !down, node),
-            result_.run_to(nodes_[middle].rank, down, link.other)};
+            result_.run_to(nodes_[middle].rank, down, neighbour.other)};
   }
 
   /// Gives the node the next rank.
   void store_steps(NodeId node, bool with_down) {
-    const auto step_for = [&](const Link& link, bool down) {
-      const NodeId middle = down ? link.in_middle : link.out_middle;
-      const auto [near_half, far_half] = halves_of(node, link, down);
-      return Step{link.other,
+    const auto step_for = [&](const Neighbour& neighbour, bool down) {
+      const NodeId middle = down ? neighbour.in_middle : neighbour.out_middle;
+      const auto [near_half, far_half] = halves_of(node, neighbour, down);
+      return Step{neighbour.other,
                   middle == no_node ? Runs::none : result_.runs.join(near_half, nodes_[middle].id, far_half),
-                  down ? link.in : link.out};
+                  down ? neighbour.in : neighbour.out};
     };
     shared_.clear();
-    for (const Link& link : links_[node])
-      shared_.push_back(with_down && link.in == link.out && link.in_middle == link.out_middle &&
-                        halves_of(node, link, false) == halves_of(node, link, true));
+    for (const Neighbour& neighbour : neighbours_[node])
+      shared_.push_back(with_down && neighbour.in == neighbour.out &&
+                        neighbour.in_middle == neighbour.out_middle &&
+                        halves_of(node, neighbour, false) == halves_of(node, neighbour, true));
     const auto store = [&](bool two_way, bool down) {
       for (std::size_t at = 0; at < shared_.size(); ++at)
-        if (const Link& link = links_[node][at];
-            (shared_[at] != 0) == two_way && (down ? link.in : link.out) < infinity)
-          result_.steps.push_back(step_for(link, down));
+        if (const Neighbour& neighbour = neighbours_[node][at];
+            (shared_[at] != 0) == two_way && (down ? neighbour.in : neighbour.out) < infinity)
+          result_.steps.push_back(step_for(neighbour, down));
       return static_cast<std::uint32_t>(result_.steps.size());
     };
     if (result_.bounds.empty()) result_.bounds.push_back({});
@@ -311,13 +317,13 @@ private:
   std::size_t id_limit_ = 0;
   bool two_way_ = true;
   bool too_dense_ = false;
-  PooledLists<Link> links_;
+  PooledLists<Neighbour> neighbours_;
   Vector<Node> nodes_;
   std::uint32_t stamp_ = 0;
   MinHeap<OpenNode> order_;
   MinHeap<OpenNode> open_;
   Vector<Bridge> bridges_;
-  /// For each link of the node being stored: whether one step serves both ways.
+  /// For each neighbour of the node being stored: whether one step serves both ways.
   Vector<std::uint8_t> shared_;
   Vector<Step> trimmed_steps_{bridges_.get_allocator()};
   Vector<std::uint32_t> trimmed_words_{bridges_.get_allocator()};

@@ -15,14 +15,14 @@ namespace {
 /// Sums in another order may differ by this share.
 constexpr double summing_error = 1e-13;
 
-class HierarchySearch final : public Search {
+class HierarchySearch final : public MaintainedSearch {
 public:
   HierarchySearch(const Setup& setup, const Settings& /*settings*/)
-      : world_(static_cast<const GraphWorld&>(setup.world)), memory_(setup.memory), fallback_(setup.fallback),
+      : world_(*setup.world.as<GraphWorld>()), memory_(setup.memory), fallback_(setup.fallback),
         climb_(memory_) {}
 
   bool prepare(Budget& budget, Workers& /*workers*/) override {
-    if (contraction_ && !world_.shortcuts().none_since(begun_)) contraction_.reset();
+    if (contraction_ && world_.changes().any_cheaper_since(begun_)) contraction_.reset();
     if (!contraction_) {
       if (begun_ == world_.version() && (built_ == begun_ || refused_)) return true;
       begun_ = world_.version();
@@ -39,9 +39,9 @@ public:
   }
 
   /// A frame's budget is spent only once the graph has rested for a while.
-  void tend(std::uint64_t /*query_work*/, Budget& spare) override {
+  void maintain(std::uint64_t /*query_work*/, Budget& spare) override {
     constexpr unsigned frames_of_rest = 30;
-    vouch_for_shortcuts();
+    check_cheaper_arcs();
     if (spare.spent()) return;
     rested_ = std::exchange(frame_version_, world_.version()) == world_.version() ? rested_ + 1 : 0;
     if (rested_ >= frames_of_rest || begun_ == never) prepare(spare, this_thread_);
@@ -150,32 +150,30 @@ private:
     bool falling_back_ = false;
   };
 
-  [[nodiscard]] bool ready() const {
-    return graph_ && (vouched_ == world_.version() || world_.shortcuts().none_since(vouched_));
-  }
+  [[nodiscard]] bool ready() const { return graph_ && !world_.changes().any_cheaper_since(checked_); }
 
   void adopt(Shared<const hierarchy::RankedGraph> graph, std::uint64_t version) {
     graph_ = std::move(graph);
-    built_ = vouched_ = version;
+    built_ = checked_ = version;
   }
 
   /// An arc that is no cheaper than the way that it knows, such as a door that has opened again, does no
   /// harm.
-  void vouch_for_shortcuts() {
+  void check_cheaper_arcs() {
     if (!graph_ || ready()) return;
-    Budget budget(4096); // More shortcuts than this will check are hardly all harmless.
+    Budget budget(4096); // More arcs than this will check are hardly all harmless.
     const auto is_ranked = [&](NodeId node) {
       return node < graph_->ranks.size() && graph_->ranks[node] != no_node;
     };
-    const bool harmless = world_.shortcuts().all_since(vouched_, [&](const Shortcut& shortcut) {
-      if (shortcut.from == shortcut.to || !is_ranked(shortcut.from) || !is_ranked(shortcut.to)) return false;
+    const bool harmless = world_.changes().all_cheaper_since(checked_, [&](const Change& change) {
+      if (change.kind != Change::Kind::arc || !is_ranked(change.from) || !is_ranked(change.to)) return false;
       EdgeEnds ends;
-      ends.entries[0] = {shortcut.from, 0};
-      ends.exits[0] = {shortcut.to, 0};
+      ends.entries[0] = {change.from, 0};
+      ends.exits[0] = {change.to, 0};
       climb_.start(*graph_, ends, nullptr);
-      return climb_.run(budget) && climb_.cost() <= shortcut.cost;
+      return climb_.run(budget) && climb_.cost() <= change.cost;
     });
-    vouched_ = world_.version();
+    checked_ = world_.version();
     if (!harmless) graph_ = nullptr;
   }
 
@@ -186,7 +184,7 @@ private:
   Shared<const hierarchy::RankedGraph> graph_;
   /// The version that it was built from, and the latest at which nothing was cheaper than it knows.
   std::uint64_t built_ = never;
-  std::uint64_t vouched_ = never;
+  std::uint64_t checked_ = never;
 
   Shared<hierarchy::RankedGraph> next_;
   Owned<hierarchy::Contraction> contraction_;

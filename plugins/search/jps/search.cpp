@@ -17,7 +17,7 @@ constexpr OptionSpec max_corners_option{
 constexpr std::array<OptionSpec, 2> jump_options{max_corners_option, max_work_option};
 
 std::string_view objection_to_jumping(const World& world) {
-  const Grid& grid = static_cast<const Grid&>(world);
+  const Grid& grid = *world.as<Grid>();
   if (grid.has_costs()) return "jumping needs every cell to cost the same";
   if (grid.rules().diagonal != Diagonal::both_free) return "jumping needs the diagonal rule both-free";
   constexpr double margin = 1e-6;
@@ -28,7 +28,7 @@ std::string_view objection_to_jumping(const World& world) {
 class JumpSearch final : public Search {
 public:
   JumpSearch(const Setup& setup, const Settings& settings, JumpLevel level)
-      : grid_(static_cast<const Grid&>(setup.world)), memory_(setup.memory), log_(setup.log), level_(level),
+      : grid_(*setup.world.as<Grid>()), memory_(setup.memory), log_(setup.log), level_(level),
         max_corners_(level > JumpLevel::jps ? settings.whole(max_corners_option.name) : 0),
         schedule_(setup, level == JumpLevel::jps_plus_bounds ? settings.number(max_work_option.name) : 0),
         tables_(grid_, memory_) {}

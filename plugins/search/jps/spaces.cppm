@@ -14,8 +14,8 @@ import :table;
 export namespace cairn {
 
 /// The way between two cells that takes its diagonal steps first.
-struct Leg {
-  inline explicit Leg(Cell offset) {
+struct OctileLeg {
+  inline explicit OctileLeg(Cell offset) {
     const Cell size{std::abs(offset.x), std::abs(offset.y)};
     const auto west = static_cast<unsigned>(offset.x < 0);
     const auto south = static_cast<unsigned>(offset.y < 0);
@@ -52,8 +52,7 @@ struct JumpWriter {
 /// from any jump point whose leg to the goal is free.
 class JumpEnds {
 public:
-  JumpEnds(const World& world, Memory memory)
-      : grid_(static_cast<const Grid&>(world)), arcs_(memory), legs_(memory) {
+  JumpEnds(const World& world, Memory memory) : grid_(*world.as<Grid>()), arcs_(memory), legs_(memory) {
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       for (std::size_t step = 0; step < block; ++step)
         ramps_[direction][step] = grid_.node_of(directions[direction] * static_cast<int>(step));
@@ -61,7 +60,7 @@ public:
 
   [[nodiscard]] inline double typical_step() const { return 32; }
   [[nodiscard]] inline double direct_cost() const { return direct_cost_; }
-  inline void glimpse(NodeId /*node*/) const {}
+  inline void prefetch_node(NodeId /*node*/) const {}
   inline std::uint32_t tie(NodeId node) { return ties_(node); }
 
 protected:
@@ -98,7 +97,7 @@ protected:
     int straight_steps = 0;
     for (std::size_t at = 0; at <= path.nodes.size(); ++at) {
       const Cell to = at < path.nodes.size() ? cell_of(path.nodes[at]) : goal_;
-      const Leg& leg = legs_.emplace_back(to - from);
+      const OctileLeg& leg = legs_.emplace_back(to - from);
       diagonal_steps += leg.diagonal_steps;
       straight_steps += leg.straight_steps;
       from = to;
@@ -123,7 +122,7 @@ protected:
       next += steps;
       node += static_cast<NodeId>(steps) * ramp[1];
     };
-    for (const Leg& leg : legs_) {
+    for (const OctileLeg& leg : legs_) {
       run(leg.diagonal, leg.diagonal_steps);
       run(leg.straight, leg.straight_steps);
     }
@@ -158,7 +157,7 @@ private:
   }
 
   [[nodiscard]] inline double walk_last_leg(Cell cell) const {
-    const Leg leg(goal_ - cell);
+    const OctileLeg leg(goal_ - cell);
     if (leg.straight_steps > run_ups_[leg.straight]) return infinity;
     const BitPlane& rows = grid_.rows();
     const Cell slant = directions[leg.diagonal];
@@ -177,7 +176,7 @@ private:
   int longest_run_up_ = 0;
   double direct_cost_ = infinity;
   TieBreaker ties_{true};
-  Vector<Leg> legs_;
+  Vector<OctileLeg> legs_;
   /// For each direction, the differences of id after 0, 1, 2 and more steps.
   std::array<std::array<NodeId, block>, 8> ramps_{};
 };
@@ -200,9 +199,10 @@ public:
 
   inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
     const Cell cell = grid_.cell_of(node);
-    const unsigned turns = record.parent == no_node
-                               ? all_directions
-                               : turns_after(grid_, cell, Leg(cell - grid_.cell_of(record.parent)).straight);
+    const unsigned turns =
+        record.parent == no_node
+            ? all_directions
+            : turns_after(grid_, cell, OctileLeg(cell - grid_.cell_of(record.parent)).straight);
     return scan_jumps(cell, turns, [](const Ray& /*ray*/, NodeId end) { return end; });
   }
 
@@ -261,7 +261,8 @@ public:
       for_each_useful(node, add);
     } else {
       const Cell from = record.parent == no_node ? start_ : cell_of(record.parent);
-      for (const Jump& jump : table_.jumps()[landing_at(node, Leg(cell_of(node) - from).straight)]) add(jump);
+      for (const Jump& jump : table_.jumps()[landing_at(node, OctileLeg(cell_of(node) - from).straight)])
+        add(jump);
     }
     return {arcs_.data(), count};
   }

@@ -29,7 +29,7 @@ concept SearchSpace = requires(Space space, NodeId node, NodeRecord record) {
   /// Decides between open nodes of equal priority: the lowest comes first.
   { space.tie(node) } -> std::same_as<std::uint32_t>;
   /// Hints for prefetching: the node is a neighbour; it has been opened.
-  space.glimpse(node);
+  space.prefetch_node(node);
   space.expect(node);
 };
 
@@ -206,7 +206,7 @@ public:
       useful[count].target = arc.target;
       useful[count].cost = arc.cost;
       count += static_cast<std::size_t>(search_.records_.improved_by(arc.target, record_.cost + arc.cost));
-      space_.glimpse(arc.target);
+      space_.prefetch_node(arc.target);
     }
     return {useful, count};
   }

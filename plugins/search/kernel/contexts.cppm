@@ -47,6 +47,13 @@ private:
   BestFirst<Records, Open> search_;
 };
 
+/// A search that overrides `maintain`, and still answers to its former name.
+class MaintainedSearch : public Search {
+public:
+  void maintain(std::uint64_t query_work, Budget& spare) override = 0;
+  void tend(std::uint64_t query_work, Budget& spare) final { maintain(query_work, spare); }
+};
+
 /// Gives each query to one of several contexts, such as one that needs tables and one that does not.
 class ChoosingContext : public SearchContext {
 public:

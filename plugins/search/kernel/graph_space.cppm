@@ -15,7 +15,7 @@ export namespace cairn {
 class GraphSpace {
 public:
   GraphSpace(const World& world, Memory memory, SearchStyle style = {})
-      : world_(static_cast<const GraphWorld&>(world)), graph_(&world_.graph()),
+      : world_(*world.as<GraphWorld>()), graph_(&world_.graph()),
         estimates_(style.heuristic != Heuristic::none), ties_(style.ties == Ties::recent), scratch_(memory),
         kept_(memory) {}
 
@@ -52,7 +52,7 @@ public:
     return rate_ * distance(graph_->position(node), goal_);
   }
 
-  inline void glimpse(NodeId node) const {
+  inline void prefetch_node(NodeId node) const {
     if (rate_ != 0 && positions_ != nullptr) prefetch(positions_ + node);
   }
 

@@ -14,7 +14,7 @@ export namespace cairn {
 class GridSpace {
 public:
   GridSpace(const World& world, Memory /*memory*/, SearchStyle style = {})
-      : grid_(static_cast<const Grid&>(world)), priced_(grid_.has_costs()), heuristic_(style.heuristic),
+      : grid_(*world.as<Grid>()), priced_(grid_.has_costs()), heuristic_(style.heuristic),
         ties_(style.ties != Ties::id) {
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].target = grid_.node_of(directions[direction]);
@@ -73,7 +73,7 @@ public:
                                               : open_distance_(offset);
   }
 
-  inline void glimpse(NodeId /*node*/) const {}
+  inline void prefetch_node(NodeId /*node*/) const {}
   inline void expect(NodeId /*node*/) const {}
   [[nodiscard]] inline double finish_cost(NodeId node) const {
     return node == ends_.exits[0].node ? 0 : infinity;

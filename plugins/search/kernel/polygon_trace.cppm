@@ -2,7 +2,7 @@
 export module cairn.kernel.polygon_trace;
 
 import cairn.core;
-import cairn.mesh;
+import cairn.mesh.world;
 import cairn.search;
 import cairn.std;
 
@@ -14,7 +14,7 @@ class PolygonTrace {
 public:
   explicit PolygonTrace(Memory memory) : first_numbers_(memory) {}
 
-  void start(const Mesh& mesh, SearchTrace& trace) {
+  void start(const MeshWorld& mesh, SearchTrace& trace) {
     trace_ = &trace;
     resolution_ = mesh.lattice().resolution;
     first_numbers_.clear();

@@ -28,7 +28,7 @@ public:
         .sweep(graph_.id_limit(), 2, [&](std::size_t /*id*/) { table_.add_row(); })
         .fill(places_, graph_.size(), Place())
         .fill(leaders_, graph_.part_limit(), no_node)
-        .sweep(graph_.size(), 2, [&](std::size_t node) { survey(static_cast<NodeId>(node)); })
+        .sweep(graph_.size(), 2, [&](std::size_t node) { rate(static_cast<NodeId>(node)); })
         .once([&] { table_.two_way = 10 * one_sided_ <= graph_.size(); });
     flood(false).once([&] { choose_unit(); });
     stages_.sweep(graph_.arc_count(), 16, [&](std::size_t arc) {
@@ -61,7 +61,7 @@ public:
   [[nodiscard]] inline double estimate(NodeId /*node*/) const { return 0; }
   [[nodiscard]] inline double finish_cost(NodeId /*node*/) const { return infinity; }
   [[nodiscard]] inline std::uint32_t tie(NodeId node) const { return node; }
-  inline void glimpse(NodeId /*node*/) const {}
+  inline void prefetch_node(NodeId /*node*/) const {}
   inline void expect(NodeId node) const {
     prefetch((backward_ ? graph_.into(node) : graph_.out_of(node)).data());
   }
@@ -76,7 +76,7 @@ private:
   };
 
   /// The first flood begins at each part's best-joined node, which is likely to reach most of it.
-  void survey(NodeId node) {
+  void rate(NodeId node) {
     constexpr std::size_t most_compared = 16;
     const std::span<const Arc> out = graph_.out_of(node);
     const std::span<const Arc> in = graph_.into(node);

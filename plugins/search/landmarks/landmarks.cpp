@@ -52,7 +52,7 @@ public:
     return unit_ * aim_.bound(rows_[node]);
   }
 
-  inline void glimpse(NodeId node) const {
+  inline void prefetch_node(NodeId node) const {
     prefetch(rows_[node].data());
     prefetch(rows_[node].data() + landmarks::lanes / 2);
   }
@@ -65,14 +65,14 @@ private:
   landmarks::Aim aim_;
 };
 
-class LandmarkSearch final : public Search {
+class LandmarkSearch final : public MaintainedSearch {
 public:
   LandmarkSearch(const Setup& setup, const Settings& /*settings*/)
-      : world_(static_cast<const GraphWorld&>(setup.world)), memory_(setup.memory) {}
+      : world_(*setup.world.as<GraphWorld>()), memory_(setup.memory) {}
 
   bool prepare(Budget& budget, Workers& /*workers*/) override { return advance(budget); }
 
-  void tend(std::uint64_t query_work, Budget& spare) override {
+  void maintain(std::uint64_t query_work, Budget& spare) override {
     allowance_.spend(query_work, [&](Budget& budget) { advance(budget); });
     if (!spare.spent()) advance(spare);
   }

@@ -44,7 +44,7 @@ struct Aim {
 
 class Table {
 public:
-  /// It hears of every shortcut from now on.
+  /// It follows the world's changes from now on.
   Table(const GraphWorld& world, Memory memory)
       : world_(world), born_(world.version()), heard_(world.version()), floats_(memory), marks_(memory),
         suspects_(memory), scratch_(memory) {}
@@ -103,8 +103,7 @@ public:
 
   /// Whether no arc is cheaper than the rows allow.
   [[nodiscard]] inline bool holds() const {
-    return suspects_.empty() && !broken_ &&
-           (heard_ == world_.version() || world_.shortcuts().none_since(heard_));
+    return suspects_.empty() && !broken_ && !world_.changes().any_cheaper_since(heard_);
   }
   /// It cannot be repaired, or building afresh would be quicker.
   [[nodiscard]] inline bool is_broken() const { return broken_; }
@@ -113,9 +112,9 @@ public:
   /// Notes the nodes at which edits may have made something cheaper.
   void listen() {
     if (heard_ == world_.version()) return;
-    broken_ = broken_ || !world_.shortcuts().all_since(heard_, [&](const Shortcut& shortcut) {
-      suspect(shortcut.from);
-      if (shortcut.is_new_node()) marks_[shortcut.from] |= new_mark;
+    broken_ = broken_ || !world_.changes().all_cheaper_since(heard_, [&](const Change& change) {
+      suspect(change.from);
+      if (change.kind == Change::Kind::new_node) marks_[change.from] |= new_mark;
       return true;
     });
     heard_ = world_.version();

@@ -2,7 +2,7 @@
 export module cairn.polyanya:landmarks;
 
 import cairn.core;
-import cairn.mesh;
+import cairn.mesh.world;
 import cairn.std;
 import :sweep;
 
@@ -20,7 +20,7 @@ public:
     Row most;
   };
 
-  explicit Landmarks(const Mesh& mesh, Memory memory)
+  explicit Landmarks(const MeshWorld& mesh, Memory memory)
       : mesh_(mesh), memory_(memory), first_row_(memory), rows_(memory) {}
 
   [[nodiscard]] inline bool ready() const { return version_ == mesh_.version() && placed_ == count; }
@@ -180,7 +180,7 @@ private:
     return state;
   }
 
-  const Mesh& mesh_;
+  const MeshWorld& mesh_;
   Memory memory_;
   std::uint64_t version_ = std::numeric_limits<std::uint64_t>::max();
   std::uint64_t last_asked_ = version_;

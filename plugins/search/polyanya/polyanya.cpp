@@ -1,7 +1,7 @@
 import cairn.core;
 import cairn.kernel;
 import cairn.kernel.polygon_trace;
-import cairn.mesh;
+import cairn.mesh.world;
 import cairn.polyanya;
 import cairn.registry;
 import cairn.search;
@@ -13,7 +13,7 @@ namespace {
 using polyanya::Landmarks;
 
 std::string_view polyanya_objection(const World& world) {
-  return static_cast<const Mesh&>(world).is_uniform() ? "" : "the mesh has area costs or links";
+  return world.as<MeshWorld>()->is_uniform() ? "" : "the mesh has area costs or links";
 }
 
 /// Steers a sweep towards one goal.
@@ -96,7 +96,7 @@ private:
 template <bool traced>
 class SweepContext final : public SearchContext {
 public:
-  SweepContext(const Mesh& mesh, const Landmarks& landmarks, Memory memory)
+  SweepContext(const MeshWorld& mesh, const Landmarks& landmarks, Memory memory)
       : mesh_(mesh), guide_(landmarks, memory), sweep_(memory), corners_(memory) {}
 
   void start(const Query& query) override {
@@ -127,7 +127,7 @@ public:
   [[nodiscard]] std::uint64_t expanded() const override { return sweep_.expanded(); }
 
 private:
-  const Mesh& mesh_;
+  const MeshWorld& mesh_;
   Query query_;
   GoalGuide<traced> guide_;
   polyanya::Sweep<GoalGuide<traced>> sweep_;
@@ -136,7 +136,8 @@ private:
 
 class PolyanyaContext final : public ChoosingContext {
 public:
-  PolyanyaContext(const Mesh& mesh, const Landmarks& landmarks, Owned<SearchContext> fallback, Memory memory)
+  PolyanyaContext(const MeshWorld& mesh, const Landmarks& landmarks, Owned<SearchContext> fallback,
+                  Memory memory)
       : mesh_(mesh), landmarks_(landmarks), memory_(memory), fallback_(std::move(fallback)),
         plain_(mesh, landmarks, memory) {}
 
@@ -148,7 +149,7 @@ private:
     return *traced_;
   }
 
-  const Mesh& mesh_;
+  const MeshWorld& mesh_;
   const Landmarks& landmarks_;
   Memory memory_;
   Owned<SearchContext> fallback_;
@@ -159,7 +160,7 @@ private:
 class PolyanyaSearch final : public Search {
 public:
   PolyanyaSearch(const Setup& setup, const Settings& /*settings*/)
-      : mesh_(static_cast<const Mesh&>(setup.world)), memory_(setup.memory), landmarks_(mesh_, memory_) {
+      : mesh_(*setup.world.as<MeshWorld>()), memory_(setup.memory), landmarks_(mesh_, memory_) {
     if (Result<Owned<Search>> funnel = setup.registry.create<Search>("funnel", setup))
       fallback_ = std::move(*funnel);
   }
@@ -183,7 +184,7 @@ public:
   void restore(ByteReader& tables) override { landmarks_.restore(tables); }
 
 private:
-  const Mesh& mesh_;
+  const MeshWorld& mesh_;
   Memory memory_;
   Landmarks landmarks_;
   /// For a mesh that gains areas or links.

@@ -3,7 +3,7 @@ export module cairn.polyanya:sweep;
 
 import cairn.core;
 import cairn.kernel;
-import cairn.mesh;
+import cairn.mesh.world;
 import cairn.std;
 
 export namespace cairn::polyanya {
@@ -174,7 +174,7 @@ private:
   [[nodiscard]] inline bool comes_as_before(const Record& record, Vec2 heading) const {
     for (std::uint32_t at = record.root; at != no_index; at = roots_[at].rival) {
       const Vec2 earlier = roots_[at].point - roots_[roots_[at].parent].point;
-      if (sway(heading, earlier) == 0 && dot(heading, earlier) > 0) return true;
+      if (quick_turn(heading, earlier) == 0 && dot(heading, earlier) > 0) return true;
     }
     return false;
   }
@@ -203,8 +203,8 @@ private:
     const Vec2 first_wall = home.head(fan.first.index) - seen.from;
     const Vec2 last_wall =
         (on_seam ? surface_->edge(fan.last) : chunk.edges()[fan.last.index]).from - seen.from;
-    const double shadow_on_right = sway(first_wall, heading);
-    const double shadow_on_left = sway(heading, last_wall);
+    const double shadow_on_right = quick_turn(first_wall, heading);
+    const double shadow_on_left = quick_turn(heading, last_wall);
     Root root{seen.from, cost, 0, parent, fan.first, index, record.root, {}, {}};
     if (shadow_on_right > 0 && shadow_on_left <= 0) {
       root.right = first_wall;
@@ -238,12 +238,12 @@ private:
       // The polygon spans at most half a turn from `first` to `last`, and the shadow less.
       const std::uint32_t at = following(chunk, leaving.index);
       const Vec2 first = chunk.edges()[at].from - origin;
-      if (sway(shadow.right, first) >= 0 && sway(shadow.left, first) <= 0) {
+      if (quick_turn(shadow.right, first) >= 0 && quick_turn(shadow.left, first) <= 0) {
         see(root, chunk, {leaving.slot, at});
-        if (sway(shadow.left, first) < 0)
+        if (quick_turn(shadow.left, first) < 0)
           enqueue_exit(cross_polygon({first, shadow.left, leaving, root}, at));
-      } else if (sway(first, shadow.right) > 0 &&
-                 sway(shadow.right, chunk.edges()[chunk.previous(leaving.index)].from - origin) >= 0) {
+      } else if (quick_turn(first, shadow.right) > 0 &&
+                 quick_turn(shadow.right, chunk.edges()[chunk.previous(leaving.index)].from - origin) >= 0) {
         enqueue_exit(cross_polygon({shadow.right, shadow.left, leaving, root}, at));
       }
     });
@@ -263,7 +263,7 @@ private:
   }
 
   /// As `turn`, but quick too for the many directions that lie along an axis or are the same.
-  [[gnu::always_inline]] static inline double sway(Vec2 a, Vec2 b) {
+  [[gnu::always_inline]] static inline double quick_turn(Vec2 a, Vec2 b) {
     const double rounded = cross(a, b);
     return rounded != 0 || a.x * b.y == 0 || a == b ? rounded : turn(a, b);
   }
@@ -316,12 +316,13 @@ private:
     for (Vec2 right = cone.right; at != cone.entry.index;) {
       const std::uint32_t next = following(chunk, at);
       const Vec2 to = edges[next].from - origin;
-      double past_right = sway(cone.right, to);
+      double past_right = quick_turn(cone.right, to);
       // A root on a straight side of the polygon has a vertex right behind it, which is past both rays.
       if (past_right == 0 && dot(cone.right, to) < 0) past_right = 1;
-      const double past_left = past_right > 0 ? sway(cone.left, to) : -1;
+      const double past_left = past_right > 0 ? quick_turn(cone.left, to) : -1;
       if (past_right >= 0 && past_left <= 0 && next != cone.entry.index) see(cone.root, chunk, {slot, next});
-      if (past_right > 0 && !passed && leads_on(chunk, slot, at) && (past_left > 0 || sway(right, to) > 0)) {
+      if (past_right > 0 && !passed && leads_on(chunk, slot, at) &&
+          (past_left > 0 || quick_turn(right, to) > 0)) {
         split = leaving.entry.index != no_index;
         enqueue_exit(leaving);
         leaving = {right, past_left < 0 ? to : cone.left, {slot, at}, cone.root};

@@ -40,43 +40,43 @@ struct CellBlock {
   int top;
 };
 
-/// Square cells over x and y, each listing the links that cross it.
+/// Square cells over x and y, each listing the pairs that cross it.
 class CellIndex final : public SpatialIndex {
 public:
   CellIndex(const Setup& setup, const Settings& settings)
       : world_(setup.world), cells_(setup.memory), erasures_(setup.memory),
         first_radius_(static_cast<int>(settings.whole("search_radius"))) {
-    const Vector<Link> links = all_links(world_.graph(), setup.subject, setup.memory);
-    lay_out(links, settings);
+    const Vector<NodePair> pairs = all_pairs(world_.graph(), setup.subject, setup.memory);
+    lay_out(pairs, settings);
     cells_.reset(static_cast<std::size_t>(x_.cells) * static_cast<std::size_t>(y_.cells));
-    for (const Link link : links) insert(link);
-    built_links_ = links_;
+    for (const NodePair pair : pairs) insert(pair);
+    built_pairs_ = pairs_;
     built_entries_ = entries_;
   }
 
-  void insert(Link link) override {
-    content_.include(position(link.first));
-    content_.include(position(link.second));
-    ++links_;
-    if (strays(link)) ++stray_links_;
-    for_each_cell_under(link, [&](std::size_t cell) {
-      if (!cancel_erasure({cell, link})) cells_.push(cell, link);
+  void insert(NodePair pair) override {
+    content_.include(position(pair.first));
+    content_.include(position(pair.second));
+    ++pairs_;
+    if (strays(pair)) ++stray_pairs_;
+    for_each_cell_under(pair, [&](std::size_t cell) {
+      if (!cancel_erasure({cell, pair})) cells_.push(cell, pair);
       ++entries_;
     });
   }
 
-  void erase(Link link) override {
-    --links_;
-    if (strays(link)) --stray_links_;
-    for_each_cell_under(link, [&](std::size_t cell) {
-      erasures_.push_back({cell, link});
+  void erase(NodePair pair) override {
+    --pairs_;
+    if (strays(pair)) --stray_pairs_;
+    for_each_cell_under(pair, [&](std::size_t cell) {
+      erasures_.push_back({cell, pair});
       --entries_;
     });
   }
 
   void settle() override {
     if (erasures_.size() <= few_erasures)
-      for (const Entry& entry : erasures_) cells_.erase(entry.cell, entry.link);
+      for (const Entry& entry : erasures_) cells_.erase(entry.cell, entry.pair);
     else
       erase_cell_by_cell();
     erasures_.clear();
@@ -85,15 +85,15 @@ public:
   /// Each threshold takes edits in proportion to the graph, so rebuilding adds a constant to each.
   [[nodiscard]] bool outgrown() const override {
     constexpr std::size_t few = 16;
-    return links_ > 3 * built_links_ + few || entries_ > 8 * built_entries_ + few ||
-           stray_links_ > links_ / 8 + few;
+    return pairs_ > 3 * built_pairs_ + few || entries_ > 8 * built_entries_ + few ||
+           stray_pairs_ > pairs_ / 8 + few;
   }
 
   /// Grows a block of cells around the point, on each side until all that lies beyond is too far.
   void find_nearest(Nearest& nearest, Vector<Arc>& /*scratch*/) const override {
-    if (links_ == 0) return;
+    if (pairs_ == 0) return;
     const auto look_in = [&](CellBlock block) {
-      for_each_link_in(block, [&](Link link) { nearest.consider(link); });
+      for_each_pair_in(block, [&](NodePair pair) { nearest.consider(pair); });
     };
     const auto may_hold = [&](CellBlock block) {
       Box box = content_;
@@ -124,14 +124,14 @@ public:
     }
   }
 
-  void find_candidates(const Box& box, Vector<Link>& links) const override {
-    for_each_link_in(
+  void find_candidates(const Box& box, Vector<NodePair>& pairs) const override {
+    for_each_pair_in(
         {x_.cell_at(box.low.x), x_.cell_at(box.high.x), y_.cell_at(box.low.y), y_.cell_at(box.high.y)},
-        [&](Link link) { links.push_back(link); });
+        [&](NodePair pair) { pairs.push_back(pair); });
   }
 
   [[nodiscard]] SpatialStats stats() const override {
-    SpatialStats stats{links_,
+    SpatialStats stats{pairs_,
                        {x_.origin, y_.origin},
                        x_.cell_size,
                        static_cast<std::size_t>(x_.cells),
@@ -145,21 +145,21 @@ public:
 private:
   struct Entry {
     std::size_t cell = 0;
-    Link link;
+    NodePair pair;
     bool done = false;
 
     bool operator<(const Entry& other) const {
-      return cell != other.cell ? cell < other.cell : link < other.link;
+      return cell != other.cell ? cell < other.cell : pair < other.pair;
     }
   };
 
   static constexpr std::size_t few_erasures = 32;
 
-  /// A small move mostly leaves a link in its cells, which then need not be touched at all.
+  /// A small move mostly leaves a pair in its cells, which then need not be touched at all.
   bool cancel_erasure(Entry entry) {
     if (erasures_.size() > few_erasures) return false;
     for (Entry& erasure : erasures_) {
-      if (erasure.cell != entry.cell || !(erasure.link == entry.link)) continue;
+      if (erasure.cell != entry.cell || !(erasure.pair == entry.pair)) continue;
       erasure = erasures_.back();
       erasures_.pop_back();
       return true;
@@ -167,7 +167,7 @@ private:
     return false;
   }
 
-  /// The links of a hub all share its cell, which is read once instead of once for each of them.
+  /// The pairs of a hub all share its cell, which is read once instead of once for each of them.
   void erase_cell_by_cell() {
     std::sort(erasures_.begin(), erasures_.end());
     for (auto first = erasures_.begin(), end = first; first != erasures_.end(); first = end) {
@@ -175,7 +175,7 @@ private:
       while (end != erasures_.end() && end->cell == cell) ++end;
       for (std::size_t at = cells_[cell].size(); at-- > 0;) {
         const auto found = std::lower_bound(first, end, Entry{cell, cells_[cell][at]});
-        if (found != end && found->link == cells_[cell][at] && !std::exchange(found->done, true))
+        if (found != end && found->pair == cells_[cell][at] && !std::exchange(found->done, true))
           cells_.erase_at(cell, at);
       }
     }
@@ -188,18 +188,18 @@ private:
            static_cast<std::size_t>(column);
   }
 
-  /// Cells are about as wide as a link is long, but no more in number than the links.
-  void lay_out(std::span<const Link> links, const Settings& settings) {
-    if (links.empty()) return;
+  /// Cells are about as wide as a pair is long, but no more in number than the pairs.
+  void lay_out(std::span<const NodePair> pairs, const Settings& settings) {
+    if (pairs.empty()) return;
     double total_length = 0;
-    for (const Link link : links) {
-      covered_.include(position(link.first));
-      covered_.include(position(link.second));
-      total_length += distance(position(link.first), position(link.second));
+    for (const NodePair pair : pairs) {
+      covered_.include(position(pair.first));
+      covered_.include(position(pair.second));
+      total_length += distance(position(pair.first), position(pair.second));
     }
     const Vec3 extent = covered_.high - covered_.low;
     const double longest = std::max(extent.x, extent.y);
-    const auto count = static_cast<double>(links.size());
+    const auto count = static_cast<double>(pairs.size());
     const double most_cells = settings.number("max_grid_size");
     double size =
         std::max({1.5 * total_length / count, std::sqrt(2 * extent.x * extent.y / count), longest / count});
@@ -215,14 +215,14 @@ private:
   }
 
   /// Whether it lies well outside the grid, where the border cells would fill up.
-  [[nodiscard]] bool strays(Link link) const {
-    return !covered_.contains(position(link.first)) || !covered_.contains(position(link.second));
+  [[nodiscard]] bool strays(NodePair pair) const {
+    return !covered_.contains(position(pair.first)) || !covered_.contains(position(pair.second));
   }
 
   template <class Visit>
-  void for_each_cell_under(Link link, Visit visit) const {
-    Vec3 from = position(link.first);
-    Vec3 to = position(link.second);
+  void for_each_cell_under(NodePair pair, Visit visit) const {
+    Vec3 from = position(pair.first);
+    Vec3 to = position(pair.second);
     if (to.x < from.x) std::swap(from, to);
     const int first = x_.cell_at(from.x);
     const int last = x_.cell_at(to.x);
@@ -241,14 +241,14 @@ private:
   }
 
   template <class Visit>
-  void for_each_link_in(CellBlock block, Visit visit) const {
+  void for_each_pair_in(CellBlock block, Visit visit) const {
     for (int row = block.bottom; row <= block.top; ++row)
       for (int column = block.left; column <= block.right; ++column)
-        for (const Link link : cells_[cell_of(column, row)]) visit(link);
+        for (const NodePair pair : cells_[cell_of(column, row)]) visit(pair);
   }
 
   const GraphWorld& world_;
-  PooledLists<Link> cells_;
+  PooledLists<NodePair> cells_;
   Vector<Entry> erasures_;
   int first_radius_;
   CellAxis x_;
@@ -256,10 +256,10 @@ private:
   Box covered_;
   /// Holds everything that was ever inserted.
   Box content_;
-  std::size_t links_ = 0;
+  std::size_t pairs_ = 0;
   std::size_t entries_ = 0;
-  std::size_t stray_links_ = 0;
-  std::size_t built_links_ = 0;
+  std::size_t stray_pairs_ = 0;
+  std::size_t built_pairs_ = 0;
   std::size_t built_entries_ = 0;
 };
 

@@ -24,16 +24,16 @@ public:
       : world_(setup.world), subject_(setup.subject), memory_(setup.memory), tree_(packed()),
         leaving_(memory_), coming_(memory_) {}
 
-  void insert(Link link) override {
+  void insert(NodePair pair) override {
     if (leaving_.empty())
-      tree_.insert(entry_for(link));
+      tree_.insert(entry_for(pair));
     else
-      coming_.push_back(entry_for(link));
+      coming_.push_back(entry_for(pair));
   }
 
-  void erase(Link link) override { leaving_.push_back(entry_for(link)); }
+  void erase(NodePair pair) override { leaving_.push_back(entry_for(pair)); }
 
-  /// The boxes of a hub's links all overlap, so each removal may search them all. Packing anew then costs
+  /// The boxes of a hub's pairs all overlap, so each removal may search them all. Packing anew then costs
   /// less.
   void settle() override {
     constexpr std::size_t few = 256;
@@ -60,15 +60,15 @@ public:
       const double needed = std::sqrt(nearest.squared_distance()) * (1 + 1e-9) + rounding;
       const double radius = nearest.found() ? needed : std::min(gap + margin, needed);
       const Box box{point - Vec3{radius, radius, radius}, point + Vec3{radius, radius, radius}};
-      for_each_in(box, [&](Link link) { nearest.consider(link); });
+      for_each_in(box, [&](NodePair pair) { nearest.consider(pair); });
       if (nearest.rules_out(radius * radius) || radius == needed ||
           (box.contains(bounds.low) && box.contains(bounds.high)))
         return;
     }
   }
 
-  void find_candidates(const Box& box, Vector<Link>& links) const override {
-    for_each_in(box, [&](Link link) { links.push_back(link); });
+  void find_candidates(const Box& box, Vector<NodePair>& pairs) const override {
+    for_each_in(box, [&](NodePair pair) { pairs.push_back(pair); });
   }
 
   [[nodiscard]] SpatialStats stats() const override { return {tree_.size(), {}}; }
@@ -76,7 +76,7 @@ public:
 private:
   using Point = boost::geometry::model::point<double, 3, boost::geometry::cs::cartesian>;
   using Bounds = boost::geometry::model::box<Point>;
-  using Entry = std::pair<Bounds, Link>;
+  using Entry = std::pair<Bounds, NodePair>;
 
   struct SameLink {
     bool operator()(const Entry& a, const Entry& b) const { return a.second == b.second; }
@@ -91,16 +91,17 @@ private:
     return {{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}};
   }
 
-  [[nodiscard]] Entry entry_for(Link link) const {
-    Box box = box_around(world_.graph().position(link.first), world_.graph().position(link.second));
+  [[nodiscard]] Entry entry_for(NodePair pair) const {
+    Box box = box_around(world_.graph().position(pair.first), world_.graph().position(pair.second));
     // The tree places entries by volume, and would do so blindly if a flat graph had none.
     box.high.z += 1;
-    return {to_bounds(box), link};
+    return {to_bounds(box), pair};
   }
 
   [[nodiscard]] Tree packed() const {
     Vector<Entry> entries(memory_);
-    for (const Link link : all_links(world_.graph(), subject_, memory_)) entries.push_back(entry_for(link));
+    for (const NodePair pair : all_pairs(world_.graph(), subject_, memory_))
+      entries.push_back(entry_for(pair));
     const Allocator<Entry> allocator(memory_);
     return {entries.begin(), entries.end(), {}, {}, {}, allocator, allocator};
   }

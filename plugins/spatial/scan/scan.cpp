@@ -11,16 +11,16 @@ public:
   ScanIndex(const Setup& setup, const Settings& /*settings*/)
       : world_(setup.world), subject_(setup.subject), memory_(setup.memory) {}
 
-  void insert(Link /*link*/) override {}
-  void erase(Link /*link*/) override {}
+  void insert(NodePair /*pair*/) override {}
+  void erase(NodePair /*pair*/) override {}
 
   void find_nearest(Nearest& nearest, Vector<Arc>& scratch) const override {
-    for_each_link(world_.graph(), subject_, scratch, [&](Link link) { nearest.consider(link); });
+    for_each_pair(world_.graph(), subject_, scratch, [&](NodePair pair) { nearest.consider(pair); });
   }
 
-  void find_candidates(const Box& /*box*/, Vector<Link>& links) const override {
+  void find_candidates(const Box& /*box*/, Vector<NodePair>& pairs) const override {
     Vector<Arc> scratch(memory_);
-    for_each_link(world_.graph(), subject_, scratch, [&](Link link) { links.push_back(link); });
+    for_each_pair(world_.graph(), subject_, scratch, [&](NodePair pair) { pairs.push_back(pair); });
   }
 
 private:

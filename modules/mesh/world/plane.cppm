@@ -1,8 +1,19 @@
 /// Plane geometry in lattice steps, with an orientation test that is exact.
-export module cairn.mesh:plane;
+export module cairn.mesh.world:plane;
 
 import cairn.core;
 import cairn.std;
+
+export namespace cairn::meshing {
+
+inline constexpr std::uint32_t no_index = ~std::uint32_t{0};
+
+template <class Items>
+constexpr std::uint32_t count_of(const Items& items) {
+  return static_cast<std::uint32_t>(items.size());
+}
+
+} // namespace cairn::meshing
 
 export namespace cairn {
 

@@ -74,38 +74,38 @@ std::optional<std::pair<Spot, std::uint32_t>> search_for_ground(const Surface& b
   return best;
 }
 
-} // namespace
-
 /// The ground in a frame for an agent of no radius, without the obstacles that hold the point.
-Surface Mesh::bare_surface(const Rect& frame, Vec2 point, bool& is_in_solid) const {
-  Vector<meshing::Piece> pieces(memory_);
-  for (const meshing::Piece& outline : state_.plan->outlines)
+Surface bare_surface(const meshing::ShapeSet& shapes, const Rect& frame, Vec2 point, bool& is_in_solid,
+                     Memory memory) {
+  Vector<meshing::Piece> pieces(memory);
+  for (const meshing::Piece& outline : shapes.plan().outlines)
     if (outline.bounds().overlaps(frame)) pieces.push_back(outline);
-  for (std::uint32_t index = 0; index < state_.features.size(); ++index) {
-    const meshing::Feature* feature = state_.features[index].feature.get();
-    if (feature == nullptr || !feature->blocks() || !feature->figure.bounds().overlaps(frame)) continue;
-    meshing::add_grown(feature->figure, meshing::Role::obstacle, 1, 0, pieces);
-    if (!encloses(pieces.back(), point)) continue;
+  shapes.for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
+    if (!feature.blocks() || !feature.figure.bounds().overlaps(frame)) return;
+    meshing::add_grown(feature.figure, meshing::Role::obstacle, 1, 0, pieces);
+    if (!encloses(pieces.back(), point)) return;
     is_in_solid = true;
     pieces.pop_back();
-  }
-  Vector<const meshing::Piece*> clipped(memory_);
+  });
+  Vector<const meshing::Piece*> clipped(memory);
   for (meshing::Piece& piece : pieces) clipped.push_back(&(piece = meshing::clip(std::move(piece), frame)));
-  meshing::Overlay overlay(memory_);
+  meshing::Overlay overlay(memory);
   overlay.run(clipped, frame);
-  Surface bare(memory_, 0);
-  bare.set_chunk(bare.add_slot({}), share<Chunk>(memory_, overlay.draft(), meshing::SideSpans{}, memory_));
+  Surface bare(memory, 0);
+  bare.set_chunk(bare.add_slot({}), share<Chunk>(memory, overlay.draft(), meshing::SideSpans{}, memory));
   return bare;
 }
+
+} // namespace
 
 void Mesh::find_way_onto(Vec3 point, Vector<Vec3>& points) const {
   points.clear();
   const std::optional<Spot> nearest = nearest_spot(point, infinity);
   if (!nearest) return;
-  const Vec2 from = lattice_.to_steps(point);
+  const Vec2 from = lattice().to_steps(point);
   const double gap = distance(from, nearest->point);
   // No obstacle comes nearer to the ground than the radius, so a shorter step crosses none.
-  bool goes_straight = gap <= settings_.radius / lattice_.resolution + tolerance_steps ||
+  bool goes_straight = gap <= settings_.radius / lattice().resolution + tolerance_steps ||
                        std::max(std::abs(from.x), std::abs(from.y)) >= max_steps;
   for (std::size_t attempt = 0; !goes_straight && attempt < escape_reaches.size(); ++attempt) {
     const double reach = gap * escape_reaches[attempt];
@@ -114,14 +114,14 @@ void Mesh::find_way_onto(Vec3 point, Vector<Vec3>& points) const {
     const Rect frame{range.nearest({std::floor(around.low.x), std::floor(around.low.y)}),
                      range.nearest({std::ceil(around.high.x), std::ceil(around.high.y)})};
     bool is_in_solid = false;
-    const Surface bare = bare_surface(frame, from, is_in_solid);
+    const Surface bare = bare_surface(shapes_, frame, from, is_in_solid, memory());
     const std::optional<Spot> start = bare.locate(from);
     if (start) {
-      Vector<EscapeCorner> corners = corners_near(bare, *start, memory_);
+      Vector<EscapeCorner> corners = corners_near(bare, *start, memory());
       if (const auto found = search_for_ground(bare, surface(), corners, reach)) {
         points.push_back(point_of(found->first));
         for (std::uint32_t at = found->second; at != 0; at = corners[at].parent)
-          points.insert(points.begin(), lattice_.to_world(corners[at].spot.point));
+          points.insert(points.begin(), lattice().to_world(corners[at].spot.point));
         return;
       }
     }

@@ -1,10 +1,9 @@
 /// The walkable polygons of a mesh, as searches read them. Everything here is measured in steps.
-export module cairn.mesh:surface;
+export module cairn.mesh.world:surface;
 
 import cairn.core;
 import cairn.std;
 import :chunk;
-import :figure;
 import :plane;
 
 export namespace cairn {
@@ -15,17 +14,6 @@ struct ChunkKey {
   std::int32_t y = 0;
 
   constexpr bool operator==(const ChunkKey&) const = default;
-};
-
-/// A polygon or an edge, by its chunk's slot and its number there. It lasts until the next rebuild.
-struct MeshRef {
-  std::uint32_t slot = 0;
-  std::uint32_t index = 0;
-
-  constexpr bool operator==(const MeshRef&) const = default;
-  constexpr bool operator<(const MeshRef& other) const {
-    return slot == other.slot ? index < other.index : slot < other.slot;
-  }
 };
 
 /// A quantised point and a polygon that contains it.
@@ -97,6 +85,13 @@ public:
   }
   [[nodiscard]] inline const Chunk::Polygon& polygon(MeshRef polygon) const {
     return chunk(polygon.slot).polygons()[polygon.index];
+  }
+
+  /// The reference may be from before a rebuild.
+  [[nodiscard]] inline bool holds(MeshRef polygon, Vec2 point) const {
+    return polygon.slot < slot_count() && built(polygon.slot) &&
+           polygon.index < chunk(polygon.slot).polygons().size() &&
+           chunk(polygon.slot).contains(polygon.index, point);
   }
 
   /// The key of the chunk that holds a point, which is first brought into range.

@@ -1,9 +1,8 @@
 /// A square of a mesh, as convex polygons. It never changes once built, so meshes can share it.
-export module cairn.mesh:chunk;
+export module cairn.mesh.world:chunk;
 
 import cairn.core;
 import cairn.std;
-import :figure;
 import :plane;
 
 export namespace cairn::meshing {

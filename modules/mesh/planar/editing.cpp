@@ -10,10 +10,7 @@ using meshing::Feature;
 using meshing::Figure;
 using meshing::Piece;
 
-constexpr std::uint32_t last_shape_generation = (1U << 20U) - 1;
 constexpr double least_chunk_steps = 256;
-
-constexpr std::uint32_t shape_index(ShapeId id) { return static_cast<std::uint32_t>(id); }
 
 Error unknown_shape(ShapeId id) {
   return invalid_argument("the mesh has no obstacle, area or link with the id " + std::to_string(id));
@@ -45,26 +42,25 @@ Result<> Mesh::check(const MeshSettings& settings) {
   return {};
 }
 
-Mesh::State::State(Memory memory)
-    : plan(share<meshing::GroundPlan>(memory, memory)), features(memory), specials(memory),
-      builder(memory, 0, 0), passages(memory) {}
-
 Mesh::Mesh(const MeshSettings& settings, Memory memory)
-    : World(WorldKind::mesh), memory_(memory), settings_(settings),
-      lattice_{power_of_two_below(settings.resolution), settings.y_scale}, state_(memory), changed_(memory),
-      changes_(memory) {}
+    : MeshWorld({power_of_two_below(settings.resolution), settings.y_scale}, settings.radius, memory),
+      settings_(settings), shapes_(memory), build_(memory), changed_(memory), listed_changes_(memory) {
+  surface_ = &build_.chunks.surface();
+}
 
 Result<> Mesh::assign(const Mesh& other) {
-  if (lattice_.resolution != other.lattice_.resolution || lattice_.y_scale != other.lattice_.y_scale)
+  if (lattice().resolution != other.lattice().resolution || lattice().y_scale != other.lattice().y_scale)
     return invalid_argument("the two meshes differ in their resolution or Y scale");
-  state_ = other.state_;
+  shapes_ = other.shapes_;
+  build_ = other.build_;
+  ways_ = other.ways_;
   if (settings_.radius != other.settings_.radius || settings_.chunk_size != other.settings_.chunk_size) {
-    if (is_chunked() && state_.plan->outlines.empty())
-      unshare(memory_, state_.plan).regions = state_.builder.regions();
-    state_.builder = meshing::ChunkBuilder(memory_, 0, 0);
-    state_.outdated = true;
-    state_.passages.clear();
-    state_.islands = nullptr;
+    if (is_chunked() && shapes_.plan().outlines.empty())
+      shapes_.edit_plan().regions = build_.chunks.regions();
+    build_.chunks = meshing::ChunkBuilder(memory(), 0, 0);
+    build_.outdated = true;
+    ways_.passages.clear();
+    ways_.islands = nullptr;
   }
   changed_.clear();
   ++ground_version_;
@@ -75,7 +71,7 @@ Result<> Mesh::assign(const Mesh& other) {
 
 /// Refuses what would call for an absurd number of chunks.
 Result<> Mesh::check_room(const Rect& box) const {
-  const double size = is_chunked() ? surface().chunk_size() : settings_.chunk_size / lattice_.resolution;
+  const double size = is_chunked() ? surface().chunk_size() : settings_.chunk_size / lattice().resolution;
   if (size == 0 || meshing::chunks_under(box, size) <= meshing::max_chunks) return {};
   return invalid_argument("the shape spans more than " + number_text(meshing::max_chunks) +
                           " chunks; give the mesh a larger chunk size");
@@ -84,18 +80,18 @@ Result<> Mesh::check_room(const Rect& box) const {
 Result<> Mesh::add_outlines(Vector<Piece> outlines) {
   for (const Piece& outline : outlines)
     if (Result<> fits = check_room(outline.bounds()); !fits && settings_.chunk_size > 0) return fits;
-  meshing::GroundPlan& plan = unshare(memory_, state_.plan);
+  meshing::GroundPlan& plan = shapes_.edit_plan();
   for (Piece& outline : outlines) plan.outlines.push_back(std::move(outline));
   plan.imported = nullptr;
-  state_.outdated = true;
+  build_.outdated = true;
   return {};
 }
 
 Result<> Mesh::add_outline(const Shape& shape) {
-  const Result<Figure> figure = meshing::make_figure(shape, lattice_, memory_);
+  const Result<Figure> figure = meshing::make_figure(shape, lattice(), memory());
   if (!figure) return figure.error();
   if (figure->points.size() < 3) return invalid_argument("the outline has no area");
-  Vector<Piece> outline(memory_);
+  Vector<Piece> outline(memory());
   meshing::add_grown(*figure, meshing::Role::outline, 1, 0, outline);
   return add_outlines(std::move(outline));
 }
@@ -104,14 +100,14 @@ Result<> Mesh::add_triangles(std::span<const Vec3> corners) {
   if (corners.empty() || corners.size() % 3 != 0)
     return invalid_argument("a triangle list needs a multiple of 3 points, not " +
                             std::to_string(corners.size()));
-  Vector<Piece> outlines(memory_);
-  Vector<Vec2> ring(memory_);
+  Vector<Piece> outlines(memory());
+  Vector<Vec2> ring(memory());
   for (const Vec3 corner : corners) {
-    const Result<Vec2> point = meshing::checked_steps(corner, lattice_);
+    const Result<Vec2> point = meshing::checked_steps(corner, lattice());
     if (!point) return point.error();
     ring.push_back(*point);
     if (ring.size() < 3) continue;
-    outlines.emplace_back(memory_, meshing::Role::outline).add_ring(ring);
+    outlines.emplace_back(memory(), meshing::Role::outline).add_ring(ring);
     ring.clear();
   }
   return add_outlines(std::move(outlines));
@@ -123,47 +119,47 @@ Result<> Mesh::add_cells(std::size_t width, std::span<const std::uint8_t> blocke
   if (!(cell_size > 0)) return invalid_argument("the cell size must be positive");
   const std::size_t height = blocked.size() / width;
   const Vec3 extent = Vec3{static_cast<double>(width), static_cast<double>(height)} * cell_size;
-  if (const Result<Vec2> corner = meshing::checked_steps(extent, lattice_); !corner) return corner.error();
-  Vector<Piece> outline(memory_);
+  if (const Result<Vec2> corner = meshing::checked_steps(extent, lattice()); !corner) return corner.error();
+  Vector<Piece> outline(memory());
   outline.push_back(
-      meshing::outline_of_cells(width, blocked, lattice_.to_steps({cell_size, cell_size}), memory_));
+      meshing::outline_of_cells(width, blocked, lattice().to_steps({cell_size, cell_size}), memory()));
   return add_outlines(std::move(outline));
 }
 
 Result<> Mesh::import_polygons(const PolygonList& polygons) {
-  Result<meshing::GroundPlan> plan = meshing::plan_of_polygons(polygons, lattice_, memory_);
+  Result<meshing::GroundPlan> plan = meshing::plan_of_polygons(polygons, lattice(), memory());
   if (!plan) return plan.error();
   if (Result<> fits = check_room(plan->outlines.front().bounds()); !fits && settings_.chunk_size > 0)
     return fits;
-  state_.plan = share<meshing::GroundPlan>(memory_, std::move(*plan));
-  state_.outdated = true;
+  shapes_.set_plan(std::move(*plan));
+  build_.outdated = true;
   return {};
 }
 
 void Mesh::clear_outlines() {
-  if (state_.plan->outlines.empty()) return;
-  meshing::GroundPlan& plan = unshare(memory_, state_.plan);
+  if (shapes_.plan().outlines.empty()) return;
+  meshing::GroundPlan& plan = shapes_.edit_plan();
   plan.outlines.clear();
   plan.imported = nullptr;
-  state_.outdated = true;
+  build_.outdated = true;
 }
 
 Result<> Mesh::add_region(const Box& region) {
-  if (!state_.plan->outlines.empty()) return invalid_argument("a mesh with outlines makes its own chunks");
+  if (!shapes_.plan().outlines.empty()) return invalid_argument("a mesh with outlines makes its own chunks");
   if (region.low.x > region.high.x || region.low.y > region.high.y)
     return invalid_argument("the region is empty");
-  const Result<Vec2> low = meshing::checked_steps(region.low, lattice_);
-  const Result<Vec2> high = meshing::checked_steps(region.high, lattice_);
+  const Result<Vec2> low = meshing::checked_steps(region.low, lattice());
+  const Result<Vec2> high = meshing::checked_steps(region.high, lattice());
   if (!low || !high) return low ? high.error() : low.error();
   const Rect box{*low, *high};
   if (Result<> fits = check_room(box); !fits) return fits;
   if (is_chunked()) {
     const std::uint32_t before = surface().slot_count();
-    state_.builder.add_region(box);
+    build_.chunks.add_region(box);
     if (surface().slot_count() > before) ++ground_version_;
   } else {
-    unshare(memory_, state_.plan).regions.push_back(box);
-    state_.outdated = true;
+    shapes_.edit_plan().regions.push_back(box);
+    build_.outdated = true;
   }
   return {};
 }
@@ -171,98 +167,67 @@ Result<> Mesh::add_region(const Box& region) {
 Result<> Mesh::add_chunk(ChunkKey key) {
   const double size = is_chunked() ? chunk_size() : settings_.chunk_size;
   if (size == 0) return invalid_argument("the mesh has no chunk size yet; give one, or rebuild first");
-  const Vec3 centre{(key.x + 0.5) * size, (key.y + 0.5) * size * lattice_.y_scale};
+  const Vec3 centre{(key.x + 0.5) * size, (key.y + 0.5) * size * lattice().y_scale};
   return add_region({centre, centre});
 }
 
-const Feature* Mesh::find(ShapeId id) const {
-  if (shape_index(id) >= state_.features.size()) return nullptr;
-  const FeatureSlot& slot = state_.features[shape_index(id)];
-  const bool matches =
-      slot.feature && slot.generation == id >> 32U && slot.feature->kind != Feature::Kind::permanent;
-  return matches ? slot.feature.get() : nullptr;
+void Mesh::note_edit(const Feature& feature) {
+  ++edits_;
+  build_.specials_changed = build_.specials_changed || !feature.blocks();
+  if (feature.kind != Feature::Kind::obstacle) ++ground_version_;
 }
 
-void Mesh::attach(std::uint32_t index) {
-  ++edits_;
-  const Feature& feature = *state_.features[index].feature;
-  if (feature.blocks())
-    ++state_.obstacle_count;
-  else
-    state_.specials.insert(std::lower_bound(state_.specials.begin(), state_.specials.end(), index), index);
-  state_.specials_changed = state_.specials_changed || !feature.blocks();
-  if (feature.kind != Feature::Kind::obstacle) ++ground_version_;
+void Mesh::attach(const Feature& feature) {
+  note_edit(feature);
   if (feature.is_link()) return;
   if (is_chunked())
-    state_.builder.add(feature);
+    build_.chunks.add(feature);
   else
-    state_.outdated = true;
+    build_.outdated = true;
 }
 
-void Mesh::detach(std::uint32_t index) {
-  ++edits_;
-  const Feature& feature = *state_.features[index].feature;
-  if (feature.blocks())
-    --state_.obstacle_count;
-  else
-    std::erase(state_.specials, index);
-  state_.specials_changed = state_.specials_changed || !feature.blocks();
-  if (feature.kind != Feature::Kind::obstacle) ++ground_version_;
-  if (!feature.is_link() && is_chunked()) state_.builder.remove(feature);
+void Mesh::detach(const Feature& feature) {
+  note_edit(feature);
+  if (!feature.is_link() && is_chunked()) build_.chunks.remove(feature);
 }
 
 Result<ShapeId> Mesh::add_feature(Result<Figure> figure, Feature::Kind kind, double cost) {
   if (!figure) return figure.error();
-  Feature feature{std::move(*figure), kind, cost, next_id()};
-  if (state_.plan->outlines.empty() && !feature.is_link())
+  Feature feature{std::move(*figure), kind, cost, shapes_.next_id()};
+  if (shapes_.plan().outlines.empty() && !feature.is_link())
     if (const Result<> fits =
-            check_room(feature.figure.bounds().grown(settings_.radius / lattice_.resolution));
+            check_room(feature.figure.bounds().grown(settings_.radius / lattice().resolution));
         !fits)
       return fits.error();
-  return add_feature(share<Feature>(memory_, std::move(feature)));
+  return add_shared(share<Feature>(memory(), std::move(feature)));
 }
 
-ShapeId Mesh::next_id() const {
-  if (state_.first_free == meshing::no_index)
-    return ShapeId{FeatureSlot().generation} << 32U | state_.features.size();
-  return ShapeId{state_.features[state_.first_free].generation} << 32U | state_.first_free;
-}
-
-ShapeId Mesh::add_feature(Obstacle feature) {
-  const ShapeId id = next_id();
-  if (state_.first_free == meshing::no_index) {
-    state_.first_free = state_.features.size();
-    state_.features.push_back({});
-  }
-  const std::uint32_t index = state_.first_free;
-  FeatureSlot& slot = state_.features.edit(index);
-  state_.first_free = slot.next_free;
-  slot.feature = std::move(feature);
-  attach(index);
-  return id;
+ShapeId Mesh::add_shared(Obstacle obstacle) {
+  attach(*obstacle);
+  return shapes_.add(std::move(obstacle));
 }
 
 Result<ShapeId> Mesh::add_obstacle(const Shape& shape) {
-  return add_feature(meshing::make_figure(shape, lattice_, memory_), Feature::Kind::obstacle, 1);
+  return add_feature(meshing::make_figure(shape, lattice(), memory()), Feature::Kind::obstacle, 1);
 }
 
 Result<> Mesh::add_permanent_obstacle(const Shape& shape) {
   const Result<ShapeId> added =
-      add_feature(meshing::make_figure(shape, lattice_, memory_), Feature::Kind::permanent, 1);
+      add_feature(meshing::make_figure(shape, lattice(), memory()), Feature::Kind::permanent, 1);
   return added ? Result<>() : added.error();
 }
 
 Result<ShapeId> Mesh::add_area(const Shape& shape, double cost) {
   if (!(cost > 0 && in_range(cost))) return invalid_argument("an area's cost must be positive and finite");
-  return add_feature(meshing::make_figure(shape, lattice_, memory_), Feature::Kind::area, cost);
+  return add_feature(meshing::make_figure(shape, lattice(), memory()), Feature::Kind::area, cost);
 }
 
 Result<ShapeId> Mesh::add_link(const MeshLink& link) {
   if (link.cost && !(*link.cost >= 0 && in_range(*link.cost)))
     return invalid_argument("a link's cost must be 0 or more, and finite");
-  Figure ends(memory_);
+  Figure ends(memory());
   for (const Vec3 end : {link.from, link.to}) {
-    const Result<Vec2> point = meshing::checked_steps(end, lattice_);
+    const Result<Vec2> point = meshing::checked_steps(end, lattice());
     if (!point) return point.error();
     ends.points.push_back(*point);
   }
@@ -273,24 +238,24 @@ Result<ShapeId> Mesh::add_link(const MeshLink& link) {
 
 Result<> Mesh::replace(ShapeId id, Result<Figure> figure) {
   if (!figure) return figure.error();
-  Feature feature{std::move(*figure), find(id)->kind, find(id)->cost, id};
-  if (state_.plan->outlines.empty() && !feature.is_link())
+  Feature feature{std::move(*figure), shapes_.find(id)->kind, shapes_.find(id)->cost, id};
+  if (shapes_.plan().outlines.empty() && !feature.is_link())
     if (Result<> fits = check_room(feature.figure.bounds()); !fits) return fits;
-  detach(shape_index(id));
-  state_.features.edit(shape_index(id)).feature = share<Feature>(memory_, std::move(feature));
-  attach(shape_index(id));
+  detach(*shapes_.find(id));
+  shapes_.replace(id, share<Feature>(memory(), std::move(feature)));
+  attach(*shapes_.find(id));
   return {};
 }
 
 Result<> Mesh::move(ShapeId id, Vec3 centre) {
   if (!contains(id)) return unknown_shape(id);
-  const Result<Vec2> target = meshing::checked_steps(centre, lattice_);
+  const Result<Vec2> target = meshing::checked_steps(centre, lattice());
   if (!target) return target.error();
-  Figure figure = find(id)->figure;
+  Figure figure = shapes_.find(id)->figure;
   const Rect box = figure.bounds();
   const Vec2 shift = quantised(*target - (box.low + box.high) * 0.5);
   for (const Vec2 corner : {box.low, box.high})
-    if (const Result<Vec2> moved = meshing::checked_steps(lattice_.to_world(corner + shift), lattice_);
+    if (const Result<Vec2> moved = meshing::checked_steps(lattice().to_world(corner + shift), lattice());
         !moved)
       return moved.error();
   if (shift == Vec2{}) return {};
@@ -300,16 +265,14 @@ Result<> Mesh::move(ShapeId id, Vec3 centre) {
 
 Result<> Mesh::reshape(ShapeId id, const Shape& shape) {
   if (!contains(id)) return unknown_shape(id);
-  if (find(id)->is_link()) return invalid_argument("a link has no shape; remove it and add another");
-  return replace(id, meshing::make_figure(shape, lattice_, memory_));
+  if (shapes_.find(id)->is_link()) return invalid_argument("a link has no shape; remove it and add another");
+  return replace(id, meshing::make_figure(shape, lattice(), memory()));
 }
 
 Result<> Mesh::remove(ShapeId id) {
   if (!contains(id)) return unknown_shape(id);
-  detach(shape_index(id));
-  FeatureSlot& slot = state_.features.edit(shape_index(id));
-  slot = {nullptr, slot.generation % last_shape_generation + 1,
-          std::exchange(state_.first_free, shape_index(id))};
+  detach(*shapes_.find(id));
+  shapes_.remove(id);
   return {};
 }
 

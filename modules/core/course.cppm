@@ -1,7 +1,10 @@
-export module cairn.agents:course;
+export module cairn.core:course;
 
-import cairn.core;
 import cairn.std;
+import :filter;
+import :geometry;
+import :memory;
+import :path;
 
 export namespace cairn {
 
@@ -10,22 +13,14 @@ struct Course {
   explicit Course(Memory memory)
       : line(memory), nodes(memory), costs(memory), places(memory), way_onto(memory) {}
 
-  enum class Leg : std::uint8_t {
-    ground,
-    /// Once begun, it is walked to its end.
-    link,
-    /// From off the ground. Any change to the world may cut it.
-    escape,
-  };
-
   struct Bend {
     Vec3 point;
     /// Its place among the nodes: 2.5 is half way from the third to the fourth.
     double mark = 0;
     /// From the line's start, on the ground.
     double along = 0;
-    /// The leg that ends here.
-    Leg leg = Leg::ground;
+    /// The leg that ends here. A link, once begun, is walked to its end; any change may cut an escape.
+    Leg leg = {};
   };
 
   Vector<Bend> line;
@@ -43,6 +38,14 @@ struct Course {
   Vector<Vec3> way_onto;
   Anchor goal;
   bool approximate = false;
+  /// It ends at the place that stands for its target in a world without walls, and so falls short of nothing.
+  bool projected = false;
+
+  /// Adds a path's points with their legs, but no marks or distances.
+  void append(const Path& path) {
+    for (std::size_t at = 0; at < path.points.size(); ++at)
+      line.push_back({.point = path.points[at], .leg = at > 0 ? path.leg(at - 1) : Leg{}});
+  }
 
   [[nodiscard]] inline double left() const { return line.empty() ? 0 : line.back().along - walked; }
 
@@ -64,11 +67,14 @@ struct Course {
 
   [[nodiscard]] inline Bend here() const { return at(walked, next); }
   [[nodiscard]] inline bool is_committed() const {
-    return next < line.size() && line[next].leg == Leg::link && walked > line[next - 1].along;
+    return next < line.size() && line[next].leg.kind == Leg::Kind::link && walked > line[next - 1].along;
   }
   [[nodiscard]] inline bool is_escaping() const {
-    return next < line.size() && line[next].leg == Leg::escape;
+    return next < line.size() && line[next].leg.kind == Leg::Kind::escape;
   }
+
+  /// What it was to cost from a mark to the end.
+  [[nodiscard]] double cost_from(double mark) const { return cost_at(line.back().mark) - cost_at(mark); }
 
   /// Replaces `points` with the line from here up to a distance.
   void write_stretch(double until, Vector<Vec3>& points) const {
@@ -78,6 +84,22 @@ struct Course {
     if (last < line.size() && until > std::max(walked, line[last - 1].along))
       points.push_back(at(until, last).point);
   }
+
+private:
+  [[nodiscard]] double cost_at(double mark) const {
+    const auto node = static_cast<std::size_t>(mark);
+    const double share = mark - static_cast<double>(node);
+    return share > 0 ? costs[node] + (costs[node + 1] - costs[node]) * share : costs[node];
+  }
+};
+
+/// An agent, as its world sees it, with scratch memory for the world to use.
+struct Walker {
+  const Filter* filter;
+  Vec3 position;
+  Course& course;
+  Vector<Arc>& arcs;
+  Vector<Vec3>& points;
 };
 
 } // namespace cairn

@@ -1,12 +1,12 @@
-export module cairn.navigation:surveyor;
+export module cairn.navigation:flood_finder;
 
 import cairn.core;
 import cairn.flood;
 import cairn.graph;
 import cairn.search;
 import cairn.std;
+import :finder;
 import :navigator;
-import :request;
 
 export namespace cairn {
 
@@ -33,13 +33,13 @@ struct FlowStep {
 
 /// Queries about many nodes at once, on a graph or a grid. Its calls are the writer's. Of a request it
 /// heeds the filter and the limits, and whatever else a call names.
-class Surveyor {
+class FloodFinder {
   struct Key {};
 
 public:
-  /// With a flood plugin; by default, the first. The navigator outlives the surveyor.
-  static Result<Owned<Surveyor>> create(Navigator& navigator, std::string_view flood = {});
-  Surveyor(Key key, Navigator& navigator, Owned<Flood> flood);
+  /// With a flood plugin; by default, the first. The navigator outlives it.
+  static Result<Owned<FloodFinder>> create(Navigator& navigator, std::string_view flood = {});
+  FloodFinder(Key key, Navigator& navigator, Owned<Flood> flood);
 
   /// The path from the request's start to whichever goal is cheapest to reach, as the request would have it
   /// but never partial. `chosen` is that goal's index. Goals that cannot be located are passed over.
@@ -51,7 +51,7 @@ public:
   Status read_flow(const FlowField& field, const End& place, FlowStep& step);
 
   /// The node exists.
-  [[nodiscard]] Vec3 position_of(NodeId node) const;
+  [[nodiscard]] Vec3 position_of(NodeId node) const { return *navigator_.world().position_of(node); }
 
 private:
   struct Candidate {
@@ -61,7 +61,7 @@ private:
     EdgeEnds ends;
   };
 
-  Status locate(const End& end, Navigator::Role role, Anchor& anchor);
+  Status locate(const End& end, End::Role role, Anchor& anchor);
   Status locate_goals(std::span<const End> goals, const Anchor* start);
   [[nodiscard]] EdgeEnds ends_between(const Anchor& start, const Anchor& goal);
   Status run(const FloodQuery& query, std::uint64_t& expanded);
@@ -75,5 +75,8 @@ private:
   Vector<Vec3> points_;
   Vector<Arc> scratch_;
 };
+
+/// Its former name.
+using Surveyor = FloodFinder;
 
 } // namespace cairn

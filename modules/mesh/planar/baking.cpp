@@ -153,51 +153,39 @@ private:
 
 } // namespace
 
-void Mesh::write(ByteWriter& writer) const {
-  // With the chunk size that was chosen, chunks keep their keys.
-  const bool open = state_.plan->outlines.empty() && is_chunked();
-  for (const double setting : {settings_.radius, is_chunked() ? chunk_size() : settings_.chunk_size,
-                               settings_.y_scale, settings_.resolution})
-    writer.put<double>(setting);
-  put_imported(writer, state_.plan->imported.get());
-  writer.put<std::uint32_t>(state_.plan->imported ? 0 : count_of(state_.plan->outlines));
-  for (std::size_t i = 0; !state_.plan->imported && i < state_.plan->outlines.size(); ++i) {
-    writer.put<std::uint32_t>(count_of(state_.plan->outlines[i].segments));
-    for (const meshing::Segment& segment : state_.plan->outlines[i].segments) {
+void meshing::ShapeSet::write(ByteWriter& writer, std::span<const Rect> regions) const {
+  put_imported(writer, plan_->imported.get());
+  writer.put<std::uint32_t>(plan_->imported ? 0 : count_of(plan_->outlines));
+  for (std::size_t i = 0; !plan_->imported && i < plan_->outlines.size(); ++i) {
+    writer.put<std::uint32_t>(count_of(plan_->outlines[i].segments));
+    for (const Segment& segment : plan_->outlines[i].segments) {
       put_steps(writer, segment.from);
       put_steps(writer, segment.to);
       writer.put<std::uint8_t>(segment.blocks ? 1 : 0);
     }
   }
-  const Vector<Rect> regions = open ? state_.builder.regions() : state_.plan->regions;
   writer.put<std::uint32_t>(count_of(regions));
   for (const Rect& region : regions) {
     put_steps(writer, region.low);
     put_steps(writer, region.high);
   }
-  writer.put<std::uint32_t>(state_.features.size());
-  for (std::uint32_t index = 0; index < state_.features.size(); ++index) {
-    const FeatureSlot& slot = state_.features[index];
+  writer.put<std::uint32_t>(slots_.size());
+  for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+    const Slot& slot = slots_[index];
     writer.put<std::uint32_t>(slot.generation);
     writer.put<std::uint8_t>(slot.feature ? 1 : 0);
     if (!slot.feature) continue;
-    writer.put<meshing::Feature::Kind>(slot.feature->kind);
+    writer.put<Feature::Kind>(slot.feature->kind);
     writer.put<double>(slot.feature->cost);
     put_figure(writer, slot.feature->figure);
   }
 }
 
-MeshSettings Mesh::read_settings(ByteReader& reader) {
-  return {reader.take<double>(), reader.take<double>(), reader.take<double>(), reader.take<double>()};
-}
-
-Result<> Mesh::read(ByteReader& reader) {
-  const double most_pieces =
-      free_baked_pieces + pieces_per_baked_byte * static_cast<double>(reader.rest().size());
+Result<> meshing::ShapeSet::read(ByteReader& reader) {
   MeshParts parts(reader, memory_);
-  meshing::GroundPlan& plan = *state_.plan;
+  GroundPlan& plan = *plan_;
   if (const std::uint32_t edges = parts.count(17); edges > 0) {
-    Result<meshing::GroundPlan> imported = parts.imported(edges);
+    Result<GroundPlan> imported = parts.imported(edges);
     if (!imported) return imported.error();
     plan = std::move(*imported);
   }
@@ -207,33 +195,56 @@ Result<> Mesh::read(ByteReader& reader) {
     parts.require(region.low.x <= region.high.x && region.low.y <= region.high.y);
     plan.regions.push_back(region);
   }
-  Footprints footprints(plan, settings_.radius / lattice_.resolution, memory_);
   for (std::uint32_t left = parts.count(5); left > 0 && parts.sound(); --left) {
-    const std::uint32_t index = state_.features.size();
-    FeatureSlot slot{nullptr, reader.take<std::uint32_t>()};
+    const std::uint32_t index = slots_.size();
+    Slot slot{nullptr, reader.take<std::uint32_t>()};
     parts.require(slot.generation > 0);
     if (reader.take<std::uint8_t>() == 0) {
-      slot.next_free = std::exchange(state_.first_free, index);
-      state_.features.push_back(slot);
+      slot.next_free = std::exchange(first_free_, index);
+      slots_.push_back(slot);
       continue;
     }
-    meshing::Feature feature{meshing::Figure(memory_), reader.take<meshing::Feature::Kind>(),
-                             reader.take<double>(), ShapeId{slot.generation} << 32U | index};
+    Feature feature{Figure(memory_), reader.take<Feature::Kind>(), reader.take<double>(),
+                    ShapeId{slot.generation} << 32U | index};
     feature.figure = parts.figure(feature.is_link());
-    parts.require(feature.kind <= meshing::Feature::Kind::one_way_link && in_range(feature.cost) &&
+    parts.require(feature.kind <= Feature::Kind::one_way_link && in_range(feature.cost) &&
                   (feature.is_link() || feature.cost > 0));
-    if (parts.sound() && !feature.is_link()) footprints.add(feature.figure);
-    slot.feature = share<meshing::Feature>(memory_, std::move(feature));
-    state_.features.push_back(slot);
-    attach(index);
+    slots_.push_back(slot);
+    fill(index, share<Feature>(memory_, std::move(feature)));
   }
   if (!parts.sound()) return invalid_argument("its mesh is cut short, or holds a shape that cannot be");
+  return {};
+}
+
+void Mesh::write(ByteWriter& writer) const {
+  // With the chunk size that was chosen, chunks keep their keys.
+  const bool open = shapes_.plan().outlines.empty() && is_chunked();
+  for (const double setting : {settings_.radius, is_chunked() ? chunk_size() : settings_.chunk_size,
+                               settings_.y_scale, settings_.resolution})
+    writer.put<double>(setting);
+  shapes_.write(writer, open ? build_.chunks.regions() : shapes_.plan().regions);
+}
+
+MeshSettings Mesh::read_settings(ByteReader& reader) {
+  return {reader.take<double>(), reader.take<double>(), reader.take<double>(), reader.take<double>()};
+}
+
+Result<> Mesh::read(ByteReader& reader) {
+  const double most_pieces =
+      free_baked_pieces + pieces_per_baked_byte * static_cast<double>(reader.rest().size());
+  if (Result<> read = shapes_.read(reader); !read) return read;
+  const meshing::GroundPlan& plan = shapes_.plan();
+  Footprints footprints(plan, settings_.radius / lattice().resolution, memory());
+  shapes_.for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
+    attach(feature);
+    if (!feature.is_link()) footprints.add(feature.figure);
+  });
   for (double size = choose_chunk_size(); footprints.pieces(size) > most_pieces; size *= 2) {
     // Larger chunks leave the ground as it is, unless the chunks themselves are the ground.
     if (plan.outlines.empty() || 2 * size > max_steps)
       return invalid_argument("its shapes span more than " + number_text(most_pieces) +
                               " chunks, which is the limit for a mesh of so few bytes");
-    settings_.chunk_size = 2 * size * lattice_.resolution;
+    settings_.chunk_size = 2 * size * lattice().resolution;
   }
   return {};
 }

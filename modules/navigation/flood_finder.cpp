@@ -3,55 +3,39 @@ module cairn.navigation;
 import cairn.core;
 import cairn.flood;
 import cairn.graph;
-import cairn.grid;
 import cairn.registry;
 import cairn.search;
 import cairn.std;
 
 namespace cairn {
 
-Result<Owned<Surveyor>> Surveyor::create(Navigator& navigator, std::string_view flood) {
+Result<Owned<FloodFinder>> FloodFinder::create(Navigator& navigator, std::string_view flood) {
   const Memory memory = navigator.host().memory;
-  if (navigator.world().kind() == WorldKind::mesh)
-    return Error{Status::unsuitable_plugin, "this query needs a graph or a grid"};
   Result<Owned<Flood>> created =
       navigator.registry().create<Flood>(flood, {navigator.world(), memory}, {}, &navigator.world());
   if (!created) return created.error();
-  return make<Surveyor>(memory, Key{}, navigator, std::move(*created));
+  return make<FloodFinder>(memory, Key{}, navigator, std::move(*created));
 }
 
-Surveyor::Surveyor(Key /*key*/, Navigator& navigator, Owned<Flood> flood)
+FloodFinder::FloodFinder(Key /*key*/, Navigator& navigator, Owned<Flood> flood)
     : navigator_(navigator), flood_(std::move(flood)), finisher_(navigator, navigator.host().memory),
       candidates_(navigator.host().memory), gates_(navigator.host().memory), points_(navigator.host().memory),
       scratch_(navigator.host().memory) {}
 
-Vec3 Surveyor::position_of(NodeId node) const {
-  const World& world = navigator_.world();
-  return world.kind() == WorldKind::grid ? centre_of(static_cast<const Grid&>(world).cell_of(node))
-                                         : static_cast<const GraphWorld&>(world).graph().position(node);
-}
-
-Status Surveyor::locate(const End& end, Navigator::Role role, Anchor& anchor) {
+Status FloodFinder::locate(const End& end, End::Role role, Anchor& anchor) {
   if (!end.is_valid() || !(request_.time_limit >= 0)) return Status::invalid_argument;
-  (role == Navigator::Role::start ? request_.start : request_.goal) = end;
-  navigator_.ignored_options_.report(request_, navigator_.world().kind(), navigator_.host());
-  navigator_.prepare_for(end.kind);
-  return navigator_.locate(request_, role, anchor, scratch_);
+  request_.start = request_.goal = end;
+  navigator_.admit(request_);
+  return navigator_.world().locate_end(request_, role, anchor, scratch_);
 }
 
-EdgeEnds Surveyor::ends_between(const Anchor& start, const Anchor& goal) {
+EdgeEnds FloodFinder::ends_between(const Anchor& start, const Anchor& goal) {
   const World& world = navigator_.world();
-  if (world.kind() == WorldKind::graph)
-    return {static_cast<const GraphWorld&>(world).graph(), start, goal, scratch_,
-            world.applying(request_.filter)};
-  EdgeEnds ends;
-  ends.entries[0] = {start.node, 0};
-  ends.exits[0] = {goal.node, 0};
-  return ends;
+  return {world, start, goal, scratch_, world.applying(request_.filter)};
 }
 
 /// Lists those that stand in the world and, given a start, could be reached from there.
-Status Surveyor::locate_goals(std::span<const End> goals, const Anchor* start) {
+Status FloodFinder::locate_goals(std::span<const End> goals, const Anchor* start) {
   candidates_.clear();
   gates_.clear();
   points_.clear();
@@ -59,11 +43,11 @@ Status Surveyor::locate_goals(std::span<const End> goals, const Anchor* start) {
   bool located_any = false;
   for (std::size_t index = 0; index < goals.size(); ++index) {
     Anchor anchor;
-    const Status status = locate(goals[index], Navigator::Role::goal, anchor);
+    const Status status = locate(goals[index], End::Role::goal, anchor);
     if (status == Status::invalid_argument) return status;
     if (index == 0 && !has_path(status)) failure = status;
     located_any = located_any || has_path(status);
-    if (!has_path(status) || (start != nullptr && !navigator_.may_connect({*start, anchor}))) continue;
+    if (!has_path(status) || (start != nullptr && !navigator_.world().may_reach(*start, anchor))) continue;
     const EdgeEnds ends = ends_between(start != nullptr ? *start : anchor, anchor);
     candidates_.push_back({index, anchor, status, ends});
     gates_.insert(gates_.end(), ends.exits.begin(), ends.exits.end());
@@ -73,7 +57,7 @@ Status Surveyor::locate_goals(std::span<const End> goals, const Anchor* start) {
   return located_any ? Status::no_path : failure;
 }
 
-Status Surveyor::run(const FloodQuery& query, std::uint64_t& expanded) {
+Status FloodFinder::run(const FloodQuery& query, std::uint64_t& expanded) {
   if (!(query.max_cost >= 0)) return Status::invalid_argument;
   flood_->start(query);
   Budget unlimited;
@@ -83,14 +67,14 @@ Status Surveyor::run(const FloodQuery& query, std::uint64_t& expanded) {
   return status;
 }
 
-Status Surveyor::find_nearest(const Request& request, std::span<const End> goals, Path& path,
-                              std::size_t& chosen) {
+Status FloodFinder::find_nearest(const Request& request, std::span<const End> goals, Path& path,
+                                 std::size_t& chosen) {
   request_ = request;
   path.clear();
   chosen = goals.size();
   Query query;
   query.filter = navigator_.world().applying(request_.filter);
-  const Status start = locate(request.start, Navigator::Role::start, query.start);
+  const Status start = locate(request.start, End::Role::start, query.start);
   Status status = has_path(start) ? locate_goals(goals, &query.start) : start;
   if (!has_path(status)) return status;
 
@@ -107,11 +91,12 @@ Status Surveyor::find_nearest(const Request& request, std::span<const End> goals
   } else if (status == Status::no_path && best->ends.direct < infinity) {
     path.cost = best->ends.direct;
   } else {
-    if (status == Status::no_path) navigator_.sharpen_labels(query.start);
+    if (status == Status::no_path) navigator_.repair_labels(query.start);
     return status;
   }
 
   chosen = best->index;
+  request_.start = request.start;
   request_.goal = goals[chosen];
   query.goal = best->anchor;
   path.entry = query.start.point;
@@ -121,11 +106,11 @@ Status Surveyor::find_nearest(const Request& request, std::span<const End> goals
   return status;
 }
 
-Status Surveyor::find_range(const Request& request, double max_cost, std::span<const Reached>& reached) {
+Status FloodFinder::find_range(const Request& request, double max_cost, std::span<const Reached>& reached) {
   request_ = request;
   reached = {};
   Anchor start;
-  const Status located = locate(request.start, Navigator::Role::start, start);
+  const Status located = locate(request.start, End::Role::start, start);
   if (!has_path(located)) return located;
   const EdgeEnds ends = ends_between(start, start);
   std::uint64_t expanded = 0;
@@ -136,8 +121,8 @@ Status Surveyor::find_range(const Request& request, double max_cost, std::span<c
   return located;
 }
 
-Status Surveyor::find_flow(const Request& request, std::span<const End> goals, double max_cost,
-                           FlowField& field) {
+Status FloodFinder::find_flow(const Request& request, std::span<const End> goals, double max_cost,
+                              FlowField& field) {
   request_ = request;
   const World& world = navigator_.world();
   std::uint64_t expanded = 0;
@@ -146,11 +131,8 @@ Status Surveyor::find_flow(const Request& request, std::span<const End> goals, d
     status = run({gates_, true, max_cost, world.applying(request_.filter)}, expanded);
   if (status != Status::success) return status;
 
-  const std::size_t limit = world.kind() == WorldKind::grid
-                                ? static_cast<const Grid&>(world).cell_count()
-                                : static_cast<const GraphWorld&>(world).graph().id_limit();
-  field.next.assign(limit, no_node);
-  field.costs.assign(limit, infinity);
+  field.next.assign(world.node_limit(), no_node);
+  field.costs.assign(world.node_limit(), infinity);
   for (const Reached& reached : flood_->reached()) {
     field.next[reached.node] = reached.via;
     field.costs[reached.node] = reached.cost;
@@ -160,11 +142,11 @@ Status Surveyor::find_flow(const Request& request, std::span<const End> goals, d
   return status;
 }
 
-Status Surveyor::read_flow(const FlowField& field, const End& place, FlowStep& step) {
+Status FloodFinder::read_flow(const FlowField& field, const End& place, FlowStep& step) {
   request_ = {.start = place, .goal = place, .filter = field.filter};
   step = {};
   Anchor anchor;
-  const Status located = locate(place, Navigator::Role::start, anchor);
+  const Status located = locate(place, End::Role::start, anchor);
   if (!has_path(located)) return located;
   for (const Gate& gate : ends_between(anchor, anchor).entries)
     if (gate.node < field.costs.size() && gate.cost + field.costs[gate.node] < step.cost)
@@ -172,7 +154,7 @@ Status Surveyor::read_flow(const FlowField& field, const End& place, FlowStep& s
   if (step.node == no_node) return Status::no_path;
   if (!anchor.on_edge() && field.next[step.node] != no_node) step.node = field.next[step.node];
   Anchor next;
-  if (!has_path(locate(End::node(step.node), Navigator::Role::goal, next))) return Status::world_changed;
+  if (!has_path(locate(End::node(step.node), End::Role::goal, next))) return Status::world_changed;
   step.point = next.point;
   return located;
 }

@@ -1,15 +1,27 @@
-export module cairn.navigation:request;
+export module cairn.core:request;
 
-import cairn.core;
-import cairn.search;
-import cairn.smoothing;
 import cairn.std;
+import :budget;
+import :filter;
+import :geometry;
+import :path;
+import :status;
+
+export extern "C++" {
+  namespace cairn {
+
+  class SearchTrace;
+  class Smoother;
+
+  } // namespace cairn
+}
 
 export namespace cairn {
 
 /// Where a path starts or ends, as the caller knows it.
 struct End {
   enum class Kind : std::uint8_t { node, at, near, near_node, on_edge };
+  enum class Role : std::uint8_t { start, goal };
 
   Kind kind = Kind::node;
   NodeId id = no_node;
@@ -70,28 +82,23 @@ struct Request {
   bool restart = true;
   /// A traced query does not read the cache.
   SearchTrace* trace = nullptr;
+
+  [[nodiscard]] constexpr const End& end(End::Role role) const {
+    return role == End::Role::start ? start : goal;
+  }
 };
 
-/// Tells a log of the options in a request that mean nothing in its kind of world. Each is told once, since a
-/// game asks in every frame.
-class IgnoredOptions {
-public:
-  inline void report(const Request& request, WorldKind kind, const Host& host) {
-    const auto tell = [&](bool ignored, bool& told, std::string_view line) {
-      if (ignored && !std::exchange(told, true)) host.notice(line);
-    };
-    tell(kind == WorldKind::mesh && request.filter.tags() != 0, told_filter_,
-         "a filter has no effect on a mesh, whose ground has no tags");
-    tell(kind == WorldKind::graph && request.any_angle, told_any_angle_,
-         "any_angle has no effect on a graph, whose paths keep to its edges");
-    tell(kind != WorldKind::grid && request.from_blocked, told_from_blocked_,
-         "from_blocked has no effect but on a grid");
-  }
+/// The statuses by which locating an end is reported.
+struct EndStatuses {
+  Status invalid;
+  Status outside;
+  Status moved;
 
-private:
-  bool told_filter_ = false;
-  bool told_any_angle_ = false;
-  bool told_from_blocked_ = false;
+  static constexpr EndStatuses of(End::Role role) {
+    return role == End::Role::start
+               ? EndStatuses{Status::start_invalid, Status::start_outside, Status::success_start_moved}
+               : EndStatuses{Status::goal_invalid, Status::goal_outside, Status::success_goal_moved};
+  }
 };
 
 } // namespace cairn

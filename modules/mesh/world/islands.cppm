@@ -1,10 +1,10 @@
 /// Which parts of a mesh are connected.
-export module cairn.mesh:islands;
+export module cairn.mesh.world:islands;
 
 import cairn.core;
 import cairn.std;
 import :chunk;
-import :figure;
+import :plane;
 import :surface;
 
 export namespace cairn {
@@ -14,6 +14,7 @@ struct Passage {
   Spot from;
   Spot to;
   double cost;
+  LinkId link = 0;
 };
 
 /// Numbers the parts that one can walk about in. It takes time in proportion to the chunks.

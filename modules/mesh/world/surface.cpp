@@ -1,4 +1,4 @@
-module cairn.mesh;
+module cairn.mesh.world;
 
 import cairn.core;
 import cairn.std;

@@ -1,4 +1,4 @@
-module cairn.mesh;
+module cairn.mesh.world;
 
 import cairn.core;
 import cairn.std;
@@ -31,11 +31,11 @@ Vec2 point_in_polygon(const Chunk& chunk, std::uint32_t polygon, double share, s
 } // namespace
 
 /// The polygons that can be reached from one, with links followed only the way they lead.
-class Mesh::Reach {
+class MeshWorld::Reach {
 public:
-  Reach(const Mesh& mesh, MeshRef start)
+  Reach(const MeshWorld& mesh, MeshRef start)
       : surface_(mesh.surface()), islands_(mesh.islands()), own_(islands_->of(surface_, start)),
-        linked_(mesh.memory_) {
+        linked_(mesh.memory()) {
     if (!mesh.passages().empty()) linked_.assign(islands_->limit(), 0);
     for (bool grew = true; grew;) {
       grew = false;
@@ -59,30 +59,40 @@ private:
   Vector<std::uint8_t> linked_;
 };
 
-Shared<const Islands> Mesh::islands() const {
-  return state_.islands ? state_.islands : share<Islands>(memory_, surface(), passages(), memory_);
+Shared<const Islands> MeshWorld::islands() const {
+  return ways_.islands ? ways_.islands : share<Islands>(memory(), surface(), passages(), memory());
 }
 
-bool Mesh::may_connect(MeshRef from, MeshRef to) const {
-  return !state_.islands ||
-         state_.islands->component(surface(), from) == state_.islands->component(surface(), to);
+std::size_t MeshWorld::label_components() {
+  ways_.islands = islands();
+  return component_count();
 }
 
-std::optional<Spot> Mesh::locate(Vec3 point) const {
+Budget MeshWorld::label_repair_work() const {
+  constexpr std::uint64_t expansions_per_chunk = 16;
+  return is_labelled() ? Budget() : Budget(expansions_per_chunk * surface().slot_count());
+}
+
+bool MeshWorld::may_connect(MeshRef from, MeshRef to) const {
+  return !ways_.islands ||
+         ways_.islands->component(surface(), from) == ways_.islands->component(surface(), to);
+}
+
+std::optional<Spot> MeshWorld::locate(Vec3 point) const {
   return in_range(point) ? surface().locate(lattice_.to_steps(point)) : std::nullopt;
 }
 
-std::optional<Spot> Mesh::nearest_spot(Vec3 point, double reach) const {
+std::optional<Spot> MeshWorld::nearest_spot(Vec3 point, double reach) const {
   if (!in_range(point) || !(reach >= 0)) return std::nullopt;
   return surface().nearest(lattice_.to_steps(point), reach / lattice_.resolution + tolerance_steps,
                            [](MeshRef /*polygon*/) { return true; });
 }
 
-Spot Mesh::closest_reachable(const Spot& start, Vec3 target) const {
+Spot MeshWorld::closest_reachable(const Spot& start, Vec3 target) const {
   return surface().nearest(lattice_.to_steps(target), infinity, Reach(*this, start.polygon)).value_or(start);
 }
 
-std::optional<MeshPolygon> Mesh::polygon_at(Vec3 point) const {
+std::optional<MeshPolygon> MeshWorld::polygon_at(Vec3 point) const {
   const std::optional<Spot> spot = locate(point);
   if (!spot) return std::nullopt;
   std::size_t number = spot->polygon.index;
@@ -92,13 +102,13 @@ std::optional<MeshPolygon> Mesh::polygon_at(Vec3 point) const {
   return MeshPolygon{number, lattice_.to_world(centre), surface().polygon(spot->polygon).cost};
 }
 
-std::optional<Vec3> Mesh::nearest_point(Vec3 point, double reach) const {
+std::optional<Vec3> MeshWorld::nearest_point(Vec3 point, double reach) const {
   const std::optional<Spot> spot = nearest_spot(point, reach);
   if (!spot) return std::nullopt;
   return spot->point == lattice_.to_steps(point) ? Vec3{point.x, point.y} : point_of(*spot);
 }
 
-std::optional<RayHit> Mesh::raycast(Vec3 from, Vec3 to) const {
+std::optional<RayHit> MeshWorld::raycast(Vec3 from, Vec3 to) const {
   if (!in_range(from) || !in_range(to)) return std::nullopt;
   const Vec2 start = lattice_.to_steps(from);
   const Vec2 ray = lattice_.to_steps(to) - start;
@@ -113,12 +123,7 @@ std::optional<RayHit> Mesh::raycast(Vec3 from, Vec3 to) const {
   return RayHit{point, !walk->arrived(), {0 - wall.y, wall.x}};
 }
 
-bool Mesh::line_of_sight(Vec3 from, Vec3 to) const {
-  const std::array<Vec3, 2> line{from, to};
-  return is_clear(line);
-}
-
-bool Mesh::is_clear(std::span<const Vec3> line) const {
+bool MeshWorld::is_clear(std::span<const Vec3> line, const Filter* /*filter*/) const {
   if (line.empty() || !std::all_of(line.begin(), line.end(), [](Vec3 point) { return in_range(point); }))
     return false;
   const auto corner = [&](std::size_t at) { return lattice_.to_steps(line[at]); };
@@ -132,13 +137,13 @@ bool Mesh::is_clear(std::span<const Vec3> line) const {
   return ends[0] || ends[1];
 }
 
-bool Mesh::is_reachable(Vec3 from, Vec3 to) const {
+bool MeshWorld::is_reachable(Vec3 from, Vec3 to) const {
   const std::optional<Spot> start = locate(from);
   const std::optional<Spot> goal = locate(to);
   return start && goal && Reach(*this, start->polygon)(goal->polygon);
 }
 
-std::optional<Vec3> Mesh::random_point(std::uint64_t seed, std::optional<Vec3> from) const {
+std::optional<Vec3> MeshWorld::random_point(std::uint64_t seed, std::optional<Vec3> from) const {
   std::optional<Reach> reach;
   if (from) {
     const std::optional<Spot> start = locate(*from);
@@ -186,44 +191,25 @@ std::optional<Vec3> Mesh::random_point(std::uint64_t seed, std::optional<Vec3> f
   return point_of(surface().inside(*picked, point));
 }
 
-std::size_t Mesh::chunk_count() const {
+std::size_t MeshWorld::chunk_count() const {
   std::size_t count = 0;
   for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
     if (surface().built(slot)) ++count;
   return count;
 }
 
-std::size_t Mesh::polygon_count() const {
+std::size_t MeshWorld::polygon_count() const {
   std::size_t count = 0;
   for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
     if (surface().built(slot)) count += surface().chunk(slot).polygons().size();
   return count;
 }
 
-double Mesh::area() const {
+double MeshWorld::area() const {
   double steps = 0;
   for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
     if (surface().built(slot)) steps += surface().chunk(slot).area();
   return steps * lattice_.resolution * lattice_.resolution;
-}
-
-void Mesh::write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const {
-  // Imported polygons were never rounded, so all their bends are real.
-  const double kink = surface().chunk_size() > 0 ? 1.25 : 1e-4;
-  if (points.empty() || points.back() != from) points.push_back(from);
-  Vec2 last = lattice_.to_steps(from);
-  std::size_t skipped_from = 0;
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    const Vec2 onward = i + 1 < corners.size() ? corners[i + 1] : lattice_.to_steps(to);
-    const std::span<const Vec2> skipped = corners.subspan(skipped_from, i + 1 - skipped_from);
-    if (std::all_of(skipped.rbegin(), skipped.rend(),
-                    [&](Vec2 corner) { return near_segment(last, onward, corner, kink); }))
-      continue;
-    last = corners[i];
-    skipped_from = i + 1;
-    points.push_back(lattice_.to_world(last));
-  }
-  if (points.back() != to) points.push_back(to);
 }
 
 } // namespace cairn

@@ -1,0 +1,100 @@
+// Routes on a grid, and following them.
+module cairn.grid;
+
+import cairn.core;
+import cairn.std;
+
+namespace cairn {
+
+bool Grid::is_clear(std::span<const Vec3> line, const Filter* filter) const {
+  for (std::size_t at = 1; at < line.size(); ++at)
+    if (!cairn::line_of_sight(*this, line[at - 1], line[at], filter)) return false;
+  return true;
+}
+
+void Grid::write_points(const Request& request, const RouteKey& /*ends*/, Path& path) const {
+  const Filter* filter = applying(request.filter);
+  narrow_zigzags(*this, path.nodes, filter);
+  if (request.any_angle) return pull_taut(*this, path.nodes, path.points, filter);
+  // Writing the path is much of a fast query. In blocks and without integer division, it compiles to vector
+  // code.
+  constexpr std::size_t block = 4;
+  const std::size_t count = path.nodes.size();
+  const double width = width_;
+  const double per_width = 1 / width;
+  path.points.resize(count);
+  const NodeId* const nodes = path.nodes.data();
+  Vec3* const points = path.points.data();
+  std::size_t done = 0;
+  for (; done + block <= count; done += block) {
+    std::array<double, block> ids{};
+    std::array<double, block> rows{};
+    for (std::size_t at = 0; at < block; ++at) ids[at] = static_cast<int>(nodes[done + at]);
+    for (std::size_t at = 0; at < block; ++at) rows[at] = static_cast<int>((ids[at] + 0.5) * per_width);
+    for (std::size_t at = 0; at < block; ++at) {
+      points[done + at].x = ids[at] - rows[at] * width;
+      points[done + at].y = rows[at];
+    }
+  }
+  for (; done < count; ++done) points[done] = centre_of(cell_of(nodes[done]));
+}
+
+/// A route that has not grown dearer can only be beaten by way of an area opened or cheapened since.
+bool Grid::still_shortest(Route& route, const Filter* filter, Vector<Arc>& /*scratch*/) const {
+  const double cost = cost_via(route.nodes, filter);
+  if (cost > route.cost) return false;
+  route.cost = cost;
+  const OpenDistance open(rules_.diagonal, rules_.diagonal_cost, least_cost());
+  return changes().all_cheaper_since(route.version, [&](const Change& change) {
+    const auto to_area = [&](const Anchor& anchor) {
+      const Vec3 gap = anchor.point - change.region.nearest(anchor.point);
+      return open(Cell{static_cast<int>(gap.x), static_cast<int>(gap.y)});
+    };
+    return to_area(route.key.start) + to_area(route.key.goal) >= cost;
+  });
+}
+
+void Grid::depart(const Walker& walker, Request& request) const {
+  const std::optional<Cell> cell = cell_under(*this, walker.position, walker.filter);
+  request.start = End::near(walker.position);
+  request.from_blocked = cell && moves_from(*cell, walker.filter) != 0;
+}
+
+/// It skips the centres of the first and last cells where it can, so that no replan turns an agent back.
+void Grid::lay_course(const Walker& walker, const Request& /*request*/, const RouteKey& /*ends*/,
+                      const Path& path, Vec3 target) const {
+  Course& course = walker.course;
+  course.nodes.assign(path.nodes.begin(), path.nodes.end());
+  const std::span<const NodeId> nodes = course.nodes;
+  const std::size_t last = nodes.size() - 1;
+  const auto centre = [&](std::size_t at) { return centre_of(cell_of(nodes[at])); };
+  const bool ends_in_cell = cell_under(*this, target, walker.filter) == cell_of(nodes.back());
+  const Vec3 end = ends_in_cell ? Vec3{target.x, target.y} : centre(last);
+  course.line.push_back({walker.position, 0});
+  course.costs.push_back(0);
+  for (std::size_t at = 0; at <= last; ++at) {
+    if (at > 0)
+      course.costs.push_back(course.costs.back() + cost_via(nodes.subspan(at - 1, 2), walker.filter));
+    bool needed = false;
+    if (at == 0 || at == last)
+      needed = !line_of_sight(course.line.back().point, at == last ? end : centre(1), walker.filter);
+    else
+      needed = centre(at) - centre(at - 1) != centre(at + 1) - centre(at) ||
+               (at == 1 && walker.position != centre(0)) || (at + 1 == last && end != centre(last));
+    if (needed && centre(at) != course.line.back().point)
+      course.line.push_back({centre(at), static_cast<double>(at)});
+  }
+  course.line.push_back({end, static_cast<double>(last)});
+}
+
+bool Grid::write_route_ahead(const Walker& walker, Route& route) const {
+  const Course& course = walker.course;
+  const double mark = std::floor(course.here().mark + 0.5);
+  route.nodes.assign(course.nodes.begin() + static_cast<std::ptrdiff_t>(mark), course.nodes.end());
+  route.key = {{centre_of(cell_of(route.nodes.front())), route.nodes.front()}, course.goal};
+  route.cost = course.cost_from(mark);
+  // The line may cut across cells that the route does not pass.
+  return is_open(walker, course.line.back().along);
+}
+
+} // namespace cairn

@@ -1,0 +1,112 @@
+// Routes on a mesh: their ends, their points, and following them.
+module cairn.mesh.world;
+
+import cairn.core;
+import cairn.std;
+
+namespace cairn {
+
+Spot MeshWorld::spot_of(const Anchor& anchor) const {
+  const Vec2 point = lattice_.to_steps(anchor.point);
+  if (anchor.polygon && surface().holds(*anchor.polygon, point)) return {*anchor.polygon, point};
+  return *locate(anchor.point);
+}
+
+/// In the polygon that a query from its point would begin in.
+Anchor MeshWorld::anchor_near(const Spot& spot) const {
+  const Vec3 point = point_of(spot);
+  return {.point = point, .polygon = locate(point).value_or(spot).polygon};
+}
+
+Status MeshWorld::locate_end(const Request& request, End::Role role, Anchor& anchor,
+                             Vector<Arc>& /*scratch*/) const {
+  const End& end = request.end(role);
+  const EndStatuses statuses = EndStatuses::of(role);
+  if (!end.is_position()) return statuses.invalid;
+  if (const std::optional<Spot> spot = locate(end.point)) {
+    anchor = {.point = {end.point.x, end.point.y}, .polygon = spot->polygon};
+    return Status::success;
+  }
+  const std::optional<Spot> nearest =
+      end.kind == End::Kind::at ? std::nullopt : nearest_spot(end.point, end.reach);
+  if (!nearest) return statuses.outside;
+  anchor = anchor_near(*nearest);
+  return statuses.moved;
+}
+
+bool MeshWorld::may_reach(const Anchor& start, const Anchor& goal) const {
+  return may_connect(spot_of(start).polygon, spot_of(goal).polygon);
+}
+
+Anchor MeshWorld::nearest_reachable(const Anchor& start, Vec3 target, const Filter* /*filter*/) const {
+  return anchor_near(closest_reachable(spot_of(start), target));
+}
+
+void MeshWorld::write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const {
+  // Imported polygons were never rounded, so all their bends are real.
+  const double kink = surface().chunk_size() > 0 ? 1.25 : 1e-4;
+  if (points.empty() || points.back() != from) points.push_back(from);
+  Vec2 last = lattice_.to_steps(from);
+  std::size_t skipped_from = 0;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec2 onward = i + 1 < corners.size() ? corners[i + 1] : lattice_.to_steps(to);
+    const std::span<const Vec2> skipped = corners.subspan(skipped_from, i + 1 - skipped_from);
+    if (std::all_of(skipped.rbegin(), skipped.rend(),
+                    [&](Vec2 corner) { return near_segment(last, onward, corner, kink); }))
+      continue;
+    last = corners[i];
+    skipped_from = i + 1;
+    points.push_back(lattice_.to_world(last));
+  }
+  if (points.back() != to) points.push_back(to);
+}
+
+/// Only a change that a route of its cost could pass can cut it or beat it.
+bool MeshWorld::still_shortest(Route& route, const Filter* /*filter*/, Vector<Arc>& /*scratch*/) const {
+  if (route.approximate) return false;
+  const Vec3 start = route.key.start.point;
+  const Vec3 goal = route.key.goal.point;
+  const Vec3 tolerance = lattice_.to_world({tolerance_steps, tolerance_steps});
+  bool touched = false;
+  const bool unbeaten = changes().all_since(route.version, [&](const Change& change) {
+    const Box box{change.region.low - tolerance, change.region.high + tolerance};
+    if (ground_distance(start, box.nearest(start)) + ground_distance(goal, box.nearest(goal)) > route.cost)
+      return true;
+    for (std::size_t i = 1; i < route.points.size() && !touched; ++i)
+      touched = box.touches(route.points[i - 1], route.points[i]);
+    return !change.effect.cheaper;
+  });
+  return unbeaten && (!touched || is_clear(route.points));
+}
+
+/// With no radius a path runs along walls of no thickness. A step to the outside of its turn keeps the side.
+void MeshWorld::depart(const Walker& walker, Request& request) const {
+  request.start = End::near(walker.position);
+  Course& course = walker.course;
+  course.way_onto.clear();
+  if (!is_walkable(walker.position)) {
+    find_way_onto(walker.position, course.way_onto);
+    request.start = End::at(course.way_onto.empty() ? walker.position : course.way_onto.back());
+    return;
+  }
+  if (radius_ > 0 || course.line.size() < 3 || course.next == course.line.size()) return;
+  const auto bend = [&](std::size_t at) { return lattice_.to_steps(course.line[at].point); };
+  const std::size_t corner = std::max<std::size_t>(course.next - 1, 1);
+  const Vec2 along = bend(course.next) - bend(course.next - 1);
+  if (along == Vec2{}) return;
+  const double outward = side(bend(corner - 1), bend(corner), bend(corner + 1)) > 0 ? 1 : -1;
+  request.start.point =
+      walker.position + lattice_.to_world(Vec2{along.y, -along.x} * (outward / length(along)));
+}
+
+void MeshWorld::lay_course(const Walker& walker, const Request& /*request*/, const RouteKey& /*ends*/,
+                           const Path& path, Vec3 /*target*/) const {
+  Course& course = walker.course;
+  if (ground_distance(walker.position, path.points.front()) > 2 * tolerance_steps * lattice_.resolution)
+    course.line.push_back({{walker.position.x, walker.position.y}});
+  for (std::size_t at = 0; at + 1 < course.way_onto.size(); ++at)
+    course.line.push_back({course.way_onto[at]});
+  course.append(path);
+}
+
+} // namespace cairn

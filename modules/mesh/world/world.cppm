@@ -1,0 +1,156 @@
+/// A navigation mesh as searches see it: convex polygons and the links between them, whoever built those.
+export module cairn.mesh.world;
+
+export import :chunk;
+export import :islands;
+export import :plane;
+export import :surface;
+import cairn.core;
+import cairn.std;
+
+export namespace cairn {
+
+struct RayHit {
+  /// How far one gets.
+  Vec3 point;
+  bool blocked = false;
+  /// If blocked: of length 1, pointing away from the wall.
+  Vec3 normal;
+};
+
+struct MeshPolygon {
+  /// Counts the polygons chunk by chunk; imported ones keep their order. It lasts until the next rebuild.
+  std::size_t number;
+  Vec3 centre;
+  double cost;
+};
+
+/// It only answers questions. A builder derives from it, and keeps the surface and the passages current.
+class MeshWorld : public World {
+public:
+  // Questions, which any number of threads may ask. Every point that they return is on the mesh.
+
+  [[nodiscard]] bool is_walkable(Vec3 point) const { return locate(point).has_value(); }
+  [[nodiscard]] std::optional<MeshPolygon> polygon_at(Vec3 point) const;
+  [[nodiscard]] std::optional<Vec3> nearest_point(Vec3 point, double reach = infinity) const;
+  /// Nothing if `from` is off the mesh.
+  [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 to) const;
+  [[nodiscard]] bool is_clear(std::span<const Vec3> line) const { return is_clear(line, nullptr); }
+  /// Uniform by area, and the same for the same seed. With `from`, among the points that it can reach.
+  [[nodiscard]] std::optional<Vec3> random_point(std::uint64_t seed,
+                                                 std::optional<Vec3> from = std::nullopt) const;
+  [[nodiscard]] bool is_reachable(Vec3 from, Vec3 to) const;
+
+  [[nodiscard]] std::size_t chunk_count() const;
+  [[nodiscard]] std::size_t polygon_count() const;
+  [[nodiscard]] double area() const;
+  [[nodiscard]] std::size_t component_count() const { return islands()->component_count(); }
+
+  /// It holds every polygon, and may be larger.
+  [[nodiscard]] inline Box bounds() const {
+    return {lattice_.to_world(surface().bounds().low), lattice_.to_world(surface().bounds().high)};
+  }
+
+  /// For drawing: calls `visit(from, to, is_wall)` once for each edge.
+  template <class Visit>
+  void for_each_edge(Visit&& visit) const {
+    for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
+      for (std::uint32_t at = 0; surface().built(slot) && at < surface().chunk(slot).edges().size(); ++at) {
+        const Chunk::Edge& edge = surface().edge({slot, at});
+        const Vec2 head = surface().chunk(slot).head(at);
+        const bool is_wall = edge.beyond == Chunk::Beyond::wall;
+        if (is_wall || edge.from < head)
+          visit(lattice_.to_world(edge.from), lattice_.to_world(head), is_wall);
+      }
+  }
+
+  /// Calls `visit` with a span of each polygon's corners, anticlockwise.
+  template <class Visit>
+  void for_each_polygon(Visit&& visit) const {
+    Vector<Vec3> corners(memory());
+    for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
+      for (std::uint32_t at = 0; surface().built(slot) && at < surface().chunk(slot).edges().size(); ++at) {
+        corners.push_back(lattice_.to_world(surface().edge({slot, at}).from));
+        if (!surface().edge({slot, at}).last) continue;
+        visit(std::span<const Vec3>(corners));
+        corners.clear();
+      }
+  }
+
+  // For searches.
+
+  [[nodiscard]] inline const Lattice& lattice() const { return lattice_; }
+  [[nodiscard]] inline const Surface& surface() const { return *surface_; }
+  /// In the order of the polygons that they leave.
+  [[nodiscard]] inline std::span<const Passage> passages() const { return ways_.passages; }
+  /// Whether every path costs its length: there are no areas and no links.
+  [[nodiscard]] inline bool is_uniform() const { return ways_.uniform; }
+  /// No path costs less than this times the distance between its ends.
+  [[nodiscard]] inline double least_cost() const { return ways_.least_cost; }
+  [[nodiscard]] std::optional<Spot> locate(Vec3 point) const;
+  [[nodiscard]] std::optional<Spot> nearest_spot(Vec3 point, double reach) const;
+  [[nodiscard]] Spot closest_reachable(const Spot& start, Vec3 target) const;
+  /// Replaces `points` with the corners of a short way onto the mesh, from a point that is off it. The way
+  /// crosses no outline, and no obstacle but those that hold the point. It is empty if the point is shut in.
+  virtual void find_way_onto(Vec3 point, Vector<Vec3>& points) const = 0;
+  [[nodiscard]] inline bool is_labelled() const { return static_cast<bool>(ways_.islands); }
+  /// False only if there is no path.
+  [[nodiscard]] bool may_connect(MeshRef from, MeshRef to) const;
+
+  /// The anchor's point is on the mesh. It is located anew unless the anchor's polygon holds it.
+  [[nodiscard]] Spot spot_of(const Anchor& anchor) const;
+  /// A point that `locate` leads back to the same place from.
+  [[nodiscard]] Vec3 point_of(const Spot& spot) const {
+    return lattice_.to_world(surface().unambiguous(spot));
+  }
+  /// Appends a taut line through `corners` to the points, without the kinks that rounding has left.
+  void write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const;
+
+  Status locate_end(const Request& request, End::Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
+  [[nodiscard]] double ground_distance(Vec3 a, Vec3 b) const final { return lattice_.ground_distance(a, b); }
+  /// Turns count: obstacles that touch at a turn seal it.
+  [[nodiscard]] bool is_clear(std::span<const Vec3> line, const Filter* filter) const final;
+  [[nodiscard]] bool may_reach(const Anchor& start, const Anchor& goal) const final;
+  [[nodiscard]] Anchor nearest_reachable(const Anchor& start, Vec3 target, const Filter* filter) const final;
+  /// Until the next rebuild, questions of reachability then take constant time.
+  std::size_t label_components() final;
+  void repair_labels(const Anchor& /*start*/) final { label_components(); }
+  [[nodiscard]] Budget label_repair_work() const final;
+  bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const final;
+  void depart(const Walker& walker, Request& request) const final;
+  void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
+                  Vec3 target) const final;
+
+protected:
+  /// What is known of getting about on the surface.
+  struct Ways {
+    explicit Ways(Memory memory) : passages(memory) {}
+
+    Vector<Passage> passages;
+    bool uniform = true;
+    double least_cost = 1;
+    /// Null until it is labelled.
+    Shared<const Islands> islands;
+  };
+
+  /// The surface keeps `radius` from every wall.
+  MeshWorld(const Lattice& lattice, double radius, Memory memory)
+      : World({.kind = WorldKind::mesh}, memory), ways_(memory), lattice_(lattice), radius_(radius) {}
+
+  const Surface* surface_ = nullptr;
+  Ways ways_;
+
+private:
+  class Reach;
+
+  [[nodiscard]] Shared<const Islands> islands() const;
+  [[nodiscard]] Anchor anchor_near(const Spot& spot) const;
+
+  Lattice lattice_;
+  double radius_;
+};
+
+} // namespace cairn
+
+template <>
+inline constexpr cairn::WorldKind cairn::kind_of<cairn::MeshWorld> = cairn::WorldKind::mesh;
