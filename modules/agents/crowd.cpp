@@ -103,7 +103,6 @@ void Crowd::cancel_search(const Agent& agent) {
 void Crowd::start_over(Agent& agent) {
   cancel_search(agent);
   if (is_resting(agent.phase)) return;
-  if (agent.phase == Phase::blocked) ++agent.answers; // It still owes the event that follows.
   agent.phase = halted(agent.phase);
   enqueue(agent);
 }
@@ -146,7 +145,8 @@ Result<> Crowd::face(AgentId id, Vec3 heading) {
 bool Crowd::carry_on(Agent& agent, const Goal& goal) {
   const Goal& present = agent.goal;
   const bool walking = is_walking(agent.phase);
-  if ((!walking && agent.phase != Phase::planning) || goal.kind != present.kind || goal.snap != present.snap)
+  if ((!walking && state_of(agent.phase) != AgentState::planning) || goal.kind != present.kind ||
+      goal.snap != present.snap)
     return false;
   const bool is_point = goal.kind == Goal::Kind::point;
   if (is_point ? goal.point == present.point : goal.id == present.id) {

@@ -124,6 +124,8 @@ private:
     Owned<Finder> finder;
     AgentId agent = 0;
     Request request;
+    /// Of the world, when the start was chosen.
+    std::uint64_t version = 0;
     Path path;
   };
 

@@ -15,6 +15,8 @@ enum class Phase : std::uint8_t {
   replanning,
   /// The same, once it has reported that a change cut the old one.
   blocked,
+  /// It has reported that, and has since had to stop.
+  blocked_standing,
   arrived,
   unreachable,
   /// It could not reach its goal, and waits to try again.
@@ -24,7 +26,8 @@ enum class Phase : std::uint8_t {
 constexpr AgentState state_of(Phase phase) {
   switch (phase) {
   case Phase::idle: return AgentState::idle;
-  case Phase::planning: return AgentState::planning;
+  case Phase::planning:
+  case Phase::blocked_standing: return AgentState::planning;
   case Phase::arrived: return AgentState::arrived;
   case Phase::unreachable:
   case Phase::retrying: return AgentState::unreachable;
@@ -34,6 +37,7 @@ constexpr AgentState state_of(Phase phase) {
 
 constexpr bool is_resting(Phase phase) { return phase == Phase::idle || phase == Phase::arrived; }
 constexpr bool is_walking(Phase phase) { return state_of(phase) == AgentState::walking; }
+constexpr bool is_blocked(Phase phase) { return phase == Phase::blocked || phase == Phase::blocked_standing; }
 constexpr bool needs_path(Phase phase) {
   return !is_resting(phase) && phase != Phase::walking && phase != Phase::unreachable;
 }
@@ -45,6 +49,9 @@ constexpr Phase outdated(Phase phase) {
 }
 
 /// After its path has become useless.
-constexpr Phase halted(Phase phase) { return is_walking(phase) ? Phase::planning : outdated(phase); }
+constexpr Phase halted(Phase phase) {
+  if (phase == Phase::blocked) return Phase::blocked_standing;
+  return is_walking(phase) ? Phase::planning : outdated(phase);
+}
 
 } // namespace cairn

@@ -96,7 +96,7 @@ bool Crowd::review(Agent& agent, Budget& budget) {
 
 /// Returns whether a search has begun.
 bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
-  if (!agent.course.line.empty() && agent.course.is_committed()) {
+  if (agent.course.is_committed()) {
     enqueue(agent);
     return false;
   }
@@ -121,6 +121,7 @@ bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
     lane.finder = make<Finder>(navigator.host().memory, navigator);
   lane.finder->start(request);
   lane.agent = agent.id;
+  lane.version = navigator.world().version();
   charge(budget, work_to_plan);
   return true;
 }
@@ -134,7 +135,7 @@ bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
       budget.lend(most, [&](Budget& part) { return navigator.step(*lane.finder, part, lane.path); });
   // In slices the search would never end, or the world has changed under the agent's feet meanwhile. So it is
   // run at once, on credit.
-  if (status != Status::in_progress && lane.finder->restarts() > 0 &&
+  if (status != Status::in_progress && lane.version != navigator.world().version() &&
       (departs_elsewhere(lane, agent) || status == Status::world_changed_too_often)) {
     Budget unlimited;
     lane.finder->start(lane.request);
@@ -166,7 +167,7 @@ void Crowd::conclude(Lane& lane, Agent& agent, Status status, Budget& budget) {
       end, {agent.target.x, agent.target.y, world.traits().has_heights ? agent.target.z : end.z});
   if (!agent.accepts_gap() && agent.gap > agent.options.stop_distance) return give_up(agent);
 
-  if (agent.answers++ > 0 || agent.phase == Phase::blocked) report(agent, AgentEvent::Kind::replanned);
+  if (agent.answers++ > 0 || is_blocked(agent.phase)) report(agent, AgentEvent::Kind::replanned);
   agent.phase = Phase::walking;
   agent.version = world.version();
 }

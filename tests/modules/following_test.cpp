@@ -191,6 +191,27 @@ BOOST_AUTO_TEST_CASE(a_goal_can_be_a_moving_node_or_another_agent) {
   BOOST_TEST(hound.update(0.1, 5) == "unreachable");
 }
 
+BOOST_AUTO_TEST_CASE(a_way_out_that_was_chosen_before_an_edit_is_chosen_again) {
+  for (int edit_frame = 0; edit_frame < 40; ++edit_frame) {
+    const Owned<MeshNavigator> navigator = hall({40, 10}, {.chunk_size = 2});
+    Mesh& mesh = navigator->mesh();
+    const ShapeId crate = must(mesh.add_obstacle(Shape::box({4, 4}, {6, 6})));
+    mesh.rebuild();
+    Crowd crowd(*navigator);
+    must(crowd.set_budget(Budget(24))); // So little that a search may wait a frame for its first step.
+    AgentId last = 0;
+    for (const Vec3 start : {Vec3{1, 1}, Vec3{5.8, 5}})
+      must(crowd.set_goal(last = must(crowd.add(start)), Goal::at({39, 5})));
+    for (int frame = 0; frame < edit_frame; ++frame) must(crowd.update(0));
+    must(mesh.reshape(crate, Shape::box({5.85, 1}, {5.95, 9})));
+    mesh.rebuild();
+    for (int frame = 0; frame < 200; ++frame) must(crowd.update(0));
+    Vector<Vec3> way;
+    must(crowd.path_of(last, way));
+    BOOST_TEST(mesh.is_clear(way), "after an edit in frame " << edit_frame);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_link_is_walked_to_its_end_and_speed_is_on_the_ground) {
   const auto navigator = hall({30, 5}, {.y_scale = 0.5});
   Mesh& mesh = navigator->mesh();
