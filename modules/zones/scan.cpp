@@ -59,10 +59,11 @@ ZoneScan::ZoneScan(Key /*key*/, const ScanSettings& settings, Memory memory)
     : settings_(settings), memory_(memory),
       columns_(static_cast<std::uint32_t>(columns_along(settings.width, settings.spacing))),
       rows_(static_cast<std::uint32_t>(columns_along(settings.length, settings.spacing))),
-      skin_(settings.headroom / 256), sight_heights_(memory), errands_(memory), rays_(memory), hits_(memory),
-      descents_(memory), grounds_(memory), first_ground_(memory), gaps_(memory), last_gap_(memory),
-      bridges_(memory), links_(memory), uneven_(memory), doubtful_(memory), reached_(memory),
-      piercings_(memory), parts_(memory), sides_(memory), evidence_(memory), nodes_(memory) {
+      skin_(settings.headroom / 256), sight_heights_(memory), ray_groups_(memory), rays_(memory),
+      hits_(memory), down_rays_(memory), grounds_(memory), first_ground_(memory), gaps_(memory),
+      last_gap_(memory), gap_nodes_(memory), edges_(memory), uneven_(memory), doubtful_(memory),
+      reached_(memory), crossing_rays_(memory), region_labels_(memory), sides_(memory), regions_(memory),
+      nodes_(memory) {
   // A ramp of exactly the greatest slope must pass, though its corners were rounded.
   const Vec3 slope = direction_at(radians(settings.max_slope + 0.01));
   least_normal_z_ = slope.x;
@@ -71,7 +72,7 @@ ZoneScan::ZoneScan(Key /*key*/, const ScanSettings& settings, Memory memory)
   const double range = settings.headroom - skin_ - lowest;
   const int intervals = static_cast<int>(std::ceil(range / (settings.headroom * sight_interval)));
   for (int line = 0; line <= intervals; ++line) sight_heights_.push_back(lowest + range * line / intervals);
-  plan_batch();
+  queue_batch();
 }
 
 Result<bool> ZoneScan::step(Raycaster& raycaster, Budget budget) {
@@ -89,7 +90,7 @@ Result<bool> ZoneScan::step(Raycaster& raycaster, Budget budget) {
 
 std::span<const ScanRay> ZoneScan::rays() const { return std::span(rays_).subspan(answered_); }
 
-std::span<const Link> ZoneScan::links() const { return finished() ? links_ : std::span<const Link>(); }
+std::span<const Link> ZoneScan::links() const { return finished() ? edges_ : std::span<const Link>(); }
 
 Result<> ZoneScan::answer(std::span<const ScanHit> hits) {
   if (stage_ == Stage::failed) return too_many_nodes();
@@ -124,38 +125,38 @@ Result<> ZoneScan::accept(std::size_t count) {
   if (answered_ < rays_.size()) return {};
 
   std::size_t first = 0;
-  for (const Errand& errand : errands_) {
-    judge(errand, std::span(rays_).subspan(first, errand.ray_count),
-          std::span(hits_).subspan(first, errand.ray_count));
-    first += errand.ray_count;
+  for (const RayGroup& group : ray_groups_) {
+    process(group, std::span(rays_).subspan(first, group.ray_count),
+            std::span(hits_).subspan(first, group.ray_count));
+    first += group.ray_count;
   }
-  if (grounds_.size() + bridges_.size() > std::min<std::size_t>(settings_.max_nodes, no_node / 2))
+  if (grounds_.size() + gap_nodes_.size() > std::min<std::size_t>(settings_.max_nodes, no_node / 2))
     stage_ = Stage::failed;
-  plan_batch();
+  queue_batch();
   return stage_ == Stage::failed ? too_many_nodes() : Result<>();
 }
 
-void ZoneScan::plan_batch() {
-  errands_.clear();
+void ZoneScan::queue_batch() {
+  ray_groups_.clear();
   rays_.clear();
-  planned_ = answered_ = 0;
+  grouped_ = answered_ = 0;
   if (stage_ <= Stage::samples)
-    for (const Descent& descent : descents_) plan_descent(descent);
-  descents_.clear();
+    for (const DownRay& down : down_rays_) queue_down_ray(down);
+  down_rays_.clear();
   while (stage_ < Stage::finished) {
-    while (next_item_ < item_count() && rays_.size() < scan_batch_rays) plan_item(next_item_++);
+    while (next_item_ < item_count() && rays_.size() < scan_batch_rays) queue_item(next_item_++);
     if (!rays_.empty()) break;
     end_stage();
   }
   if (hits_.size() < rays_.size()) hits_.resize(rays_.size());
 }
 
-void ZoneScan::close_errand(std::uint32_t first, std::uint32_t second) {
-  errands_.push_back({first, second, static_cast<std::uint32_t>(rays_.size() - planned_)});
-  planned_ = rays_.size();
+void ZoneScan::end_ray_group(std::uint32_t first, std::uint32_t second) {
+  ray_groups_.push_back({first, second, static_cast<std::uint32_t>(rays_.size() - grouped_)});
+  grouped_ = rays_.size();
 }
 
-std::size_t ZoneScan::slot_of(std::uint32_t column, std::uint32_t row) const {
+std::size_t ZoneScan::cell_index(std::uint32_t column, std::uint32_t row) const {
   const std::size_t tile = row / scan_tile * tiles_along(columns_) + column / scan_tile;
   return (tile * scan_tile + row % scan_tile) * scan_tile + column % scan_tile;
 }
@@ -167,11 +168,11 @@ std::size_t ZoneScan::item_count() const {
   case Stage::gaps: return gaps_.size();
   case Stage::steps: return uneven_.size();
   case Stage::holes: return doubtful_.size();
-  default: return grounds_.size() + piercings_.size();
+  default: return grounds_.size() + crossing_rays_.size();
   }
 }
 
-void ZoneScan::plan_item(std::size_t item) {
+void ZoneScan::queue_item(std::size_t item) {
   const auto ground = static_cast<std::uint32_t>(item);
   switch (stage_) {
   case Stage::ground:
@@ -183,42 +184,42 @@ void ZoneScan::plan_item(std::size_t item) {
         static_cast<std::uint32_t>(tile / tiles_along(columns_) * scan_tile + item / scan_tile % scan_tile);
     const std::uint32_t stride = stage_ == Stage::samples ? sample_stride : 1;
     if (column < columns_ && row < rows_ && column % stride == 0 && row % stride == 0)
-      plan_descent({column, row, settings_.origin.z + settings_.height / 2});
+      queue_down_ray({column, row, settings_.origin.z + settings_.height / 2});
     return;
   }
-  case Stage::brinks: return plan_brinks(ground);
-  case Stage::gaps: return plan_gap(static_cast<std::uint32_t>(item));
+  case Stage::ledges: return queue_ledge_probes(ground);
+  case Stage::gaps: return queue_gap_probes(static_cast<std::uint32_t>(item));
   case Stage::headroom:
     rays_.push_back({grounds_[item].position + Vec3{0, 0, skin_},
                      grounds_[item].position + Vec3{0, 0, settings_.headroom - skin_}});
-    return close_errand(ground, ground);
-  case Stage::links: return plan_links(ground);
+    return end_ray_group(ground, ground);
+  case Stage::edges: return queue_edge_rays(ground);
   case Stage::steps:
   case Stage::holes: {
-    const Link link = (stage_ == Stage::steps ? uneven_ : doubtful_)[item];
-    plan_footings(link, probe_interval());
-    return close_errand(link.first, link.second);
+    const Link edge = (stage_ == Stage::steps ? uneven_ : doubtful_)[item];
+    queue_floor_probes(edge, probe_interval());
+    return end_ray_group(edge.first, edge.second);
   }
-  case Stage::enclosure: return plan_enclosure(ground);
-  default: return plan_depths(item);
+  case Stage::enclosure: return queue_enclosure_rays(ground);
+  default: return queue_crossing_rays(item);
   }
 }
 
-void ZoneScan::judge(const Errand& errand, std::span<const ScanRay> rays, std::span<const ScanHit> hits) {
-  const Link link{errand.first, errand.second};
+void ZoneScan::process(const RayGroup& group, std::span<const ScanRay> rays, std::span<const ScanHit> hits) {
+  const Link edge{group.first, group.second};
   switch (stage_) {
   case Stage::ground:
-  case Stage::samples: return judge_descent(errand, rays[0], hits[0]);
-  case Stage::brinks: return judge_brink(errand, hits);
+  case Stage::samples: return process_down_ray(group, rays[0], hits[0]);
+  case Stage::ledges: return process_ledge(group, hits);
   case Stage::gaps:
-    return gaps_[errand.first].across == Vec3{} ? judge_sides(errand.first, hits)
-                                                : judge_banks(errand.first, hits);
-  case Stage::headroom: grounds_[errand.first].usable = !hits[0].hit; return;
-  case Stage::links: return judge_link(link, hits);
+    return gaps_[group.first].across == Vec3{} ? process_sides(group.first, hits)
+                                               : process_rims(group.first, hits);
+  case Stage::headroom: grounds_[group.first].usable = !hits[0].hit; return;
+  case Stage::edges: return process_edge(edge, hits);
   case Stage::steps:
-  case Stage::holes: return judge_steps(link, hits);
-  case Stage::enclosure: return judge_enclosure(errand.first, rays, hits);
-  default: return judge_piercing(errand.first, hits[0]);
+  case Stage::holes: return process_steps(edge, hits);
+  case Stage::enclosure: return process_enclosure(group.first, rays, hits);
+  default: return process_crossing(group.first, hits[0]);
   }
 }
 
@@ -228,29 +229,29 @@ void ZoneScan::end_stage() {
     last_gap_.assign(first_ground_.size(), no_node);
   }
   if (stage_ == Stage::gaps) {
-    grounds_.insert(grounds_.end(), bridges_.begin(), bridges_.end());
-    if (!bridges_.empty()) sort_grounds();
-    bridges_ = Vector<Ground>(memory_);
+    grounds_.insert(grounds_.end(), gap_nodes_.begin(), gap_nodes_.end());
+    if (!gap_nodes_.empty()) sort_grounds();
+    gap_nodes_ = Vector<Ground>(memory_);
     gaps_ = Vector<Gap>(memory_);
     last_gap_ = Vector<std::uint32_t>(memory_);
-    links_.reserve(4 * grounds_.size());
+    edges_.reserve(4 * grounds_.size());
   }
-  if (stage_ == Stage::holes) group_grounds();
-  if (stage_ == Stage::depths) collect_nodes();
-  piercings_.clear();
+  if (stage_ == Stage::holes) build_regions();
+  if (stage_ == Stage::crossings) collect_nodes();
+  crossing_rays_.clear();
   stage_ = static_cast<Stage>(static_cast<int>(stage_) + 1);
   next_item_ = 0;
 }
 
-/// By slot, and in each from the top down.
+/// By cell, and in each from the top down.
 void ZoneScan::sort_grounds() {
   first_ground_.assign(tiles_along(columns_) * tiles_along(rows_) * scan_tile * scan_tile + 2, 0);
-  for (const Ground& ground : grounds_) ++first_ground_[slot_of(ground.column, ground.row) + 2];
-  for (std::size_t slot = 1; slot < first_ground_.size(); ++slot)
-    first_ground_[slot] += first_ground_[slot - 1];
+  for (const Ground& ground : grounds_) ++first_ground_[cell_index(ground.column, ground.row) + 2];
+  for (std::size_t cell = 1; cell < first_ground_.size(); ++cell)
+    first_ground_[cell] += first_ground_[cell - 1];
   Vector<Ground> sorted(grounds_.size(), {{}, {}, no_node, no_node, false}, memory_);
   for (const Ground& ground : grounds_) {
-    std::uint32_t at = first_ground_[slot_of(ground.column, ground.row) + 1]++;
+    std::uint32_t at = first_ground_[cell_index(ground.column, ground.row) + 1]++;
     for (; ground.is_over_gap() && at > 0 && sorted[at - 1].column == ground.column &&
            sorted[at - 1].row == ground.row && sorted[at - 1].position.z < ground.position.z;
          --at)
@@ -283,8 +284,8 @@ Result<> ZoneScan::add_to(WaypointGraph& graph) const {
     if (!id) return withdraw(id.error());
     ids.push_back(*id);
   }
-  for (const Link link : links_)
-    if (const Result<> added = graph.add_edge({ids[link.first], ids[link.second]}); !added)
+  for (const Link edge : edges_)
+    if (const Result<> added = graph.add_edge({ids[edge.first], ids[edge.second]}); !added)
       return withdraw(added.error());
   return {};
 }

@@ -58,8 +58,9 @@ public:
   [[nodiscard]] std::uint64_t rays_cast() const { return rays_cast_; }
   [[nodiscard]] std::size_t column_count() const { return std::size_t{columns_} * rows_; }
 
-  /// Empty until the scan has finished. A link is two-way, and names its nodes by their places in the list.
+  /// Empty until the scan has finished.
   [[nodiscard]] std::span<const ScannedNode> nodes() const { return nodes_; }
+  /// The edges. Each is two-way, and names its nodes by their places in the list.
   [[nodiscard]] std::span<const Link> links() const;
   /// Adds them all to a graph, or nothing if they do not fit.
   Result<> add_to(WaypointGraph& graph) const;
@@ -70,17 +71,18 @@ private:
     /// Ground between the columns, in case they all fall in gaps.
     samples,
     /// Where the ground ends, whether it begins again just beyond.
-    brinks,
+    ledges,
     gaps,
     headroom,
-    links,
+    edges,
     steps,
-    /// Links over a hole whose width the steps' probes left in doubt.
+    /// Edges over a hole whose width the steps' probes left in doubt.
     holes,
     enclosure,
-    /// How many solids enclose a part: from one of its nodes, and if that is any, from all round its edge.
-    first_depths,
-    depths,
+    /// How many solids enclose a region: from one of its nodes, and if that is any, from all round its
+    /// border.
+    first_crossings,
+    crossings,
     finished,
     failed
   };
@@ -95,10 +97,10 @@ private:
     bool on_back;
     bool usable = true;
     /// For a node over a gap, the way to the ground beside it; otherwise zero.
-    std::array<float, 3> to_bank = {};
+    std::array<float, 3> to_rim = {};
 
-    [[nodiscard]] constexpr Vec3 bank() const { return position + Vec3{to_bank[0], to_bank[1], to_bank[2]}; }
-    [[nodiscard]] constexpr bool is_over_gap() const { return to_bank[0] != 0 || to_bank[1] != 0; }
+    [[nodiscard]] constexpr Vec3 rim() const { return position + Vec3{to_rim[0], to_rim[1], to_rim[2]}; }
+    [[nodiscard]] constexpr bool is_over_gap() const { return to_rim[0] != 0 || to_rim[1] != 0; }
   };
 
   /// A column that lacks the ground which its neighbours lead one to expect.
@@ -113,11 +115,11 @@ private:
     /// The one before it in the same column.
     std::uint32_t previous = no_node;
     /// It has a node, at `z`.
-    bool bridged = false;
+    bool has_node = false;
   };
 
   /// What is left of a level ray that goes on through every face that it meets.
-  struct Piercing {
+  struct CrossingRay {
     std::uint32_t ground;
     Vec3 eye;
     ScanRay rest;
@@ -128,21 +130,21 @@ private:
     bool returning = false;
   };
 
-  /// What is known of a connected part of the ground. It is kept by the part's root.
-  struct Evidence {
-    /// Some ray from its edge met nothing.
+  /// A connected part of the ground, and what is known of it. It is kept by the root of its label.
+  struct Region {
+    /// Some ray from its border met nothing.
     bool open = false;
     /// Some of it lies on the front of a face.
     bool on_front = false;
-    /// The backs of faces that it sees from its edge, less the fronts.
+    /// The backs of faces that it sees from its border, less the fronts.
     std::int32_t backs = 0;
     /// Its nodes that are above the front of a floor, less the others.
     std::int32_t overhead = 0;
-    /// Some node of its edge is under the back of a face.
+    /// Some node of its border is under the back of a face.
     bool under_back = false;
     /// It has nothing above it somewhere, or a ray from it leaves no more solids than it enters.
     bool outside_solids = false;
-    bool pierced = false;
+    bool crossings_counted = false;
 
     /// Where solids overlap, the faces that it sees may be the fronts of others.
     [[nodiscard]] constexpr bool may_be_buried() const { return under_back && !outside_solids; }
@@ -151,7 +153,7 @@ private:
   };
 
   /// What a run of a batch's rays is cast for: a column and a row, or one or two grounds.
-  struct Errand {
+  struct RayGroup {
     std::uint32_t first;
     std::uint32_t second;
     std::uint32_t ray_count;
@@ -161,58 +163,58 @@ private:
   /// Gaps are measured to this part of `max_gap`.
   static constexpr int probes_per_gap = 32;
 
-  struct Descent {
+  struct DownRay {
     std::uint32_t column;
     std::uint32_t row;
     double top;
   };
 
   Result<> accept(std::size_t count);
-  void plan_batch();
+  void queue_batch();
   [[nodiscard]] std::size_t item_count() const;
-  void plan_item(std::size_t item);
-  void judge(const Errand& errand, std::span<const ScanRay> rays, std::span<const ScanHit> hits);
+  void queue_item(std::size_t item);
+  void process(const RayGroup& group, std::span<const ScanRay> rays, std::span<const ScanHit> hits);
   void end_stage();
-  void close_errand(std::uint32_t first, std::uint32_t second);
+  void end_ray_group(std::uint32_t first, std::uint32_t second);
   [[nodiscard]] Error too_many_nodes() const;
 
-  [[nodiscard]] std::size_t slot_of(std::uint32_t column, std::uint32_t row) const;
-  [[nodiscard]] bool is_footing(const ScanHit& hit) const;
+  [[nodiscard]] std::size_t cell_index(std::uint32_t column, std::uint32_t row) const;
+  [[nodiscard]] bool is_walkable(const ScanHit& hit) const;
   /// Only a gap between two such has the benefit of the doubt, or the back of a ceiling would join the floor.
   static constexpr bool face_alike(const ScanHit& a, const ScanHit& b) {
     return (a.normal.z > 0) == (b.normal.z > 0);
   }
-  void plan_descent(const Descent& descent);
-  void judge_descent(const Errand& errand, const ScanRay& ray, const ScanHit& hit);
+  void queue_down_ray(const DownRay& down);
+  void process_down_ray(const RayGroup& group, const ScanRay& ray, const ScanHit& hit);
   void sort_grounds();
   [[nodiscard]] Vec3 column_at(std::uint32_t column, std::uint32_t row, double z) const;
 
   [[nodiscard]] double gap_reach() const;
   [[nodiscard]] bool is_in_box(double z) const;
-  [[nodiscard]] bool has_ground_near(std::size_t slot, double z) const;
-  void suspect_gap(std::uint32_t column, std::uint32_t row, double z);
+  [[nodiscard]] bool has_ground_near(std::size_t cell, double z) const;
+  void add_gap_candidate(std::uint32_t column, std::uint32_t row, double z);
   [[nodiscard]] std::optional<Gap> gap_beside(const Ground& ground, std::uint32_t side) const;
-  void plan_probe(const Gap& gap, Vec3 offset);
-  void plan_brinks(std::uint32_t ground);
-  void judge_brink(const Errand& errand, std::span<const ScanHit> hits);
-  void plan_gap(std::uint32_t gap);
-  void judge_sides(std::uint32_t gap, std::span<const ScanHit> hits);
-  void judge_banks(std::uint32_t gap, std::span<const ScanHit> hits);
+  void queue_probe(const Gap& gap, Vec3 offset);
+  void queue_ledge_probes(std::uint32_t ground);
+  void process_ledge(const RayGroup& group, std::span<const ScanHit> hits);
+  void queue_gap_probes(std::uint32_t gap);
+  void process_sides(std::uint32_t gap, std::span<const ScanHit> hits);
+  void process_rims(std::uint32_t gap, std::span<const ScanHit> hits);
 
   [[nodiscard]] bool is_even(const Ground& from, const Ground& to) const;
-  void plan_links(std::uint32_t ground);
-  void plan_footings(Link link, double interval);
-  void judge_link(Link link, std::span<const ScanHit> hits);
-  [[nodiscard]] std::pair<Vec3, Vec3> ends_to_probe(Link link) const;
+  void queue_edge_rays(std::uint32_t ground);
+  void queue_floor_probes(Link edge, double interval);
+  void process_edge(Link edge, std::span<const ScanHit> hits);
+  [[nodiscard]] std::pair<Vec3, Vec3> ends_to_probe(Link edge) const;
   [[nodiscard]] double probe_interval() const;
-  void judge_steps(Link link, std::span<const ScanHit> footings);
-  [[nodiscard]] bool can_climb(Link link, std::span<const ScanHit> footings, bool leniently);
+  void process_steps(Link edge, std::span<const ScanHit> floor_hits);
+  [[nodiscard]] bool can_climb(Link edge, std::span<const ScanHit> floor_hits, bool leniently);
 
-  void group_grounds();
-  void plan_enclosure(std::uint32_t ground);
-  void judge_enclosure(std::uint32_t ground, std::span<const ScanRay> rays, std::span<const ScanHit> hits);
-  void plan_depths(std::size_t item);
-  void judge_piercing(std::uint32_t index, const ScanHit& hit);
+  void build_regions();
+  void queue_enclosure_rays(std::uint32_t ground);
+  void process_enclosure(std::uint32_t ground, std::span<const ScanRay> rays, std::span<const ScanHit> hits);
+  void queue_crossing_rays(std::size_t item);
+  void process_crossing(std::uint32_t index, const ScanHit& hit);
   void collect_nodes();
 
   ScanSettings settings_;
@@ -228,32 +230,32 @@ private:
   Stage stage_ = Stage::ground;
   std::size_t next_item_ = 0;
   std::uint64_t rays_cast_ = 0;
-  Vector<Errand> errands_;
+  Vector<RayGroup> ray_groups_;
   Vector<ScanRay> rays_;
   Vector<ScanHit> hits_;
-  std::size_t planned_ = 0;
+  std::size_t grouped_ = 0;
   std::size_t answered_ = 0;
 
-  Vector<Descent> descents_;
+  Vector<DownRay> down_rays_;
   Vector<Ground> grounds_;
-  /// By slot, where its grounds begin.
+  /// By cell, where its grounds begin.
   Vector<std::uint32_t> first_ground_;
   Vector<Gap> gaps_;
-  /// By slot, the latest of its gaps.
+  /// By cell, the latest of its gaps.
   Vector<std::uint32_t> last_gap_;
   /// The nodes over gaps, until they are sorted among the others.
-  Vector<Ground> bridges_;
-  Vector<Link> links_;
+  Vector<Ground> gap_nodes_;
+  Vector<Link> edges_;
   /// Clear lines of sight over ground that needs a closer look.
   Vector<Link> uneven_;
   Vector<Link> doubtful_;
-  /// By probe of a link, the footing if it can be reached.
+  /// By probe of an edge, the floor if it can be reached.
   Vector<ScanHit> reached_;
-  Vector<Piercing> piercings_;
-  ComponentLabels parts_;
-  /// By ground, a bit for each of the four straight links that it has.
+  Vector<CrossingRay> crossing_rays_;
+  ComponentLabels region_labels_;
+  /// By ground, a bit for each of the four straight edges that it has.
   Vector<std::uint8_t> sides_;
-  Vector<Evidence> evidence_;
+  Vector<Region> regions_;
   Vector<ScannedNode> nodes_;
 };
 

@@ -24,24 +24,24 @@ bool ZoneScan::is_in_box(double z) const {
 }
 
 /// Ground a little below that height serves, and any above leaves no headroom.
-bool ZoneScan::has_ground_near(std::size_t slot, double z) const {
+bool ZoneScan::has_ground_near(std::size_t cell, double z) const {
   const double step = settings_.max_step + skin_;
-  for (std::uint32_t at = first_ground_[slot]; at < first_ground_[slot + 1]; ++at)
+  for (std::uint32_t at = first_ground_[cell]; at < first_ground_[cell + 1]; ++at)
     if (const double rise = grounds_[at].position.z - z;
         rise >= -step / 2 && rise < settings_.headroom - step)
       return true;
-  for (std::uint32_t at = last_gap_[slot]; at != no_node; at = gaps_[at].previous)
-    if (gaps_[at].bridged && std::abs(gaps_[at].z - z) <= step) return true;
+  for (std::uint32_t at = last_gap_[cell]; at != no_node; at = gaps_[at].previous)
+    if (gaps_[at].has_node && std::abs(gaps_[at].z - z) <= step) return true;
   return false;
 }
 
-void ZoneScan::suspect_gap(std::uint32_t column, std::uint32_t row, double z) {
-  const std::size_t slot = slot_of(column, row);
-  if (has_ground_near(slot, z)) return;
-  for (std::uint32_t at = last_gap_[slot]; at != no_node; at = gaps_[at].previous)
+void ZoneScan::add_gap_candidate(std::uint32_t column, std::uint32_t row, double z) {
+  const std::size_t cell = cell_index(column, row);
+  if (has_ground_near(cell, z)) return;
+  for (std::uint32_t at = last_gap_[cell]; at != no_node; at = gaps_[at].previous)
     if (std::abs(gaps_[at].z - z) <= (settings_.max_step + skin_) / 2) return;
-  gaps_.push_back({.column = column, .row = row, .z = z, .previous = last_gap_[slot]});
-  last_gap_[slot] = static_cast<std::uint32_t>(gaps_.size() - 1);
+  gaps_.push_back({.column = column, .row = row, .z = z, .previous = last_gap_[cell]});
+  last_gap_[cell] = static_cast<std::uint32_t>(gaps_.size() - 1);
 }
 
 /// Where the ground would lie in the next column if it went on as it slopes; nothing outside the scan.
@@ -54,7 +54,7 @@ std::optional<ZoneScan::Gap> ZoneScan::gap_beside(const Ground& ground, std::uin
 }
 
 /// From above, it reaches stairs that fall as steeply as they may.
-void ZoneScan::plan_probe(const Gap& gap, Vec3 offset) {
+void ZoneScan::queue_probe(const Gap& gap, Vec3 offset) {
   const double room = settings_.max_step + skin_ + side_offsets.back() * gap_reach() * rise_per_run_;
   const auto at_height = [&](double z) {
     const double half = settings_.height / 2;
@@ -68,118 +68,118 @@ void ZoneScan::plan_probe(const Gap& gap, Vec3 offset) {
 
 /// Most ground ends at a wall or a drop, which three rays tell from a gap: the column's own, and two beyond
 /// it.
-void ZoneScan::plan_brinks(std::uint32_t ground) {
+void ZoneScan::queue_ledge_probes(std::uint32_t ground) {
   for (std::uint32_t side = 0; side < sides.size(); ++side) {
     const std::optional<Gap> gap = gap_beside(grounds_[ground], side);
-    if (!gap || has_ground_near(slot_of(gap->column, gap->row), gap->z) || !is_in_box(gap->z)) continue;
+    if (!gap || has_ground_near(cell_index(gap->column, gap->row), gap->z) || !is_in_box(gap->z)) continue;
     for (const double offset : {0.0, side_offsets[2], side_offsets[3]})
-      plan_probe(*gap, sides[side] * (offset * gap_reach()));
-    close_errand(ground, side);
+      queue_probe(*gap, sides[side] * (offset * gap_reach()));
+    end_ray_group(ground, side);
   }
 }
 
-void ZoneScan::judge_brink(const Errand& errand, std::span<const ScanHit> hits) {
-  const Gap gap = *gap_beside(grounds_[errand.first], errand.second);
+void ZoneScan::process_ledge(const RayGroup& group, std::span<const ScanHit> hits) {
+  const Gap gap = *gap_beside(grounds_[group.first], group.second);
   const double bottom = hits[0].hit ? hits[0].point.z + skin_ : -infinity;
-  const auto is_bank = [&](const ScanHit& hit) { return is_footing(hit) && hit.point.z > bottom; };
-  if (bottom < gap.z && (is_bank(hits[1]) || is_bank(hits[2]))) suspect_gap(gap.column, gap.row, gap.z);
+  const auto is_rim = [&](const ScanHit& hit) { return is_walkable(hit) && hit.point.z > bottom; };
+  if (bottom < gap.z && (is_rim(hits[1]) || is_rim(hits[2]))) add_gap_candidate(gap.column, gap.row, gap.z);
 }
 
 /// First the column itself, and a few probes on each side; then, where both sides have ground, a row of them.
-void ZoneScan::plan_gap(std::uint32_t gap) {
-  const Gap& suspect = gaps_[gap];
-  if (suspect.bridged || has_ground_near(slot_of(suspect.column, suspect.row), suspect.z) ||
-      !is_in_box(suspect.z))
+void ZoneScan::queue_gap_probes(std::uint32_t gap) {
+  const Gap& candidate = gaps_[gap];
+  if (candidate.has_node || has_ground_near(cell_index(candidate.column, candidate.row), candidate.z) ||
+      !is_in_box(candidate.z))
     return;
-  const auto probe = [&](Vec3 offset) { plan_probe(suspect, offset); };
-  if (suspect.across == Vec3{}) {
+  const auto probe = [&](Vec3 offset) { queue_probe(candidate, offset); };
+  if (candidate.across == Vec3{}) {
     probe({});
     for (const Vec3 direction : gap_directions)
       for (const double offset : side_offsets) probe(direction * (offset * gap_reach()));
   } else {
     for (const int side : {-1, 1})
       for (int step = 1; step <= probes_per_gap + 1; ++step)
-        probe(suspect.across * (side * step * gap_reach() / probes_per_gap));
+        probe(candidate.across * (side * step * gap_reach() / probes_per_gap));
   }
-  close_errand(gap, gap);
+  end_ray_group(gap, gap);
 }
 
-void ZoneScan::judge_sides(std::uint32_t gap, std::span<const ScanHit> hits) {
-  const Gap suspect = gaps_[gap];
-  // Of two footings the higher counts, since the other may be a lower floor that shows through a gap.
-  const auto height = [&](std::size_t at) { return is_footing(hits[at]) ? hits[at].point.z : -infinity; };
+void ZoneScan::process_sides(std::uint32_t gap, std::span<const ScanHit> hits) {
+  const Gap candidate = gaps_[gap];
+  // Of two walkable hits the higher counts, since the other may be a lower floor that shows through a gap.
+  const auto height = [&](std::size_t at) { return is_walkable(hits[at]) ? hits[at].point.z : -infinity; };
   const auto higher = [&](std::size_t at) { return height(at) > height(at + 1) ? at : at + 1; };
-  bool at_edge = false;
+  bool at_ledge = false;
   for (std::size_t direction = 0; direction < gap_directions.size(); ++direction) {
     const std::size_t first = 1 + direction * side_offsets.size();
     const std::size_t behind = higher(first);
     const std::size_t ahead = higher(first + 2);
     const bool is_straight = direction < 2;
-    at_edge = at_edge || (is_straight && is_footing(hits[behind]) != is_footing(hits[ahead]));
-    // At an edge, ground on both sides of a diagonal is only the corner of a hole.
-    if (!is_footing(hits[behind]) || !is_footing(hits[ahead]) || (at_edge && !is_straight)) continue;
+    at_ledge = at_ledge || (is_straight && is_walkable(hits[behind]) != is_walkable(hits[ahead]));
+    // At a ledge, ground on both sides of a diagonal is only the corner of a hole.
+    if (!is_walkable(hits[behind]) || !is_walkable(hits[ahead]) || (at_ledge && !is_straight)) continue;
     const double back = side_offsets[behind - first] * gap_reach();
     const double slope =
         (height(ahead) - height(behind)) / (side_offsets[ahead - first] * gap_reach() - back);
     const double z = height(behind) - back * slope;
     if (hits[0].hit && hits[0].point.z >= std::min(height(behind), height(ahead)) - skin_) continue;
-    gaps_.push_back({suspect.column, suspect.row, z, slope, gap_directions[direction]});
+    gaps_.push_back({candidate.column, candidate.row, z, slope, gap_directions[direction]});
   }
 }
 
-void ZoneScan::judge_banks(std::uint32_t gap, std::span<const ScanHit> hits) {
-  const Gap suspect = gaps_[gap];
+void ZoneScan::process_rims(std::uint32_t gap, std::span<const ScanHit> hits) {
+  const Gap candidate = gaps_[gap];
   const double interval = gap_reach() / probes_per_gap;
   const std::size_t count = hits.size() / 2;
-  const auto first_footing = [&](std::span<const ScanHit> side, double sign) {
+  const auto first_walkable = [&](std::span<const ScanHit> side, double sign) {
     std::size_t at = 0;
     while (at < count &&
-           !(is_footing(side[at]) &&
-             side[at].point.z >= suspect.z - (settings_.max_step + skin_) / 2 +
-                                     sign * suspect.slope * interval * static_cast<double>(at + 1)))
+           !(is_walkable(side[at]) &&
+             side[at].point.z >= candidate.z - (settings_.max_step + skin_) / 2 +
+                                     sign * candidate.slope * interval * static_cast<double>(at + 1)))
       ++at;
     return at;
   };
-  const std::size_t behind = first_footing(hits.first(count), -1);
-  const std::size_t ahead = first_footing(hits.last(count), 1);
+  const std::size_t behind = first_walkable(hits.first(count), -1);
+  const std::size_t ahead = first_walkable(hits.last(count), 1);
   if (behind + ahead >= probes_per_gap) return;
-  const ScanHit& first_bank = hits[behind];
-  const ScanHit& second_bank = hits[count + ahead];
+  const ScanHit& first_rim = hits[behind];
+  const ScanHit& second_rim = hits[count + ahead];
   const auto steps = static_cast<double>(behind + ahead + 2);
-  if (steps >= probes_per_gap && !face_alike(first_bank, second_bank)) return;
-  if (std::abs(second_bank.point.z - first_bank.point.z) >
+  if (steps >= probes_per_gap && !face_alike(first_rim, second_rim)) return;
+  if (std::abs(second_rim.point.z - first_rim.point.z) >
       std::max(settings_.max_step, steps * interval * rise_per_run_) + skin_)
     return;
 
-  // On a slope it lies between the banks; at a step, on the upper one, so that it hides no part of the step.
-  const Vec3 normal = unit(first_bank.normal.z > 0 ? first_bank.normal : first_bank.normal * -1);
-  const bool one_slope = std::abs(dot(second_bank.point - first_bank.point, normal)) <= skin_;
+  // On a slope it lies between the rims; at a step, on the upper one, so that it hides no part of the step.
+  const Vec3 normal = unit(first_rim.normal.z > 0 ? first_rim.normal : first_rim.normal * -1);
+  const bool one_slope = std::abs(dot(second_rim.point - first_rim.point, normal)) <= skin_;
   const double z = one_slope
-                       ? mix(first_bank.point, second_bank.point, static_cast<double>(behind + 1) / steps).z
-                       : std::max(first_bank.point.z, second_bank.point.z);
-  const std::size_t slot = slot_of(suspect.column, suspect.row);
+                       ? mix(first_rim.point, second_rim.point, static_cast<double>(behind + 1) / steps).z
+                       : std::max(first_rim.point.z, second_rim.point.z);
+  const std::size_t cell = cell_index(candidate.column, candidate.row);
   const auto stands_near = [&](const Ground& ground) {
     return std::abs(ground.position.z - z) <= settings_.max_step;
   };
-  if (has_ground_near(slot, z) || std::any_of(grounds_.begin() + first_ground_[slot],
-                                              grounds_.begin() + first_ground_[slot + 1], stands_near))
+  if (has_ground_near(cell, z) || std::any_of(grounds_.begin() + first_ground_[cell],
+                                              grounds_.begin() + first_ground_[cell + 1], stands_near))
     return;
-  const Vec3 position = column_at(suspect.column, suspect.row, z);
-  const Vec3 to_bank = first_bank.point - position;
-  bridges_.push_back(
+  const Vec3 position = column_at(candidate.column, candidate.row, z);
+  const Vec3 to_rim = first_rim.point - position;
+  gap_nodes_.push_back(
       {position,
        normal,
-       suspect.column,
-       suspect.row,
-       first_bank.normal.z < 0,
+       candidate.column,
+       candidate.row,
+       first_rim.normal.z < 0,
        true,
-       {static_cast<float>(to_bank.x), static_cast<float>(to_bank.y), static_cast<float>(to_bank.z)}});
+       {static_cast<float>(to_rim.x), static_cast<float>(to_rim.y), static_cast<float>(to_rim.z)}});
   gaps_[gap].z = z;
-  gaps_[gap].bridged = true;
-  gaps_[gap].previous = std::exchange(last_gap_[slot], gap);
+  gaps_[gap].has_node = true;
+  gaps_[gap].previous = std::exchange(last_gap_[cell], gap);
   for (std::uint32_t side = 0; side < sides.size(); ++side)
-    if (const std::optional<Gap> next = gap_beside(bridges_.back(), side))
-      suspect_gap(next->column, next->row, next->z);
+    if (const std::optional<Gap> next = gap_beside(gap_nodes_.back(), side))
+      add_gap_candidate(next->column, next->row, next->z);
 }
 
 } // namespace cairn

@@ -1,4 +1,4 @@
-// Finds a zone's lattice and its walls, and prices the links.
+// Finds a zone's lattice and its walls, and prices the edges.
 module cairn.zones;
 
 import cairn.core;
@@ -27,7 +27,7 @@ bool ZoneSurface::is_by_distance(NodeId from, const Arc& arc) const {
                                   sites_[from].rate + sites_[arc.target].rate > 2);
 }
 
-/// The median of the links that run along x or y.
+/// The median of the edges that run along x or y.
 double ZoneSurface::measure_spacing(const WaypointGraph& graph) const {
   Vector<double> runs(memory_);
   for_each_node(graph.graph(), [&](NodeId node) {

@@ -8,11 +8,11 @@ import cairn.std;
 
 export namespace cairn {
 
-/// A node that lacks a link to one of its eight neighbours stands at a wall.
+/// A node that lacks an edge to one of its eight neighbours stands at a wall.
 struct WallAvoidance {
-  /// What a unit of distance costs near a wall, at least 1. A link has the mean rate of its nodes.
+  /// What a unit of distance costs near a wall, at least 1. An edge has the mean rate of its nodes.
   double penalty = 2;
-  /// A node is near a wall if one that stands at it is less than this far away, along links.
+  /// A node is near a wall if one that stands at it is less than this far away, along edges.
   double distance = 2;
 
   constexpr bool operator==(const WallAvoidance&) const = default;
@@ -31,7 +31,7 @@ struct WaypointStyle {
 
 double length_along(std::span<const Vec3> points);
 
-/// The walkable surface that a graph's links describe. It needs only their positions, so it suits a zone
+/// The walkable surface that a graph's edges describe. It needs only their positions, so it suits a zone
 /// however that was made or edited.
 class ZoneSurface {
 public:
@@ -42,13 +42,13 @@ public:
 
   explicit ZoneSurface(Memory memory = {});
 
-  /// The writer's call, to be made again after edits. It finds the walls and prices the links near them;
-  /// a link that was given a cost of its own keeps it.
+  /// The writer's call, to be made again after edits. It finds the walls and prices the edges near them;
+  /// an edge that was given a cost of its own keeps it.
   Result<> survey(WaypointGraph& graph, const WallAvoidance& walls = {});
   /// False until the first survey, and after an edit.
   [[nodiscard]] bool describes(const GraphWorld& graph) const { return version_ == graph.version(); }
 
-  /// Between neighbours, seen from above; 0 if no link runs along an axis.
+  /// Between neighbours, seen from above; 0 if no edge runs along an axis.
   [[nodiscard]] double node_spacing() const { return spacing_; }
 
   /// Between the nearest nodes, with the default limits. Without a reach, they may be `default_reach` or
@@ -64,7 +64,7 @@ private:
     Vec3 position;
     /// The cost of a unit of distance here.
     double rate = 1;
-    /// By `way_to`. Each is linked both ways.
+    /// By `way_to`. Each is joined both ways.
     std::array<NodeId, 9> neighbours;
   };
 

@@ -54,7 +54,7 @@ double length_along(std::span<const Vec3> points) {
   return sum;
 }
 
-/// Goes straight from node to node, seen from above, along links or over squares with all six of theirs.
+/// Goes straight from node to node, seen from above, along edges or over squares with all six of theirs.
 /// Calls `visit(point, rate)` at each line of the lattice, and returns whether it arrived.
 template <class Visit>
 bool ZoneSurface::cross(NodeId from, NodeId to, Visit visit) const {
