@@ -79,9 +79,9 @@ struct Depot {
 };
 
 void weigh_beliefs(const Registry& registry) {
-  perf::MeasuringHeap heap;
+  MeasuringHeap heap;
   Depot depot(registry, 2000, {Memory(heap)});
-  const auto whole = static_cast<double>(heap.in_use);
+  const auto whole = static_cast<double>(heap.in_use());
   std::vector<Owned<Belief>> beliefs;
   Crowd crowd(*depot.navigator);
   must(crowd.set_budget({}));
@@ -95,7 +95,7 @@ void weigh_beliefs(const Registry& registry) {
     must(crowd.set_goal(must(crowd.add(start, {.belief = &belief})), Goal::at(start + Vec3{9, 9})));
   }
   must(crowd.update(0));
-  const double all = static_cast<double>(heap.in_use) - whole;
+  const double all = static_cast<double>(heap.in_use()) - whole;
   std::cout << "\n1,000 beliefs that each lack 5 of 2,000 obstacles, with an agent on each\n";
   perf::row("whole mesh, KB", "a belief, KB", "all, in meshes");
   perf::row(whole / 1e3, all / 1e6, all / whole);

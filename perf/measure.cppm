@@ -61,22 +61,6 @@ std::optional<std::filesystem::path> public_file(std::string_view name) {
   return std::nullopt;
 }
 
-class MeasuringHeap final : public cairn::Heap {
-public:
-  void* allocate(std::size_t bytes) override {
-    ++allocations;
-    in_use += bytes;
-    return std::malloc(bytes);
-  }
-  void release(void* block, std::size_t bytes) override {
-    in_use -= bytes;
-    std::free(block);
-  }
-
-  std::size_t allocations = 0;
-  std::size_t in_use = 0;
-};
-
 template <class... Cells>
 void row(const Cells&... cells) {
   const auto show = [](const auto& cell) {

@@ -29,6 +29,7 @@ public:
 
   void* allocate(std::size_t bytes) override {
     void* block = ::operator new(bytes);
+    ++allocations_;
     count(bytes);
     return block;
   }
@@ -38,21 +39,23 @@ public:
     ::operator delete(block);
   }
 
-  /// For memory that came from elsewhere, and lasts as long as this does.
+  /// For memory that came from elsewhere, and lasts until it is discounted or this ends.
   void count(std::size_t bytes) {
     in_use_ += bytes;
     if (total_ != nullptr) *total_ += bytes;
   }
 
-  [[nodiscard]] std::size_t in_use() const { return in_use_; }
-
-private:
   void discount(std::size_t bytes) {
     in_use_ -= bytes;
     if (total_ != nullptr) *total_ -= bytes;
   }
 
+  [[nodiscard]] std::size_t in_use() const { return in_use_; }
+  [[nodiscard]] std::size_t allocations() const { return allocations_; }
+
+private:
   std::atomic<std::size_t> in_use_ = 0;
+  std::atomic<std::size_t> allocations_ = 0;
   std::atomic<std::size_t>* total_;
 };
 

@@ -82,7 +82,7 @@ void compare_queries(const Registry& registry, const std::filesystem::path& worl
   const std::vector<peer::Polygon> polygons =
       polygons_of(must(build_mesh(registry, document, {.mesh = {.chunk_size = 4096}}))->mesh());
   peer::Detour detour(polygons);
-  perf::MeasuringHeap heap;
+  MeasuringHeap heap;
   const Owned<MeshNavigator> plain = mesh_of_polygons(registry, polygons, {.search = "polyanya"});
   const Owned<MeshNavigator> prepared =
       mesh_of_polygons(registry, polygons, {.search = "polyanya", .host = {Memory(heap)}});
@@ -119,13 +119,13 @@ void compare_queries(const Registry& registry, const std::filesystem::path& worl
     for (const Request& r : requests)
       detour.find({r.start.point.x, r.start.point.y}, {r.goal.point.x, r.goal.point.y});
   };
-  const std::size_t allocations = heap.allocations;
+  const std::size_t allocations = heap.allocations();
   const std::vector<double> times =
       perf::best_seconds({run_detour, run(*prepared), run(*plain), run(*funnel)});
   const auto count = static_cast<double>(requests.size());
   std::printf("%s: %zu polygons, %zu queries, %.0f ms to prepare, %zu allocations once warm\n",
               world.filename().c_str(), polygons.size(), requests.size(), preparation,
-              heap.allocations - allocations);
+              heap.allocations() - allocations);
   const char* const names[] = {"Detour", "polyanya, prepared", "polyanya", "funnel"};
   for (std::size_t i = 0; i < times.size(); ++i)
     std::printf("  %-20s %7.1f us  %5.2f x  at worst %4.1f%% too long\n", names[i], 1e6 * times[i] / count,

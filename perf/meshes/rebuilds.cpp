@@ -10,6 +10,7 @@
 #include "recast_peer.hpp"
 
 import cairn;
+import cairn.formats;
 import cairn.perf;
 
 using namespace cairn;
@@ -82,9 +83,9 @@ void compare_rebuilds(std::size_t count) {
 void measure_build(std::size_t count) {
   std::size_t bytes = 0;
   const auto build = [&] {
-    perf::MeasuringHeap heap;
+    MeasuringHeap heap;
     const Yard yard(count, Memory(heap));
-    bytes = heap.in_use;
+    bytes = heap.in_use();
   };
   const double seconds = perf::best_seconds({build})[0];
   std::printf("  %6zu obstacles: %7.1f ms, %5.1f us and %zu bytes each\n", count, 1e3 * seconds,

@@ -22,12 +22,6 @@ double cost_between(GridPair& pair, Cell start, Cell goal) {
   return cost_of(*pair.navigator, End::at(centre_of(start)), End::at(centre_of(goal)));
 }
 
-double length_of(std::span<const Vec3> points) {
-  double sum = 0;
-  for (std::size_t at = 1; at < points.size(); ++at) sum += distance(points[at - 1], points[at]);
-  return sum;
-}
-
 /// By clipping against each blocked cell, and each pair of them, shrunk a little.
 bool enters_a_wall(const GridPair& pair, Vec3 from, Vec3 to) {
   constexpr double half = 0.5 - 1e-7;
@@ -276,7 +270,7 @@ BOOST_AUTO_TEST_CASE(a_shortcut_through_a_corner_is_refused_and_the_taut_path_to
   Path path;
   pair.navigator->find({.start = End::at({0, 0}), .goal = End::at({4, 1}), .any_angle = true}, path);
   BOOST_TEST((path.points == Vector<Vec3>{{0, 0}, {2.5, 0.5}, {4, 1}}));
-  BOOST_TEST(close(length_of(path.points), 4.13065, 1e-5));
+  BOOST_TEST(close(length_along(path.points), 4.13065, 1e-5));
 }
 
 BOOST_AUTO_TEST_CASE(walls_that_touch_at_a_corner_seal_the_way) {
@@ -316,7 +310,7 @@ BOOST_AUTO_TEST_CASE(taut_and_smoothed_paths_stay_out_of_walls) {
     if (!has_path(pair.navigator->find(request, cells))) continue;
     request.any_angle = true;
     pair.navigator->find(request, taut);
-    BOOST_TEST(length_of(taut.points) <= length_of(cells.points) + 1e-9);
+    BOOST_TEST(length_along(taut.points) <= length_along(cells.points) + 1e-9);
     for (std::size_t at = 1; at + 1 < taut.points.size(); ++at) {
       // Every bend is needed: cutting it by a hair enters a wall.
       const Vec3 bend = taut.points[at];
@@ -337,7 +331,7 @@ BOOST_AUTO_TEST_CASE(taut_and_smoothed_paths_stay_out_of_walls) {
         BOOST_TEST_REQUIRE(pair.navigator->line_of_sight(curve.points[at - 1], curve.points[at]),
                            style.name << ", seed " << seed);
       }
-      if (!request.any_angle && !close(length_of(curve.points), length_of(cells.points))) ++curved;
+      if (!request.any_angle && !close(length_along(curve.points), length_along(cells.points))) ++curved;
     }
   }
   BOOST_TEST(curved > 200U);
