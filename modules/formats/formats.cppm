@@ -1,6 +1,7 @@
 /// Reading worlds and queries from files. It uses exceptions inside, so it is no part of the engine library.
 export module cairn.formats;
 
+export import :cell_graph;
 export import :documents;
 export import :format;
 export import :frame;

@@ -99,22 +99,18 @@ Result<Owned<Navigator>> build_world(const Registry& registry, const Document& d
 }
 
 GraphData graph_of_cells(const Grid& grid) {
-  GraphData graph;
-  std::vector<NodeId> ids(grid.cell_count(), no_node);
-  const std::optional<double> diagonal_cost = grid.rules().diagonal_cost != square_root_of_two
-                                                  ? std::optional(grid.rules().diagonal_cost)
-                                                  : std::nullopt;
-  for (NodeId node = 0; node < ids.size(); ++node) {
+  CellGraph graph(grid.cell_count());
+  for (NodeId node = 0; node < grid.cell_count(); ++node)
+    if (grid.is_free(grid.cell_of(node))) graph.add_node(node, centre_of(grid.cell_of(node)));
+  for (NodeId node = 0; node < grid.cell_count(); ++node) {
     const Cell cell = grid.cell_of(node);
-    if (!grid.is_free(cell)) continue;
-    ids[node] = static_cast<NodeId>(graph.nodes.size());
-    graph.nodes.emplace_back(centre_of(cell));
+    const unsigned moves = graph.has_node(node) ? grid.moves_from(cell) : 0;
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
-      if (const NodeId other = grid.node_of(cell + directions[direction]);
-          (grid.moves_from(cell) >> direction & 1U) != 0 && other < node)
-        graph.edges.push_back({ids[other], ids[node], true, direction < 4 ? std::nullopt : diagonal_cost});
+      if ((moves >> direction & 1U) != 0)
+        graph.add_move(grid.node_of(cell + directions[direction]), node,
+                       direction < 4 ? 1 : grid.rules().diagonal_cost);
   }
-  return graph;
+  return graph.take();
 }
 
 } // namespace cairn

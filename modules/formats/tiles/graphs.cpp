@@ -56,57 +56,50 @@ GraphData graph_of_tiles(const TileSource& source, const GridRules& rules) {
   const auto free_cells = static_cast<std::size_t>(std::ranges::count(grid.blocked, 0));
   source.file.require_memory(memory_for_graph_of_cells(free_cells),
                              formatted("a graph of its {} free cells", free_cells));
-  GraphData graph;
-  graph.frame = {.y_up = source.map.y_up, .of_cells = !source.pixels};
-  std::vector<NodeId> nodes(grid.blocked.size(), no_node);
+  CellGraph graph(grid.blocked.size(), grid.costs);
   std::vector<Cell> cells;
   for (Cell cell{bounds.x, bounds.y}; cell.y < bounds.y + bounds.height; ++cell.y)
     for (cell.x = bounds.x; cell.x < bounds.x + bounds.width; ++cell.x) {
       if (grid.blocked[source.index_of(cell)] != 0) continue;
-      nodes[source.index_of(cell)] = static_cast<NodeId>(cells.size());
       cells.push_back(layout.turned(cell));
-      graph.nodes.emplace_back(source.pixels ? layout.centre_in_pixels(cell) : centre_of(cell));
+      graph.add_node(source.index_of(cell), source.pixels ? layout.centre_in_pixels(cell) : centre_of(cell));
     }
 
-  const auto node_at = [&](Cell cell) {
-    return source.contains(layout.turned(cell)) ? nodes[source.index_of(layout.turned(cell))] : no_node;
+  const auto index_of = [&](Cell cell) { return source.index_of(layout.turned(cell)); };
+  const auto is_free = [&](Cell cell) {
+    return source.contains(layout.turned(cell)) && graph.has_node(index_of(cell));
   };
-  const auto cost_of = [&](NodeId node) {
-    return grid.costs.empty() ? 1 : grid.costs[source.index_of(layout.turned(cells[node]))];
+  const auto join = [&](Cell from, Cell to, double steps) {
+    if (is_free(to))
+      graph.add_move(index_of(from), index_of(to), source.pixels ? std::nullopt : std::optional(steps));
   };
-  const auto join = [&](NodeId from, Cell cell, double steps) {
-    const NodeId to = node_at(cell);
-    if (to == no_node || (to < from && cost_of(to) == cost_of(from))) return;
-    const double span = distance(graph.nodes[from].value_or(Vec3{}), graph.nodes[to].value_or(Vec3{}));
-    const double cost = (source.pixels ? span : steps) * cost_of(to);
-    graph.edges.push_back(
-        {from, to, cost_of(to) == cost_of(from), cost != span ? std::optional(cost) : std::nullopt});
-  };
-  const auto join_across_side = [&](NodeId from, Cell cell) {
-    if (!fences.part(cells[from], cell)) join(from, cell, 1);
+  const auto join_across_side = [&](Cell from, Cell to) {
+    if (!fences.part(from, to)) join(from, to, 1);
   };
   // A fence on one way round a corner counts as a blocked cell there. One on both ways lies across the step.
-  const auto join_across_corner = [&](NodeId from, std::array<Cell, 2> ways, Cell corner) {
+  const auto join_across_corner = [&](Cell from, std::array<Cell, 2> ways, Cell corner) {
     int fenced = 0;
     int free_sides = 0;
     for (const Cell way : ways)
-      if (fences.part(cells[from], way) || fences.part(way, corner))
+      if (fences.part(from, way) || fences.part(way, corner))
         ++fenced;
-      else if (node_at(way) != no_node)
+      else if (is_free(way))
         ++free_sides;
     if (fenced < 2 && allows_diagonal(rules.diagonal, free_sides)) join(from, corner, rules.diagonal_cost);
   };
-  for (NodeId node = 0; node < cells.size(); ++node)
+  for (const Cell cell : cells)
     for (std::size_t side = 0; side < 4; ++side) {
-      const Cell first = beside(layout, cells[node], side);
+      const Cell first = beside(layout, cell, side);
       const Cell corner = beside(layout, first, (side + 1) % 4);
-      join_across_side(node, first);
+      join_across_side(cell, first);
       if (layout.kind != TileLayout::Kind::hexagonal)
-        join_across_corner(node, {first, beside(layout, cells[node], (side + 1) % 4)}, corner);
-      else if (corner.y == cells[node].y)
-        join_across_side(node, corner);
+        join_across_corner(cell, {first, beside(layout, cell, (side + 1) % 4)}, corner);
+      else if (corner.y == cell.y)
+        join_across_side(cell, corner);
     }
-  return graph;
+  GraphData data = graph.take();
+  data.frame = {.y_up = source.map.y_up, .of_cells = !source.pixels};
+  return data;
 }
 
 GraphData graph_of_waypoints(const TileSource& source) {
