@@ -10,8 +10,6 @@ export namespace cairn {
 /// In lower case; a file may use any.
 using JsonKeys = std::initializer_list<std::string_view>;
 
-class JsonDocument;
-
 /// A view into a document. Whatever finds the wrong thing throws a `ReadError`, in which `what` names it.
 class JsonValue {
 public:
@@ -60,16 +58,21 @@ public:
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;
 
+  /// For a format that tells its files by a key. The file keeps the result, and the next document that is
+  /// made of it takes that over, so no other thread may use the file meanwhile. False unless it is JSON.
+  static bool has_key(const SourceFile& file, JsonKeys names);
+  /// Whether `has_key` has found it to be JSON.
+  static bool is_parsed(const SourceFile& file) { return file.parsed_ && file.parsed_->tree_; }
+
   [[nodiscard]] JsonValue root() const { return {*this, tree_.get()}; }
 
 private:
   friend class JsonValue;
-  void check_depth() const;
+  void check_depth(const std::string& text) const;
   [[nodiscard]] std::size_t line_at(std::size_t offset) const;
   [[noreturn]] void fail_at(std::size_t offset, std::string_view cause) const;
 
   std::string name_;
-  std::string text_;
   std::vector<std::size_t> line_ends_;
   std::shared_ptr<const void> tree_;
 };

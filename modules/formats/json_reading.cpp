@@ -24,32 +24,45 @@ bool is_among(std::string_view key, JsonKeys names) {
 
 } // namespace
 
-JsonDocument::JsonDocument(const SourceFile& file) : name_(file.path().string()), text_(file.text()) {
-  for (std::size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1))
+JsonDocument::JsonDocument(const SourceFile& file) : name_(file.path().string()) {
+  if (is_parsed(file)) {
+    line_ends_ = std::move(file.parsed_->line_ends_);
+    tree_ = std::move(file.parsed_->tree_);
+    return;
+  }
+  const std::string text = file.text();
+  for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1))
     line_ends_.push_back(at);
-  check_depth();
+  check_depth(text);
   try {
-    tree_ = std::make_shared<JsonTree>(JsonTree::parse(text_, nullptr, true, true));
+    tree_ = std::make_shared<JsonTree>(JsonTree::parse(text, nullptr, true, true));
   } catch (const JsonTree::parse_error& error) {
     const std::string_view message = error.what();
     fail_at(error.byte - 1, message.substr(message.find(": ") + 2, 200));
   } catch (const JsonTree::exception& error) {
     const std::string_view message = error.what();
     const std::string_view number = message.substr(message.find('\'') + 1);
-    fail_at(text_.find(number.substr(0, number.size() - 1)), "a number is too large");
+    fail_at(text.find(number.substr(0, number.size() - 1)), "a number is too large");
   }
 }
 
-void JsonDocument::check_depth() const {
+bool JsonDocument::has_key(const SourceFile& file, JsonKeys names) try {
+  if (!is_parsed(file)) file.parsed_ = std::make_shared<JsonDocument>(file);
+  return file.parsed_->root().find(names).has_value();
+} catch (const ReadError&) {
+  return false; // Its reader will say why.
+}
+
+void JsonDocument::check_depth(const std::string& text) const {
   int depth = 0;
   const auto skip_to = [&](std::string_view end, std::size_t from) {
-    return std::min(text_.find(end, from), text_.size()) + end.size() - 1;
+    return std::min(text.find(end, from), text.size()) + end.size() - 1;
   };
-  for (std::size_t at = 0; at < text_.size(); ++at) {
-    const char letter = text_[at];
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
     if (letter == '"')
-      for (++at; at < text_.size() && text_[at] != '"';) at += text_[at] == '\\' ? 2U : 1U;
-    if (letter == '/') at = skip_to(text_[at + 1] == '*' ? "*/" : "\n", at + 2);
+      for (++at; at < text.size() && text[at] != '"';) at += text[at] == '\\' ? 2U : 1U;
+    if (letter == '/') at = skip_to(text[at + 1] == '*' ? "*/" : "\n", at + 2);
     if (letter == ']' || letter == '}') --depth;
     if ((letter == '[' || letter == '{') && std::cmp_greater(++depth, max_file_nesting))
       fail_at(at, formatted("it is nested more than {} deep", max_file_nesting));

@@ -20,6 +20,8 @@ inline constexpr std::size_t default_max_world_memory = 1024 * mebibyte;
 /// The bytes of files that were sent together, by their names in lower case and without folders.
 using SentFiles = std::map<std::string, std::string>;
 
+class JsonDocument;
+
 /// A file's bytes, as they are.
 class SourceFile {
 public:
@@ -58,6 +60,8 @@ public:
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
 
 private:
+  friend class JsonDocument;
+
   std::filesystem::path path_;
   std::shared_ptr<const std::string> bytes_;
   Host host_;
@@ -65,6 +69,8 @@ private:
   std::size_t max_node_id_ = max_file_node_id;
   /// Null for a file on disk.
   std::shared_ptr<const SentFiles> sent_;
+  /// What `JsonDocument::has_key` has parsed, for the reader that comes next.
+  mutable std::shared_ptr<JsonDocument> parsed_;
 };
 
 /// A line of a file, on which numbers are read the same way in every format. Here and below, `what` names a

@@ -32,9 +32,12 @@ const Element* Element::child(std::string_view child_name) const {
 }
 
 Element read_tree(const SourceFile& file, std::string_view root_name) {
-  const std::string text = file.text();
-  if (trimmed(text).empty()) file.fail(0, "it is empty");
-  Element root = trimmed(text).starts_with('<') ? read_xml_tree(file, text) : read_json_tree(file);
+  const auto read_either = [&] {
+    const std::string text = file.text();
+    if (trimmed(text).empty()) file.fail(0, "it is empty");
+    return trimmed(text).starts_with('<') ? read_xml_tree(file, text) : read_json_tree(file);
+  };
+  Element root = JsonDocument::is_parsed(file) ? read_json_tree(file) : read_either();
   if (root.name != root_name)
     root.place().fail(formatted("it holds {}, not a Tiled {}", in_quotes(root.name), root_name));
   return root;

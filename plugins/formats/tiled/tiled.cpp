@@ -282,8 +282,7 @@ Document read_tiled(const SourceFile& file, const WorldOptions& options) {
 
 /// Tiled saved its JSON as `.json` before version 1.8, and still may.
 bool is_tiled_json(const SourceFile& file) {
-  return file.ending() == ".json" && lower_case(file.text()).find("\"tilewidth\"") != std::string::npos &&
-         JsonDocument(file).root().find({"tilewidth"});
+  return file.ending() == ".json" && JsonDocument::has_key(file, {"tilewidth"});
 }
 
 } // namespace
