@@ -18,19 +18,37 @@ void WaypointGraph::reserve(std::size_t nodes) {
 }
 
 Result<NodeId> WaypointGraph::add_node(Vec3 position) {
-  if (const Result<> verdict = check_position(position); !verdict) return verdict.error();
+  while (!free_ids_.empty() && contains(free_ids_.front())) {
+    std::pop_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
+    free_ids_.pop_back();
+  }
+  const NodeId node = free_ids_.empty() ? storage_->id_limit() : free_ids_.front();
+  if (const Result<> added = add_node_with_id(node, position); !added) return added.error();
+  return node;
+}
+
+Result<> WaypointGraph::add_node_with_id(NodeId node, Vec3 position) {
+  if (Result<> verdict = check_position(position); !verdict) return verdict;
   if (node_count_ >= std::min<std::size_t>(limits_.max_nodes, no_node))
     return Error{Status::nodes_full,
                  "the graph is full: it may hold " + std::to_string(node_count_) + " nodes"};
+  if (node == no_node) return invalid_argument("no node may have the id " + std::to_string(node));
+  if (contains(node)) return invalid_argument("there is already a node " + std::to_string(node));
 
-  NodeId node = storage_->id_limit();
-  if (free_ids_.empty()) {
+  for (NodeId id = storage_->id_limit(); id <= node; ++id) {
     sources_.add_list();
     labels_.emplace_back();
-  } else {
+    if (id == node) break;
+    storage_->place(id, {});
+    storage_->vacate(id);
+    free_ids_.push_back(id); // It is the highest, so the heap stays one.
+  }
+  if (!free_ids_.empty() && free_ids_.front() == node) {
     std::pop_heap(free_ids_.begin(), free_ids_.end(), std::greater<>());
-    node = free_ids_.back();
     free_ids_.pop_back();
+  } else if (free_ids_.size() > 2 * labels_.size()) {
+    std::sort(free_ids_.begin(), free_ids_.end());
+    free_ids_.erase(std::unique(free_ids_.begin(), free_ids_.end()), free_ids_.end());
   }
   advance_version();
   storage_->place(node, position);
@@ -39,7 +57,7 @@ Result<NodeId> WaypointGraph::add_node(Vec3 position) {
   record(Change::of_new_node(node));
   announce(&GraphObserver::place, NodePair{node, node});
   finish_edit();
-  return node;
+  return {};
 }
 
 /// Calls `visit(arc, length)` for every arc into or out of the node, once each.

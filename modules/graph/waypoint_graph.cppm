@@ -33,6 +33,8 @@ public:
 
   /// The new node takes the lowest free id.
   Result<NodeId> add_node(Vec3 position);
+  /// The id must be free. The graph takes memory for every id below it.
+  Result<> add_node_with_id(NodeId node, Vec3 position);
   Result<> move_node(NodeId node, Vec3 position);
   /// Removes its edges too.
   Result<> remove_node(NodeId node);
@@ -81,7 +83,7 @@ private:
 
   Owned<GraphStorage> storage_;
   GraphLimits limits_;
-  Vector<NodeId> free_ids_; ///< A heap with the lowest on top.
+  Vector<NodeId> free_ids_; ///< A heap with the lowest on top. Some may have been taken since.
   Vector<NodeId> scratch_;
 };
 
