@@ -150,7 +150,7 @@ private:
     if (size > max_body_bytes) {
       if (large_transfer_.emplace(hub_.large_bodies).place() > ServerSettings::max_large_bodies)
         throw busy("too many files are being sent at once");
-      allow(hub_.settings.timeout * ServerSettings::patience);
+      allow(hub_.settings.timeout * ServerSettings::long_timeout_factor);
     }
     // The buffer's size decides how much one read takes.
     if (size > read_bytes) buffer_.reserve(16 * read_bytes);
@@ -230,7 +230,7 @@ private:
     for (const auto& [name, value] : response_.headers) message_.set(name, value);
     message_.content_length(body.size());
     message_.body() = {body.data(), head_only_ ? 0 : body.size()};
-    allow(hub_.settings.timeout * ServerSettings::patience);
+    allow(hub_.settings.timeout * ServerSettings::long_timeout_factor);
     http::async_write(stream_, message_, then(&Connection::after_reply));
   }
 
@@ -239,7 +239,8 @@ private:
     std::exchange(response_, {});
     large_transfer_.reset();
     if (problem) return give_up(problem);
-    if (message_.keep_alive()) return await_request(hub_.settings.timeout * ServerSettings::patience);
+    if (message_.keep_alive())
+      return await_request(hub_.settings.timeout * ServerSettings::long_timeout_factor);
     // Closing with bytes unread would reset the connection, and the client might lose the answer.
     // NOLINTNEXTLINE(bugprone-unused-return-value): it is `problem` again.
     stream_.socket().shutdown(Tcp::socket::shutdown_send, problem);

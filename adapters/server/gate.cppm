@@ -16,10 +16,11 @@ struct ServerSettings {
   /// Requests that are worked on at once.
   std::size_t workers = 8;
   std::size_t max_connections = 1024;
-  /// Seconds for a request to arrive. A file, a reply and an idle connection get `patience` times as long.
+  /// Seconds for a request to arrive.
   double timeout = 10;
 
-  static constexpr double patience = 6;
+  /// A file, a reply and an idle connection get so many times the `timeout`.
+  static constexpr double long_timeout_factor = 6;
   static constexpr std::size_t max_header_bytes = 16384;
   /// Bodies that may exceed `max_body_bytes`, being received or worked on at once.
   static constexpr std::size_t max_large_bodies = 4;

@@ -1,11 +1,13 @@
 /// `cairn serve`. To add routes, write a function like `add_world_routes` and call it before `listen`.
 export module cairn.server;
 
+export import :edits;
 export import :folder;
 export import :gate;
 export import :metrics;
 export import :routes;
 export import :sessions;
+export import :snapshot;
 export import :store;
 
 import cairn.formats;
@@ -28,10 +30,6 @@ export extern "C++" {
 
   /// The keys of a path request that say what to find, with the server's limits. It ignores other keys.
   PathQuestion read_question(const JsonValue& request);
-
-  /// Applies a JSON list of edits, and writes an array of the ids that they gave out. After a refusal the
-  /// document is of no further use.
-  void apply_edits(Document& document, const JsonValue& edits, JsonWriter& ids);
 
   /// Answers until SIGTERM or SIGINT, and then finishes the requests that it has begun. Throws a
   /// `std::runtime_error` if it cannot listen.

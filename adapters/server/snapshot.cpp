@@ -3,6 +3,7 @@ module cairn.server;
 import cairn.core;
 import cairn.formats;
 import cairn.navigation;
+import cairn.registry;
 import cairn.std.hosted;
 
 namespace cairn::server {
@@ -11,14 +12,65 @@ void NoticeList::write(std::string_view line) {
   if (!closed_ && std::ranges::find(lines_, line) == lines_.end()) lines_.emplace_back(line);
 }
 
-Snapshot::Snapshot(std::string name, std::uint64_t revision, std::shared_ptr<const Document> document,
-                   std::unique_ptr<SnapshotHost> host, LoadedWorld world, std::size_t readers)
-    : name_(std::move(name)), revision_(revision), document_(std::move(document)), host_(std::move(host)),
-      world_(std::move(world)), facts_(world_.survey()) {
+WorldCopy::WorldCopy(const Registry& registry, Document document, WorldOptions options,
+                     std::vector<std::string> notices, std::atomic<std::size_t>& total_memory)
+    : heap_(&total_memory), notices_(std::move(notices)), document_bytes_(memory_held_by(document)) {
+  heap_.count(document_bytes_);
+  options.plugins.host = {Memory(heap_), &notices_};
+  editable_ = EditableWorld::of(registry, std::move(document), options);
+}
+
+void WorldCopy::count_request(std::size_t bytes) {
+  heap_.count(bytes);
+  request_bytes_ += bytes;
+  // Only an update drops the edges that are gone. One in so many requests adds a constant to each.
+  if (request_bytes_ > document_bytes_) updated_document();
+}
+
+const Document& WorldCopy::updated_document() {
+  const std::lock_guard lock(document_mutex_);
+  if (editable_->update_document() || request_bytes_ > 0) {
+    heap_.discount(document_bytes_ + std::exchange(request_bytes_, 0));
+    document_bytes_ = memory_held_by(editable_->document());
+    heap_.count(document_bytes_);
+  }
+  return editable_->document();
+}
+
+bool WorldCopy::await_readers() {
+  // Building takes some nanoseconds for each byte.
+  constexpr double seconds_per_byte = 1e-9;
+  std::unique_lock lock(shown_mutex_);
+  const std::chrono::duration<double> limit(seconds_per_byte * static_cast<double>(bytes_before_searches_));
+  return no_longer_shown_.wait_for(lock, limit, [&] { return !shown_; });
+}
+
+void WorldCopy::set_shown(bool shown) {
+  const std::lock_guard lock(shown_mutex_);
+  shown_ = shown;
+  if (shown) bytes_before_searches_ = memory();
+  no_longer_shown_.notify_one();
+}
+
+Snapshot::Snapshot(std::string name, std::uint64_t revision, std::shared_ptr<WorldCopy> copy,
+                   std::size_t readers)
+    : name_(std::move(name)), revision_(revision), copy_(std::move(copy)), facts_(world().survey()) {
   // Making one is the writer's call. A finder takes memory only once it is used.
-  while (idle_finders_.size() < readers) idle_finders_.push_back(world_.navigator().make_finder());
-  host_->heap.count(memory_held_by(*document_));
-  host_->notices.close();
+  while (idle_finders_.size() < readers) idle_finders_.push_back(world().navigator().make_finder());
+  copy_->close_notices();
+  copy_->set_shown(true);
+}
+
+Snapshot::~Snapshot() {
+  idle_finders_.clear();
+  copy_->set_shown(false);
+}
+
+bool Snapshot::is_baked() const { return std::holds_alternative<BakedData>(copy_->editable_->document()); }
+
+std::optional<LevelSource> Snapshot::level() const {
+  const auto* graph = std::get_if<GraphData>(&copy_->editable_->document());
+  return graph != nullptr ? graph->level : std::nullopt;
 }
 
 Status Snapshot::find(const PathQuestion& question, Path& path) const {
@@ -36,15 +88,14 @@ Status Snapshot::find(const PathQuestion& question, Path& path) const {
   const Loan loan{*this, std::move(idle_finders_.back())};
   idle_finders_.pop_back();
   lock.unlock();
-  return accepted(world_.find(question, path, loan.finder.get()));
+  return accepted(world().find(question, path, loan.finder.get()));
 }
 
 std::shared_ptr<const std::string> Snapshot::content() const {
   const std::lock_guard lock(content_mutex_);
   if (std::shared_ptr<const std::string> shared = content_.lock()) return shared;
-  auto text = std::make_shared<const std::string>(std::holds_alternative<BakedData>(*document_)
-                                                      ? write_json_world(document_of(world_))
-                                                      : write_json_world(*document_));
+  auto text = std::make_shared<const std::string>(is_baked() ? write_json_world(document_of(world()))
+                                                             : write_json_world(document()));
   content_ = text;
   return text;
 }

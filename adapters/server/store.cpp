@@ -32,8 +32,8 @@ std::string without_folder(std::string message, const std::filesystem::path& fol
   return message;
 }
 
-void check_that_it_opens(const Document& document, const std::string& content, const WorldOptions& options) {
-  const SourceFile save = SourceFile({}, content).for_reader({}, options.max_world_memory);
+void check_that_it_opens(const Document& document, const SourceFile& file, const WorldOptions& options) {
+  const SourceFile save = file.for_reader({}, options.max_world_memory);
   if (const auto* graph = std::get_if<GraphData>(&document);
       graph != nullptr && graph->nodes.size() > save.highest_node_id() + 1)
     throw Refusal{409, "cannot_save", "its ids are too high for so few nodes, so the save would not open"};
@@ -118,7 +118,7 @@ std::shared_ptr<WorldStore::Slot> WorldStore::slot_for(const std::string& name) 
 SharedSnapshot WorldStore::get(const std::string& name) {
   SharedSnapshot former;
   {
-    std::vector<SharedSnapshot> evicted;
+    Dropped dropped;
     const std::lock_guard lock(mutex_);
     folder_.refresh();
     if (const auto found = slots_.find(name); found != slots_.end() && found->second->current) {
@@ -129,7 +129,7 @@ SharedSnapshot WorldStore::get(const std::string& name) {
         wakes_preparer_.notify_one();
       }
       slot.last_use = ++uses_;
-      make_room(slot, evicted);
+      make_room(slot, dropped);
       if (slot.unsaved || (file != nullptr && *file == slot.tried)) return slot.current;
       former = slot.current;
     }
@@ -163,10 +163,11 @@ SharedSnapshot WorldStore::load(Slot& slot, const std::string& name, bool regard
     if (!document) throw Refusal{422, "bad_world", without_folder(document.error().message, folder_.path())};
     std::vector<std::string> notices;
     for (const std::string& line : log.lines()) notices.push_back(without_folder(line, folder_.path()));
-    const SharedSnapshot snapshot = build(name, revision, std::move(*document), std::move(notices), 422);
+    const SharedSnapshot snapshot =
+        show(name, revision, make_copy(std::move(*document), std::move(notices)), 422);
     if (!unchanged)
       for (const std::string& line : snapshot->notices()) report(file.name + ": " + line);
-    return publish(slot, snapshot, file);
+    return publish(slot, snapshot, file, {});
   } catch (const Refusal& refusal) {
     report(refusal.message);
     lock.lock();
@@ -178,28 +179,24 @@ SharedSnapshot WorldStore::load(Slot& slot, const std::string& name, bool regard
   }
 }
 
-Result<LoadedWorld> WorldStore::open(const Document& document, SnapshotHost& host) const {
+std::shared_ptr<WorldCopy> WorldStore::make_copy(Document document, std::vector<std::string> notices) {
   WorldOptions options = options_for(document);
-  options.plugins.host = {Memory(host.heap), &host.notices};
-  return LoadedWorld::open(registry_, document, options);
+  return std::make_shared<WorldCopy>(registry_, std::move(document), std::move(options), std::move(notices),
+                                     memory_);
 }
 
-SharedSnapshot WorldStore::build(const std::string& name, std::uint64_t revision, Document document,
-                                 std::vector<std::string> notices, int refusal_status) {
-  auto host = std::make_unique<SnapshotHost>(memory_, std::move(notices));
-  Result<LoadedWorld> world = open(document, *host);
-  if (!world)
+SharedSnapshot WorldStore::show(const std::string& name, std::uint64_t revision,
+                                std::shared_ptr<WorldCopy> copy, int refusal_status) const {
+  if (const Result<> finished = copy->editable().finish(); !finished)
     throw Refusal{refusal_status, refusal_status == 400 ? "bad_request" : "bad_world",
-                  name + ": " + world.error().message};
-  return std::make_shared<const Snapshot>(name, revision,
-                                          std::make_shared<const Document>(std::move(document)),
-                                          std::move(host), std::move(*world), readers_);
+                  name + ": " + finished.error().message};
+  return std::make_shared<const Snapshot>(name, revision, std::move(copy), readers_);
 }
 
 /// Without a file, the world counts as unsaved.
-SharedSnapshot WorldStore::publish(Slot& slot, SharedSnapshot snapshot,
-                                   const std::optional<FolderFile>& file) {
-  std::vector<SharedSnapshot> former; // They are freed after the lock is.
+SharedSnapshot WorldStore::publish(Slot& slot, SharedSnapshot snapshot, const std::optional<FolderFile>& file,
+                                   Spare spare) {
+  Dropped dropped;
   const std::lock_guard lock(mutex_);
   const auto is_unsaved = [](const auto& entry) { return entry.second->unsaved; };
   if (!file && !slot.unsaved &&
@@ -208,9 +205,12 @@ SharedSnapshot WorldStore::publish(Slot& slot, SharedSnapshot snapshot,
                   std::to_string(max_unsaved_worlds) + " worlds have unsaved changes; save or unload one"};
   // Saving must not undo the preprocessing that ended meanwhile.
   if (!slot.current || slot.current->revision() != snapshot->revision()) {
-    former.push_back(std::exchange(slot.current, snapshot));
+    const SharedSnapshot former = std::exchange(slot.current, snapshot);
+    dropped.add(former);
+    if (former && former->copy_ == spare.copy) dropped.memory = 0; // Its world lives on.
     slot.uses = 0;
   }
+  dropped.add(std::exchange(slot.spare, std::move(spare)).copy);
   slot.unsaved = !file;
   if (file) {
     slot.tried = *file;
@@ -219,41 +219,42 @@ SharedSnapshot WorldStore::publish(Slot& slot, SharedSnapshot snapshot,
   }
   slot.evicted_revision.reset();
   slot.last_use = ++uses_;
-  make_room(slot, former);
+  make_room(slot, dropped);
   return snapshot;
 }
 
-/// The caller has the mutex, and frees what was evicted once it has let that go.
-void WorldStore::make_room(const Slot& in_use, std::vector<SharedSnapshot>& evicted) {
-  std::size_t memory = memory_;
-  // What the caller has put aside already goes too.
-  for (const SharedSnapshot& snapshot : evicted)
-    memory -= snapshot ? std::min(memory, snapshot->memory()) : 0;
-  if (memory <= max_memory_) return;
+/// The caller has the mutex.
+void WorldStore::make_room(const Slot& in_use, Dropped& dropped) {
+  const auto has_room = [&] {
+    return memory_ - std::min<std::size_t>(memory_, dropped.memory) <= max_memory_;
+  };
+  if (has_room()) return;
   std::vector<Slot*> idle;
-  // Only a world that its file can bring back may go.
-  for (const auto& [name, slot] : slots_)
+  for (const auto& [name, slot] : slots_) {
+    if (!has_room()) dropped.add(std::exchange(slot->spare, {}).copy);
+    // Only a world that its file can bring back may go.
     if (slot.use_count() == 1 && slot.get() != &in_use && slot->current && !slot->unsaved && !slot->failure)
       idle.push_back(slot.get());
+  }
   std::ranges::sort(idle, {}, &Slot::last_use);
   for (Slot* slot : idle) {
-    if (memory <= max_memory_) return;
-    memory -= std::min(memory, slot->current->memory());
+    if (has_room()) return;
     slot->evicted_revision = slot->current->revision();
-    evicted.push_back(std::move(slot->current));
+    dropped.add(std::move(slot->current));
     ++evictions_;
   }
 }
 
 FolderFile WorldStore::write_file(const Snapshot& snapshot) {
   check_name(snapshot.name());
-  const auto* baked = std::get_if<BakedData>(&snapshot.document());
-  const std::shared_ptr<const std::string> content = baked == nullptr ? snapshot.content() : nullptr;
-  if (content) check_that_it_opens(snapshot.document(), *content, options_);
+  const Document& document = snapshot.document();
+  const auto* baked = std::get_if<BakedData>(&document);
+  const SourceFile json({}, baked == nullptr ? write_json_world(document) : "");
+  if (baked == nullptr) check_that_it_opens(document, json, options_);
   const Result<std::filesystem::path> saved =
       baked != nullptr
           ? save_with_timestamp(folder_.path() / (snapshot.name() + ".cairn"), baked->bytes)
-          : save_with_timestamp(folder_.path() / (snapshot.name() + ".json"), bytes_of(*content));
+          : save_with_timestamp(folder_.path() / (snapshot.name() + ".json"), bytes_of(json.bytes()));
   if (!saved) throw Refusal{507, "cannot_save", without_folder(saved.error().message, folder_.path())};
   const std::lock_guard lock(mutex_);
   folder_.refresh(true);
@@ -261,29 +262,64 @@ FolderFile WorldStore::write_file(const Snapshot& snapshot) {
   return file != nullptr ? *file : FolderFile{saved->filename().string(), 0, {}};
 }
 
-SharedSnapshot WorldStore::change(const std::string& name,
-                                  const std::function<Document(const Snapshot&)>& changed) {
+/// The caller has the slot's turn.
+std::shared_ptr<WorldCopy> WorldStore::copy_to_edit(Slot& slot, const Snapshot& current) {
+  std::unique_lock lock(mutex_);
+  const Spare spare = std::exchange(slot.spare, {});
+  lock.unlock();
+  if (!spare.copy || !spare.copy->await_readers())
+    return make_copy(current.is_baked() ? document_of(current.world()) : current.document(),
+                     current.notices());
+  if (spare.apply != nullptr) {
+    spare.apply(spare.copy->editable(), spare.missed.json().root());
+    spare.copy->count_request(spare.missed.body.size());
+  }
+  return spare.copy;
+}
+
+WorldStore::Edited WorldStore::edit(const Call& call, const JsonValue& request, ApplyEdits apply) {
+  const std::string& name = call.parameter("name");
+  const std::optional<double> revision = request.find_number("revision");
   const std::shared_ptr<Slot> slot = slot_for(name);
   const std::lock_guard turn(slot->turn);
-  SharedSnapshot snapshot = load(*slot, name, false);
-  snapshot = build(name, next_revision_++, changed(*snapshot), snapshot->notices(), 400);
-  return publish(*slot, snapshot, std::nullopt);
+  const SharedSnapshot former = load(*slot, name, false);
+  if (revision && *revision != static_cast<double>(former->revision()))
+    throw Refusal{409, "conflict", "the world has changed since that revision"};
+  if (!former->is_editable())
+    throw Refusal{409, "conflict", "a baked mesh cannot be edited here; serve the scene that it was made of"};
+
+  const std::shared_ptr<WorldCopy> copy = copy_to_edit(*slot, *former);
+  const std::uint64_t changes = copy->editable().changes();
+  AddedIds ids;
+  try {
+    ids = apply(copy->editable(), request);
+  } catch (const ReadError&) {
+    // Nothing can be undone, so a copy that has part of the list is dropped.
+    const std::lock_guard lock(mutex_);
+    if (copy->editable().changes() == changes) slot->spare = {copy};
+    throw;
+  }
+  copy->count_request(call.body.size());
+  return {publish(*slot, show(name, next_revision_++, copy, 400), std::nullopt,
+                  former->is_baked() ? Spare{} : Spare{former->copy_, apply, call}),
+          std::move(ids)};
 }
 
 SharedSnapshot WorldStore::replace(const std::string& name, Document document, bool save,
                                    std::vector<std::string> notices) {
   check_name(name);
-  const SharedSnapshot snapshot = build(name, next_revision_++, std::move(document), std::move(notices), 400);
+  const SharedSnapshot snapshot =
+      show(name, next_revision_++, make_copy(std::move(document), std::move(notices)), 400);
   const std::shared_ptr<Slot> slot = slot_for(name);
   const std::lock_guard turn(slot->turn);
-  return publish(*slot, snapshot, save ? std::optional(write_file(*snapshot)) : std::nullopt);
+  return publish(*slot, snapshot, save ? std::optional(write_file(*snapshot)) : std::nullopt, {});
 }
 
 SharedSnapshot WorldStore::save(const std::string& name) {
   const std::shared_ptr<Slot> slot = slot_for(name);
   const std::lock_guard turn(slot->turn);
   const SharedSnapshot snapshot = load(*slot, name, false);
-  return publish(*slot, snapshot, write_file(*snapshot));
+  return publish(*slot, snapshot, write_file(*snapshot), {});
 }
 
 SharedSnapshot WorldStore::reload(const std::string& name) {
@@ -295,10 +331,11 @@ SharedSnapshot WorldStore::reload(const std::string& name) {
 void WorldStore::unload(const std::string& name) {
   const std::shared_ptr<Slot> slot = slot_for(name);
   const std::lock_guard turn(slot->turn);
-  SharedSnapshot former;
+  Dropped dropped;
   const std::lock_guard lock(mutex_);
   if (!slot->current && folder_.world(name) == nullptr) throw unknown_world(name);
-  former = std::move(slot->current);
+  dropped.add(std::move(slot->current));
+  dropped.add(std::exchange(slot->spare, {}).copy);
   slot->unsaved = false;
   slot->tried = {};
   slot->evicted_revision.reset();
@@ -327,16 +364,15 @@ void WorldStore::prepare(const SharedSnapshot& plain) {
     return !stopping_ && slot != slots_.end() && slot->second->current == plain ? slot->second.get()
                                                                                 : nullptr;
   };
-  auto host = std::make_unique<SnapshotHost>(memory_, plain->notices());
-  Result<LoadedWorld> world = open(plain->document(), *host);
-  host->notices.close();
-  if (!world) return;
-  while (!world->navigator().prepare(Budget(200'000))) {
+  const std::shared_ptr<WorldCopy> copy = make_copy(plain->document(), plain->notices());
+  if (!copy->editable().finish()) return;
+  copy->close_notices();
+  while (!copy->editable().world().navigator().prepare(Budget(200'000))) {
     const std::lock_guard lock(mutex_);
     if (slot_that_has_it() == nullptr) return;
   }
-  const SharedSnapshot prepared = std::make_shared<const Snapshot>(
-      plain->name(), plain->revision(), plain->document_, std::move(host), std::move(*world), readers_);
+  const SharedSnapshot prepared =
+      std::make_shared<const Snapshot>(plain->name(), plain->revision(), copy, readers_);
   const std::lock_guard lock(mutex_);
   if (Slot* slot = slot_that_has_it()) slot->current = prepared;
 }

@@ -1,80 +1,17 @@
-/// The worlds in memory. A world is never changed: an edit makes a new one, which takes its place.
+/// The worlds in memory. What readers see is never changed: edits go to a spare copy, and the two change
+/// places.
 export module cairn.server:store;
 
 import cairn.core;
 import cairn.formats;
-import cairn.navigation;
 import cairn.registry;
 import cairn.std.hosted;
+import :edits;
 import :folder;
 import :routes;
+import :snapshot;
 
 export namespace cairn::server {
-
-/// Keeps each line once, for whoever asks about the world.
-class NoticeList final : public Log {
-public:
-  explicit NoticeList(std::vector<std::string> lines = {}) : lines_(std::move(lines)) {}
-
-  void write(std::string_view line) override;
-  /// Searches write from many threads, and of single queries. From now on, that is dropped.
-  void close() { closed_ = true; }
-  [[nodiscard]] const std::vector<std::string>& lines() const { return lines_; }
-
-private:
-  std::vector<std::string> lines_;
-  bool closed_ = false;
-};
-
-/// What a snapshot lends to its world.
-struct SnapshotHost {
-  SnapshotHost(std::atomic<std::size_t>& total_memory, std::vector<std::string> lines)
-      : heap(&total_memory), notices(std::move(lines)) {}
-
-  MeasuringHeap heap;
-  NoticeList notices;
-};
-
-/// A world as it was at one revision. Any number of threads may read it, and none may call what is the
-/// writer's. For a navigator of your own, with other plugins or to edit, `LoadedWorld::open` its `document`.
-/// Nothing that shares its world's memory may outlive it.
-class Snapshot {
-public:
-  Snapshot(std::string name, std::uint64_t revision, std::shared_ptr<const Document> document,
-           std::unique_ptr<SnapshotHost> host, LoadedWorld world, std::size_t readers);
-
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] std::uint64_t revision() const { return revision_; }
-  [[nodiscard]] const Document& document() const { return *document_; }
-  [[nodiscard]] const LoadedWorld& world() const { return world_; }
-  [[nodiscard]] const LoadedWorld::Facts& facts() const { return facts_; }
-  /// What its reader had to guess or leave out.
-  [[nodiscard]] const std::vector<std::string>& notices() const { return host_->notices.lines(); }
-  /// In bytes. It grows as searches take room.
-  [[nodiscard]] std::size_t memory() const { return host_->heap.in_use(); }
-
-  /// Throws a `Refusal` if the question does not suit the world.
-  Status find(const PathQuestion& question, Path& path) const;
-  /// In its JSON format.
-  [[nodiscard]] std::shared_ptr<const std::string> content() const;
-
-private:
-  friend class WorldStore;
-
-  std::string name_;
-  std::uint64_t revision_;
-  std::shared_ptr<const Document> document_;
-  std::unique_ptr<SnapshotHost> host_;
-  LoadedWorld world_;
-  LoadedWorld::Facts facts_;
-
-  mutable std::mutex finders_mutex_;
-  mutable std::vector<Owned<Finder>> idle_finders_;
-  mutable std::mutex content_mutex_;
-  mutable std::weak_ptr<const std::string> content_;
-};
-
-using SharedSnapshot = std::shared_ptr<const Snapshot>;
 
 struct Listing {
   std::string name;
@@ -115,8 +52,15 @@ public:
   /// One of the folder's own files.
   [[nodiscard]] std::optional<std::filesystem::path> find_file(const std::string& name) const;
 
-  /// Changes to one world take turns.
-  SharedSnapshot change(const std::string& name, const std::function<Document(const Snapshot&)>& changed);
+  /// It is run on each copy of the world, at different times, and must do the same to both.
+  using ApplyEdits = AddedIds (*)(EditableWorld& world, const JsonValue& request);
+  struct Edited {
+    SharedSnapshot snapshot;
+    AddedIds ids;
+  };
+  /// Edits the world that the call names, unless the request has a `revision` that is no longer that
+  /// world's. The request is the call's body. Changes to one world take turns.
+  Edited edit(const Call& call, const JsonValue& request, ApplyEdits apply);
   /// With `save`, it is on disk before anyone sees it.
   SharedSnapshot replace(const std::string& name, Document document, bool save,
                          std::vector<std::string> notices = {});
@@ -130,10 +74,33 @@ public:
   static void check_name(const std::string& name);
 
 private:
+  /// The copy that was shown before the latest edit. Catching up costs it only what that edit touched.
+  struct Spare {
+    std::shared_ptr<WorldCopy> copy;
+    /// Null if it has caught up.
+    ApplyEdits apply = nullptr;
+    Call missed = {};
+  };
+
+  /// What is to be freed once the mutex has been let go.
+  struct Dropped {
+    std::vector<std::shared_ptr<const void>> things;
+    std::size_t memory = 0;
+
+    /// A snapshot, a copy or null.
+    template <class Thing>
+    void add(std::shared_ptr<Thing> thing) {
+      if (thing) memory += thing->memory();
+      things.push_back(std::move(thing));
+    }
+  };
+
   struct Slot {
     /// Held while the world is loaded, changed or saved. The store's own mutex guards the rest.
     std::mutex turn;
     SharedSnapshot current;
+    /// It goes at a save, and before any world when memory is short.
+    Spare spare;
     std::string file;
     bool unsaved = false;
     /// The file that was last read, and why that failed.
@@ -147,12 +114,14 @@ private:
 
   std::shared_ptr<Slot> slot_for(const std::string& name);
   SharedSnapshot load(Slot& slot, const std::string& name, bool regardless);
-  [[nodiscard]] Result<LoadedWorld> open(const Document& document, SnapshotHost& host) const;
-  [[nodiscard]] SharedSnapshot build(const std::string& name, std::uint64_t revision, Document document,
-                                     std::vector<std::string> notices, int refusal_status);
-  void make_room(const Slot& in_use, std::vector<SharedSnapshot>& evicted);
+  [[nodiscard]] std::shared_ptr<WorldCopy> make_copy(Document document, std::vector<std::string> notices);
+  [[nodiscard]] std::shared_ptr<WorldCopy> copy_to_edit(Slot& slot, const Snapshot& current);
+  [[nodiscard]] SharedSnapshot show(const std::string& name, std::uint64_t revision,
+                                    std::shared_ptr<WorldCopy> copy, int refusal_status) const;
+  void make_room(const Slot& in_use, Dropped& dropped);
   FolderFile write_file(const Snapshot& snapshot);
-  SharedSnapshot publish(Slot& slot, SharedSnapshot snapshot, const std::optional<FolderFile>& file);
+  SharedSnapshot publish(Slot& slot, SharedSnapshot snapshot, const std::optional<FolderFile>& file,
+                         Spare spare);
   [[nodiscard]] Listing describe(const std::string& name) const;
   void prepare_worlds();
   void prepare(const SharedSnapshot& plain);

@@ -23,10 +23,9 @@ void write_kind(JsonWriter& json, const Snapshot& snapshot) {
 
 /// What a zone says it was scanned from, or else the level with its name.
 std::optional<LevelSource> level_of(const WorldStore& store, const Snapshot& snapshot) {
-  const auto* zone = std::get_if<GraphData>(&snapshot.document());
-  if (zone == nullptr || !zone->zone) return std::nullopt;
+  if (snapshot.world().zone() == nullptr) return std::nullopt;
   for (const LevelSource& level :
-       {zone->level.value_or(LevelSource{}), LevelSource{snapshot.name() + ".obj"}})
+       {snapshot.level().value_or(LevelSource{}), LevelSource{snapshot.name() + ".obj"}})
     if (lower_case(level.file).ends_with(".obj") && store.find_file(level.file)) return level;
   return std::nullopt;
 }
@@ -114,21 +113,14 @@ Response put_world(WorldStore& store, Call& call) {
 Response edit_world(WorldStore& store, Call& call) {
   const JsonDocument body = call.json();
   body.root().check_keys("a request to edit", {"edits", "revision"});
-  const std::optional<double> revision = body.root().find_number("revision");
+  const auto [edited, ids] =
+      store.edit(call, body.root(), [](EditableWorld& world, const JsonValue& request) {
+        return world.apply(request.at({"edits"}));
+      });
   JsonWriter json;
-  json.open('{').key("ids");
-  const SharedSnapshot edited = store.change(call.parameter("name"), [&](const Snapshot& snapshot) {
-    if (revision && *revision != static_cast<double>(snapshot.revision()))
-      throw Refusal{409, "conflict", "the world has changed since that revision"};
-    const bool baked = std::holds_alternative<BakedData>(snapshot.document());
-    if (baked && snapshot.world().mesh() != nullptr)
-      throw Refusal{409, "conflict",
-                    "a baked mesh cannot be edited here; serve the scene that it was made of"};
-    Document document = baked ? document_of(snapshot.world()) : snapshot.document();
-    apply_edits(document, body.root().at({"edits"}), json);
-    return document;
-  });
-  write_summary(json, store, *edited);
+  json.open('{').open("ids", '[');
+  for (const std::size_t id : ids) json.value(id);
+  write_summary(json.close(']'), store, *edited);
   return json_response(json.close('}'));
 }
 

@@ -14,7 +14,7 @@ Error at_line(const SceneShape& shape, const Error& error) {
   return {Status::bad_file, formatted("line {}: {}", shape.line, error.message)};
 }
 
-Result<> fill_mesh(Mesh& mesh, const MeshData& data) {
+Result<> fill_mesh(Mesh& mesh, const MeshData& data, std::vector<ShapeId>* obstacle_ids) {
   if (!data.sizes.empty())
     if (Result<> imported = mesh.import_polygons({data.vertices, data.corners, data.sizes, data.walls});
         !imported)
@@ -23,9 +23,11 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data) {
     for (const Shape& shape : outline.shapes())
       if (const Result<> added = mesh.add_outline(shape); !added) return at_line(outline, added.error());
   for (const SceneShape& obstacle : data.obstacles)
-    for (const Shape& shape : obstacle.shapes())
-      if (const Result<ShapeId> added = mesh.add_obstacle(shape); !added)
-        return at_line(obstacle, added.error());
+    for (const Shape& shape : obstacle.shapes()) {
+      const Result<ShapeId> added = mesh.add_obstacle(shape);
+      if (!added) return at_line(obstacle, added.error());
+      if (obstacle_ids != nullptr) obstacle_ids->push_back(*added);
+    }
   for (const auto& [area, cost] : data.areas)
     for (const Shape& shape : area.shapes())
       if (const Result<ShapeId> added = mesh.add_area(shape, cost); !added)
@@ -42,7 +44,8 @@ Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document
   if (!navigator) return navigator;
   Mesh& mesh = (*navigator)->mesh();
   Result<> filled = invalid_argument("it cannot be used as a mesh");
-  if (const auto* data = std::get_if<MeshData>(&document)) filled = fill_mesh(mesh, *data);
+  if (const auto* data = std::get_if<MeshData>(&document))
+    filled = fill_mesh(mesh, *data, options.obstacle_ids);
   if (const auto* grid = std::get_if<GridData>(&document))
     filled = mesh.add_cells(grid->width, grid->blocked);
   if (!filled) return filled.error();

@@ -55,6 +55,8 @@ struct WorldOptions {
   std::size_t max_world_memory = default_max_world_memory;
   /// `read_document` adds a tile map's layers to it, even if it then refuses the map.
   std::vector<TileLayerFacts>* layers_found = nullptr;
+  /// `build_mesh` adds the id of each of the obstacles' `shapes` to it, in order.
+  std::vector<ShapeId>* obstacle_ids = nullptr;
 
   [[nodiscard]] GridRules rules_over(const GridRules& own) const {
     return {diagonal.value_or(own.diagonal), diagonal_cost.value_or(own.diagonal_cost)};

@@ -53,23 +53,15 @@ Response show_standing(WorldStore& store, const Epochs& epochs, bool read_only, 
     const server::Listing listing = store.listing_of(name);
     // Whether it is saved must be said of this revision, and of no later one.
     if (listing.snapshot == nullptr || listing.snapshot->revision() != snapshot->revision()) continue;
-    const bool is_baked_mesh =
-        std::holds_alternative<BakedData>(snapshot->document()) && snapshot->world().mesh() != nullptr;
-    json.close('}').member("epoch", epoch).member("editable", !read_only && !is_baked_mesh);
+    json.close('}').member("epoch", epoch).member("editable", !read_only && snapshot->is_editable());
     json.member("file_stamp", stamp_of_file(store, listing.file));
     return json_response(json.close('}'));
   }
 }
 
-NodeId node_of_record(const GraphData& graph, const JsonValue& id) {
-  const std::size_t node = id.count("a node id", 0, max_file_node_id);
-  if (!graph.has_node(node)) id.fail(formatted("there is no node {}", node));
-  return static_cast<NodeId>(node);
-}
-
 /// The readers decide what a record may hold, so that the world can still be saved and opened.
-GraphData read_lone_record(const GraphData& graph, const std::string& lists) {
-  const std::string text = formatted(R"({{"format":"cairn-{}",{}}})", graph.zone ? "zone" : "graph", lists);
+GraphData read_lone_record(bool of_zone, const std::string& lists) {
+  const std::string text = formatted(R"({{"format":"cairn-{}",{}}})", of_zone ? "zone" : "graph", lists);
   return std::get<GraphData>(read_json_world(SourceFile::received("record", text, 0)));
 }
 
@@ -81,51 +73,45 @@ std::string members_except(const JsonValue& record, JsonKeys left_out) {
   return json.size() > 0 ? ',' + json.take() : "";
 }
 
-void annotate_node(GraphData& graph, const JsonValue& record) {
-  const NodeId node = node_of_record(graph, record.at({"id"}));
-  const std::string bare = graph.zone ? R"("Id":0,"Position":[0,0,0],"Connections":[])" : R"("x":0,"y":0)";
+void annotate_node(server::EditableGraph& graph, const JsonValue& record) {
+  const NodeId node = graph.node_named(record.at({"id"}), "a node id");
+  const std::string bare =
+      graph.is_zone() ? R"("Id":0,"Position":[0,0,0],"Connections":[])" : R"("x":0,"y":0)";
   const GraphData read =
-      read_lone_record(graph, "\"nodes\":[{" + bare + members_except(record, {"id"}) + "}]");
-  graph.node_notes.erase(node);
-  if (read.node_notes.contains(0)) graph.node_notes[node] = note_for(read.node_notes, 0);
-  if (!graph.zone) return;
-  graph.grid_positions.resize(graph.nodes.size());
-  graph.grid_positions[node] = read.grid_positions[0];
+      read_lone_record(graph.is_zone(), "\"nodes\":[{" + bare + members_except(record, {"id"}) + "}]");
+  graph.annotate(node, note_for(read.node_notes, 0), graph.is_zone() ? read.grid_positions[0] : std::nullopt);
 }
 
-void append_edge(GraphData& graph, const JsonValue& record) {
+void append_edge(server::EditableGraph& graph, const JsonValue& record) {
   Edge edge{.two_way = record.find_flag("two_way").value_or(true)};
-  if (graph.zone) {
+  std::string note;
+  if (graph.is_zone()) {
     record.check_keys("a zone's edge", {"from", "to", "two_way"});
   } else {
-    const GraphData read = read_lone_record(graph, R"("nodes":[{"x":0,"y":0}],"edges":[{"from":0,"to":0)" +
+    const GraphData read = read_lone_record(false, R"("nodes":[{"x":0,"y":0}],"edges":[{"from":0,"to":0)" +
                                                        members_except(record, {"from", "to"}) + "}]");
     edge = read.edges[0];
-    if (read.edge_notes.contains(0)) graph.edge_notes[graph.edges.size()] = note_for(read.edge_notes, 0);
+    note = note_for(read.edge_notes, 0);
   }
-  edge.from = node_of_record(graph, record.at({"from"}));
-  edge.to = node_of_record(graph, record.at({"to"}));
-  graph.edges.push_back(edge);
+  edge.from = graph.node_named(record.at({"from"}), "a node id");
+  edge.to = graph.node_named(record.at({"to"}), "a node id");
+  graph.add_parallel_edge(edge, note, record);
+}
+
+server::AddedIds apply_records(server::EditableWorld& world, const JsonValue& request) {
+  if (!std::holds_alternative<GraphData>(world.document())) request.fail("only a graph has records");
+  auto& graph = static_cast<server::EditableGraph&>(world);
+  server::AddedIds ids = graph.apply(request.at({"edits"}));
+  for (const JsonValue& node : request.at({"nodes"}).items("nodes")) annotate_node(graph, node);
+  for (const JsonValue& edge : request.at({"edges"}).items("edges")) append_edge(graph, edge);
+  return ids;
 }
 
 Response edit_with_records(WorldStore& store, const Call& call) {
   const JsonDocument body = call.json();
-  const JsonValue request = body.root();
-  request.check_keys("a request to edit", {"revision", "edits", "nodes", "edges"});
-  const SharedSnapshot edited = store.change(call.parameter("name"), [&](const Snapshot& snapshot) {
-    if (request.at({"revision"}).number("revision") != static_cast<double>(snapshot.revision()))
-      throw Refusal{409, "conflict", "the world has changed since that revision"};
-    const bool is_baked = std::holds_alternative<BakedData>(snapshot.document());
-    Document document = is_baked ? document_of(snapshot.world()) : snapshot.document();
-    auto* graph = std::get_if<GraphData>(&document);
-    if (graph == nullptr) request.fail("only a graph has records");
-    JsonWriter ids;
-    server::apply_edits(document, request.at({"edits"}), ids);
-    for (const JsonValue& node : request.at({"nodes"}).items("nodes")) annotate_node(*graph, node);
-    for (const JsonValue& edge : request.at({"edges"}).items("edges")) append_edge(*graph, edge);
-    return document;
-  });
-  return server::summary_of(store, *edited);
+  body.root().check_keys("a request to edit", {"revision", "edits", "nodes", "edges"});
+  (void)body.root().at({"revision"});
+  return server::summary_of(store, *store.edit(call, body.root(), apply_records).snapshot);
 }
 
 } // namespace

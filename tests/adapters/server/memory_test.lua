@@ -62,6 +62,21 @@ test("a world that no file could bring back stays, whatever it takes", function(
   equal(edited.free_cells, 200 * 200 - 1)
 end)
 
+test("an edited world has a spare copy until it is saved, unless memory is short", function()
+  local function growth(cairn)
+    cairn:get("1")
+    local one = cairn:metric("cairn_worlds_memory_bytes")
+    for x = 0, 2 do cairn:edit("1", { op = "set_cells", x = x, y = 9, blocked = true }) end
+    return math.floor(cairn:metric("cairn_worlds_memory_bytes") / one + 0.5), one
+  end
+  local roomy = start("roomy")
+  local copies, one = growth(roomy)
+  equal(copies, 2)
+  roomy:post("1", "/save")
+  assert(roomy:metric("cairn_worlds_memory_bytes") < 1.5 * one)
+  equal(growth(start("short", "--max-memory", 1)), 1)
+end)
+
 test("the limit on one world holds for the folder, for what is sent and for what is saved", function()
   local folder = server.folder("one")
   local map = '<map orientation="hexagonal" width="100" height="100" tilewidth="8" tileheight="8"/>'

@@ -237,6 +237,9 @@ test("a list of edits is applied whole or not at all", function()
     cairn:refuses(400, case[3], "POST", "/v1/worlds/" .. case[1] .. "/edits", { edits = { { op = "clear" }, case[2] } })
     equal(cairn:get(case[1]), before)
   end
+  cairn:refuses(400, "shape 50", "POST", "/v1/worlds/depot/edits", { edits = {
+    { op = "add_obstacle", id = 50, line = { { 1, 1 }, { 2, 1 } } }, { op = "move_obstacle", id = 50, by = { 1e30, 0 } }
+  } })
   local revision = cairn:get("yard").revision
   cairn:post("yard", "/edits", { edits = {}, revision = revision })
   cairn:refuses(409, "conflict", "POST", "/v1/worlds/yard/edits", { edits = {}, revision = revision })
