@@ -19,7 +19,11 @@ install(FILES ${generated}/CairnConfig.cmake ${generated}/CairnConfigVersion.cma
 install(DIRECTORY adapters/plugin/cmake/ DESTINATION ${config_folder})
 
 file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(TRANSFORM cairn_system_libraries PREPEND -l OUTPUT_VARIABLE private_libraries)
+set(private_libraries ${cairn_c_reader_libraries} ${cairn_system_libraries})
+list(TRANSFORM private_libraries PREPEND -l)
+if(cairn_c_reader_libraries)
+  list(PREPEND private_libraries [[-L${libdir}/cairn]])
+endif()
 if(NOT CAIRN_SEAL)
   list(PREPEND private_libraries $<IF:$<PLATFORM_ID:Darwin>,-lc++,-lstdc++>)
 endif()

@@ -93,8 +93,11 @@ function(cairn_link_archive target header name)
   # The headers go by a target of their own, since the package would otherwise name their folder.
   add_library(cairn_${name}_headers INTERFACE IMPORTED)
   target_include_directories(cairn_${name}_headers INTERFACE ${CAIRN_${name}_INCLUDE_DIR})
-  target_link_libraries(${target} PRIVATE $<BUILD_LOCAL_INTERFACE:cairn_${name}_headers>
-                        $<BUILD_INTERFACE:${CAIRN_${name}_LIBRARY}> $<INSTALL_INTERFACE:${installed}>)
+  set(link $<BUILD_INTERFACE:${CAIRN_${name}_LIBRARY}> $<INSTALL_INTERFACE:${installed}>)
+  target_link_libraries(${target} PRIVATE $<BUILD_LOCAL_INTERFACE:cairn_${name}_headers> ${link})
+  # The C library holds the readers too.
+  set(cairn_${name}_link ${link} PARENT_SCOPE)
+  set(cairn_reader_libraries ${cairn_reader_libraries} ${name} PARENT_SCOPE)
 endfunction()
 
 # Links a program with the system's build of a peer: the folder of its headers, and then its libraries.

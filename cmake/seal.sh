@@ -15,6 +15,8 @@ compiler=("${@:2}")
 tool() { "$("${compiler[@]}" -print-prog-name="$1")" "${@:2}"; }
 
 mapfile -t roots < <(tool nm --defined-only --extern-only "${objects[@]}" | sed -n 's/.* T cairn_/--undefined=cairn_/p')
+# libstdc++ names these weakly, so a fully static program would leave them out, and call null.
+roots+=(--undefined=pthread_{once,mutex_lock,mutex_unlock,cond_wait,cond_broadcast,cond_destroy})
 # Boost includes <iostream>, whose mere mention of this symbol would bring in a megabyte of unused streams.
 no_streams=--defsym=_ZSt21ios_base_library_initv=0
 tool ld -r --force-group-allocation --gc-sections --strip-debug $no_streams "${roots[@]}" -o "$output.merged" \

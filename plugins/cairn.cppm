@@ -9,6 +9,7 @@ export import cairn.graph;
 export import cairn.grid;
 export import cairn.mesh;
 export import cairn.navigation;
+export import cairn.opened;
 export import cairn.registry;
 export import cairn.search;
 export import cairn.smoothing;

@@ -24,8 +24,8 @@ function(add_module_tests label interpreter)
     cmake_path(GET script STEM name)
     add_lua_test(${label}/${name} ${interpreter} ${script} ${PROJECT_SOURCE_DIR}/adapters/lua/types/pathfinder.lua)
   endforeach()
-  # These two need a stock interpreter, so the Defold stand-in does not run them.
-  foreach(name heights late_finaliser)
+  # These need a stock interpreter or the file readers, so the Defold stand-in does not run them.
+  foreach(name heights late_finaliser opening)
     add_lua_test(${label}/${name} ${interpreter} ${folder}/${name}.lua)
   endforeach()
   add_lua_test(${label}/example ${interpreter} ${PROJECT_SOURCE_DIR}/adapters/lua/example/courier.lua)

@@ -15,7 +15,7 @@ ExitStatus bake_world(const Registry& registry, const Arguments& arguments) {
   if (lower_case(arguments.output.extension().string()) != ".cairn")
     throw BadInput{arguments.output.string() + ": a baked world's name must end in .cairn"};
   const Document document = read_world(registry, arguments);
-  const OpenedWorld world(registry, document, arguments);
+  const ToolWorld world(registry, document, arguments);
   const Stopwatch watch;
   prepare_world(world);
   Vector<std::uint8_t> bytes;

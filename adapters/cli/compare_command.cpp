@@ -2,6 +2,7 @@
 
 import cairn;
 import cairn.formats;
+import cairn.formats.opening;
 import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
@@ -51,13 +52,13 @@ Trial try_plugin(const Registry& registry, const Workload& workload, const Plugi
     if (interface_name == plugin.interface_name() && PluginArgument(choice).name != plugin.name)
       choice = plugin.name;
   };
-  vary(Search::interface_name, arguments.search);
-  vary(GraphStorage::interface_name, arguments.graph);
-  vary(SpatialIndex::interface_name, arguments.spatial);
-  vary(Cache::interface_name, arguments.cache);
+  vary(Search::interface_name, arguments.opening.search);
+  vary(GraphStorage::interface_name, arguments.opening.graph);
+  vary(SpatialIndex::interface_name, arguments.opening.spatial);
+  vary(Cache::interface_name, arguments.opening.cache);
 
   MeasuringHeap heap;
-  const OpenedWorld world(registry, workload.world, arguments, Memory(heap));
+  const ToolWorld world(registry, workload.world, arguments, Memory(heap));
   Trial trial{&plugin};
   trial.run = run_rows(world, workload.scenario, arguments.time_limit, nullptr, [](const Path& /*path*/) {});
   trial.memory = heap.in_use();
@@ -128,7 +129,7 @@ void print_table(const std::vector<Trial>& trials, std::string_view varied) {
 
 std::vector<Trial> run_trials(const Registry& registry, const Workload& workload) {
   const Arguments& arguments = workload.arguments;
-  const OpenedWorld world(registry, workload.world, workload.arguments);
+  const ToolWorld world(registry, workload.world, workload.arguments);
   if (!arguments.svg.empty()) Picture(world).save(arguments.svg);
   std::vector<Trial> trials;
   for (const Plugin& plugin : registry.plugins())

@@ -66,7 +66,7 @@ ExitStatus list_plugins(const Registry& registry, const Arguments& arguments) {
 
 ExitStatus show_info(const Registry& registry, const Arguments& arguments) {
   const Document document = read_world(registry, arguments);
-  const OpenedWorld world(registry, document, arguments);
+  const ToolWorld world(registry, document, arguments);
   JsonWriter json;
   std::string lines;
   const auto add = [&](std::string_view name, const auto& value, std::string_view text) {
@@ -76,7 +76,7 @@ ExitStatus show_info(const Registry& registry, const Arguments& arguments) {
   json.open('{');
   const std::string_view kind = kind_name(world.navigator().world().kind());
   add("kind", kind, kind);
-  for (const auto& [name, value] : world.survey()) add(name, value, number_text(value));
+  for (const auto& [name, value] : world.measure()) add(name, value, number_text(value));
   if (const std::string_view search = world.navigator().search_state().active;
       std::holds_alternative<BakedData>(document))
     add("active_search", search, search);

@@ -1,13 +1,19 @@
 // Parses the command line, and runs the command that it names.
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdint>
 #include <exception>
+#include <initializer_list>
 #include <iostream>
 #include <new>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 import cairn;
 import cairn.formats;
+import cairn.formats.opening;
 import cairn.loader;
 import cairn.tool;
 
@@ -33,16 +39,10 @@ public:
     add_end(path, "from", arguments_.from);
     add_end(path, "to", arguments_.to);
     path.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
-
-    path.add_flag("--snap", arguments_.question.snap, "Move a blocked end to the nearest free place");
-    path.add_flag("--partial", arguments_.question.partial,
-                  "Lead as near as possible to an unreachable goal");
-    path.add_flag("--any-angle", arguments_.question.any_angle, "Pull a grid path taut around corners");
-    path.add_flag("--from-blocked", arguments_.question.from_blocked, "On a grid, leave a blocked start");
+    add_call_options(path, request_options(), Calls::path | Calls::zone_path, arguments_.request);
     add_repeatable(path, "--exclude", "TAG", "Keep off ground with this tag", arguments_.excluded_tags);
     add_repeatable(path, "--weigh", "TAG=FACTOR", "Make ground with this tag dearer",
                    arguments_.weighed_tags);
-    add_path_limits(path);
 
     add_walk();
 
@@ -103,15 +103,13 @@ private:
         add_world(add("walk", "Let an agent find its way, knowing only what it has seen", walk_scene));
     walk.add_option("--from", arguments_.from.point, "A position")->type_name("X,Y")->required();
     walk.add_option("--to", arguments_.to.point, "A position")->type_name("X,Y")->required();
-    walk.add_option("--speed", arguments_.speed, "Distance for each second")->capture_default_str();
+    add_call_options(walk, agent_options(), Calls::agent, arguments_.agent);
     CLI::Option* sight = walk.add_option("--sight", arguments_.sight,
                                          "How far it sees on a mesh; by default it knows everything");
     walk.add_option("--cone", arguments_.cone, "It sees only this many degrees, and not through walls")
         ->needs(sight);
     walk.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
-    walk.add_flag("--snap", arguments_.question.snap,
-                  "Leave a blocked start, and go as near to the goal as possible");
-    walk.add_flag("--any-angle", arguments_.question.any_angle, "Pull a grid path taut around corners");
+    walk.add_flag("--snap", arguments_.snap, "Leave a blocked start, and go as near to the goal as possible");
   }
 
   /// Each use takes one word, so that the files may follow it.
@@ -129,88 +127,65 @@ private:
     add_repeatable(command, "--plugin", "FILE", "Load the plugins in a shared library", plugin_files_);
   }
 
-  void add_tile_options(CLI::App& command) {
-    TileOptions& tiles = arguments_.tiles;
-    add_repeatable(command, "--walls", "LAYER",
-                   "A tile map's walls: a layer, a property, PROPERTY=VALUE or tile=N[-M]", tiles.walls);
-    add_repeatable(command, "--walkable", "LAYER", "Its only ground, named in the same way", tiles.walkable);
-    add_repeatable(command, "--costs", "LAYER:COST", "Its dear ground, or the property that holds costs",
-                   tiles.costs);
-    add_repeatable(command, "--waypoints", "LAYER", "Its objects that become a graph", tiles.waypoints);
-    command.add_option("--units", "What its mesh or graph is measured in; cells by default")
-        ->check(CLI::IsMember({"cells", "pixels"}))
-        ->each([&tiles](const std::string& units) { tiles.pixels = units == "pixels"; });
+  static std::string spelling_of(std::string_view name) {
+    std::string spelling(name);
+    std::replace(spelling.begin(), spelling.end(), '_', '-');
+    return spelling;
   }
 
-  static void add_mebibytes(CLI::App& command, const std::string& name, std::size_t& value,
-                            const std::string& description) {
-    command.add_option(name, value, description)
-        ->type_name("MIB")
-        ->check(CLI::Range(1, 1 << 24))
-        ->capture_default_str();
+  template <class Target>
+  static void add_call_options(CLI::App& command, std::span<const CallOption<Target>> options, CallSet calls,
+                               GivenOptions<Target>& given) {
+    for (const CallOption<Target>& option : options) {
+      if ((option.taken_by & calls) == 0) continue;
+      const auto keep = [&option, &given](double value) {
+        require(option.check(value));
+        given.values.emplace_back(&option, value);
+      };
+      const std::string name = (option.on_by_default ? "!--no-" : "--") + spelling_of(option.name);
+      const std::string description =
+          (option.on_by_default ? "Turn off: " : "") + std::string(option.description);
+      if (option.type == OptionType::flag)
+        command.add_flag_function(name, [keep](std::int64_t uses) { keep(uses > 0 ? 1 : 0); }, description);
+      else if (option.type == OptionType::number)
+        command.add_option_function<double>(name, keep, description);
+      else
+        command
+            .add_option_function<std::uint64_t>(
+                name,
+                [keep, &option](std::uint64_t count) {
+                  keep(std::min(static_cast<double>(count), option.most));
+                },
+                description)
+            ->check(CLI::NonNegativeNumber);
+    }
   }
 
-  void add_world_memory(CLI::App& command) {
-    add_mebibytes(command, "--max-world-memory", arguments_.max_world_memory_mib,
-                  "Refuse a small file whose world would take more");
+  void add_open_option(CLI::App& command, const OpenOption& option) {
+    CLI::Option* added =
+        command.add_option("--" + spelling_of(option.name))
+            ->description(std::string(option.description) + (option.repeats ? "; it may be repeated" : ""))
+            ->type_name(std::string(option.value_name))
+            ->expected(1)
+            ->each([this, &option](const std::string& value) { arguments_.opening.set(option.name, value); });
+    if (option.repeats) added->take_all();
+  }
+
+  void add_open_options(CLI::App& command, std::initializer_list<std::string_view> names) {
+    for (const OpenOption& option : open_options())
+      if (std::find(names.begin(), names.end(), option.name) != names.end()) add_open_option(command, option);
   }
 
   CLI::App& add_world(CLI::App& command) {
     command.add_option("WORLD", arguments_.world, "A graph or a map")->required();
-    command.add_option("--as", arguments_.kind, "The kind of world to make of the file")
-        ->check(CLI::IsMember({"graph", "grid", "mesh"}));
-    command.add_option("--search", arguments_.search, "The search plugin")->type_name("PLUGIN");
-    command.add_option("--graph", arguments_.graph, "How a graph is stored")->type_name("PLUGIN");
-    command.add_option("--spatial", arguments_.spatial, "How points are located on a graph")
-        ->type_name("PLUGIN");
-    command
-        .add_option("--diagonal", arguments_.diagonal,
-                    "Which of the cells beside a diagonal move must be free")
-        ->check(CLI::IsMember(std::vector<std::string>(diagonal_names.begin(), diagonal_names.end())));
-    command.add_option("--diagonal-cost", arguments_.diagonal_cost,
-                       "The cost of a diagonal move; the square root of 2 by default");
-    command.add_option("--radius", arguments_.mesh.radius, "On a mesh, how far the agent keeps from walls");
-    command.add_option("--chunk-size", arguments_.mesh.chunk_size,
-                       "Of a mesh; by default one that suits the scene");
-    command.add_option("--y-scale", arguments_.mesh.y_scale,
-                       "On an isometric mesh, how long a unit of ground is along y");
-    command.add_option("--resolution", arguments_.mesh.resolution,
-                       "What a mesh's corners are rounded to; 1/4096 by default");
-    add_wall_avoidance(command);
-    add_tile_options(command);
-    add_world_memory(command);
-    command.add_option("--heuristic", arguments_.heuristic, "The estimate of the A* searches")
-        ->check(CLI::IsMember({"auto", "octile", "euclidean", "none"}));
-    command.add_option("--ties", arguments_.ties, "Which of equal open nodes they take")
-        ->check(CLI::IsMember({"auto", "recent", "id"}));
+    // The tool keeps no paths, and its --cache is a folder.
+    for (const OpenOption& option : open_options())
+      if (option.name != "cache") add_open_option(command, option);
     command.add_option("--threads", arguments_.threads, "For preprocessing; by default one for each core")
         ->check(CLI::Range(0, 256));
     command.add_option("--svg", arguments_.svg, "Draw the world, and any path, into this file")
         ->type_name("FILE");
     return command;
-  }
-
-  void add_wall_avoidance(CLI::App& command) {
-    command
-        .add_option("--wall-penalty", arguments_.wall_avoidance.penalty,
-                    "On a zone, the cost of a unit near a wall")
-        ->capture_default_str();
-    command
-        .add_option("--wall-distance", arguments_.wall_avoidance.distance, "How far from a wall that holds")
-        ->capture_default_str();
-  }
-
-  void add_path_limits(CLI::App& path) {
-    PathQuestion& limits = arguments_.question;
-    path.add_option("--reach", limits.reach, "How far an end may be moved; 5 on a zone");
-    path.add_option("--budget", limits.budget, "Nodes to expand at most; 100000 on a zone")
-        ->check(CLI::NonNegativeNumber);
-    path.add_option("--max-path-length", limits.max_path_length, "The most nodes that the path may have")
-        ->check(CLI::NonNegativeNumber);
-    path.add_option("--time-limit", limits.time_limit, "Seconds to search at most; 5 on a zone");
-    path.add_option("--waypoint-spacing", arguments_.question.waypoint_spacing,
-                    "On a zone, the longest stretch between waypoints; 0.5 by default, 0 for corners only");
-    path.add_flag("!--no-simplify", arguments_.question.simplify, "On a zone, lead from node to node");
   }
 
   void add_scan(CLI::App& command) {
@@ -228,7 +203,7 @@ private:
     command.add_option("--width", scan.width, "Its size along x; by default it holds the whole level");
     command.add_option("--length", scan.length, "Its size along y");
     command.add_option("--height", scan.height, "Its size along z");
-    add_world_memory(command);
+    add_open_options(command, {"max_world_memory"});
     command.option_defaults()->always_capture_default();
     command.add_option("--spacing", scan.settings.spacing, "The distance between nodes");
     command.add_option("--max-slope", scan.settings.max_slope, "The steepest ground, in degrees");
@@ -254,12 +229,14 @@ private:
         ->check(CLI::Range(0.05, 3600.0));
     command.add_option("--threads", arguments_.threads, "Requests that are worked on at once")
         ->check(CLI::Range(0, 256));
-    command.add_option("--radius", arguments_.mesh.radius, "On a mesh, how far the agent keeps from walls");
-    add_wall_avoidance(command);
-    add_tile_options(command);
-    add_world_memory(command);
-    add_mebibytes(command, "--max-memory", serve.max_memory_mib,
-                  "Beyond this, unload the saved worlds that were used longest ago");
+    add_open_options(command, {"radius", "wall_penalty", "wall_distance", "walls", "walkable", "costs",
+                               "waypoints", "units", "max_world_memory"});
+    command
+        .add_option("--max-memory", serve.max_memory_mib,
+                    "Beyond this, unload the saved worlds that were used longest ago")
+        ->type_name("MIB")
+        ->check(CLI::Range(1, 1 << 24))
+        ->capture_default_str();
   }
 
   static void add_end(CLI::App& command, const std::string& name, EndArgument& end) {

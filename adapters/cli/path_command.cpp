@@ -2,6 +2,7 @@
 
 import cairn;
 import cairn.formats;
+import cairn.formats.opening;
 import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
@@ -11,9 +12,9 @@ import cairn.tool.runner;
 namespace cairn::tool {
 namespace {
 
-PathEnd end_for(const EndArgument& given, std::string_view option) {
+End end_for(const EndArgument& given, std::string_view option) {
   if (!given.given()) throw BadInput{formatted("give --{0} X,Y or --{0}-node ID", option)};
-  return {given.node ? Vec3{} : parse_point(given.point, option), given.node};
+  return given.node ? End::node(*given.node) : End::at(parse_point(given.point, option));
 }
 
 Tags tag_numbered(std::string_view text) {
@@ -34,7 +35,7 @@ Filter filter_for(const Arguments& arguments) {
   return filter;
 }
 
-void print_path(Status status, const Path& path, const OpenedWorld& world) {
+void print_path(Status status, const Path& path, const ToolWorld& world) {
   std::cout << formatted("{}: {}\n", describe(status).name, describe(status).text);
   if (!has_path(status)) return;
   std::cout << formatted("cost {}, length {}, {} points, {} nodes expanded\n", number_text(path.cost),
@@ -50,20 +51,19 @@ void print_path(Status status, const Path& path, const OpenedWorld& world) {
 
 ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
   const Document document = read_world(registry, arguments);
-  const OpenedWorld world(registry, document, arguments);
+  const ToolWorld world(registry, document, arguments);
   Navigator& navigator = world.navigator();
   const PluginArgument smoothing(arguments.smoothing);
   const Owned<Smoother> smoother = value_of(navigator.make_smoother(smoothing.name, smoothing.options()));
-  PathQuestion question = arguments.question;
-  question.from = end_for(arguments.from, "from");
-  question.to = end_for(arguments.to, "to");
-  question.smoother = smoothing.name.empty() ? nullptr : smoother.get();
-  question.filter = filter_for(arguments);
+  const End from = end_for(arguments.from, "from");
+  Question question = arguments.request.over(world.question(from, end_for(arguments.to, "to")));
+  question.request.smoother = smoothing.name.empty() ? nullptr : smoother.get();
+  question.request.filter = filter_for(arguments);
 
   // One query does not repay preprocessing, unless a plugin that lives by it was asked for.
   if (navigator.plugin_in_use(Search::interface_name) != "auto") prepare_world(world);
   Path path;
-  const Result<Status> found = world.find(question, path);
+  const Result<Status> found = world.answer(question, path);
   if (!found) world.fail(found.error().message);
   const Status status = *found;
   if (!arguments.svg.empty()) {

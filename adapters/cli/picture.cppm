@@ -13,7 +13,7 @@ class Picture {
 public:
   /// The picture also takes in the `extra` points. Like all that it is given, they are not in the file's
   /// frame.
-  explicit Picture(const OpenedWorld& world, std::span<const Vec3> extra = {}) : y_up_(world.frame().y_up) {
+  explicit Picture(const ToolWorld& world, std::span<const Vec3> extra = {}) : y_up_(world.frame().y_up) {
     world.require_positions("a picture");
     for (const Vec3 point : extra) bounds_.include(point);
     if (world.grid() != nullptr) draw_grid(*world.grid());

@@ -30,8 +30,9 @@ struct Workload {
     scenario = std::get<Scenario>(std::move(queries));
     if (scenario.brings_world) {
       if (arguments.world.empty()) arguments.world = arguments.queries;
-      if (!arguments.kind.empty() && arguments.kind != "grid")
-        fail("it changes the cells of a grid, and cannot run on a " + arguments.kind);
+      if (const WorldKind kind = arguments.opening.world.kind.value_or(WorldKind::grid);
+          kind != WorldKind::grid)
+        fail(formatted("it changes the cells of a grid, and cannot run on a {}", kind_name(kind)));
       world = GridData{scenario.width, scenario.height,
                        std::vector<std::uint8_t>(scenario.width * scenario.height)};
       return;
@@ -96,7 +97,7 @@ bool same_cost(double found, double expected, double rounding) {
 }
 
 /// Returns whether it finished in time. Work whose pace shows that it will not is given up early.
-bool prepare_world(const OpenedWorld& world, double time_limit = infinity) {
+bool prepare_world(const ToolWorld& world, double time_limit = infinity) {
   constexpr std::uint64_t slice = 1'000'000;
   Threads workers(world.threads());
   Progress progress("Preparing " + printable(world.name()));
@@ -112,7 +113,7 @@ bool prepare_world(const OpenedWorld& world, double time_limit = infinity) {
   return true;
 }
 
-void apply_edits(const OpenedWorld& world, const Scenario& scenario, const ScenarioRow& row) {
+void apply_edits(const ToolWorld& world, const Scenario& scenario, const ScenarioRow& row) {
   for (const GridPatch& edit : row.edits) {
     const GridData& patch = scenario.patches[edit.patch];
     const CellRect area{static_cast<int>(edit.x), static_cast<int>(edit.y), static_cast<int>(patch.width),
@@ -123,7 +124,7 @@ void apply_edits(const OpenedWorld& world, const Scenario& scenario, const Scena
 
 /// Calls `after_row(path)` outside the timing.
 template <class AfterRow>
-Run run_rows(const OpenedWorld& world, const Scenario& scenario, double time_limit, SearchTrace* trace,
+Run run_rows(const ToolWorld& world, const Scenario& scenario, double time_limit, SearchTrace* trace,
              AfterRow after_row) {
   Navigator& navigator = world.navigator();
   Run run;

@@ -45,7 +45,7 @@ ExitStatus scan_level(const Registry& registry, const Arguments& arguments) {
   if (!raycaster) throw refusal(raycaster.error().message);
   ScanSettings settings = settings_for(arguments.scan, *level);
   settings.max_nodes = scanned_nodes_within(
-      SourceFile(arguments.world).for_reader({}, arguments.max_world_memory_mib * mebibyte).memory_limit());
+      SourceFile(arguments.world).for_reader({}, arguments.opening.world.max_world_memory).memory_limit());
   const Owned<ZoneScan> scan = value_of(ZoneScan::create(settings));
   for (Progress progress("Scanning"); !scan->finished(); progress.show(scan->progress())) {
     const Result<bool> step = scan->step(**raycaster, Budget(50'000));

@@ -35,7 +35,7 @@ std::size_t count_wrong_rows(const Workload& workload, const Run& run) {
 
 /// Takes the tables from the folder if they are for this very world and search, and otherwise bakes them into
 /// it. Returns whether it had to bake.
-bool use_baked_folder(const OpenedWorld& world, const Arguments& arguments) {
+bool use_baked_folder(const ToolWorld& world, const Arguments& arguments) {
   std::error_code problem;
   std::filesystem::create_directories(arguments.baked_folder, problem);
   const std::filesystem::path file =
@@ -69,7 +69,7 @@ struct Outcome {
 
 Outcome run_file(const Registry& registry, const Arguments& arguments) {
   const Workload workload(registry, arguments);
-  const OpenedWorld world(registry, workload.world, workload.arguments);
+  const ToolWorld world(registry, workload.world, workload.arguments);
   const Stopwatch watch;
   const bool baked = !arguments.baked_folder.empty() && use_baked_folder(world, workload.arguments);
   const double baking_seconds = watch.seconds();

@@ -45,12 +45,13 @@ viewer::Comparer comparer_for(const Registry& registry, const Arguments& served)
     arguments.world = "this world";
     arguments.vary = vary;
     arguments.time_limit = seconds;
-    arguments.cache = "none";
+    arguments.opening.cache = "none";
     arguments.threads = 1;
     // The server's options are for all of its worlds, and `compare` refuses those that do not apply.
     const auto* graph = std::get_if<GraphData>(&world);
-    if (graph == nullptr || !graph->zone) arguments.wall_avoidance = {};
-    if (!std::holds_alternative<MeshData>(world) && arguments.kind != "mesh") arguments.mesh = {};
+    if (graph == nullptr || !graph->zone) arguments.opening.world.wall_avoidance = {};
+    if (!std::holds_alternative<MeshData>(world) && arguments.opening.world.kind != WorldKind::mesh)
+      arguments.opening.world.mesh = {};
     try {
       return comparison_as_json(registry, workload);
     } catch (const BadInput& problem) {
@@ -64,11 +65,11 @@ viewer::Comparer comparer_for(const Registry& registry, const Arguments& served)
 ExitStatus serve_folder(const Registry& registry, const Arguments& arguments) {
   if (std::error_code problem; !std::filesystem::is_directory(arguments.world, problem))
     throw BadInput{arguments.world.string() + ": it is not a folder"};
-  require(Mesh::check(arguments.mesh));
-  require(check_walls(arguments.wall_avoidance));
+  require(Mesh::check(arguments.opening.world.mesh));
+  require(check_walls(arguments.opening.world.wall_avoidance));
   const server::ServerSettings settings = settings_for_server(arguments);
-  WorldOptions options = world_options(arguments);
-  options.plugins.cache = arguments.cache;
+  WorldOptions options = arguments.opening.world;
+  options.plugins.cache = arguments.opening.cache;
 
   server::WorldStore store(registry, arguments.world, options, settings.workers,
                            arguments.serve.max_memory_mib * mebibyte);

@@ -3,6 +3,7 @@ export module cairn.tool;
 
 import cairn;
 import cairn.formats;
+import cairn.formats.opening;
 import cairn.std.hosted;
 
 export namespace cairn::tool {
@@ -35,6 +36,17 @@ struct EndArgument {
   [[nodiscard]] bool given() const { return node || !point.empty(); }
 };
 
+/// Options that wait for the world, whose defaults they overrule.
+template <class Target>
+struct GivenOptions {
+  std::vector<std::pair<const CallOption<Target>*, double>> values;
+
+  [[nodiscard]] Target over(Target target) const {
+    for (const auto& [option, value] : values) option->store(target, value);
+    return target;
+  }
+};
+
 struct ScanArguments {
   /// Its box is the level's, but for what is given below.
   ScanSettings settings;
@@ -63,34 +75,23 @@ struct Arguments {
   std::filesystem::path output;
   std::filesystem::path baked_folder;
   bool json = false;
-  std::string kind;
-  /// Each is NAME or NAME:OPTION=VALUE,...; empty for the default.
-  std::string graph;
-  std::string search;
-  std::string spatial;
-  std::string cache = "none";
+  /// The path cache is off.
+  OpenOptions opening{.cache = "none"};
+  /// NAME or NAME:OPTION=VALUE,...; empty for none.
   std::string smoothing;
-  std::string diagonal;
-  std::optional<double> diagonal_cost;
-  MeshSettings mesh;
-  WallAvoidance wall_avoidance;
-  TileOptions tiles;
-  std::size_t max_world_memory_mib = default_max_world_memory / mebibyte;
-  /// But for its ends and its smoother.
-  PathQuestion question;
+  GivenOptions<Question> request;
+  GivenOptions<AgentOptions> agent;
+  /// For `walk`.
+  bool snap = false;
   std::vector<std::string> excluded_tags;
   /// Each is TAG=FACTOR.
   std::vector<std::string> weighed_tags;
   ScanArguments scan;
   ServeArguments serve;
-  /// For the searches that have such options.
-  std::string heuristic;
-  std::string ties;
   /// For preprocessing; 0 is one for each core.
   std::size_t threads = 0;
   EndArgument from;
   EndArgument to;
-  double speed = 1;
   std::optional<double> sight;
   std::optional<double> cone;
   std::string vary = "search";

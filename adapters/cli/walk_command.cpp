@@ -2,6 +2,7 @@
 
 import cairn;
 import cairn.formats;
+import cairn.formats.opening;
 import cairn.std.hosted;
 import cairn.tool;
 import cairn.tool.opened_world;
@@ -13,10 +14,11 @@ namespace {
 /// One agent in a world that stands still.
 class Walk {
 public:
-  Walk(const Registry& registry, const OpenedWorld& world, const Arguments& arguments)
+  Walk(const Registry& registry, const ToolWorld& world, const Arguments& arguments)
       : world_(world), crowd_(world.navigator()) {
-    if (!(arguments.speed > 0 && in_range(arguments.speed)))
-      throw BadInput{"--speed must be a positive number"};
+    AgentOptions options = arguments.agent.over({});
+    speed = options.speed;
+    if (!(speed > 0 && in_range(speed))) throw BadInput{"--speed must be a positive number"};
     const PluginArgument smoothing(arguments.smoothing);
     if (!smoothing.name.empty())
       smoother_ = value_of(world.navigator().make_smoother(smoothing.name, smoothing.options()));
@@ -24,14 +26,15 @@ public:
     require(crowd_.set_budget({}));
     Vec3 from = parse_point(arguments.from.point, "from");
     Vec3 to = parse_point(arguments.to.point, "to");
-    const Status ends = settle_on_cells(from, to, arguments.question.snap);
+    const Status ends = settle_on_cells(from, to, arguments.snap);
     trail.push_back(world.frame().to_world(from));
-    agent_ = value_of(crowd_.add(trail.front(), {.smoother = smoother_.get(),
-                                                 .any_angle = arguments.question.any_angle,
-                                                 .belief = belief_.get(),
-                                                 .scanner = scanner_.get()}));
+    options.speed = 1;
+    options.smoother = smoother_.get();
+    options.belief = belief_.get();
+    options.scanner = scanner_.get();
+    agent_ = value_of(crowd_.add(trail.front(), options));
     Goal goal = Goal::at(world.frame().to_world(to));
-    goal.snap = arguments.question.snap;
+    goal.snap = arguments.snap;
     start_is_blocked = ends == Status::start_outside ||
                        !(goal.snap || world.navigator().line_of_sight(trail.front(), trail.front()));
     if (!start_is_blocked && ends != Status::goal_outside) require(crowd_.set_goal(agent_, goal));
@@ -63,6 +66,7 @@ public:
   }
 
   std::vector<Vec3> trail;
+  double speed = 1;
   std::size_t replans = 0;
   bool start_is_blocked = false;
 
@@ -89,7 +93,7 @@ private:
     stride_ = clearance / steps_per_sight;
     scanner_ = value_of(cone ? registry.create<Scanner>("cone", {}, {{"range", range}, {"angle", *cone}})
                              : registry.create<Scanner>("radius", {}, {{"range", range}}));
-    belief_ = value_of(Belief::create(scene_.emplace(static_cast<MeshNavigator&>(world_.navigator()))));
+    belief_ = value_of(Belief::create(scene_.emplace(*world_.mesh_navigator())));
   }
 
   /// The agent's speed is 1. Returns whether it replanned.
@@ -115,7 +119,7 @@ private:
     trail.push_back(point);
   }
 
-  const OpenedWorld& world_;
+  const ToolWorld& world_;
   Owned<Smoother> smoother_;
   Owned<Scanner> scanner_;
   std::optional<Scene> scene_;
@@ -130,7 +134,7 @@ private:
 
 ExitStatus walk_scene(const Registry& registry, const Arguments& arguments) {
   const Document document = read_world(registry, arguments);
-  const OpenedWorld world(registry, document, arguments);
+  const ToolWorld world(registry, document, arguments);
   world.require_positions("a walk");
   Walk walk(registry, world, arguments);
   walk.run();
@@ -143,7 +147,7 @@ ExitStatus walk_scene(const Registry& registry, const Arguments& arguments) {
   for (Vec3& point : walk.trail) point = world.frame().to_file(point);
   const AgentInfo agent = walk.info();
   const bool arrived = agent.state == AgentState::arrived;
-  const double seconds = agent.travelled / arguments.speed;
+  const double seconds = agent.travelled / walk.speed;
   if (arguments.json) {
     JsonWriter json;
     json.open('{')

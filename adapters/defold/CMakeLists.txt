@@ -63,8 +63,12 @@ add_custom_command(OUTPUT wasm-web.o
   DEPENDS ${scripts}/web_object.sh ${boost} VERBATIM)
 
 set(libraries lib/x86_64-linux/libcairn.a)
+set(native cairn_c)
+if(TARGET cairn_c_no_readers)
+  set(native cairn_c_no_readers)
+endif()
 add_custom_command(OUTPUT ${libraries}
-  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:cairn_c> ${libraries} DEPENDS cairn_c VERBATIM)
+  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:${native}> ${libraries} DEPENDS ${native} VERBATIM)
 foreach(platform arm64-linux wasm-web)
   add_custom_command(OUTPUT lib/${platform}/libcairn.a
     COMMAND ${CAIRN_LLVM_AR} rcsD lib/${platform}/libcairn.a ${platform}.o DEPENDS ${platform}.o VERBATIM)

@@ -43,7 +43,7 @@ private:
 };
 
 struct AskedPath {
-  PathQuestion question;
+  Question question;
   std::unique_ptr<LimitedSmoother> smoother;
 
   Status find(const Snapshot& snapshot, Path& path) const {
@@ -55,14 +55,6 @@ struct AskedPath {
     return Status::path_too_long;
   }
 };
-
-PathEnd read_end(const JsonValue& request, std::string_view point_key, std::string_view node_key) {
-  const std::optional<JsonValue> node = request.find({node_key});
-  if (!node) return {request.at({point_key}).point(point_key)};
-  if (request.find({point_key}))
-    node->fail("give either " + std::string(point_key) + " or " + std::string(node_key));
-  return {{}, static_cast<NodeId>(node->count(node_key, 0, no_node - 1))};
-}
 
 Filter read_filter(const JsonValue& given) {
   given.check_keys("a filter", {"exclude", "weigh"});
@@ -79,16 +71,12 @@ Filter read_filter(const JsonValue& given) {
   return filter;
 }
 
-AskedPath read_query(const JsonValue& request, const Registry& registry) {
-  request.check_keys("a query", {"from", "to", "from_node", "to_node", "snap", "partial", "any_angle",
-                                 "from_blocked", "filter", "max_path_length", "reach", "budget", "time_limit",
-                                 "waypoint_spacing", "simplify", "smooth", "smooth_options"});
-  AskedPath asked{read_question(request), nullptr};
-  asked.question.from_blocked = request.find_flag("from_blocked").value_or(false);
+AskedPath read_query(const JsonValue& request, const LoadedWorld& world, const Registry& registry) {
+  AskedPath asked{
+      read_question(request, world, Calls::path | Calls::zone_path, {"filter", "smooth", "smooth_options"}),
+      nullptr};
   if (const std::optional<JsonValue> filter = request.find({"filter"}))
-    asked.question.filter = read_filter(*filter);
-  if (const std::optional<JsonValue> most = request.find({"max_path_length"}))
-    asked.question.max_path_length = most->count("max_path_length", 0, no_node);
+    asked.question.request.filter = read_filter(*filter);
   if (!request.find({"smooth", "smooth_options"})) return asked;
   std::vector<Option> options;
   if (const std::optional<JsonValue> given = request.find({"smooth_options"}))
@@ -96,25 +84,20 @@ AskedPath read_query(const JsonValue& request, const Registry& registry) {
       options.push_back(value.is_text() ? Option(name, value.text(name)) : Option(name, value.number(name)));
   asked.smoother = std::make_unique<LimitedSmoother>(accepted(registry.create<Smoother>(
       request.at({"smooth"}).text("smooth"), {}, Options(options.data(), options.size()))));
-  asked.question.smoother = asked.smoother.get();
+  asked.question.request.smoother = asked.smoother.get();
   return asked;
 }
 
-void write_answer(JsonWriter& json, const LoadedWorld& world, const PathQuestion& question, Status status,
+void write_answer(JsonWriter& json, const LoadedWorld& world, const Question& question, Status status,
                   const Path& path) {
   NoticeList notices;
-  IgnoredOptions().report({.start = {},
-                           .goal = {},
-                           .any_angle = question.any_angle,
-                           .from_blocked = question.from_blocked,
-                           .filter = question.filter},
-                          world.navigator().world(), {{}, &notices});
+  IgnoredOptions().report(question.request, world.navigator().world(), {{}, &notices});
   world.write_path(json, status, path, notices.lines());
 }
 
 Response find_one(WorldStore& store, const Call& call) {
   const SharedSnapshot snapshot = store.get(call.parameter("name"));
-  const AskedPath asked = read_query(call.json().root(), store.registry());
+  const AskedPath asked = read_query(call.json().root(), snapshot->world(), store.registry());
   Path path;
   const Status status = asked.find(*snapshot, path);
   JsonWriter json;
@@ -131,17 +114,18 @@ Response find_batch(WorldStore& store, const Call& call) {
     throw Refusal{413, "too_large", "a batch may have " + std::to_string(max_batch_queries) + " queries"};
   std::vector<AskedPath> all;
   all.reserve(queries.size());
-  for (const JsonValue& query : queries) all.push_back(read_query(query, store.registry()));
+  for (const JsonValue& query : queries)
+    all.push_back(read_query(query, snapshot->world(), store.registry()));
 
   const auto started = std::chrono::steady_clock::now();
   JsonWriter json;
   json.open('{').open("results", '[');
   Path path;
   for (std::size_t index = 0; index < all.size(); ++index) try {
-      PathQuestion& question = all[index].question;
+      Question& question = all[index].question;
       const double left = max_search_seconds -
                           std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
-      question.time_limit = std::min(*question.time_limit, left);
+      question.request.time_limit = std::min(question.request.time_limit, left);
       path.clear();
       Status status = left > 0 ? Status::path_too_long : Status::time_spent;
       if (left > 0 && json.size() < max_batch_answer_bytes) status = all[index].find(*snapshot, path);
@@ -155,20 +139,24 @@ Response find_batch(WorldStore& store, const Call& call) {
 
 } // namespace
 
-PathQuestion read_question(const JsonValue& request) {
-  PathQuestion question{.from = read_end(request, "from", "from_node"),
-                        .to = read_end(request, "to", "to_node"),
-                        .snap = request.find_flag("snap").value_or(false),
-                        .partial = request.find_flag("partial").value_or(false),
-                        .any_angle = request.find_flag("any_angle").value_or(false),
-                        .reach = request.find_number("reach"),
-                        .time_limit = ZoneSurface::default_seconds,
-                        .waypoint_spacing = request.find_number("waypoint_spacing"),
-                        .simplify = request.find_flag("simplify").value_or(true)};
-  if (const std::optional<JsonValue> limit = request.find({"budget"}))
-    question.budget = limit->whole("budget", 0, std::int64_t{1} << 53U);
+End read_end(const JsonValue& request, const std::string& key) {
+  const std::string node_key = key + "_node";
+  const std::optional<JsonValue> node = request.find({node_key});
+  if (!node) return End::at(request.at({key}).point(key));
+  if (request.find({key})) node->fail("give either " + key + " or " + node_key);
+  return End::node(static_cast<NodeId>(node->count(node_key, 0, no_node - 1)));
+}
+
+Question read_question(const JsonValue& request, const LoadedWorld& world, CallSet calls, JsonKeys own) {
+  std::vector<std::string_view> keys{"from", "to", "from_node", "to_node"};
+  keys.insert(keys.end(), own);
+  check_keys(request, "a query", std::move(keys), request_options(), calls);
+  const End from = read_end(request, "from");
+  Question question = world.question(from, read_end(request, "to"));
+  question.request.time_limit = ZoneSurface::default_seconds;
   if (const std::optional<JsonValue> limit = request.find({"time_limit"}))
-    question.time_limit = limit->number("time_limit", 0, max_search_seconds);
+    (void)limit->number("time_limit", 0, max_search_seconds);
+  read_options(request, request_options(), question);
   return question;
 }
 

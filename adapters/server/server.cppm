@@ -5,12 +5,14 @@ export import :edits;
 export import :folder;
 export import :gate;
 export import :metrics;
+export import :options;
 export import :routes;
 export import :sessions;
 export import :snapshot;
 export import :store;
 
 import cairn.formats;
+import cairn.navigation;
 
 export extern "C++" {
   namespace cairn::server {
@@ -28,8 +30,11 @@ export extern "C++" {
   void write_summary(JsonWriter& json, const WorldStore& store, const Snapshot& snapshot);
   Response summary_of(const WorldStore& store, const Snapshot& snapshot);
 
-  /// The keys of a path request that say what to find, with the server's limits. It ignores other keys.
-  PathQuestion read_question(const JsonValue& request);
+  /// From `from` or `from_node`, or the same for `to`.
+  End read_end(const JsonValue& request, const std::string& key);
+  /// The ends, and the options that those calls take, within the server's limits. It refuses any other key
+  /// that is not one of the route's `own`.
+  Question read_question(const JsonValue& request, const LoadedWorld& world, CallSet calls, JsonKeys own);
 
   /// Answers until SIGTERM or SIGINT, and then finishes the requests that it has begun. Throws a
   /// `std::runtime_error` if it cannot listen.

@@ -54,7 +54,7 @@ void WorldCopy::set_shown(bool shown) {
 
 Snapshot::Snapshot(std::string name, std::uint64_t revision, std::shared_ptr<WorldCopy> copy,
                    std::size_t readers)
-    : name_(std::move(name)), revision_(revision), copy_(std::move(copy)), facts_(world().survey()) {
+    : name_(std::move(name)), revision_(revision), copy_(std::move(copy)), facts_(world().measure()) {
   // Making one is the writer's call. A finder takes memory only once it is used.
   while (idle_finders_.size() < readers) idle_finders_.push_back(world().navigator().make_finder());
   copy_->close_notices();
@@ -73,7 +73,7 @@ std::optional<LevelSource> Snapshot::level() const {
   return graph != nullptr ? graph->level : std::nullopt;
 }
 
-Status Snapshot::find(const PathQuestion& question, Path& path) const {
+Status Snapshot::find(const Question& question, Path& path) const {
   struct Loan {
     const Snapshot& lender;
     Owned<Finder> finder;
@@ -88,7 +88,7 @@ Status Snapshot::find(const PathQuestion& question, Path& path) const {
   const Loan loan{*this, std::move(idle_finders_.back())};
   idle_finders_.pop_back();
   lock.unlock();
-  return accepted(world().find(question, path, loan.finder.get()));
+  return accepted(world().answer(question, path, loan.finder.get()));
 }
 
 std::shared_ptr<const std::string> Snapshot::content() const {

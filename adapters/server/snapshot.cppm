@@ -88,7 +88,7 @@ public:
   [[nodiscard]] std::optional<LevelSource> level() const;
 
   /// Throws a `Refusal` if the question does not suit the world.
-  Status find(const PathQuestion& question, Path& path) const;
+  Status find(const Question& question, Path& path) const;
   /// In its JSON format.
   [[nodiscard]] std::shared_ptr<const std::string> content() const;
 

@@ -2,6 +2,7 @@
 
 import cairn;
 import cairn.formats;
+import cairn.formats.opening;
 import cairn.server;
 import cairn.std.hosted;
 
@@ -66,27 +67,16 @@ Response download_level(WorldStore& store, Call& call) {
 
 /// A tile map takes the options of the command line from the query.
 WorldOptions options_in_query(const Call& call, Log& log) {
-  WorldOptions options;
-  options.plugins.host.log = &log;
-  TileOptions& tiles = options.tiles;
-  const std::map<std::string_view, std::vector<std::string>*> lists{{"walls", &tiles.walls},
-                                                                    {"walkable", &tiles.walkable},
-                                                                    {"costs", &tiles.costs},
-                                                                    {"waypoints", &tiles.waypoints}};
+  constexpr std::array<std::string_view, 6> taken{"as", "units", "walls", "walkable", "costs", "waypoints"};
+  OpenOptions options;
   for (const auto& [key, value] : call.query)
-    if (lists.contains(key))
-      lists.at(key)->push_back(value);
-    else if (key != "format" && key != "as" && key != "units" && !key.empty())
+    if (std::ranges::find(taken, key) != taken.end())
+      options.set(key, value);
+    else if (key != "format" && !key.empty())
       log.write(printable("the option " + in_quotes(key) +
                           " is left out; there are format, as, units, walls, walkable, costs and waypoints"));
-  const std::optional<std::string> kind = call.query_value("as");
-  const std::string units = call.query_value("units").value_or("cells");
-  for (const WorldKind known : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
-    if (kind == kind_name(known)) options.kind = known;
-  tiles.pixels = units == "pixels";
-  if (kind && !options.kind) throw Refusal{400, "bad_request", "as must be graph, grid or mesh"};
-  if (!tiles.pixels && units != "cells") throw Refusal{400, "bad_request", "units must be cells or pixels"};
-  return options;
+  options.world.plugins.host.log = &log;
+  return options.world;
 }
 
 Response put_world(WorldStore& store, Call& call) {
@@ -103,9 +93,8 @@ Response put_world(WorldStore& store, Call& call) {
   NoticeList notices;
   WorldOptions options = options_in_query(call, notices);
   options.max_world_memory = store.max_world_memory();
-  if ((options.kind || options.tiles != TileOptions{}) &&
-      !accepted(format_of(store.registry(), file))->holds_layers())
-    throw Refusal{400, "bad_request", "only a tile map takes options beside its format"};
+  if (options.kind || options.tiles != TileOptions{})
+    options.refusal_without_layers = "only a tile map takes options beside its format";
   Document document = accepted(read_document(store.registry(), file, options));
   return summary_of(store, *store.replace(name, std::move(document), false, notices.lines()));
 }

@@ -5,8 +5,8 @@ import cairn.core;
 import cairn.graph;
 import cairn.grid;
 import cairn.navigation;
+import cairn.opened;
 import cairn.std.hosted;
-import :frame;
 import :mesh_data;
 import :text;
 

@@ -1,10 +1,10 @@
 /// Reading worlds and queries from files. It uses exceptions inside, so it is no part of the engine library.
 export module cairn.formats;
 
+export import cairn.opened;
 export import :cell_graph;
 export import :documents;
 export import :format;
-export import :frame;
 export import :json;
 export import :json_worlds;
 export import :loaded_world;

@@ -20,7 +20,7 @@ public:
   [[nodiscard]] std::size_t line() const;
 
   /// An unknown key is most likely a misspelt one, whose value would otherwise be lost without a word.
-  void check_keys(std::string_view what, JsonKeys keys) const;
+  void check_keys(std::string_view what, JsonKeys keys, std::span<const std::string_view> more = {}) const;
   /// The member with any of these names. Null counts as absent.
   [[nodiscard]] std::optional<JsonValue> find(JsonKeys names) const;
   [[nodiscard]] JsonValue at(JsonKeys names) const;

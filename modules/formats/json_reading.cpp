@@ -14,7 +14,7 @@ using JsonTree = nlohmann::json;
 
 const JsonTree& tree_at(const void* value) { return *static_cast<const JsonTree*>(value); }
 
-bool is_among(std::string_view key, JsonKeys names) {
+bool is_among(std::string_view key, std::span<const std::string_view> names) {
   const auto same_letter = [](char given, char lower) {
     return given == lower || (given >= 'A' && given <= 'Z' && given - 'A' == lower - 'a');
   };
@@ -102,11 +102,13 @@ std::vector<JsonValue> JsonValue::items(std::string_view what) const {
   return all;
 }
 
-void JsonValue::check_keys(std::string_view what, JsonKeys keys) const {
+void JsonValue::check_keys(std::string_view what, JsonKeys keys,
+                           std::span<const std::string_view> more) const {
   for (const auto& [key, value] : members(what)) {
-    if (is_among(key, keys)) continue;
+    if (is_among(key, keys) || is_among(key, more)) continue;
     std::string known;
     for (const std::string_view name : keys) add_to_list(known, name);
+    for (const std::string_view name : more) add_to_list(known, name);
     value.fail(formatted("{} has no key {}; it has {}", what, in_quotes(key), known));
   }
 }

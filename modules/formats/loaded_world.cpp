@@ -5,6 +5,7 @@ import cairn.graph;
 import cairn.grid;
 import cairn.mesh;
 import cairn.navigation;
+import cairn.opened;
 import cairn.registry;
 import cairn.std.hosted;
 import cairn.zones;
@@ -47,65 +48,51 @@ GridData cells_of(const Grid& grid, const FileFrame& frame) {
   return data;
 }
 
-/// The document holds a world.
-FileFrame frame_of(const Document& document) {
-  if (const auto* graph = std::get_if<GraphData>(&document)) return graph->frame;
-  if (const auto* grid = std::get_if<GridData>(&document)) return grid->frame;
-  if (const auto* mesh = std::get_if<MeshData>(&document)) return mesh->frame;
-  const BakedWorld baked = *BakedWorld::open(std::get<BakedData>(document).bytes);
-  return FileFrame::read(baked.notes(), baked.kind());
+/// On a graph that is not of cells, `End::at` snaps already, and prefers a node that stands there.
+bool takes_snap(const OpenedWorld& world) { return world.graph() == nullptr || world.frame().of_cells; }
+
+/// The document holds a world that is not baked.
+FileTraits traits_of(const Document& document, WorldKind made) {
+  if (const auto* graph = std::get_if<GraphData>(&document))
+    return {graph->frame, graph->positioned, graph->three_dimensional, graph->zone};
+  if (const auto* mesh = std::get_if<MeshData>(&document)) return {mesh->frame};
+  FileFrame frame = std::get<GridData>(document).frame;
+  frame.of_cells = frame.of_cells || made == WorldKind::mesh;
+  return {frame};
+}
+
+Result<LoadedWorld> open_baked(const Registry& registry, const BakedData& data, const WorldOptions& options) {
+  const Result<BakedWorld> baked = BakedWorld::open(data.bytes);
+  if (!baked) return baked.error();
+  Result<Owned<Navigator>> built = build_baked(registry, *baked, options);
+  if (!built) return built.error();
+  FileTraits traits{FileFrame::read(baked->notes(), baked->kind())};
+  // A baked graph does not say what its file gave, but its nodes do.
+  if (const WaypointGraph* graph = OpenedWorld(**built).graph()) {
+    traits.positioned = graph->node_count() <= 1;
+    for_each_node(graph->graph(), [&](NodeId node) {
+      traits.positioned = traits.positioned || graph->position(node) != Vec3{};
+      traits.three_dimensional = traits.three_dimensional || graph->position(node).z != 0;
+    });
+  }
+  return LoadedWorld(std::move(*built), traits);
 }
 
 } // namespace
 
 Result<LoadedWorld> LoadedWorld::open(const Registry& registry, const Document& document,
                                       const WorldOptions& options) {
+  if (const auto* baked = std::get_if<BakedData>(&document)) return open_baked(registry, *baked, options);
   Result<Owned<Navigator>> built = build_world(registry, document, options);
   if (!built) return built.error();
-  LoadedWorld world;
-  world.navigator_ = std::move(*built);
-  world.frame_ = frame_of(document);
-  if (world.mesh() != nullptr && std::holds_alternative<GridData>(document)) world.frame_.of_cells = true;
-  if (const auto* data = std::get_if<GraphData>(&document)) {
-    world.positioned_ = data->positioned;
-    world.three_dimensional_ = data->three_dimensional;
-    if (data->zone)
-      if (const Result<> surveyed =
-              world.zone_.emplace(options.plugins.host.memory).survey(*world.graph(), options.wall_avoidance);
-          !surveyed)
-        return surveyed.error();
-  } else if (world.graph() != nullptr && std::holds_alternative<BakedData>(document)) {
-    world.survey_positions();
-  }
+  const FileTraits traits = traits_of(document, (*built)->world().kind());
+  LoadedWorld world(std::move(*built), traits);
+  if (traits.zone)
+    if (const Result<> priced = world.price_walls(options.wall_avoidance); !priced) return priced.error();
   return world;
 }
 
-/// A baked graph does not say what its file gave, but its nodes do.
-void LoadedWorld::survey_positions() {
-  positioned_ = graph()->node_count() <= 1;
-  for_each_node(graph()->graph(), [&](NodeId node) {
-    positioned_ = positioned_ || graph()->position(node) != Vec3{};
-    three_dimensional_ = three_dimensional_ || graph()->position(node).z != 0;
-  });
-}
-
-WaypointGraph* LoadedWorld::graph() const {
-  return navigator_->world().kind() == WorldKind::graph
-             ? &static_cast<WaypointNavigator&>(*navigator_).graph()
-             : nullptr;
-}
-
-Grid* LoadedWorld::grid() const {
-  return navigator_->world().kind() == WorldKind::grid ? &static_cast<GridNavigator&>(*navigator_).grid()
-                                                       : nullptr;
-}
-
-Mesh* LoadedWorld::mesh() const {
-  return navigator_->world().kind() == WorldKind::mesh ? &static_cast<MeshNavigator&>(*navigator_).mesh()
-                                                       : nullptr;
-}
-
-LoadedWorld::Facts LoadedWorld::survey() const {
+LoadedWorld::Facts LoadedWorld::measure() const {
   if (WaypointGraph* world = graph())
     return {{"nodes", world->node_count()},
             {"arcs", world->arc_count()},
@@ -115,8 +102,8 @@ LoadedWorld::Facts LoadedWorld::survey() const {
                 {"height", world->height()},
                 {"free_cells", world->free_count()},
                 {"components", world->label_components()}};
-    if (frame_.origin != Cell{})
-      facts.insert(facts.end(), {{"origin_x", frame_.origin.x}, {"origin_y", frame_.origin.y}});
+    if (frame().origin != Cell{})
+      facts.insert(facts.end(), {{"origin_x", frame().origin.x}, {"origin_y", frame().origin.y}});
     return facts;
   }
   mesh()->label_components();
@@ -127,78 +114,52 @@ LoadedWorld::Facts LoadedWorld::survey() const {
 }
 
 End LoadedWorld::end_at(Vec3 point, bool snap, std::optional<double> reach) const {
-  point = frame_.to_world(point);
-  if (frame_.of_cells && graph() != nullptr)
-    return snap ? End::near_node(point, reach.value_or(infinity))
-                : End::near_node({std::round(point.x), std::round(point.y)}, 0);
-  End end = snap && graph() == nullptr ? End::near(point) : End::at(point);
+  End end = snap && takes_snap(*this) ? End::near(point) : End::at(point);
   end.reach = reach.value_or(infinity);
+  if (positioned() && !traits().zone) return *to_world(end);
+  // A zone's own ends are nodes, but this one may lie on a link.
+  end.point = frame().to_world(point);
   return end;
 }
 
-Result<Request> LoadedWorld::request_for(const PathQuestion& question) const {
-  for (const std::optional<double> limit : {question.reach, question.time_limit, question.waypoint_spacing})
-    if (limit && !(*limit >= 0))
-      return invalid_argument("a distance, a time or a spacing cannot be " + number_text(*limit));
-  if (!zone_ && (question.waypoint_spacing || !question.simplify))
-    return invalid_argument("only a zone's waypoints are spaced and simplified");
-  Request request =
-      zone_ ? zone_->request(question.from.point, question.to.point, question.reach) : Request{};
-  for (const auto& [given, end] :
-       {std::pair(question.from, &request.start), std::pair(question.to, &request.goal)}) {
-    if (given.node) {
-      if (grid() != nullptr ? *given.node >= grid()->cell_count()
-                            : graph() == nullptr || !graph()->contains(*given.node))
-        return invalid_argument(formatted("there is no node {}", *given.node));
-      *end = End::node(*given.node);
-    } else if (!positioned_) {
-      return invalid_argument("it has no coordinates; name nodes, or put a .co file beside it");
-    } else if (!zone_) {
-      *end = end_at(given.point, question.snap, question.reach);
-    }
+Result<Status> LoadedWorld::answer(Question question, Path& path, Finder* finder) const {
+  for (End* end : {&question.request.start, &question.request.goal}) {
+    if (end->kind == End::Kind::node &&
+        (grid() != nullptr ? end->id >= grid()->cell_count()
+                           : graph() == nullptr || !graph()->contains(end->id)))
+      return invalid_argument(formatted("there is no node {}", end->id));
+    if (end->kind == End::Kind::near && !takes_snap(*this)) end->kind = End::Kind::at;
   }
-  request.smoother = zone_ ? nullptr : question.smoother;
-  request.partial = question.partial;
-  request.any_angle = question.any_angle;
-  request.from_blocked = question.from_blocked;
-  request.filter = question.filter;
-  request.max_path_length = question.max_path_length.value_or(request.max_path_length);
-  request.trace = question.trace;
-  if (question.budget) request.budget = Budget(*question.budget);
-  request.time_limit = question.time_limit.value_or(request.time_limit);
-  return request;
+  return OpenedWorld::find(question, path, finder);
 }
 
-Result<Status> LoadedWorld::find(const PathQuestion& question, Path& path, Finder* finder) const {
-  const Result<Request> request = request_for(question);
-  if (!request) return request.error();
-  const auto run = [&](const Request& asked) {
-    return finder != nullptr ? finder->find(asked, path) : navigator_->find(asked, path);
+Result<Status> LoadedWorld::find(const PathQuestion& given, Path& path, Finder* finder) const {
+  const auto end_for = [](const PathEnd& end) {
+    return end.node ? End::node(*end.node) : End::at(end.point);
   };
-  const Status status = run(*request);
-  // Cells answer as a grid's do, by naming the end that is blocked.
-  if (status == Status::no_projection && frame_.of_cells) {
-    const bool start_is_free = has_path(run({request->start, request->start}));
-    path.clear();
-    return start_is_free ? Status::goal_outside : Status::start_outside;
-  }
-  if (frame_.origin != Cell{})
-    for (Vec3& point : path.points) point = frame_.to_file(point);
-  if (!zone_ || !has_path(status)) return status;
-  Vector<Vec3> scratch;
-  const Status written = zone_->write_waypoints(
-      path,
-      {question.waypoint_spacing.value_or(WaypointStyle{}.spacing), question.simplify, question.smoother},
-      scratch);
-  if (written != Status::success) path.nodes.clear();
-  return written == Status::success ? status : written;
-}
-
-void LoadedWorld::bake(Vector<std::uint8_t>& bytes) const {
-  Vector<std::uint8_t> notes;
-  ByteWriter writer(notes);
-  if (frame_ != FileFrame::usual_for(navigator_->world().kind())) frame_.write(writer);
-  navigator_->bake(bytes, notes);
+  Question asked = question(end_for(given.from), end_for(given.to));
+  const std::array<std::pair<std::string_view, std::optional<double>>, 8> values{
+      {{"snap", given.snap},
+       {"partial", given.partial},
+       {"any_angle", given.any_angle},
+       {"from_blocked", given.from_blocked},
+       {"reach", given.reach},
+       {"time_limit", given.time_limit},
+       {"simplify", given.simplify},
+       {"waypoint_spacing", given.waypoint_spacing}}};
+  for (const auto& [name, value] : values)
+    if (value) {
+      const CallOption<Question>& option = *option_named(request_options(), name);
+      if (const Result<> fits = option.check(*value); !fits) return fits.error();
+      option.store(asked, *value);
+    }
+  Request& request = asked.request;
+  request.smoother = given.smoother;
+  request.filter = given.filter;
+  request.trace = given.trace;
+  request.max_path_length = given.max_path_length.value_or(request.max_path_length);
+  if (given.budget) request.budget = Budget(*given.budget);
+  return answer(asked, path, finder);
 }
 
 void LoadedWorld::write_path(JsonWriter& json, Status status, const Path& path,
@@ -207,7 +168,7 @@ void LoadedWorld::write_path(JsonWriter& json, Status status, const Path& path,
       .member("status", describe(status).name)
       .member("cost", has_path(status) ? path.cost : infinity);
   json.open("points", '[');
-  for (const Vec3 point : path.points) json.point(point, three_dimensional_);
+  for (const Vec3 point : path.points) json.point(point, three_dimensional());
   json.close(']').member("expanded", path.expanded).member("length", length_along(path.points));
   json.member("approximate", path.approximate);
   if (graph() != nullptr) {

@@ -2,17 +2,13 @@
 export module cairn.formats:loaded_world;
 
 import cairn.core;
-import cairn.graph;
-import cairn.grid;
-import cairn.mesh;
 import cairn.navigation;
+import cairn.opened;
 import cairn.registry;
 import cairn.search;
 import cairn.smoothing;
 import cairn.std.hosted;
-import cairn.zones;
 import :documents;
-import :frame;
 import :json;
 import :world_options;
 
@@ -24,6 +20,7 @@ struct PathEnd {
   std::optional<NodeId> node = std::nullopt;
 };
 
+/// The earlier form of a `Question`, which gains no more options.
 /// What is left out takes a zone's defaults on a zone, and has no limit elsewhere.
 struct PathQuestion {
   PathEnd from = {};
@@ -45,46 +42,29 @@ struct PathQuestion {
   SearchTrace* trace = nullptr;
 };
 
-class LoadedWorld {
+class LoadedWorld : public OpenedWorld {
 public:
+  using OpenedWorld::OpenedWorld;
+
   /// As `build_world`; a zone's links are then priced by its walls. The document is not needed afterwards.
   static Result<LoadedWorld> open(const Registry& registry, const Document& document,
                                   const WorldOptions& options = {});
 
-  [[nodiscard]] Navigator& navigator() const { return *navigator_; }
-  /// Each is null for another kind of world. A zone is a graph too.
-  [[nodiscard]] WaypointGraph* graph() const;
-  [[nodiscard]] Grid* grid() const;
-  [[nodiscard]] Mesh* mesh() const;
-  [[nodiscard]] const ZoneSurface* zone() const { return zone_ ? &*zone_ : nullptr; }
-  [[nodiscard]] bool positioned() const { return positioned_; }
-  [[nodiscard]] bool three_dimensional() const { return three_dimensional_; }
-  /// `find` takes and gives the file's coordinates, and the navigator the world's.
-  [[nodiscard]] const FileFrame& frame() const { return frame_; }
   /// For a point of the file.
   [[nodiscard]] End end_at(Vec3 point, bool snap = false, std::optional<double> reach = std::nullopt) const;
 
   using Facts = std::vector<std::pair<std::string_view, double>>;
   /// Its size and its number of components. It is the writer's call, as it makes the labels exact.
-  [[nodiscard]] Facts survey() const;
+  [[nodiscard]] Facts measure() const;
+  /// Its earlier name.
+  [[nodiscard]] Facts survey() const { return measure(); }
 
-  /// With a finder it only reads the world. An error means that the question does not suit it.
-  Result<Status> find(const PathQuestion& question, Path& path, Finder* finder = nullptr) const;
-  /// With its frame.
-  void bake(Vector<std::uint8_t>& bytes) const;
+  /// As `OpenedWorld::find`, but a node that does not exist is an error.
+  Result<Status> answer(Question question, Path& path, Finder* finder = nullptr) const;
+  Result<Status> find(const PathQuestion& given, Path& path, Finder* finder = nullptr) const;
   /// One object, which has `notices` if there are any.
   void write_path(JsonWriter& json, Status status, const Path& path,
                   std::span<const std::string> notices = {}) const;
-
-private:
-  [[nodiscard]] Result<Request> request_for(const PathQuestion& question) const;
-  void survey_positions();
-
-  Owned<Navigator> navigator_;
-  std::optional<ZoneSurface> zone_;
-  FileFrame frame_;
-  bool positioned_ = true;
-  bool three_dimensional_ = false;
 };
 
 /// The graph or the grid that a world is at present. Of a mesh it gives only the polygons.

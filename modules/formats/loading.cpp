@@ -5,6 +5,7 @@ import cairn.graph;
 import cairn.grid;
 import cairn.mesh;
 import cairn.navigation;
+import cairn.opened;
 import cairn.registry;
 import cairn.std.hosted;
 
@@ -60,21 +61,19 @@ Result<Owned<Navigator>> build_grid(const Registry& registry, const GridData& da
   return with_search(std::move(*navigator), options);
 }
 
-Result<Owned<Navigator>> build_baked(const Registry& registry, const BakedData& data,
+} // namespace
+
+Result<Owned<Navigator>> build_baked(const Registry& registry, const BakedWorld& baked,
                                      const WorldOptions& options) {
-  const Result<BakedWorld> baked = BakedWorld::open(data.bytes);
-  if (!baked) return baked.error();
-  if (baked->kind() == WorldKind::mesh && options.mesh != MeshSettings{})
+  if (baked.kind() == WorldKind::mesh && options.mesh != MeshSettings{})
     return invalid_argument("a baked mesh keeps its own radius and other settings");
-  if (options.kind && *options.kind != baked->kind()) return wrong_kind(*options.kind);
-  Result<Owned<Navigator>> navigator = baked->load(registry, options.plugins, options.search_options);
-  if (!navigator || baked->kind() != WorldKind::grid) return navigator;
-  Grid& grid = static_cast<GridNavigator&>(**navigator).grid();
-  if (const Result<> ruled = grid.set_rules(options.rules_over(grid.rules())); !ruled) return ruled.error();
+  if (options.kind && *options.kind != baked.kind()) return wrong_kind(*options.kind);
+  Result<Owned<Navigator>> navigator = baked.load(registry, options.plugins, options.search_options);
+  if (Grid* grid = navigator ? OpenedWorld(**navigator).grid() : nullptr)
+    if (const Result<> ruled = grid->set_rules(options.rules_over(grid->rules())); !ruled)
+      return ruled.error();
   return navigator;
 }
-
-} // namespace
 
 Result<Owned<Navigator>> build_world(const Registry& registry, const Document& document,
                                      const WorldOptions& options) {
@@ -93,7 +92,10 @@ Result<Owned<Navigator>> build_world(const Registry& registry, const Document& d
     return Owned<Navigator>(std::move(*navigator));
   }
   if (const auto* grid = std::get_if<GridData>(&document)) return build_grid(registry, *grid, options);
-  if (const auto* baked = std::get_if<BakedData>(&document)) return build_baked(registry, *baked, options);
+  if (const auto* data = std::get_if<BakedData>(&document)) {
+    const Result<BakedWorld> baked = BakedWorld::open(data->bytes);
+    return baked ? build_baked(registry, *baked, options) : baked.error();
+  }
   if (options.kind && *options.kind != WorldKind::graph) return wrong_kind(*options.kind);
   return build_graph(registry, std::get<GraphData>(document), options);
 }

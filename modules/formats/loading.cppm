@@ -21,3 +21,10 @@ Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document
 GraphData graph_of_cells(const Grid& grid);
 
 } // namespace cairn
+
+namespace cairn {
+
+Result<Owned<Navigator>> build_baked(const Registry& registry, const BakedWorld& baked,
+                                     const WorldOptions& options);
+
+} // namespace cairn

@@ -2,8 +2,8 @@ export module cairn.formats:mesh_data;
 
 import cairn.core;
 import cairn.mesh;
+import cairn.opened;
 import cairn.std.hosted;
-import :frame;
 
 export namespace cairn {
 

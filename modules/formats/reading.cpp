@@ -60,6 +60,8 @@ Result<Document> read_document(const Registry& registry, const SourceFile& file,
                                const WorldOptions& options) try {
   const Result<Owned<Format>> format = format_of(registry, file);
   if (!format) return format.error();
+  if (!options.refusal_without_layers.empty() && !(*format)->holds_layers())
+    file.fail(0, options.refusal_without_layers);
   const SourceFile source = file.for_reader(options.plugins.host, options.max_world_memory);
   Document document = (*format)->read(source, options);
   source.require_memory(memory_to_open(document, options), "its world");

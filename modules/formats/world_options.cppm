@@ -57,6 +57,8 @@ struct WorldOptions {
   std::vector<TileLayerFacts>* layers_found = nullptr;
   /// `build_mesh` adds the id of each of the obstacles' `shapes` to it, in order.
   std::vector<ShapeId>* obstacle_ids = nullptr;
+  /// Unless it is empty, `read_document` refuses a file that is no tile map, with this cause.
+  std::string_view refusal_without_layers = {};
 
   [[nodiscard]] GridRules rules_over(const GridRules& own) const {
     return {diagonal.value_or(own.diagonal), diagonal_cost.value_or(own.diagonal_cost)};

@@ -20,7 +20,7 @@ double ZoneSurface::cost_between(const Site& a, const Site& b) {
   return distance(a.position, b.position) * ((a.rate + b.rate) / 2);
 }
 
-/// Whether the cost is the distance, or what the last survey made of it.
+/// Whether the cost is the distance, or what the last pricing made of it.
 bool ZoneSurface::is_by_distance(NodeId from, const Arc& arc) const {
   return arc.follows_distance || (std::max(from, arc.target) < sites_.size() &&
                                   arc.cost == cost_between(sites_[from], sites_[arc.target]) &&
@@ -109,7 +109,7 @@ Result<> check_walls(const WallAvoidance& walls) {
   return {};
 }
 
-Result<> ZoneSurface::survey(WaypointGraph& graph, const WallAvoidance& walls) {
+Result<> ZoneSurface::price_walls(WaypointGraph& graph, const WallAvoidance& walls) {
   if (Result<> verdict = check_walls(walls); !verdict) return verdict;
   spacing_ = measure_spacing(graph);
   Vector<Site> sites = find_neighbours(graph);
@@ -138,7 +138,7 @@ Result<> ZoneSurface::survey(WaypointGraph& graph, const WallAvoidance& walls) {
 }
 
 Request ZoneSurface::request(Vec3 from, Vec3 to, std::optional<double> reach) const {
-  const double allowed = reach.value_or(std::max(default_reach, spacing_));
+  const double allowed = reach.value_or(usual_reach());
   Request request{End::near_node(from, allowed), End::near_node(to, allowed)};
   request.budget = Budget(default_budget);
   request.time_limit = default_seconds;

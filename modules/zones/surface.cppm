@@ -44,18 +44,22 @@ public:
 
   /// The writer's call, to be made again after edits. It finds the walls and prices the edges near them;
   /// an edge that was given a cost of its own keeps it.
-  Result<> survey(WaypointGraph& graph, const WallAvoidance& walls = {});
-  /// False until the first survey, and after an edit.
+  Result<> price_walls(WaypointGraph& graph, const WallAvoidance& walls = {});
+  /// Its earlier name.
+  Result<> survey(WaypointGraph& graph, const WallAvoidance& walls = {}) { return price_walls(graph, walls); }
+  /// False until the walls are priced, and after an edit.
   [[nodiscard]] bool describes(const GraphWorld& graph) const { return version_ == graph.version(); }
 
   /// Between neighbours, seen from above; 0 if no edge runs along an axis.
   [[nodiscard]] double node_spacing() const { return spacing_; }
 
-  /// Between the nearest nodes, with the default limits. Without a reach, they may be `default_reach` or
-  /// the spacing of the nodes away, whichever is more.
+  /// How far an end may be from its node, unless a request says.
+  [[nodiscard]] double usual_reach() const { return std::max(default_reach, spacing_); }
+
+  /// Between the nearest nodes, with the default limits.
   [[nodiscard]] Request request(Vec3 from, Vec3 to, std::optional<double> reach = std::nullopt) const;
 
-  /// Replaces the points of a path, found on the graph as it was surveyed, with waypoints. Its nodes and its
+  /// Replaces the points of a path, found on the graph as it was priced, with waypoints. Its nodes and its
   /// cost stay. Gives `success`, `invalid_argument`, or `path_too_long` above `max_waypoints`.
   Status write_waypoints(Path& path, const WaypointStyle& style, Vector<Vec3>& scratch) const;
 

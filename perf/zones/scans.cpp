@@ -48,7 +48,7 @@ void compare_with_recast(const std::string& name) {
                     [&] {
                       const Owned<WaypointNavigator> navigator = must(WaypointNavigator::create(registry));
                       must(scan->add_to(navigator->graph()));
-                      must(ZoneSurface().survey(navigator->graph()));
+                      must(ZoneSurface().price_walls(navigator->graph()));
                     }});
   row(name, scan->nodes().size(), scan->rays_cast(), 1e3 * seconds[0], 1e3 * seconds[1],
       seconds[1] / seconds[0], 1e3 * seconds[2]);

@@ -202,7 +202,7 @@ struct TestZone {
 
   explicit TestZone(const ZoneScan& scan) {
     must(scan.add_to(graph));
-    must(surface.survey(graph));
+    must(surface.price_walls(graph));
   }
 
   Status find(Vec3 from, Vec3 to, const WaypointStyle& style = {}) {

@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(every_graph_plugin_finds_the_optimum_of_the_wall_costs) {
         const WallAvoidance walls =
             random.chance(0.3) ? WallAvoidance{} : WallAvoidance{random.between(1, 6), random.between(0, 3)};
         must(hills.zone.navigator->use(interface_name, plugin.name));
-        must(hills.zone.surface.survey(hills.zone.graph, walls));
+        must(hills.zone.surface.price_walls(hills.zone.graph, walls));
         hills.zone.navigator->prepare();
         const NodeId start = random.below(hills.nodes.size());
         const std::vector<double> costs = hills.costs_from(start, walls);
@@ -146,7 +146,7 @@ BOOST_AUTO_TEST_CASE(waypoints_stay_on_the_surface_and_keep_their_spacing) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     Random random(seed);
     Hills hills(random, seed % 2 == 0 ? 0 : 0.6);
-    must(hills.zone.surface.survey(hills.zone.graph, {seed < 4 ? 1.0 : 2.0}));
+    must(hills.zone.surface.price_walls(hills.zone.graph, {seed < 4 ? 1.0 : 2.0}));
     for (int query = 0; query < 25; ++query) {
       const Vec3 from = hills.any_place(random);
       const Vec3 to = hills.any_place(random);
@@ -175,7 +175,7 @@ BOOST_AUTO_TEST_CASE(a_path_keeps_away_from_walls_and_is_straight_in_the_open) {
   BOOST_TEST(zone.path.points.size() == 2U);
   BOOST_REQUIRE(zone.find({0.5, 0.5}, {39.5, 0.5}) == Status::success && zone.path.points.size() > 20);
   for (const Vec3 point : zone.path.points) BOOST_TEST((point.y >= 2.5 || std::abs(point.x - 20) > 15));
-  must(zone.surface.survey(zone.graph, {.penalty = 1}));
+  must(zone.surface.price_walls(zone.graph, {.penalty = 1}));
   zone.find({0.5, 0.5}, {39.5, 0.5});
   BOOST_TEST(zone.path.cost == 39);
   BOOST_TEST(zone.path.points.size() == 79U);
@@ -185,7 +185,7 @@ BOOST_AUTO_TEST_CASE(a_link_with_its_own_cost_keeps_it) {
   TestZone zone = hall(4, 4);
   must(zone.graph.set_edge_cost({0, 1, true, 0.25}));
   BOOST_TEST(!zone.surface.describes(zone.graph));
-  must(zone.surface.survey(zone.graph, {3, 5}));
+  must(zone.surface.price_walls(zone.graph, {3, 5}));
   BOOST_TEST(zone.surface.describes(zone.graph));
   BOOST_TEST(cheapest_cost(zone.graph.arcs_from(0), 1) == 0.25);
   BOOST_TEST(cheapest_cost(zone.graph.arcs_from(1), 2) == 3);
@@ -198,7 +198,7 @@ BOOST_AUTO_TEST_CASE(ends_snap_to_the_right_storey_and_a_smoothed_path_still_tak
       if (const NodeId node = must(zone.graph.add_node({1.0 * x, 0, z})); x > 0)
         must(zone.graph.add_edge({node - 1, node}));
   must(zone.graph.add_edge({10, 21}));
-  must(zone.surface.survey(zone.graph, {.penalty = 1}));
+  must(zone.surface.price_walls(zone.graph, {.penalty = 1}));
   BOOST_TEST((zone.find({0, 0, 3.1}, {0, 0, 0.1}) == Status::success));
   BOOST_TEST(zone.path.cost == 23);
   BOOST_TEST(close(length_along(zone.path.points), 23));
@@ -225,8 +225,8 @@ BOOST_AUTO_TEST_CASE(each_limit_has_its_own_status) {
   BOOST_TEST(zone.path.points.empty());
   BOOST_TEST((zone.find(from, to, {-1}) == Status::invalid_argument));
   BOOST_TEST((zone.find(from, from) == Status::success && zone.path.points.size() == 1));
-  BOOST_TEST(!zone.surface.survey(zone.graph, {0.5, 1}));
-  BOOST_TEST(!zone.surface.survey(zone.graph, {2, std::nan("")}));
+  BOOST_TEST(!zone.surface.price_walls(zone.graph, {0.5, 1}));
+  BOOST_TEST(!zone.surface.price_walls(zone.graph, {2, std::nan("")}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

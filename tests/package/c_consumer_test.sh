@@ -23,5 +23,11 @@ read -ra flags < <(stock PKG_CONFIG_PATH="$libraries/pkgconfig" pkg-config --cfl
 stock cc -static first_path.c "${flags[@]}" -o static
 says "$found" stock ./static
 
+# The file readers come with the library, however it is linked.
+stock cc -static "$CAIRN_SOURCE/tests/adapters/c_open_test.c" "${flags[@]}" -o static_open
+stock ./static_open "$CAIRN_SOURCE/tests/samples"
+stock cc "$CAIRN_SOURCE/tests/adapters/c_open_test.c" -I cairn/include -L "$libraries" -lcairn -o shared_open
+stock LD_LIBRARY_PATH="$libraries" ./shared_open "$CAIRN_SOURCE/tests/samples"
+
 if stock cmake -B build -S . -DCOMPONENTS=modules 2>refusal; then fail "a C project was given the modules"; fi
 says "'modules' is not available" cat refusal

@@ -25,12 +25,15 @@ extern "C" {
 #include "cairn/grid.h"
 #include "cairn/many.h"
 #include "cairn/mesh.h"
+#include "cairn/open.h"
 #include "cairn/survey.h"
 #include "cairn/zones.h"
 
 #include "cairn/beliefs.h"
 
 #include "cairn/crowd.h"
+
+#include "cairn/options.h"
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

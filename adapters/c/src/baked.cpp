@@ -5,10 +5,10 @@ using namespace cairn::c;
 
 cairn_status cairn_bake(cairn_world* world, const uint8_t** bytes, size_t* size) {
   if (world == nullptr || bytes == nullptr || size == nullptr) return refuse_null(world);
-  world->baked.clear();
-  world->navigator->bake(world->baked);
-  *bytes = world->baked.data();
-  *size = world->baked.size();
+  world->results.baked.clear();
+  world->opened.bake(world->results.baked);
+  *bytes = world->results.baked.data();
+  *size = world->results.baked.size();
   return CAIRN_SUCCESS;
 }
 

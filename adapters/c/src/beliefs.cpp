@@ -9,29 +9,35 @@ class CallbackScanner final : public Scanner {
 public:
   CallbackScanner(const cairn_scanner_callbacks& host, Memory memory) : host_(host), memory_(memory) {}
 
-  [[nodiscard]] Box region(Scene& /*scene*/, const Eye& eye) const override {
+  [[nodiscard]] Box region(Scene& scene, const Eye& eye) const override {
     cairn_vec3 low = to_c(Box().low);
     cairn_vec3 high = to_c(Box().high);
-    host_.region(host_.user, eye_to_c(eye), &low, &high);
-    return {from_c(low), from_c(high)};
+    host_.region(host_.user, eye_to_c(scene, eye), &low, &high);
+    return {frame_of(scene).to_world(from_c(low)), frame_of(scene).to_world(from_c(high))};
   }
 
-  [[nodiscard]] bool is_visible(Scene& /*scene*/, const Eye& eye, const Contour& contour) const override {
+  [[nodiscard]] bool is_visible(Scene& scene, const Eye& eye, const Contour& contour) const override {
     Vector<Vec3> points(memory_); // Its own, since the callback may use this scanner again.
     contour.write_outline(points);
-    return host_.is_visible(host_.user, eye_to_c(eye), {contour.id(), to_c(points), points.size()});
+    for (Vec3& point : points) point = frame_of(scene).to_file(point);
+    return host_.is_visible(host_.user, eye_to_c(scene, eye), {contour.id(), to_c(points), points.size()});
   }
 
   void find_seen(Scene& scene, const Eye& eye, std::span<const Contour> news,
                  Vector<ShapeId>& seen) const override {
     if (host_.find_seen == nullptr) return Scanner::find_seen(scene, eye, news, seen);
     const cairn_shape_id* ids = nullptr;
-    const std::size_t count = host_.find_seen(host_.user, eye_to_c(eye), &ids);
+    const std::size_t count = host_.find_seen(host_.user, eye_to_c(scene, eye), &ids);
     if (ids != nullptr) seen.insert(seen.end(), ids, ids + count);
   }
 
 private:
-  static cairn_eye eye_to_c(const Eye& eye) { return {to_c(eye.position), to_c(eye.heading)}; }
+  static const FileFrame& frame_of(const Scene& scene) {
+    return static_cast<const FramedScene&>(scene).frame;
+  }
+  static cairn_eye eye_to_c(const Scene& scene, const Eye& eye) {
+    return {to_c(frame_of(scene).to_file(eye.position)), to_c(eye.heading)};
+  }
 
   cairn_scanner_callbacks host_;
   Memory memory_;
@@ -40,23 +46,26 @@ private:
 template <class Call>
 cairn_status on_scene(cairn_world* world, Call call) {
   const Hold<cairn_world> held(world);
-  return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](MeshNavigator& navigator) -> Result<> {
-    if (world->belief) return invalid_argument("this call needs the scene's mesh, not a belief");
-    if (!world->scene) world->scene = make<Scene>(world->context.host.memory, navigator);
-    return call(*world->scene);
-  });
+  return on_part(world, &OpenedWorld::mesh_navigator, "a mesh",
+                 [&](MeshNavigator& /*navigator*/) -> Result<> {
+                   if (world->belief() != nullptr)
+                     return invalid_argument("this call needs the scene's mesh, not a belief");
+                   if (!world->knowledge.scene)
+                     world->knowledge.scene = make<FramedScene>(world->context.host.memory, world->opened);
+                   return call(*world->knowledge.scene);
+                 });
 }
 
 template <class Call>
 cairn_status on_belief(cairn_world* world, Call call) {
   if (world == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
-  if (!world->belief) return world->context.refuse("this call needs a belief");
+  if (world->belief() == nullptr) return world->context.refuse("this call needs a belief");
   const Hold<cairn_world> held(world);
   const Result<> alive = check_alive(*world);
-  return world->context.report(alive ? call(*world->belief) : alive);
+  return world->context.report(alive ? call(*world->belief()) : alive);
 }
 
-bool is_belief(const cairn_world* world) { return world != nullptr && world->belief; }
+bool is_belief(const cairn_world* world) { return world != nullptr && world->belief() != nullptr; }
 
 } // namespace
 
@@ -66,11 +75,11 @@ cairn_status cairn_mesh_find_obstacles(cairn_world* world, cairn_vec3 point, dou
   *count = 0;
   return on_scene(world, [&](Scene& scene) -> Result<> {
     if (!(radius >= 0)) return invalid_argument("the radius must not be negative");
-    world->shape_ids.clear();
-    for (const Contour& contour : scene.obstacles_within(from_c(point), radius))
-      world->shape_ids.push_back(contour.id());
-    *ids = world->shape_ids.data();
-    *count = world->shape_ids.size();
+    world->results.shape_ids.clear();
+    for (const Contour& contour : scene.obstacles_within(to_world(*world, point), radius))
+      world->results.shape_ids.push_back(contour.id());
+    *ids = world->results.shape_ids.data();
+    *count = world->results.shape_ids.size();
     return check_position(from_c(point));
   });
 }
@@ -79,16 +88,17 @@ cairn_status cairn_mesh_get_contour(cairn_world* world, cairn_shape_id id, const
                                     size_t* count) {
   if (points == nullptr || count == nullptr) return refuse_null(world);
   *count = 0;
-  return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](const MeshNavigator& navigator) {
+  return on_part(world, &OpenedWorld::mesh_navigator, "a mesh", [&](const MeshNavigator& navigator) {
     std::optional<Contour> contour;
-    if (world->belief)
-      contour = world->belief->remembered(id);
+    if (world->belief() != nullptr)
+      contour = world->belief()->remembered(id);
     else if (const Mesh::Obstacle& obstacle = navigator.world().obstacle(id))
       contour.emplace(*obstacle, navigator.world().lattice());
-    world->points.clear();
-    if (contour) contour->write_outline(world->points);
-    *points = to_c(world->points);
-    *count = world->points.size();
+    world->results.points.clear();
+    if (contour) contour->write_outline(world->results.points);
+    world->opened.to_file(world->results.points);
+    *points = to_c(world->results.points);
+    *count = world->results.points.size();
     return Result<>();
   });
 }
@@ -99,8 +109,8 @@ cairn_status cairn_mesh_hold(cairn_world* world, const cairn_holder_options* opt
   if (options == nullptr) return refuse_null(world);
   const auto hold = [&](auto& owner) {
     Result<> verdict = owner.holder().set_period(options->period);
-    if (verdict) world->listener.options = *options;
-    owner.holder().listen(&world->listener);
+    if (verdict) world->knowledge.listener.options = *options;
+    owner.holder().listen(&world->knowledge.listener);
     return verdict;
   };
   return is_belief(world) ? on_belief(world, hold) : on_scene(world, hold);
@@ -140,11 +150,10 @@ cairn_status cairn_belief_create(cairn_world* scene, const cairn_belief_options*
         Belief::create(truth, {given.informed, given.unseen_closed,
                                given.has_radius ? std::optional(given.radius) : std::nullopt});
     if (!created) return created.error();
-    auto* world = new_handle<cairn_world>(scene->context, nullptr, nullptr);
-    world->navigator = &(*created)->navigator();
-    world->believed_world = scene;
-    world->belief = std::move(*created);
-    *belief = world;
+    *belief = new_handle<cairn_world>(scene->context, nullptr,
+                                      OpenedWorld((*created)->navigator(), scene->opened.traits()));
+    (*belief)->knowledge.truth = scene;
+    (*belief)->knowledge.belief = std::move(*created);
     return {};
   });
 }
@@ -161,10 +170,10 @@ cairn_status cairn_belief_look(cairn_world* belief, cairn_scanner* scanner, cair
   if (scanner == nullptr) return refuse_null(belief);
   const Hold<cairn_scanner> held(scanner);
   return on_belief(belief, [&](Belief& own) {
-    return own.look(*scanner->scanner, {from_c(eye.position), from_c(eye.heading)});
+    return own.look(*scanner->scanner, {to_world(*belief, eye.position), from_c(eye.heading)});
   });
 }
 
 bool cairn_belief_knows(const cairn_world* belief, cairn_shape_id id) {
-  return is_belief(belief) && belief->belief->knows(id);
+  return is_belief(belief) && belief->belief()->knows(id);
 }

@@ -15,7 +15,7 @@ struct cairn_crowd {
   Hold<cairn_world> world;
   /// By the low half of an agent's id, which is its slot.
   Vector<Member> members{context.host.memory};
-  Crowd crowd{*world->navigator, context.crowds_made++};
+  Crowd crowd{world->navigator(), context.crowds_made++};
   Vector<Vec3> points{context.host.memory};
   std::size_t holders = 1;
 };
@@ -26,22 +26,8 @@ template <class Call>
 cairn_status on_crowd(cairn_crowd* crowd, Call call) {
   if (crowd == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
   const Hold<cairn_crowd> held(crowd);
-  const Result<> alive = check_alive(*crowd->world.get());
+  const Result<> alive = check_alive(*crowd->world);
   return crowd->context.report(alive ? call(crowd->crowd) : alive);
-}
-
-Result<AgentOptions> agent_options_from_c(const cairn_agent_options& options) {
-  const Result<Filter> filter = from_c(options.filter);
-  if (!filter) return filter.error();
-  if (options.belief != nullptr && !options.belief->belief)
-    return invalid_argument("that world is no belief");
-  return AgentOptions{options.speed,
-                      options.stop_distance,
-                      options.smoother != nullptr ? options.smoother->smoother.get() : nullptr,
-                      options.any_angle,
-                      *filter,
-                      options.belief != nullptr ? options.belief->belief.get() : nullptr,
-                      options.scanner != nullptr ? options.scanner->scanner.get() : nullptr};
 }
 
 void keep_options(cairn_crowd& crowd, cairn_agent agent, const cairn_agent_options& options) {
@@ -60,6 +46,7 @@ cairn_status give_line(cairn_crowd* crowd, Result<> (Crowd::*write)(AgentId, Vec
   *count = 0;
   return on_crowd(crowd, [&](const Crowd& own) {
     Result<> written = (own.*write)(agent, crowd->points);
+    crowd->world->opened.to_file(crowd->points);
     *points = to_c(crowd->points);
     *count = crowd->points.size();
     return written;
@@ -80,20 +67,15 @@ cairn_status cairn_crowd_set_budget(cairn_crowd* crowd, uint64_t budget) {
   return on_crowd(crowd, [&](Crowd& own) { return own.set_budget(Budget(budget)); });
 }
 
-cairn_agent_options cairn_agent_defaults() {
-  const AgentOptions options;
-  return {options.speed, options.stop_distance, nullptr, options.any_angle, cairn_filter_defaults(), nullptr,
-          nullptr};
-}
-
 cairn_status cairn_crowd_add(cairn_crowd* crowd, cairn_vec3 position, const cairn_agent_options* options,
                              cairn_agent* agent) {
   if (agent == nullptr) return refuse_null(crowd);
   *agent = 0;
   const cairn_agent_options given = options != nullptr ? *options : cairn_agent_defaults();
   return on_crowd(crowd, [&](Crowd& own) -> Result<> {
-    const Result<AgentOptions> converted = agent_options_from_c(given);
-    const Result<AgentId> added = converted ? own.add(from_c(position), *converted) : converted.error();
+    const Result<AgentOptions> converted = from_c(given);
+    const Result<AgentId> added =
+        converted ? own.add(to_world(*crowd->world, position), *converted) : converted.error();
     if (!added) return added.error();
     keep_options(*crowd, *agent = *added, given);
     return {};
@@ -121,7 +103,7 @@ cairn_status cairn_crowd_configure(cairn_crowd* crowd, cairn_agent agent,
                                    const cairn_agent_options* options) {
   if (options == nullptr) return refuse_null(crowd);
   return on_crowd(crowd, [&](Crowd& own) {
-    const Result<AgentOptions> converted = agent_options_from_c(*options);
+    const Result<AgentOptions> converted = from_c(*options);
     Result<> configured = converted ? own.configure(agent, *converted) : converted.error();
     if (configured) keep_options(*crowd, agent, *options);
     return configured;
@@ -129,7 +111,7 @@ cairn_status cairn_crowd_configure(cairn_crowd* crowd, cairn_agent agent,
 }
 
 cairn_status cairn_crowd_place(cairn_crowd* crowd, cairn_agent agent, cairn_vec3 position) {
-  return on_crowd(crowd, [&](Crowd& own) { return own.place(agent, from_c(position)); });
+  return on_crowd(crowd, [&](Crowd& own) { return own.place(agent, to_world(*crowd->world, position)); });
 }
 
 cairn_status cairn_crowd_face(cairn_crowd* crowd, cairn_agent agent, cairn_vec3 heading) {
@@ -144,8 +126,8 @@ cairn_status cairn_crowd_set_goal(cairn_crowd* crowd, cairn_agent agent, cairn_g
   return on_crowd(crowd, [&](Crowd& own) -> Result<> {
     if (goal.kind < 0 || goal.kind > static_cast<std::int32_t>(Goal::Kind::agent))
       return invalid_argument("the goal is of an unknown kind");
-    return own.set_goal(
-        agent, {static_cast<Goal::Kind>(goal.kind), from_c(goal.point), goal.id, goal.snap, goal.keep});
+    return own.set_goal(agent, {static_cast<Goal::Kind>(goal.kind), to_world(*crowd->world, goal.point),
+                                goal.id, goal.snap, goal.keep});
   });
 }
 
@@ -173,7 +155,7 @@ cairn_status cairn_crowd_get_info(cairn_crowd* crowd, cairn_agent agent, cairn_a
     if (!found) return found.error();
     *info = {static_cast<std::int32_t>(found->state),
              to_c(agent_state_names[static_cast<std::size_t>(found->state)]),
-             to_c(found->position),
+             to_file(*crowd->world, found->position),
              to_c(found->heading),
              found->distance_left,
              found->travelled};

@@ -57,14 +57,12 @@ Edge edge_from_c(const cairn_edge& edge) {
 
 template <class Call>
 cairn_status on_waypoints(cairn_world* world, Call call) {
-  return on_world(world, &cairn_world::waypoints, "a graph made by cairn_graph_create",
-                  [&](WaypointNavigator& navigator) { return call(navigator.graph()); });
+  return on_part(world, &OpenedWorld::graph, "a graph made by cairn_graph_create", call);
 }
 
 template <class Call>
 cairn_status on_borrowed(cairn_world* world, Call call) {
-  return on_world(world, &cairn_world::borrowed, "a graph made by cairn_graph_borrow",
-                  [&](BorrowedNavigator& navigator) { return call(navigator.graph()); });
+  return on_part(world, &OpenedWorld::borrowed_graph, "a graph made by cairn_graph_borrow", call);
 }
 
 } // namespace
@@ -89,14 +87,15 @@ cairn_status cairn_graph_create(cairn_context* context, const cairn_graph_option
 cairn_status cairn_graph_add_node(cairn_world* world, cairn_vec3 position, cairn_node* node) {
   if (node != nullptr) *node = no_node;
   return on_waypoints(world, [&](WaypointGraph& graph) {
-    Result<NodeId> added = graph.add_node(from_c(position));
+    Result<NodeId> added = graph.add_node(to_world(*world, position));
     if (added && node != nullptr) *node = *added;
     return added;
   });
 }
 
 cairn_status cairn_graph_move_node(cairn_world* world, cairn_node node, cairn_vec3 position) {
-  return on_waypoints(world, [&](WaypointGraph& graph) { return graph.move_node(node, from_c(position)); });
+  return on_waypoints(
+      world, [&](WaypointGraph& graph) { return graph.move_node(node, to_world(*world, position)); });
 }
 
 cairn_status cairn_graph_remove_node(cairn_world* world, cairn_node node) {
@@ -104,16 +103,18 @@ cairn_status cairn_graph_remove_node(cairn_world* world, cairn_node node) {
 }
 
 bool cairn_graph_contains(const cairn_world* world, cairn_node node) {
-  return world != nullptr && world->graph != nullptr && world->graph->world().contains(node);
+  return world != nullptr && world->opened.graph_navigator() != nullptr &&
+         world->opened.graph_navigator()->world().contains(node);
 }
 
 cairn_status cairn_graph_get_node_position(cairn_world* world, cairn_node node, cairn_vec3* position) {
   if (position == nullptr) return refuse_null(world);
-  return on_world(world, &cairn_world::graph, "a graph", [&](const GraphNavigator& navigator) -> Result<> {
-    if (!navigator.world().contains(node)) return unknown_node(node);
-    *position = to_c(navigator.world().graph().position(node));
-    return {};
-  });
+  return on_part(world, &OpenedWorld::graph_navigator, "a graph",
+                 [&](const GraphNavigator& navigator) -> Result<> {
+                   if (!navigator.world().contains(node)) return unknown_node(node);
+                   *position = to_file(*world, navigator.world().graph().position(node));
+                   return {};
+                 });
 }
 
 cairn_edge cairn_edge_defaults(cairn_node from, cairn_node to) { return {from, to, true, false, 0, 0}; }
@@ -139,37 +140,38 @@ cairn_status cairn_graph_get_node_edges(cairn_world* world, cairn_node node, boo
   if (edges == nullptr || count == nullptr) return refuse_null(world);
   *count = 0;
   return on_waypoints(world, [&](WaypointGraph& graph) {
-    Result<> listed = graph.list_edges(node, incoming, world->edges);
-    world->listed_edges.clear();
-    for (const Edge& edge : world->edges)
-      world->listed_edges.push_back(
+    Result<> listed = graph.list_edges(node, incoming, world->results.edges);
+    world->results.listed_edges.clear();
+    for (const Edge& edge : world->results.edges)
+      world->results.listed_edges.push_back(
           {edge.from, edge.to, edge.two_way, true, edge.cost.value_or(0), edge.tags});
-    *edges = world->listed_edges.data();
-    *count = world->listed_edges.size();
+    *edges = world->results.listed_edges.data();
+    *count = world->results.listed_edges.size();
     return listed;
   });
 }
 
 cairn_status cairn_graph_get_info(cairn_world* world, cairn_graph_info* info) {
   if (info == nullptr) return refuse_null(world);
-  return on_world(world, &cairn_world::graph, "a graph", [&](const GraphNavigator& navigator) {
+  return on_part(world, &OpenedWorld::graph_navigator, "a graph", [&](const GraphNavigator& navigator) {
     *info = {navigator.world().node_count(), navigator.world().arc_count()};
     return Result<>();
   });
 }
 
 bool cairn_graph_has_index(const cairn_world* world) {
-  return world != nullptr && world->graph != nullptr &&
-         world->graph->spatial_index(Subject::edges) != nullptr;
+  return world != nullptr && world->opened.graph_navigator() != nullptr &&
+         world->opened.graph_navigator()->spatial_index(Subject::edges) != nullptr;
 }
 
 cairn_status cairn_graph_get_spatial_stats(cairn_world* world, cairn_spatial_stats* stats) {
   if (stats == nullptr) return refuse_null(world);
-  return on_world(world, &cairn_world::graph, "a graph", [&](const GraphNavigator& navigator) {
+  return on_part(world, &OpenedWorld::graph_navigator, "a graph", [&](const GraphNavigator& navigator) {
     const SpatialIndex* index = navigator.spatial_index(Subject::edges);
     const SpatialStats found = index != nullptr ? index->stats() : SpatialStats{};
-    *stats = {index != nullptr, found.links, to_c(found.origin), found.cell_size,
-              found.columns,    found.rows,  found.cell_entries, found.fullest_cell};
+    *stats = {index != nullptr,   found.links,       to_file(*world, found.origin),
+              found.cell_size,    found.columns,     found.rows,
+              found.cell_entries, found.fullest_cell};
     return Result<>();
   });
 }
@@ -184,9 +186,7 @@ cairn_status cairn_graph_borrow(cairn_context* context, const cairn_graph_callba
   Result<Owned<BorrowedNavigator>> created =
       BorrowedNavigator::create(context->registry, *graph, graph_options_from_c(options, *context));
   if (!created) return context->report(created);
-  BorrowedNavigator* navigator = created->get();
-  *world =
-      new_handle<cairn_world>(*context, std::move(graph), std::move(*created), navigator, nullptr, navigator);
+  *world = new_handle<cairn_world>(*context, std::move(graph), OpenedWorld(std::move(*created)));
   return CAIRN_SUCCESS;
 }
 

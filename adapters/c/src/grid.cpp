@@ -9,11 +9,32 @@ namespace {
 
 template <class Call>
 cairn_status on_grid(cairn_world* world, Call call) {
-  return on_kind<GridNavigator>(world, WorldKind::grid,
-                                [&](GridNavigator& navigator) { return call(navigator.grid()); });
+  return on_part(world, &OpenedWorld::grid, "a grid", call);
 }
 
-CellRect area_from_c(cairn_cell_rect area) { return {area.x, area.y, area.width, area.height}; }
+/// One that lies too far off to be counted from the origin stays outside every grid.
+Cell cell_in(const cairn_world& world, std::int32_t x, std::int32_t y) {
+  const Cell origin = world.opened.frame().origin;
+  constexpr int distant = 2 * max_cell_coordinate;
+  return origin == Cell{} ? Cell{x, y}
+                          : Cell{std::clamp(x, -distant, distant), std::clamp(y, -distant, distant)} - origin;
+}
+
+/// Runs `edit(grid, area)`.
+template <class Edit>
+cairn_status edit_area(cairn_world* world, cairn_cell_rect area, Edit edit) {
+  return on_grid(world, [&](Grid& grid) -> Result<> {
+    const Cell low = cell_in(*world, area.x, area.y);
+    const Cell origin = world->opened.frame().origin;
+    // The grid's own refusal would count from its corner.
+    if (origin != Cell{} &&
+        !(grid.contains(low) && area.width <= grid.width() - low.x && area.height <= grid.height() - low.y))
+      return invalid_argument("the area must lie inside the grid, which has " + std::to_string(grid.width()) +
+                              " by " + std::to_string(grid.height()) + " cells from (" +
+                              std::to_string(origin.x) + ", " + std::to_string(origin.y) + ")");
+    return edit(grid, CellRect{low.x, low.y, area.width, area.height});
+  });
+}
 
 GridRules rules_from_c(cairn_grid_rules rules) {
   return {
@@ -51,21 +72,22 @@ cairn_status cairn_grid_create(cairn_context* context, const cairn_grid_options*
 }
 
 cairn_status cairn_grid_set_blocked(cairn_world* world, cairn_cell_rect area, bool blocked) {
-  return on_grid(world, [&](Grid& grid) { return grid.set_blocked(area_from_c(area), blocked); });
+  return edit_area(world, area, [&](Grid& grid, CellRect cells) { return grid.set_blocked(cells, blocked); });
 }
 
 cairn_status cairn_grid_set_cells(cairn_world* world, cairn_cell_rect area, const uint8_t* blocked,
                                   size_t count) {
   if (blocked == nullptr) return refuse_null(world);
-  return on_grid(world, [&](Grid& grid) { return grid.set_cells(area_from_c(area), {blocked, count}); });
+  return edit_area(world, area,
+                   [&](Grid& grid, CellRect cells) { return grid.set_cells(cells, {blocked, count}); });
 }
 
 cairn_status cairn_grid_set_cost(cairn_world* world, cairn_cell_rect area, double cost) {
-  return on_grid(world, [&](Grid& grid) { return grid.set_cost(area_from_c(area), cost); });
+  return edit_area(world, area, [&](Grid& grid, CellRect cells) { return grid.set_cost(cells, cost); });
 }
 
 cairn_status cairn_grid_set_tags(cairn_world* world, cairn_cell_rect area, cairn_tags tags) {
-  return on_grid(world, [&](Grid& grid) { return grid.set_tags(area_from_c(area), tags); });
+  return edit_area(world, area, [&](Grid& grid, CellRect cells) { return grid.set_tags(cells, tags); });
 }
 
 cairn_status cairn_grid_set_rules(cairn_world* world, cairn_grid_rules rules) {
@@ -82,8 +104,9 @@ cairn_status cairn_grid_get_info(cairn_world* world, cairn_grid_info* info) {
 
 cairn_status cairn_grid_get_cell(cairn_world* world, int32_t x, int32_t y, bool* blocked, double* cost) {
   return on_grid(world, [&](const Grid& grid) {
-    if (blocked != nullptr) *blocked = !grid.is_free({x, y});
-    if (cost != nullptr) *cost = grid.contains({x, y}) ? grid.cost_of(grid.node_of({x, y})) : 1;
+    const Cell cell = cell_in(*world, x, y);
+    if (blocked != nullptr) *blocked = !grid.is_free(cell);
+    if (cost != nullptr) *cost = grid.contains(cell) ? grid.cost_of(grid.node_of(cell)) : 1;
     return Result<>();
   });
 }
@@ -91,7 +114,8 @@ cairn_status cairn_grid_get_cell(cairn_world* world, int32_t x, int32_t y, bool*
 cairn_status cairn_grid_get_tags(cairn_world* world, int32_t x, int32_t y, cairn_tags* tags) {
   if (tags == nullptr) return refuse_null(world);
   return on_grid(world, [&](const Grid& grid) {
-    *tags = grid.contains({x, y}) ? grid.tags_of(grid.node_of({x, y})) : Tags{0};
+    const Cell cell = cell_in(*world, x, y);
+    *tags = grid.contains(cell) ? grid.tags_of(grid.node_of(cell)) : Tags{0};
     return Result<>();
   });
 }

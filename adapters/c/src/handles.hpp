@@ -49,6 +49,7 @@ public:
 
   [[nodiscard]] Handle* get() const { return handle_; }
   Handle* operator->() const { return handle_; }
+  Handle& operator*() const { return *handle_; }
 
 private:
   Handle* handle_;
@@ -108,42 +109,68 @@ struct cairn_scanner {
   std::size_t holders = 1;
 };
 
-struct cairn_world {
-  cairn_context& context;
-  cairn::Owned<cairn::Graph> host_graph;
-  /// Null for a belief, which owns its navigator.
-  cairn::Owned<cairn::Navigator> own_navigator;
-  /// A graph's navigator again, as those classes that it is.
-  cairn::GraphNavigator* graph = nullptr;
-  cairn::WaypointNavigator* waypoints = nullptr;
-  cairn::BorrowedNavigator* borrowed = nullptr;
-  cairn::Navigator* navigator = own_navigator.get();
-  /// Made when a mesh is first used as one.
-  cairn::Owned<cairn::Scene> scene = nullptr;
-  cairn::c::Hold<cairn_world> believed_world = nullptr;
-  cairn::Owned<cairn::Belief> belief = nullptr;
-  cairn::c::CallbackListener listener = {};
-  /// Each is made when it is first needed.
-  cairn::Owned<cairn::Surveyor> surveyor = nullptr;
-  cairn::Owned<cairn::Batch> batch = nullptr;
-  cairn::Owned<cairn::Threads> pool = nullptr;
-  cairn::Vector<cairn::End> goals{context.host.memory};
-  cairn::Vector<cairn_reached> reached{context.host.memory};
-  cairn::Vector<cairn::Request> requests{context.host.memory};
-  std::size_t holders = 1;
-  bool destroyed = false;
-  cairn::Vector<cairn::Vec3> points{context.host.memory};
-  cairn::Vector<cairn_shape_id> shape_ids{context.host.memory};
-  cairn::Path path{context.host.memory};
-  cairn::Vector<std::uint8_t> baked{context.host.memory};
-  cairn::Vector<cairn::Edge> edges{context.host.memory};
-  cairn::Vector<cairn_edge> listed_edges{context.host.memory};
+namespace cairn::c {
+
+/// A scanner's callbacks are given only the scene, and speak in the file's coordinates.
+struct FramedScene : Scene {
+  explicit FramedScene(const OpenedWorld& world) : Scene(*world.mesh_navigator()), frame(world.frame()) {}
+
+  FileFrame frame;
 };
 
-struct cairn_finder {
+/// A mesh as the truth that beliefs are of, or as one of those.
+struct Knowledge {
+  /// Made when a mesh is first used as one.
+  Owned<FramedScene> scene = nullptr;
+  Hold<cairn_world> truth = nullptr;
+  /// It owns the world's navigator.
+  Owned<Belief> belief = nullptr;
+  CallbackListener listener = {};
+};
+
+/// For queries about many nodes, and for many queries. Each part is made when it is first needed.
+struct BulkQueries {
+  explicit BulkQueries(Memory memory) : goals(memory), requests(memory), moved_paths(memory) {}
+
+  Owned<Surveyor> surveyor;
+  Owned<Batch> batch;
+  Owned<Threads> pool;
+  Vector<End> goals;
+  Vector<Request> requests;
+  /// The batch's paths in the file's coordinates, where those differ.
+  Vector<Path> moved_paths;
+};
+
+/// What the views that a world's calls return look at.
+struct ViewedResults {
+  explicit ViewedResults(Memory memory)
+      : path(memory), reached(memory), points(memory), shape_ids(memory), baked(memory), edges(memory),
+        listed_edges(memory) {}
+
+  Path path;
+  Vector<cairn_reached> reached;
+  Vector<Vec3> points;
+  Vector<cairn_shape_id> shape_ids;
+  Vector<std::uint8_t> baked;
+  Vector<Edge> edges;
+  Vector<cairn_edge> listed_edges;
+};
+
+} // namespace cairn::c
+
+struct cairn_world {
   cairn_context& context;
-  cairn::Owned<cairn::Finder> finder;
-  cairn::Path path{context.host.memory};
+  /// For a graph that is borrowed.
+  cairn::Owned<cairn::Graph> host_graph;
+  cairn::OpenedWorld opened;
+  cairn::c::Knowledge knowledge = {};
+  cairn::c::BulkQueries bulk{context.host.memory};
+  cairn::c::ViewedResults results{context.host.memory};
+  std::size_t holders = 1;
+  bool destroyed = false;
+
+  [[nodiscard]] cairn::Navigator& navigator() const { return opened.navigator(); }
+  [[nodiscard]] cairn::Belief* belief() const { return knowledge.belief.get(); }
 };
 
 namespace cairn::c {
@@ -162,10 +189,30 @@ inline const char* to_c(std::string_view literal) {
 } // NOLINT
 
 Vector<Option> from_c(const cairn_option* options, std::size_t count, Memory memory);
+/// These two keep the file's coordinates.
 Result<End> from_c(const cairn_end& end);
-Result<Filter> from_c(const cairn_filter& filter);
 Result<Request> from_c(const cairn_request& request);
-cairn_path to_c(const Path& path);
+Result<Filter> from_c(const cairn_filter& filter);
+Result<AgentOptions> from_c(const cairn_agent_options& options);
+
+// The caller speaks in the file's coordinates, and the navigator in the world's.
+
+inline Vec3 to_world(const cairn_world& world, cairn_vec3 point) {
+  return world.opened.frame().to_world(from_c(point));
+}
+inline cairn_vec3 to_file(const cairn_world& world, Vec3 point) {
+  world.opened.to_file({&point, 1});
+  return to_c(point);
+}
+Result<End> to_world(const cairn_world& world, const cairn_end& end);
+Result<Request> to_world(const cairn_world& world, const cairn_request& request);
+cairn_path view_of(const cairn_world& world, const Path& path);
+/// Moves the path, and views it.
+cairn_path to_file(const cairn_world& world, Path& path);
+
+/// The writer's query, whose path the world keeps.
+cairn_status find_in(cairn_world& world, const cairn_request& request,
+                     const std::optional<WaypointStyle>& waypoints, cairn_path& path);
 
 template <class Handle, class... Parts>
 Handle* new_handle(cairn_context& context, Parts&&... parts) {
@@ -199,7 +246,7 @@ cairn_status create_plugin(cairn_context* context, const char* name, const cairn
 /// For what outlives its world.
 inline Result<> check_alive(const cairn_world& world) {
   if (world.destroyed) return invalid_argument("its world has been destroyed");
-  return world.belief ? check_alive(*world.believed_world.get()) : Result<>();
+  return world.belief() != nullptr ? check_alive(*world.knowledge.truth) : Result<>();
 }
 
 /// Sets the last error for a query that failed.
@@ -210,30 +257,19 @@ inline cairn_status report_query(cairn_context& context, Status status) {
 
 /// Gives a navigator that owns its world a handle.
 template <class Kind>
-cairn_status hand_over(cairn_context& context, Result<Owned<Kind>> created, cairn_world** world) {
-  if (!created) return context.report(created);
-  Navigator* navigator = created->get();
-  auto* waypoints =
-      navigator->world().kind() == WorldKind::graph ? static_cast<WaypointNavigator*>(navigator) : nullptr;
-  *world = new_handle<cairn_world>(context, nullptr, std::move(*created), waypoints, waypoints);
-  return CAIRN_SUCCESS;
+cairn_status hand_over(cairn_context& context, Result<Owned<Kind>> created, cairn_world** world,
+                       const std::optional<FileTraits>& traits = std::nullopt) {
+  if (created) *world = new_handle<cairn_world>(context, nullptr, OpenedWorld(std::move(*created), traits));
+  return context.report(created);
 }
 
-/// Runs `call` on a grid's or a mesh's navigator, and refuses any other world.
-template <class Kind, class Call>
-cairn_status on_kind(cairn_world* world, WorldKind kind, Call call) {
+/// Runs `call` on what `part` gives, and refuses a world of another kind.
+template <class Part, class Call>
+cairn_status on_part(cairn_world* world, Part* (OpenedWorld::*part)() const, const char* needed, Call call) {
   if (world == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
-  if (world->navigator->world().kind() != kind)
-    return world->context.refuse("this call needs a " + std::string(kind_name(kind)));
-  return world->context.report(call(static_cast<Kind&>(*world->navigator)));
-}
-
-/// Runs `call` on one class of graph, and refuses any other world.
-template <class Kind, class Call>
-cairn_status on_world(cairn_world* world, Kind* cairn_world::* kind, const char* kind_name, Call call) {
-  if (world == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
-  if (world->*kind == nullptr) return world->context.refuse(std::string("this call needs ") + kind_name);
-  return world->context.report(call(*(world->*kind)));
+  Part* const found = (world->opened.*part)();
+  if (found == nullptr) return world->context.refuse(std::string("this call needs ") + needed);
+  return world->context.report(call(*found));
 }
 
 } // namespace cairn::c

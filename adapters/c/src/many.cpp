@@ -8,7 +8,7 @@ struct cairn_queue {
   Hold<cairn_world> world;
   /// Of the requests since it was last empty.
   Vector<Hold<cairn_smoother>> smoothers{context.host.memory};
-  RequestQueue queue{*world->navigator, context.queues_made++};
+  RequestQueue queue{world->navigator(), context.queues_made++};
   Path path{context.host.memory};
 };
 
@@ -26,9 +26,9 @@ private:
 };
 
 Workers& own_pool(cairn_world& world, std::size_t count) {
-  if (!world.pool || world.pool->count() != Threads(count).count())
-    world.pool = make<Threads>(world.context.host.memory, count);
-  return *world.pool;
+  if (!world.bulk.pool || world.bulk.pool->count() != Threads(count).count())
+    world.bulk.pool = make<Threads>(world.context.host.memory, count);
+  return *world.bulk.pool;
 }
 
 } // namespace
@@ -45,9 +45,9 @@ cairn_status cairn_queue_submit(cairn_queue* queue, const cairn_request* request
                                 cairn_ticket* ticket) {
   if (queue == nullptr || request == nullptr || ticket == nullptr) return refuse_null(queue);
   *ticket = 0;
-  if (const Result<> alive = check_alive(*queue->world.get()); !alive) return queue->context.report(alive);
+  if (const Result<> alive = check_alive(*queue->world); !alive) return queue->context.report(alive);
   if (queue->queue.size() == 0) queue->smoothers.clear();
-  const Result<Request> converted = from_c(*request);
+  const Result<Request> converted = to_world(*queue->world, *request);
   const Result<Ticket> submitted = converted ? queue->queue.submit(*converted, priority) : converted.error();
   if (!submitted) return queue->context.report(submitted);
   *ticket = *submitted;
@@ -63,7 +63,7 @@ bool cairn_queue_cancel(cairn_queue* queue, cairn_ticket ticket) {
 
 cairn_status cairn_queue_update(cairn_queue* queue, uint64_t budget) {
   if (queue == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
-  const Result<> alive = check_alive(*queue->world.get());
+  const Result<> alive = check_alive(*queue->world);
   if (alive) queue->queue.update(Budget(budget));
   return queue->context.report(alive);
 }
@@ -75,7 +75,8 @@ bool cairn_queue_poll(cairn_queue* queue, cairn_answer* answer) {
       queue != nullptr && answer != nullptr ? queue->queue.poll(queue->path) : std::nullopt;
   if (polled)
     *answer = {polled->ticket, static_cast<cairn_status>(polled->status), polled->stale,
-               queue->world->graph != nullptr && !polled->smoothed, to_c(queue->path)};
+               queue->world->opened.graph_navigator() != nullptr && !polled->smoothed,
+               to_file(*queue->world, queue->path)};
   return polled.has_value();
 }
 
@@ -88,26 +89,32 @@ cairn_status cairn_find_batch(cairn_world* world, const cairn_request* requests,
   if (given.run != nullptr && (given.count == 0 || given.count > Threads::max_count))
     return world->context.refuse("there must be from 1 to " + std::to_string(Threads::max_count) +
                                  " workers");
-  world->requests.clear();
+  world->bulk.requests.clear();
   for (const cairn_request& request : std::span(requests, count)) {
-    const Result<Request> converted = from_c(request);
+    const Result<Request> converted = to_world(*world, request);
     if (!converted)
-      return world->context.refuse("request " + std::to_string(world->requests.size()) + ": " +
+      return world->context.refuse("request " + std::to_string(world->bulk.requests.size()) + ": " +
                                    converted.error().message);
-    world->requests.push_back(*converted);
+    world->bulk.requests.push_back(*converted);
   }
-  if (!world->batch) world->batch = make<Batch>(world->context.host.memory, *world->navigator);
+  if (!world->bulk.batch) world->bulk.batch = make<Batch>(world->context.host.memory, world->navigator());
   CallbackWorkers lent(given);
-  world->batch->find_all(world->requests, given.run != nullptr ? lent : own_pool(*world, given.count));
+  world->bulk.batch->find_all(world->bulk.requests,
+                              given.run != nullptr ? lent : own_pool(*world, given.count));
+  world->bulk.moved_paths.clear();
+  if (world->opened.frame().origin != Cell{})
+    for (const Batch::Answer& answer : world->bulk.batch->answers())
+      world->opened.to_file(world->bulk.moved_paths.emplace_back(answer.path));
   return CAIRN_SUCCESS;
 }
 
 cairn_status cairn_batch_answer(cairn_world* world, size_t index, cairn_path* path) {
   if (path != nullptr) *path = {};
   if (world == nullptr || path == nullptr) return refuse_null(world);
-  if (!world->batch || index >= world->batch->answers().size())
+  if (!world->bulk.batch || index >= world->bulk.batch->answers().size())
     return world->context.refuse("the latest batch has no request " + std::to_string(index));
-  const Batch::Answer& answer = world->batch->answers()[index];
-  *path = to_c(answer.path);
+  const Batch::Answer& answer = world->bulk.batch->answers()[index];
+  const Vector<Path>& moved = world->bulk.moved_paths;
+  *path = view_of(*world, moved.empty() ? answer.path : moved[index]);
   return report_query(world->context, answer.status);
 }

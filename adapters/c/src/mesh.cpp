@@ -9,8 +9,7 @@ static_assert(sizeof(cairn_chunk_key) == sizeof(ChunkKey));
 
 template <class Call>
 cairn_status on_mesh(cairn_world* world, Call call) {
-  return on_kind<MeshNavigator>(world, WorldKind::mesh,
-                                [&](MeshNavigator& navigator) { return call(navigator.mesh()); });
+  return on_part(world, &OpenedWorld::mesh, "a mesh", call);
 }
 
 cairn_status refuse_belief(cairn_world& world) {
@@ -19,13 +18,10 @@ cairn_status refuse_belief(cairn_world& world) {
 
 template <class Call>
 cairn_status edit_mesh(cairn_world* world, Call call) {
-  return world != nullptr && world->belief ? refuse_belief(*world) : on_mesh(world, call);
+  return world != nullptr && world->belief() != nullptr ? refuse_belief(*world) : on_mesh(world, call);
 }
 
-const Mesh* mesh_of(const cairn_world* world) {
-  const bool is_mesh = world != nullptr && world->navigator->world().kind() == WorldKind::mesh;
-  return is_mesh ? static_cast<const Mesh*>(&world->navigator->world()) : nullptr;
-}
+const Mesh* mesh_of(const cairn_world* world) { return world != nullptr ? world->opened.mesh() : nullptr; }
 
 /// A null list is an empty one, which the mesh then refuses by name.
 template <class Item>
@@ -33,18 +29,33 @@ std::span<const Item> list_from_c(const Item* items, std::size_t count) {
   return {items, items != nullptr ? count : 0};
 }
 
-std::span<const Vec3> points_from_c(const cairn_vec3* points, std::size_t count) {
-  return list_from_c(reinterpret_cast<const Vec3*>(points), count);
-}
+/// A caller's points in the world's coordinates. They are copied only if those differ.
+class WorldPoints {
+public:
+  WorldPoints(const cairn_world& world, const cairn_vec3* points, std::size_t count)
+      : given_(list_from_c(reinterpret_cast<const Vec3*>(points), count)), moved_(world.context.host.memory) {
+    if (world.opened.frame().origin == Cell{}) return;
+    for (const Vec3 point : given_) moved_.push_back(world.opened.frame().to_world(point));
+  }
 
-Shape shape_from_c(const cairn_shape& shape) {
-  if (shape.kind < 0 || shape.kind > static_cast<std::int32_t>(Shape::Kind::wall)) return {};
-  return {static_cast<Shape::Kind>(shape.kind),
-          points_from_c(shape.points, shape.point_count),
-          list_from_c(shape.ring_sizes, shape.ring_count),
-          from_c(shape.first),
-          from_c(shape.second),
-          shape.size};
+  [[nodiscard]] std::span<const Vec3> view() const { return moved_.empty() ? given_ : moved_; }
+
+private:
+  std::span<const Vec3> given_;
+  Vector<Vec3> moved_;
+};
+
+/// Runs `edit(mesh, shape)`.
+template <class Edit>
+cairn_status edit_with_shape(cairn_world* world, const cairn_shape& shape, Edit edit) {
+  return edit_mesh(world, [&](Mesh& mesh) {
+    if (shape.kind < 0 || shape.kind > static_cast<std::int32_t>(Shape::Kind::wall))
+      return edit(mesh, Shape{});
+    const WorldPoints points(*world, shape.points, shape.point_count);
+    return edit(mesh, Shape{static_cast<Shape::Kind>(shape.kind), points.view(),
+                            list_from_c(shape.ring_sizes, shape.ring_count), to_world(*world, shape.first),
+                            to_world(*world, shape.second), shape.size});
+  });
 }
 
 cairn_shape simple_shape(Shape::Kind kind, cairn_vec3 first, cairn_vec3 second, double size) {
@@ -56,8 +67,8 @@ Result<ShapeId> with_id(Result<ShapeId> added, cairn_shape_id* id) {
   return added;
 }
 
-bool give_point(const std::optional<Vec3>& found, cairn_vec3* point) {
-  if (found && point != nullptr) *point = to_c(*found);
+bool give_point(const cairn_world* world, const std::optional<Vec3>& found, cairn_vec3* point) {
+  if (found && point != nullptr) *point = to_file(*world, *found);
   return found.has_value();
 }
 
@@ -82,11 +93,12 @@ cairn_status cairn_mesh_create(cairn_context* context, const cairn_mesh_options*
 cairn_status cairn_mesh_copy(cairn_world* world, cairn_world** copy) {
   if (copy == nullptr) return refuse_null(world);
   *copy = nullptr;
-  if (world != nullptr && world->belief) return world->context.refuse("a belief cannot be copied");
-  return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](MeshNavigator& navigator) {
+  if (world != nullptr && world->belief() != nullptr)
+    return world->context.refuse("a belief cannot be copied");
+  return on_part(world, &OpenedWorld::mesh_navigator, "a mesh", [&](MeshNavigator& navigator) {
     Result<Owned<MeshNavigator>> copied = navigator.copy(navigator.mesh().settings().radius);
     if (!copied) return Result<>(copied.error());
-    hand_over(world->context, std::move(copied), copy);
+    hand_over(world->context, std::move(copied), copy, world->opened.traits());
     return Result<>();
   });
 }
@@ -106,11 +118,13 @@ cairn_shape cairn_shape_wall(cairn_vec3 from, cairn_vec3 to, double thickness) {
 }
 
 cairn_status cairn_mesh_add_outline(cairn_world* world, cairn_shape shape) {
-  return edit_mesh(world, [&](Mesh& mesh) { return mesh.add_outline(shape_from_c(shape)); });
+  return edit_with_shape(world, shape,
+                         [&](Mesh& mesh, const Shape& placed) { return mesh.add_outline(placed); });
 }
 
 cairn_status cairn_mesh_add_triangles(cairn_world* world, const cairn_vec3* corners, size_t count) {
-  return edit_mesh(world, [&](Mesh& mesh) { return mesh.add_triangles(points_from_c(corners, count)); });
+  return edit_mesh(
+      world, [&](Mesh& mesh) { return mesh.add_triangles(WorldPoints(*world, corners, count).view()); });
 }
 
 cairn_status cairn_mesh_add_cells(cairn_world* world, size_t width, const uint8_t* blocked, size_t count,
@@ -122,7 +136,7 @@ cairn_status cairn_mesh_add_cells(cairn_world* world, size_t width, const uint8_
 cairn_status cairn_mesh_import_polygons(cairn_world* world, const cairn_polygon_list* polygons) {
   if (polygons == nullptr) return refuse_null(world);
   return edit_mesh(world, [&](Mesh& mesh) {
-    return mesh.import_polygons({points_from_c(polygons->vertices, polygons->vertex_count),
+    return mesh.import_polygons({WorldPoints(*world, polygons->vertices, polygons->vertex_count).view(),
                                  list_from_c(polygons->corners, polygons->corner_count),
                                  list_from_c(polygons->sizes, polygons->polygon_count),
                                  list_from_c(polygons->walls, polygons->corner_count)});
@@ -137,7 +151,8 @@ cairn_status cairn_mesh_clear_outlines(cairn_world* world) {
 }
 
 cairn_status cairn_mesh_add_region(cairn_world* world, cairn_vec3 low, cairn_vec3 high) {
-  return edit_mesh(world, [&](Mesh& mesh) { return mesh.add_region({from_c(low), from_c(high)}); });
+  return edit_mesh(
+      world, [&](Mesh& mesh) { return mesh.add_region({to_world(*world, low), to_world(*world, high)}); });
 }
 
 cairn_status cairn_mesh_add_chunk(cairn_world* world, cairn_chunk_key key) {
@@ -145,30 +160,37 @@ cairn_status cairn_mesh_add_chunk(cairn_world* world, cairn_chunk_key key) {
 }
 
 cairn_status cairn_mesh_add_obstacle(cairn_world* world, cairn_shape shape, cairn_shape_id* id) {
-  return edit_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_obstacle(shape_from_c(shape)), id); });
+  return edit_with_shape(
+      world, shape, [&](Mesh& mesh, const Shape& placed) { return with_id(mesh.add_obstacle(placed), id); });
 }
 
 cairn_status cairn_mesh_add_permanent_obstacle(cairn_world* world, cairn_shape shape) {
-  return edit_mesh(world, [&](Mesh& mesh) { return mesh.add_permanent_obstacle(shape_from_c(shape)); });
+  return edit_with_shape(
+      world, shape, [&](Mesh& mesh, const Shape& placed) { return mesh.add_permanent_obstacle(placed); });
 }
 
 cairn_status cairn_mesh_add_area(cairn_world* world, cairn_shape shape, double cost, cairn_shape_id* id) {
-  return edit_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_area(shape_from_c(shape), cost), id); });
+  return edit_with_shape(world, shape, [&](Mesh& mesh, const Shape& placed) {
+    return with_id(mesh.add_area(placed, cost), id);
+  });
 }
 
 cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool two_way,
                                  const double* cost, cairn_shape_id* id) {
-  const MeshLink link{from_c(from), from_c(to), two_way,
-                      cost != nullptr ? std::optional<double>(*cost) : std::nullopt};
-  return edit_mesh(world, [&](Mesh& mesh) { return with_id(mesh.add_link(link), id); });
+  return edit_mesh(world, [&](Mesh& mesh) {
+    const MeshLink link{to_world(*world, from), to_world(*world, to), two_way,
+                        cost != nullptr ? std::optional<double>(*cost) : std::nullopt};
+    return with_id(mesh.add_link(link), id);
+  });
 }
 
 cairn_status cairn_mesh_move(cairn_world* world, cairn_shape_id id, cairn_vec3 centre) {
-  return edit_mesh(world, [&](Mesh& mesh) { return mesh.move(id, from_c(centre)); });
+  return edit_mesh(world, [&](Mesh& mesh) { return mesh.move(id, to_world(*world, centre)); });
 }
 
 cairn_status cairn_mesh_reshape(cairn_world* world, cairn_shape_id id, cairn_shape shape) {
-  return edit_mesh(world, [&](Mesh& mesh) { return mesh.reshape(id, shape_from_c(shape)); });
+  return edit_with_shape(world, shape,
+                         [&](Mesh& mesh, const Shape& placed) { return mesh.reshape(id, placed); });
 }
 
 cairn_status cairn_mesh_remove(cairn_world* world, cairn_shape_id id) {
@@ -179,12 +201,12 @@ cairn_status cairn_mesh_rebuild(cairn_world* world, uint64_t budget) {
   const Hold<cairn_world> held(world);
   bool complete = true;
   const cairn_status status = on_mesh(world, [&](Mesh& mesh) {
-    if (!world->belief) {
+    if (world->belief() == nullptr) {
       complete = mesh.rebuild(Budget(budget));
       return Result<>();
     }
     Budget work(std::min(budget, CAIRN_UNLIMITED / MeshHolder::work_to_build) * MeshHolder::work_to_build);
-    if (check_alive(*world)) world->belief->rebuild(work);
+    if (check_alive(*world)) world->belief()->rebuild(work);
     complete = !mesh.needs_rebuild();
     return check_alive(*world);
   });
@@ -205,57 +227,62 @@ cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, cons
                                          cairn_path* path) {
   if (path != nullptr) *path = {};
   if (request == nullptr || path == nullptr) return refuse_null(world);
-  return on_kind<MeshNavigator>(world, WorldKind::mesh, [&](MeshNavigator& navigator) -> Result<> {
-    const Result<Request> converted = from_c(*request);
+  return on_part(world, &OpenedWorld::mesh_navigator, "a mesh", [&](MeshNavigator& navigator) -> Result<> {
+    const Result<Request> converted = to_world(*world, *request);
     if (!converted) return converted.error();
     const Result<MeshNavigator*> fitting = navigator.for_radius(radius);
     if (!fitting) return fitting.error();
-    const Status status = (*fitting)->find(*converted, world->path);
-    *path = to_c(world->path);
+    const Status status = (*fitting)->find(*converted, world->results.path);
+    *path = to_file(*world, world->results.path);
     return Error{status, describe(status).text};
   });
 }
 
 bool cairn_mesh_is_walkable(const cairn_world* world, cairn_vec3 point) {
-  return mesh_of(world) != nullptr && mesh_of(world)->is_walkable(from_c(point));
+  return mesh_of(world) != nullptr && mesh_of(world)->is_walkable(to_world(*world, point));
 }
 
 bool cairn_mesh_polygon_at(const cairn_world* world, cairn_vec3 point, cairn_mesh_polygon* polygon) {
   const std::optional<MeshPolygon> found =
-      mesh_of(world) != nullptr ? mesh_of(world)->polygon_at(from_c(point)) : std::nullopt;
-  if (found && polygon != nullptr) *polygon = {found->number, to_c(found->centre), found->cost};
+      mesh_of(world) != nullptr ? mesh_of(world)->polygon_at(to_world(*world, point)) : std::nullopt;
+  if (found && polygon != nullptr) *polygon = {found->number, to_file(*world, found->centre), found->cost};
   return found.has_value();
 }
 
 bool cairn_mesh_nearest_point(const cairn_world* world, cairn_vec3 point, double reach, cairn_vec3* nearest) {
   return mesh_of(world) != nullptr &&
-         give_point(mesh_of(world)->nearest_point(from_c(point), reach), nearest);
+         give_point(world, mesh_of(world)->nearest_point(to_world(*world, point), reach), nearest);
 }
 
 bool cairn_mesh_raycast(const cairn_world* world, cairn_vec3 from, cairn_vec3 to, cairn_ray_hit* hit) {
   const std::optional<RayHit> found =
-      mesh_of(world) != nullptr ? mesh_of(world)->raycast(from_c(from), from_c(to)) : std::nullopt;
-  if (found && hit != nullptr) *hit = {to_c(found->point), found->blocked, to_c(found->normal)};
+      mesh_of(world) != nullptr ? mesh_of(world)->raycast(to_world(*world, from), to_world(*world, to))
+                                : std::nullopt;
+  if (found && hit != nullptr) *hit = {to_file(*world, found->point), found->blocked, to_c(found->normal)};
   return found.has_value();
 }
 
 bool cairn_mesh_random_point(const cairn_world* world, uint64_t seed, const cairn_vec3* from,
                              cairn_vec3* point) {
-  const std::optional<Vec3> start = from != nullptr ? std::optional<Vec3>(from_c(*from)) : std::nullopt;
-  return mesh_of(world) != nullptr && give_point(mesh_of(world)->random_point(seed, start), point);
+  if (mesh_of(world) == nullptr) return false;
+  const std::optional<Vec3> start =
+      from != nullptr ? std::optional<Vec3>(to_world(*world, *from)) : std::nullopt;
+  return give_point(world, mesh_of(world)->random_point(seed, start), point);
 }
 
 bool cairn_mesh_is_reachable(const cairn_world* world, cairn_vec3 from, cairn_vec3 to) {
-  return mesh_of(world) != nullptr && mesh_of(world)->is_reachable(from_c(from), from_c(to));
+  return mesh_of(world) != nullptr &&
+         mesh_of(world)->is_reachable(to_world(*world, from), to_world(*world, to));
 }
 
 cairn_status cairn_mesh_get_info(cairn_world* world, cairn_mesh_info* info) {
   if (info == nullptr) return refuse_null(world);
   return on_mesh(world, [&](Mesh& mesh) {
     const Box bounds = mesh.bounds().empty() ? Box{{}, {}} : mesh.bounds();
-    *info = {mesh.settings().radius, mesh.chunk_size(),     mesh.chunk_count(),
-             mesh.polygon_count(),   mesh.obstacle_count(), mesh.area(),
-             to_c(bounds.low),       to_c(bounds.high),     mesh.needs_rebuild()};
+    *info = {
+        mesh.settings().radius, mesh.chunk_size(), mesh.chunk_count(),          mesh.polygon_count(),
+        mesh.obstacle_count(),  mesh.area(),       to_file(*world, bounds.low), to_file(*world, bounds.high),
+        mesh.needs_rebuild()};
     return Result<>();
   });
 }
@@ -264,7 +291,8 @@ size_t cairn_mesh_get_edges(const cairn_world* world, cairn_mesh_edge* edges, si
   std::size_t count = 0;
   if (const Mesh* mesh = mesh_of(world))
     mesh->for_each_edge([&](Vec3 from, Vec3 to, bool wall) {
-      if (edges != nullptr && count < capacity) edges[count] = {to_c(from), to_c(to), wall};
+      if (edges != nullptr && count < capacity)
+        edges[count] = {to_file(*world, from), to_file(*world, to), wall};
       ++count;
     });
   return count;

@@ -16,20 +16,20 @@ template <class Run>
 cairn_status survey(cairn_world& world, const cairn_request& request, std::span<const cairn_end> goals,
                     Run query) {
   if (const Result<> alive = check_alive(world); !alive) return world.context.report(alive);
-  const Result<Request> converted = from_c(request);
+  const Result<Request> converted = to_world(world, request);
   if (!converted) return world.context.report(converted);
-  world.goals.clear();
+  world.bulk.goals.clear();
   for (const cairn_end& goal : goals) {
-    const Result<End> end = from_c(goal);
+    const Result<End> end = to_world(world, goal);
     if (!end) return world.context.report(end);
-    world.goals.push_back(*end);
+    world.bulk.goals.push_back(*end);
   }
-  if (!world.surveyor) {
-    Result<Owned<Surveyor>> created = Surveyor::create(*world.navigator);
+  if (!world.bulk.surveyor) {
+    Result<Owned<Surveyor>> created = Surveyor::create(world.navigator());
     if (!created) return world.context.report(created);
-    world.surveyor = std::move(*created);
+    world.bulk.surveyor = std::move(*created);
   }
-  const Status status = query(*world.surveyor, *converted);
+  const Status status = query(*world.bulk.surveyor, *converted);
   return status == Status::invalid_argument
              ? world.context.refuse("the most that it may cost must not be negative")
              : report_query(world.context, status);
@@ -46,8 +46,8 @@ cairn_status cairn_find_nearest(cairn_world* world, const cairn_request* request
     return refuse_null(world);
   return survey(*world, *request, {goals, goal_count}, [&](Surveyor& surveyor, const Request& converted) {
     std::size_t index = 0;
-    const Status status = surveyor.find_nearest(converted, world->goals, world->path, index);
-    *path = to_c(world->path);
+    const Status status = surveyor.find_nearest(converted, world->bulk.goals, world->results.path, index);
+    *path = to_file(*world, world->results.path);
     if (chosen != nullptr) *chosen = index;
     return status;
   });
@@ -61,11 +61,12 @@ cairn_status cairn_find_range(cairn_world* world, const cairn_request* request, 
   return survey(*world, *request, {}, [&](Surveyor& surveyor, const Request& converted) {
     std::span<const Reached> found;
     const Status status = surveyor.find_range(converted, max_cost, found);
-    world->reached.clear();
+    world->results.reached.clear();
     for (const Reached& node : found)
-      world->reached.push_back({node.node, node.via, node.cost, to_c(surveyor.position_of(node.node))});
-    *reached = world->reached.data();
-    *count = world->reached.size();
+      world->results.reached.push_back(
+          {node.node, node.via, node.cost, to_file(*world, surveyor.position_of(node.node))});
+    *reached = world->results.reached.data();
+    *count = world->results.reached.size();
     return status;
   });
 }
@@ -81,25 +82,25 @@ void cairn_flow_field_destroy(cairn_flow_field* field) { delete_handle(field); }
 cairn_status cairn_flow_field_find(cairn_flow_field* field, const cairn_request* request,
                                    const cairn_end* goals, size_t goal_count, double max_cost) {
   if (field == nullptr || (goals == nullptr && goal_count > 0)) return refuse_null(field);
-  return survey(*field->world.get(), request != nullptr ? *request : request_from_start(cairn_end_node(0)),
+  return survey(*field->world, request != nullptr ? *request : request_from_start(cairn_end_node(0)),
                 {goals, goal_count}, [&](Surveyor& surveyor, const Request& converted) {
-                  return surveyor.find_flow(converted, field->world->goals, max_cost, field->field);
+                  return surveyor.find_flow(converted, field->world->bulk.goals, max_cost, field->field);
                 });
 }
 
 bool cairn_flow_field_is_current(const cairn_flow_field* field) {
-  return field != nullptr && !field->field.costs.empty() && check_alive(*field->world.get()) &&
-         field->field.version == field->world->navigator->world().version();
+  return field != nullptr && !field->field.costs.empty() && check_alive(*field->world) &&
+         field->field.version == field->world->navigator().world().version();
 }
 
 cairn_status cairn_flow_field_read(cairn_flow_field* field, cairn_end place, cairn_flow_step* step) {
   if (field == nullptr || step == nullptr) return refuse_null(field);
   *step = {no_node, {}, infinity};
-  return survey(*field->world.get(), request_from_start(place), {},
+  return survey(*field->world, request_from_start(place), {},
                 [&](Surveyor& surveyor, const Request& converted) {
                   FlowStep found;
                   const Status status = surveyor.read_flow(field->field, converted.start, found);
-                  if (has_path(status)) *step = {found.node, to_c(found.point), found.cost};
+                  if (has_path(status)) *step = {found.node, to_file(*field->world, found.point), found.cost};
                   return status;
                 });
 }
@@ -114,14 +115,14 @@ size_t cairn_flow_field_arrays(const cairn_flow_field* field, const cairn_node**
 cairn_status cairn_graph_find_nearest_edge(cairn_world* world, cairn_vec3 point, double reach,
                                            const cairn_filter* filter, cairn_nearest_edge* edge) {
   if (edge == nullptr) return refuse_null(world);
-  return on_world(world, &cairn_world::graph, "a graph", [&](GraphNavigator& navigator) -> Result<> {
+  return on_part(world, &OpenedWorld::graph_navigator, "a graph", [&](GraphNavigator& navigator) -> Result<> {
     const Result<End> place = from_c(cairn_end{cairn_end_near(point).kind, no_node, point, reach});
     const Result<Filter> converted = from_c(filter != nullptr ? *filter : cairn_filter_defaults());
     if (!place || !converted) return place ? converted.error() : place.error();
-    const Nearest nearest = navigator.nearest(Subject::edges, place->point, reach, *converted);
+    const Nearest nearest = navigator.nearest(Subject::edges, to_world(*world, point), reach, *converted);
     if (!nearest.found()) return Error{Status::no_projection, describe(Status::no_projection).text};
     const Anchor anchor = nearest.anchor();
-    *edge = {nearest.link().first, nearest.link().second, to_c(anchor.point),
+    *edge = {nearest.link().first, nearest.link().second, to_file(*world, anchor.point),
              anchor.node == nearest.link().second ? 1 : anchor.fraction,
              std::sqrt(nearest.squared_distance())};
     return {};

@@ -13,8 +13,8 @@ struct cairn_zone {
   cairn_context& context;
   Hold<cairn_world> world;
   WallAvoidance walls = {};
-  ZoneSurface surface{context.host.memory};
-  Vector<Vec3> scratch{context.host.memory};
+  /// What destroying it leaves: a file's own walls, or none.
+  WallAvoidance former_walls = world->opened.traits().zone ? world->opened.walls() : WallAvoidance{1, 0};
 };
 
 namespace {
@@ -119,19 +119,24 @@ uint64_t cairn_scan_rays_cast(const cairn_scan* scan) {
 cairn_status cairn_scan_add_to(cairn_scan* scan, cairn_world* world, size_t* node_count) {
   if (scan == nullptr) return refuse_null(world);
   if (node_count != nullptr) *node_count = scan->scan->nodes().size();
-  return on_world(world, &cairn_world::waypoints, "a graph made by cairn_graph_create",
-                  [&](WaypointNavigator& navigator) { return scan->scan->add_to(navigator.graph()); });
+  return on_part(world, &OpenedWorld::graph, "a graph made by cairn_graph_create",
+                 [&](WaypointGraph& graph) -> Result<> {
+                   if (world->opened.frame().origin != Cell{})
+                     return invalid_argument("a scan cannot be added to a map with an origin");
+                   return scan->scan->add_to(graph);
+                 });
 }
 
 cairn_wall_options cairn_wall_defaults() { return {WallAvoidance{}.penalty, WallAvoidance{}.distance}; }
 
 cairn_status cairn_zone_create(cairn_world* world, const cairn_wall_options* walls, cairn_zone** zone) {
   if (world == nullptr || zone == nullptr) return refuse_null(world);
-  if (world->waypoints == nullptr)
+  if (world->opened.graph() == nullptr)
     return world->context.refuse("a zone needs a graph made by cairn_graph_create");
   auto* created = new_handle<cairn_zone>(world->context, world);
-  const cairn_status status =
-      cairn_zone_set_walls(created, walls != nullptr ? *walls : cairn_wall_defaults());
+  const WallAvoidance usual = world->opened.traits().zone ? created->former_walls : WallAvoidance{};
+  const cairn_status status = cairn_zone_set_walls(
+      created, walls != nullptr ? *walls : cairn_wall_options{usual.penalty, usual.distance});
   if (status == CAIRN_SUCCESS)
     *zone = created;
   else
@@ -140,17 +145,14 @@ cairn_status cairn_zone_create(cairn_world* world, const cairn_wall_options* wal
 }
 
 void cairn_zone_destroy(cairn_zone* zone) {
-  // Another zone would take the penalties for costs that the links were given.
-  if (zone != nullptr && !zone->world->destroyed)
-    (void)zone->surface.survey(zone->world->waypoints->graph(), {1, 0});
+  if (zone != nullptr && !zone->world->destroyed) (void)zone->world->opened.price_walls(zone->former_walls);
   delete_handle(zone);
 }
 
 cairn_status cairn_zone_set_walls(cairn_zone* zone, cairn_wall_options walls) {
   if (zone == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
-  Result<> verdict = check_alive(*zone->world.get());
-  if (verdict)
-    verdict = zone->surface.survey(zone->world->waypoints->graph(), {walls.penalty, walls.distance});
+  Result<> verdict = check_alive(*zone->world);
+  if (verdict) verdict = zone->world->opened.price_walls({walls.penalty, walls.distance});
   if (verdict) zone->walls = {walls.penalty, walls.distance};
   return zone->context.report(verdict);
 }
@@ -162,7 +164,7 @@ cairn_waypoint_options cairn_waypoint_defaults() {
 cairn_request cairn_zone_request(const cairn_zone* zone, cairn_vec3 from, cairn_vec3 to) {
   cairn_request request = cairn_request_defaults(cairn_end_near_node(from), cairn_end_near_node(to));
   if (zone == nullptr) return request;
-  const Request limits = zone->surface.request(from_c(from), from_c(to));
+  const Request limits = zone->world->opened.zone()->request(from_c(from), from_c(to));
   request.start.reach = request.goal.reach = limits.start.reach;
   request.budget = limits.budget.left();
   request.time_limit = limits.time_limit;
@@ -174,26 +176,14 @@ cairn_status cairn_zone_find(cairn_zone* zone, const cairn_request* request,
   if (path != nullptr) *path = {};
   if (length != nullptr) *length = 0;
   if (zone == nullptr || request == nullptr || path == nullptr) return refuse_null(zone);
-  cairn_world& world = *zone->world.get();
+  cairn_world& world = *zone->world;
   const cairn_waypoint_options style = waypoints != nullptr ? *waypoints : cairn_waypoint_defaults();
-  if (!(style.spacing >= 0)) return zone->context.refuse("the spacing of waypoints cannot be negative");
-  if (world.destroyed || !zone->surface.describes(world.waypoints->graph()))
+  // Another handle to this graph may have been made or destroyed since.
+  if (world.destroyed || world.opened.walls() != zone->walls)
     if (const cairn_status status = cairn_zone_set_walls(zone, {zone->walls.penalty, zone->walls.distance});
         status < 0)
       return status;
-
-  cairn_request plain = *request;
-  plain.smoother = nullptr;
-  const cairn_status status = cairn_find(&world, &plain, path);
-  if (!cairn_has_path(status)) return status;
-  // A short cut knows nothing of what the filter forbids.
-  const Result<Filter> filter = from_c(request->filter);
-  const Status written = zone->surface.write_waypoints(
-      world.path,
-      {style.spacing, style.simplify && filter->tags() == 0,
-       request->smoother != nullptr ? request->smoother->smoother.get() : nullptr},
-      zone->scratch);
-  *path = to_c(world.path);
-  if (length != nullptr) *length = length_along(world.path.points);
-  return written == Status::success ? status : report_query(zone->context, written);
+  const cairn_status status = find_in(world, *request, WaypointStyle{style.spacing, style.simplify}, *path);
+  if (length != nullptr && cairn_has_path(status)) *length = length_along(world.results.path.points);
+  return status;
 }

@@ -159,6 +159,7 @@ void add_functions(lua_State* lua, Session& session, const Function* functions, 
 void push_world_info(const Call& call);
 int new_grid(Call& call);
 int new_mesh(Call& call);
+int open_file(Call& call);
 void push_changed_chunks(const Call& call, const World& world);
 
 /// The result of `get_spatial_index`.

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <initializer_list>
 
+#include "call_options.h"
 #include "callbacks.h"
 #include "objects.h"
 
@@ -15,17 +16,14 @@ const ObjectType crowd_type = {"pathfinder.Crowd", crowd_methods,
 cairn_crowd* crowd_of(const Call& call) { return static_cast<cairn_crowd*>(handle_at(call, 1, crowd_type)); }
 
 int agent_options_table(const Call& call, int argument) {
-  static const char* const names[] = {"speed",  "stop_distance", "smooth_id", "any_angle",
-                                      "filter", "belief",        "scanner",   nullptr};
-  return call.options(argument, names);
+  static const char* const own[] = {"smooth_id", "filter", "belief", "scanner", nullptr};
+  return agent_options(call, argument, own);
 }
 
 /// Pushes the table's belief and scanner, and changes the options that it names. False clears a handle.
 void read_agent_options(const Call& call, int table, cairn_agent_options& options) {
   lua_State* const lua = call.lua;
-  options.speed = call.number_field(table, "speed", options.speed);
-  options.stop_distance = call.number_field(table, "stop_distance", options.stop_distance);
-  options.any_angle = call.flag_field(table, "any_angle", options.any_angle);
+  read_options(call, table, options);
   if (call.has_field(table, "filter")) options.filter = filter_field(call, table);
   for (const char* key : {"belief", "scanner"}) table != 0 ? lua_getfield(lua, table, key) : lua_pushnil(lua);
   const int belief = lua_gettop(lua) - 1;

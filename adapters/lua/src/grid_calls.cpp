@@ -9,8 +9,14 @@
 namespace cairn_lua {
 namespace {
 
+/// As `to_cell`, but -1 may be a cell of a map with an origin.
+int32_t cell_argument(const Call& call, int argument) {
+  const double coordinate = call.number(argument);
+  return std::abs(coordinate) < 1e9 ? to_cell(coordinate) : -1000000000;
+}
+
 cairn_cell_rect area_arguments(const Call& call) {
-  return cairn_cell_rect{to_cell(call.number(1)), to_cell(call.number(2)),
+  return cairn_cell_rect{cell_argument(call, 1), cell_argument(call, 2),
                          call.given(4) ? to_cell(call.number(4)) : 1,
                          call.given(5) ? to_cell(call.number(5)) : 1};
 }
@@ -46,15 +52,14 @@ int set_tags(Call& call) {
 
 int get_tags(Call& call) {
   cairn_tags tags = 0;
-  call.require(
-      cairn_grid_get_tags(call.world.handle, to_cell(call.number(1)), to_cell(call.number(2)), &tags));
+  call.require(cairn_grid_get_tags(call.world.handle, cell_argument(call, 1), cell_argument(call, 2), &tags));
   push_tags(call, tags);
   return 1;
 }
 
 int set_rows(Call& call) {
   const Cells cells = read_rows(call, call.table(3));
-  const cairn_cell_rect area = {to_cell(call.number(1)), to_cell(call.number(2)), cells.area.width,
+  const cairn_cell_rect area = {cell_argument(call, 1), cell_argument(call, 2), cells.area.width,
                                 cells.area.height};
   return call.push_outcome(cairn_grid_set_cells(call.world.handle, area, cells.blocked, cells.count));
 }
@@ -70,7 +75,7 @@ int set_rules(Call& call) {
 int get_cell(Call& call) {
   bool blocked = false;
   double cost = 0;
-  call.require(cairn_grid_get_cell(call.world.handle, to_cell(call.number(1)), to_cell(call.number(2)),
+  call.require(cairn_grid_get_cell(call.world.handle, cell_argument(call, 1), cell_argument(call, 2),
                                    &blocked, &cost));
   lua_pushboolean(call.lua, blocked ? 1 : 0);
   lua_pushnumber(call.lua, cost);

@@ -29,13 +29,13 @@ cairn_status search(Call& call, Ends ends, const cairn_request& request) {
 }
 
 int find(Call& call, Ends ends) {
+  static const char* const own[] = {"filter", "flat", "into", nullptr};
   int argument = 1;
   const cairn_end start = end_argument(call, ends.start_projected, argument);
   const cairn_end goal = end_argument(call, ends.goal_projected, argument);
   QueryArguments rest(call);
   rest.skip_to(argument + 2);
-  cairn_request request =
-      rest.take_request(start, goal, heeds_limits | heeds_partial | heeds_flat | heeds_into);
+  cairn_request request = rest.take_request(start, goal, CAIRN_CALL_NODE_PATH, own);
   if (!(call.number(argument) < 0)) request.max_path_length = call.count(argument);
   if (call.given(argument + 1)) request.smoother = smoother_with_id(call, call.number(argument + 1));
   request.approach = request.smoother != nullptr;

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "call_options.h"
+
 namespace cairn_lua {
 namespace {
 
@@ -21,6 +23,9 @@ int fill_flat(const Call& call, Listing listing, int list) {
     lua_rawseti(call.lua, list, ++length);
     lua_pushnumber(call.lua, point.y);
     lua_rawseti(call.lua, list, ++length);
+    if (!call.world.path.three_dimensional) continue;
+    lua_pushnumber(call.lua, point.z);
+    lua_rawseti(call.lua, list, ++length);
   }
   return length;
 }
@@ -32,6 +37,8 @@ int fill_with_tables(const Call& call, Listing listing, int list, bool reusing) 
   lua_pushliteral(lua, "x");
   lua_pushliteral(lua, "y");
   lua_pushliteral(lua, "id");
+  const bool with_z = path.three_dimensional;
+  if (with_z) lua_pushliteral(lua, "z");
   const auto set = [&](int key, double value) {
     lua_pushvalue(lua, list + key);
     lua_pushnumber(lua, value);
@@ -46,6 +53,7 @@ int fill_with_tables(const Call& call, Listing listing, int list, bool reusing) 
     if (at >= path.point_count) break;
     set(1, path.points[at].x);
     set(2, path.points[at].y);
+    if (with_z) set(4, path.points[at].z);
     if (listing.with_ids && at - path.first_node_point < path.node_count) {
       set(3, path.nodes[at - path.first_node_point]);
     } else if (reused) {
@@ -61,25 +69,26 @@ int fill_with_tables(const Call& call, Listing listing, int list, bool reusing) 
 
 } // namespace
 
-cairn_end end_at(const Call& call, int index) {
+cairn_end QueryArguments::end_at(int index) const {
+  const Call& call = call_;
   if (!lua_istable(call.lua, index) && lua_isuserdata(call.lua, index) == 0)
     call.raise(lua_pushfstring(call.lua, "an end must be {x =, y =} or {node =}, not %s",
                                luaL_typename(call.lua, index)));
   if (lua_istable(call.lua, index) && call.has_field(index, "node"))
     return cairn_end_node(Call::to_node(call.number_field(index, "node")));
-  return cairn_end_at(cairn_vec3{call.number_field(index, "x"), call.number_field(index, "y"), 0});
+  return cairn_end_at(cairn_vec3{call.number_field(index, "x"), call.number_field(index, "y"),
+                                 with_z_ ? call.number_field(index, "z", 0) : 0});
 }
 
 cairn_end QueryArguments::adjusted(cairn_end end) const {
-  if (snap_ && end.kind != cairn_end_node(0).kind) end = cairn_end_near(end.point);
-  end.reach = reach_;
+  if (end.kind == cairn_end_at(end.point).kind) end.kind = model_.kind;
+  end.reach = model_.reach;
   return end;
 }
 
 cairn_end QueryArguments::take_end() {
   const int index = call_.index(next_);
-  if (lua_istable(call_.lua, index) || lua_isuserdata(call_.lua, index) != 0)
-    return ++next_, end_at(call_, index);
+  if (lua_istable(call_.lua, index) || lua_isuserdata(call_.lua, index) != 0) return ++next_, end_at(index);
   next_ += 2;
   return cairn_end_at(call_.point(next_ - 2));
 }
@@ -93,42 +102,21 @@ cairn_end* QueryArguments::take_ends(std::size_t& count) {
   auto* ends = call_.push_array<cairn_end>(count);
   for (std::size_t at = 0; at < count; ++at, lua_pop(lua, 1)) {
     lua_rawgeti(lua, list, static_cast<int>(at + 1));
-    ends[at] = end_at(call_, lua_gettop(lua));
+    ends[at] = end_at(lua_gettop(lua));
   }
   return ends;
 }
 
-cairn_request QueryArguments::take_request(cairn_end start, cairn_end goal, unsigned heeded,
+cairn_request QueryArguments::take_request(cairn_end start, cairn_end goal, unsigned kind,
                                            const char* const* own) {
   const Call& call = call_;
-  cairn_request request = cairn_request_defaults(start, goal);
-  if (!call.given(next_)) return request;
-  const char* const names[][3] = {{"budget", "time_limit", "filter"},
-                                  {"snap", "reach"},
-                                  {"from_blocked"},
-                                  {"partial"},
-                                  {"smooth_id", "max_path_length", "any_angle"},
-                                  {"flat"},
-                                  {"into"}};
-  const char* allowed[20] = {};
-  std::size_t count = 0;
-  for (unsigned group = 0; group < sizeof names / sizeof *names; ++group)
-    for (const char* name : names[group])
-      if (name != nullptr && (heeded >> group & 1U) != 0) allowed[count++] = name;
-  for (; own != nullptr && *own != nullptr; ++own) allowed[count++] = *own;
-  const int options = options_ = call.options(next_, allowed);
-
-  snap_ = call.flag_field(options, "snap", false);
-  reach_ = call.number_field(options, "reach", reach_);
+  const int options = options_ = request_options(call, next_, kind, own);
+  if (options == 0) return cairn_request_defaults(start, goal);
+  cairn_request request = cairn_request_defaults(model_, model_);
+  read_options(call, options, kind, request, nullptr);
+  model_ = request.start;
   request.start = adjusted(start);
   request.goal = adjusted(goal);
-  if (!(call.number_field(options, "max_path_length", -1) < 0))
-    request.max_path_length = call.count_field(options, "max_path_length");
-  if (call.has_field(options, "budget")) request.budget = call.count_field(options, "budget");
-  request.time_limit = call.number_field(options, "time_limit", request.time_limit);
-  request.partial = call.flag_field(options, "partial", false);
-  request.any_angle = call.flag_field(options, "any_angle", false);
-  request.from_blocked = call.flag_field(options, "from_blocked", false);
   request.filter = filter_field(call, options);
   request.smoother = smoother_with_id(call, call.number_field(options, "smooth_id", 0));
   return request;

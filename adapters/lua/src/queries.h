@@ -1,37 +1,27 @@
 // What all queries share: their ends, their options, and the tables that they answer in.
 #pragma once
 
-#include <cmath>
-
 #include "call.h"
 
 namespace cairn_lua {
 
-/// Groups of options. A query refuses those that it would not heed.
-enum : unsigned {
-  heeds_limits = 1,
-  heeds_snap = 2,
-  heeds_from_blocked = 4,
-  heeds_partial = 8,
-  heeds_shaping = 16,
-  heeds_flat = 32,
-  heeds_into = 64,
-  heeds_all = 127
-};
-
 /// The arguments of a query: its ends, each an x and a y or else a table, and then its options.
 class QueryArguments {
 public:
-  explicit QueryArguments(const Call& call) : call_(call) {}
+  explicit QueryArguments(const Call& call) : QueryArguments(call, call.world.file.three_dimensional) {}
+  QueryArguments(const Call& call, bool with_z) : call_(call), with_z_(with_z) {}
+
+  /// A table or a vector at a stack index: a position, or {node = id}.
+  cairn_end end_at(int index) const;
 
   cairn_end take_end();
   /// A list of ends as tables. They live in a value that is left on the stack.
   cairn_end* take_ends(std::size_t& count);
   double take_number() { return call_.number(next_++); }
   int take_table() { return call_.table(next_++); }
-  /// Comes last. `own` names up to four further options, and ends with null.
-  cairn_request take_request(cairn_end start, cairn_end goal, unsigned heeded,
-                             const char* const* own = nullptr);
+  /// Comes last. It takes the options of that kind of call, and those in `own`, which ends with null.
+  /// Of these it reads `filter` and `smooth_id`.
+  cairn_request take_request(cairn_end start, cairn_end goal, unsigned kind, const char* const* own);
   /// Afterwards: an end as the options `snap` and `reach` ask. The request's own two are so already.
   cairn_end adjusted(cairn_end end) const;
   void skip_to(int argument) { next_ = argument; }
@@ -41,14 +31,13 @@ public:
 
 private:
   const Call& call_;
+  /// Only a file with heights heeds z, which a game may well use for layers.
+  bool with_z_;
   int next_ = 1;
   int options_ = 0;
-  bool snap_ = false;
-  double reach_ = HUGE_VAL;
+  /// A position, as the options leave it.
+  cairn_end model_ = cairn_end_at(cairn_vec3());
 };
-
-/// A table or a vector at a stack index: a position, or {node = id}.
-cairn_end end_at(const Call& call, int index);
 
 /// Which of the points of the world's latest path are listed.
 struct Listing {

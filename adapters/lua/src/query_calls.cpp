@@ -4,23 +4,26 @@
 namespace cairn_lua {
 namespace {
 
-cairn_request take_query(QueryArguments& arguments, unsigned heeded) {
+cairn_request take_query(QueryArguments& arguments, unsigned kind, const char* const* own) {
   const cairn_end start = arguments.take_end();
   const cairn_end goal = arguments.take_end();
-  return arguments.take_request(start, goal, heeded);
+  return arguments.take_request(start, goal, kind, own);
 }
 
 int find_path(Call& call) {
+  static const char* const own[] = {"filter", "smooth_id", "flat", "into", nullptr};
   QueryArguments arguments(call);
-  const cairn_request request = take_query(arguments, heeds_all);
+  const cairn_request request = take_query(arguments, CAIRN_CALL_PATH, own);
   const cairn_status status = cairn_find(call.world.handle, &request, &call.world.path);
-  return push_answer(call, status, arguments.options(), lists_ids(call.world.handle, request));
+  // A zone's points are waypoints.
+  return push_answer(call, status, arguments.options(),
+                     !call.world.file.zone && lists_ids(call.world.handle, request));
 }
 
 int find_cost(Call& call) {
+  static const char* const own[] = {"filter", nullptr};
   QueryArguments arguments(call);
-  cairn_request request =
-      take_query(arguments, heeds_limits | heeds_snap | heeds_from_blocked | heeds_partial);
+  cairn_request request = take_query(arguments, CAIRN_CALL_COST, own);
   request.cost_only = true;
   const cairn_status status = cairn_find(call.world.handle, &request, &call.world.path);
   cairn_has_path(status) ? lua_pushnumber(call.lua, call.world.path.cost) : lua_pushnil(call.lua);
@@ -29,7 +32,7 @@ int find_cost(Call& call) {
 }
 
 int find_paths(Call& call) {
-  static const char* const own[] = {"threads", nullptr};
+  static const char* const own[] = {"filter", "smooth_id", "flat", "threads", nullptr};
   lua_State* const lua = call.lua;
   QueryArguments arguments(call);
   const int pairs = arguments.take_table();
@@ -42,10 +45,10 @@ int find_paths(Call& call) {
     if (!lua_istable(lua, pair)) call.raise("each element must be a start and a goal");
     lua_rawgeti(lua, pair, 1);
     lua_rawgeti(lua, pair, 2);
-    requests[at] = cairn_request_defaults(end_at(call, pair + 1), end_at(call, pair + 2));
+    requests[at] = cairn_request_defaults(arguments.end_at(pair + 1), arguments.end_at(pair + 2));
   }
   const cairn_request shared =
-      arguments.take_request(cairn_end_node(0), cairn_end_node(0), heeds_all & ~heeds_into, own);
+      arguments.take_request(cairn_end_node(0), cairn_end_node(0), CAIRN_CALL_PATH, own);
   const int options = arguments.options();
   for (std::size_t at = 0; at < count; ++at) {
     const cairn_end start = requests[at].start;

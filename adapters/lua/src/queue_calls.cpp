@@ -14,13 +14,12 @@ const ObjectType queue_type = {"pathfinder.Queue", queue_methods,
 cairn_queue* queue_of(const Call& call) { return static_cast<cairn_queue*>(handle_at(call, 1, queue_type)); }
 
 int submit(Call& call) {
-  static const char* const own[] = {"priority", "restart", nullptr};
-  QueryArguments arguments(call);
+  static const char* const own[] = {"filter", "smooth_id", "priority", nullptr};
+  QueryArguments arguments(call, has_heights(call, queue_type));
   const cairn_end start = arguments.take_end();
   const cairn_end goal = arguments.take_end();
-  cairn_request request = arguments.take_request(start, goal, heeds_all & ~(heeds_flat | heeds_into), own);
+  const cairn_request request = arguments.take_request(start, goal, CAIRN_CALL_QUEUED, own);
   const int options = arguments.options();
-  request.restart = call.flag_field(options, "restart", true);
   const double priority = std::max(-1e9, std::min(1e9, call.number_field(options, "priority", 0)));
   cairn_ticket ticket = 0;
   const cairn_status status =

@@ -39,6 +39,7 @@ private:
 struct World : RingMember<World> {
   cairn_world* handle = nullptr;
   cairn_path path = cairn_path();
+  cairn_file_info file = cairn_file_info();
   bool told_of_sight_filter = false;
 
   void close() {
@@ -52,6 +53,8 @@ struct World : RingMember<World> {
 struct Object : RingMember<Object> {
   void* handle = nullptr;
   void (*destroy)(void*) = nullptr;
+  /// As its world is, if it has one.
+  bool three_dimensional = false;
 
   inline void close();
 };

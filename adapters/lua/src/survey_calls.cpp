@@ -8,11 +8,12 @@ namespace cairn_lua {
 namespace {
 
 int find_nearest(Call& call) {
+  static const char* const own[] = {"filter", "smooth_id", "flat", "into", nullptr};
   QueryArguments arguments(call);
   const cairn_end start = arguments.take_end();
   std::size_t count = 0;
   cairn_end* goals = arguments.take_ends(count);
-  const cairn_request request = arguments.take_request(start, start, heeds_all & ~heeds_partial);
+  const cairn_request request = arguments.take_request(start, start, CAIRN_CALL_NEAREST, own);
   for (std::size_t at = 0; at < count; ++at) goals[at] = arguments.adjusted(goals[at]);
   std::size_t chosen = 0;
   const cairn_status status =
@@ -24,11 +25,11 @@ int find_nearest(Call& call) {
 }
 
 int find_range(Call& call) {
+  static const char* const own[] = {"filter", nullptr};
   QueryArguments arguments(call);
   const cairn_end start = arguments.take_end();
   const double max_cost = arguments.take_number();
-  const cairn_request request =
-      arguments.take_request(start, start, heeds_limits | heeds_snap | heeds_from_blocked);
+  const cairn_request request = arguments.take_request(start, start, CAIRN_CALL_RANGE, own);
   const cairn_reached* reached = nullptr;
   std::size_t count = 0;
   const cairn_status status = cairn_find_range(call.world.handle, &request, max_cost, &reached, &count);
@@ -38,6 +39,7 @@ int find_range(Call& call) {
     lua_createtable(call.lua, 0, 5);
     call.set_number("x", reached[at].point.x);
     call.set_number("y", reached[at].point.y);
+    if (call.world.file.three_dimensional) call.set_number("z", reached[at].point.z);
     call.set_number("id", reached[at].node);
     call.set_number("cost", reached[at].cost);
     if (reached[at].via != CAIRN_NO_NODE) call.set_number("via", reached[at].via);
@@ -73,12 +75,12 @@ cairn_flow_field* flow_field_at(const Call& call, int index) {
 }
 
 int set_goals(Call& call) {
-  static const char* const own[] = {"max_cost", nullptr};
-  QueryArguments arguments(call);
+  static const char* const own[] = {"filter", "max_cost", nullptr};
+  QueryArguments arguments(call, has_heights(call, flow_field_type));
   std::size_t count = 0;
   cairn_end* goals = arguments.take_ends(count);
   const cairn_request request =
-      arguments.take_request(cairn_end_node(0), cairn_end_node(0), heeds_limits | heeds_snap, own);
+      arguments.take_request(cairn_end_node(0), cairn_end_node(0), CAIRN_CALL_FLOW, own);
   for (std::size_t at = 0; at < count; ++at) goals[at] = arguments.adjusted(goals[at]);
   const double max_cost = call.number_field(arguments.options(), "max_cost", HUGE_VAL);
   push_status(call, cairn_flow_field_find(flow_field_at(call, 1), &request, goals, count, max_cost));
@@ -86,7 +88,7 @@ int set_goals(Call& call) {
 }
 
 int read_flow(Call& call) {
-  const cairn_end place = QueryArguments(call).take_end();
+  const cairn_end place = QueryArguments(call, has_heights(call, flow_field_type)).take_end();
   cairn_flow_step step = cairn_flow_step();
   const cairn_status status = cairn_flow_field_read(flow_field_at(call, 1), place, &step);
   if (status == CAIRN_ERROR_INVALID_ARGUMENT) call.log(call.last_error());

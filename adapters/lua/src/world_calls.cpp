@@ -67,6 +67,9 @@ void push_world_info(const Call& call) {
   lua_newtable(call.lua);
   call.set_text("kind", kind);
   call.set_count("components", components);
+  if (call.world.file.origin_x == 0 && call.world.file.origin_y == 0) return;
+  call.set_number("origin_x", call.world.file.origin_x);
+  call.set_number("origin_y", call.world.file.origin_y);
 }
 
 const Function* world_methods() {
@@ -79,11 +82,9 @@ const Function* world_methods() {
 }
 
 const Function* world_functions() {
-  static const Function functions[] = {{"new_graph", new_graph},
-                                       {"new_grid", new_grid},
-                                       {"new_mesh", new_mesh},
-                                       {"load", load},
-                                       {nullptr, nullptr}};
+  static const Function functions[] = {{"new_graph", new_graph}, {"new_grid", new_grid},
+                                       {"new_mesh", new_mesh},   {"load", load},
+                                       {"open", open_file},      {nullptr, nullptr}};
   return functions;
 }
 

@@ -1,6 +1,7 @@
 // Scans of 3D levels, and paths on the zones that they make.
 #include <initializer_list>
 
+#include "call_options.h"
 #include "objects.h"
 
 namespace cairn_lua {
@@ -147,12 +148,14 @@ cairn_wall_options walls_in(const Call& call, int argument) {
 
 int new_zone(Call& call) {
   world_at(call, call.index(1));
+  const bool has_walls = call.given(2);
   const cairn_wall_options walls = walls_in(call, 2);
   Object& object = push_empty_object(call, zone_type);
   lua_pushvalue(call.lua, call.index(1));
   keep_in(call, lua_gettop(call.lua) - 1, "world");
   cairn_zone* zone = nullptr;
-  const cairn_status status = cairn_zone_create(world_at(call, call.index(1)), &walls, &zone);
+  const cairn_status status =
+      cairn_zone_create(world_at(call, call.index(1)), has_walls ? &walls : nullptr, &zone);
   object.handle = zone;
   return finish_object(call, status);
 }
@@ -186,19 +189,13 @@ int get_zone_node_position(Call& call) {
 }
 
 int find_zone_path(Call& call) {
-  static const char* const names[] = {"reach",    "budget",  "time_limit", "waypoint_spacing",
-                                      "simplify", "partial", "smooth_id",  nullptr};
+  static const char* const own[] = {"smooth_id", nullptr};
   const cairn_vec3 from = point_in_space(call, 1);
   const cairn_vec3 to = point_in_space(call, 4);
-  const int table = call.options(7, names);
+  const int table = request_options(call, 7, CAIRN_CALL_ZONE_PATH, own);
   cairn_request request = cairn_zone_request(own_zone(call), from, to);
-  request.start.reach = request.goal.reach = call.number_field(table, "reach", request.start.reach);
-  if (call.has_field(table, "budget")) request.budget = call.count_field(table, "budget");
-  request.time_limit = call.number_field(table, "time_limit", request.time_limit);
-  request.partial = call.flag_field(table, "partial", false);
   cairn_waypoint_options style = cairn_waypoint_defaults();
-  style.spacing = call.number_field(table, "waypoint_spacing", style.spacing);
-  style.simplify = call.flag_field(table, "simplify", style.simplify);
+  read_options(call, table, CAIRN_CALL_ZONE_PATH, request, &style);
   request.smoother = smoother_with_id(call, call.number_field(table, "smooth_id", 0));
 
   // The world's own view of its latest path must follow, since this query overwrites that.

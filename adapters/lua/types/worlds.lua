@@ -157,3 +157,35 @@ function pathfinder.new_grid(options) end
 ---@param search? string By default, the one that it was baked under.
 ---@return any world
 function pathfinder.load(bytes, search) end
+
+---@alias pathfinder.Layers string|string[] Each a layer, a property, PROPERTY=VALUE or tile=N[-M].
+
+---@class pathfinder.OpenOptions: pathfinder.GridRules
+---@field bytes? string The file's contents. The path then only names it, and nothing is read from disk.
+---@field files? table<string, string> With bytes: those of the files that it needs, such as tilesets, by name.
+---@field as? "graph"|"grid"|"mesh" The kind of world to make of the file.
+---@field search? string A plugin, as NAME or NAME:OPTION=VALUE,...
+---@field graph? string
+---@field spatial? string
+---@field cache? string
+---@field heuristic? "auto"|"octile"|"euclidean"|"none"
+---@field ties? "auto"|"recent"|"id"
+---@field radius? number On a mesh, how far the agent keeps from walls.
+---@field chunk_size? number
+---@field y_scale? number
+---@field resolution? number
+---@field wall_penalty? number On a zone.
+---@field wall_distance? number
+---@field walls? pathfinder.Layers
+---@field walkable? pathfinder.Layers
+---@field costs? pathfinder.Layers Each may end in :COST.
+---@field waypoints? pathfinder.Layers
+---@field units? "cells"|"pixels"
+---@field max_world_memory? integer In MiB.
+
+---Opens any file that the cairn tool reads, in the file's own coordinates. Raises an error with the tool's message.
+---Defold's extension has no file readers; use pathfinder.load there.
+---@param path string
+---@param options? pathfinder.OpenOptions
+---@return any world
+function pathfinder.open(path, options) end

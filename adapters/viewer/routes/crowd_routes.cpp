@@ -24,15 +24,18 @@ class Simulation {
 public:
   Simulation(const WorldStore& store, const Snapshot& snapshot, const JsonValue& request)
       : truth_(bare_ground(store, snapshot)), scene_(*truth_), crowd_(*truth_) {
-    request.check_keys("a crowd", {"agents", "speed", "scanner", "from", "to"});
+    server::check_keys(request, "a crowd", {"agents", "scanner", "from", "to"}, agent_options(),
+                       Calls::mesh_agent);
     const PluginRequest scanner(request.at({"scanner"}));
     scanner_ = accepted(store.registry().create<Scanner>(scanner.name, {}, scanner.options()));
     follow(snapshot);
-    const double speed = request.at({"speed"}).number("speed", 0);
+    (void)request.at({"speed"}); // No default suits every world's units.
+    AgentOptions options{.scanner = scanner_.get()};
+    server::read_options(request, agent_options(), options);
     const std::size_t count = request.at({"agents"}).count("agents", 1, max_walkers);
     if (request.find({"from"}) || request.find({"to"}))
-      add_walker(speed, request.at({"from"}).point("from"), request.at({"to"}).point("to"));
-    while (walkers_.size() < count) add_walker(speed, random_ground(), std::nullopt);
+      add_walker(options, request.at({"from"}).point("from"), request.at({"to"}).point("to"));
+    while (walkers_.size() < count) add_walker(options, random_ground(), std::nullopt);
   }
 
   Response step(const Snapshot& snapshot, const JsonValue& request) {
@@ -119,11 +122,11 @@ private:
     return *point;
   }
 
-  void add_walker(double speed, Vec3 from, std::optional<Vec3> to) {
+  void add_walker(AgentOptions options, Vec3 from, std::optional<Vec3> to) {
     Walker& walker = walkers_.emplace_back();
     walker.belief = accepted(Belief::create(scene_));
-    walker.id = accepted(
-        crowd_.add(from, {.speed = speed, .belief = walker.belief.get(), .scanner = scanner_.get()}));
+    options.belief = walker.belief.get();
+    walker.id = accepted(crowd_.add(from, options));
     if (to) walker.home = from;
     send(walker, to ? *to : random_ground());
   }

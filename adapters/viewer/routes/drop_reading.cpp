@@ -3,6 +3,7 @@ module cairn.viewer;
 
 import cairn;
 import cairn.formats;
+import cairn.formats.opening;
 import cairn.server;
 import cairn.std.hosted;
 
@@ -37,20 +38,14 @@ SourceFile file_named(const JsonValue& given, const std::shared_ptr<const SentFi
 }
 
 WorldOptions options_of_drop(const JsonValue& request) {
-  WorldOptions options;
-  for (const auto& [key, entries] :
-       {std::pair("walls", &options.tiles.walls), std::pair("walkable", &options.tiles.walkable),
-        std::pair("costs", &options.tiles.costs), std::pair("waypoints", &options.tiles.waypoints)})
+  OpenOptions options;
+  for (const std::string_view key : {"walls", "walkable", "costs", "waypoints"})
     if (const std::optional<JsonValue> list = request.find({key}))
-      for (const JsonValue& entry : list->items(key)) entries->push_back(entry.text(key));
-  if (const std::optional<JsonValue> kind = request.find({"as"})) {
-    for (const WorldKind known : {WorldKind::graph, WorldKind::grid, WorldKind::mesh})
-      if (kind->text("as") == kind_name(known)) options.kind = known;
-    if (!options.kind) kind->fail("as must be graph, grid or mesh");
-  }
+      for (const JsonValue& entry : list->items(key)) options.set(key, entry.text(key));
+  if (const std::optional<JsonValue> kind = request.find({"as"})) options.set("as", kind->text("as"));
   if (const std::optional<JsonValue> radius = request.find({"radius"}))
-    options.mesh.radius = radius->number("radius", 0);
-  return options;
+    options.world.mesh.radius = radius->number("radius", 0);
+  return options.world;
 }
 
 GraphData scan_dropped_level(LevelData level, const std::string& file, const JsonValue& request) {
@@ -115,8 +110,7 @@ void Drop::read(const WorldStore& store, std::string_view body) {
   options.plugins.host.log = &notices;
   options.max_world_memory = store.max_world_memory();
   options.layers_found = &layers;
-  if (options.tiles != TileOptions{} && !accepted(format_of(registry, file))->holds_layers())
-    refuse_drop("only a tile map has layers to choose");
+  if (options.tiles != TileOptions{}) options.refusal_without_layers = "only a tile map has layers to choose";
   Document document = accepted(read_document(registry, file, options));
   if (auto* level = std::get_if<LevelData>(&document))
     document = scan_dropped_level(std::move(*level), file.path().string(), request);

@@ -32,7 +32,7 @@ void write_goal_boxes(JsonWriter& json, const LoadedWorld& world, const JsonValu
 
 void write_spatial_grid(JsonWriter& json, const LoadedWorld& world, const JsonValue& request) {
   if (world.graph() == nullptr) request.fail("only a graph has a spatial index");
-  auto& navigator = static_cast<GraphNavigator&>(world.navigator());
+  GraphNavigator& navigator = *world.graph_navigator();
   navigator.prepare_for(End::Kind::near);
   const SpatialIndex* index = navigator.spatial_index(Subject::edges);
   const SpatialStats stats = index != nullptr ? index->stats() : SpatialStats{};

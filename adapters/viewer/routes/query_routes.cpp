@@ -69,7 +69,9 @@ std::vector<ScenarioRow> make_up_rows(const Snapshot& snapshot) {
     const std::optional<Vec3> from = random_place(snapshot.world(), random());
     const std::optional<Vec3> to = random_place(snapshot.world(), random());
     if (!from || !to || *from == *to) continue;
-    if (snapshot.find({.from = {*from}, .to = {*to}, .budget = work.left()}, path) == Status::success)
+    Question question = snapshot.world().question(End::at(*from), End::at(*to));
+    question.request.budget = work;
+    if (snapshot.find(question, path) == Status::success)
       by_cost.emplace(path.cost, ScenarioRow{End::at(*from), End::at(*to)});
     work.spend(path.expanded);
   }
@@ -103,15 +105,14 @@ Response compare_on_world(WorldStore& store, const DroppedWorlds& dropped, const
   const JsonDocument body = call.json();
   const JsonValue request = body.root();
   request.check_keys("a request to compare", {"vary", "from", "to", "from_node", "to_node"});
-  const auto end_for = [&](const PathEnd& given) {
-    const End end = given.node ? End::node(*given.node) : End::at(given.point);
+  const auto end_for = [&](const std::string& key) {
+    const End end = server::read_end(request, key);
     if (!place_of(snapshot->world(), end)) request.fail(formatted("there is no node {}", end.id));
     return end;
   };
   Scenario scenario;
   if (request.find({"from", "to", "from_node", "to_node"})) {
-    const PathQuestion question = server::read_question(request);
-    scenario.rows.push_back({end_for(question.from), end_for(question.to)});
+    scenario.rows.push_back({end_for("from"), end_for("to")});
   } else {
     scenario.rows = sample_rows(store, dropped, *snapshot);
   }

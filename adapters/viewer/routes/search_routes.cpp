@@ -126,7 +126,7 @@ Response advance_preparation(Bench& bench) {
 }
 
 /// The best of a few runs without the trace, which would slow them.
-double time_search(const LoadedWorld& world, const PathQuestion& question) {
+double time_search(const LoadedWorld& world, const Question& question) {
   constexpr int most_runs = 5;
   constexpr double enough_seconds = 0.01;
   const SteadyClock::time_point began = SteadyClock::now();
@@ -134,21 +134,21 @@ double time_search(const LoadedWorld& world, const PathQuestion& question) {
   double best = infinity;
   for (int run = 0; run == 0 || (run < most_runs && seconds_since(began) < enough_seconds); ++run) {
     const SteadyClock::time_point start = SteadyClock::now();
-    accepted(world.find(question, path));
+    accepted(world.answer(question, path));
     best = std::min(best, seconds_since(start));
   }
   return best;
 }
 
-Response trace_search(Bench& bench, PathQuestion question) {
+Response trace_search(Bench& bench, Question question) {
   // Small worlds are ready within this, and so never show the search that stands in meanwhile.
   constexpr double head_start_seconds = 0.02;
   prepare_for_a_while(bench, head_start_seconds);
   StepRecorder recorder;
   Path path;
-  question.trace = &recorder;
-  const Status status = accepted(bench.world->find(question, path));
-  question.trace = nullptr;
+  question.request.trace = &recorder;
+  const Status status = accepted(bench.world->answer(question, path));
+  question.request.trace = nullptr;
 
   JsonWriter json;
   bench.world->write_path(json.open('{').key("path"), status, path);
@@ -172,12 +172,10 @@ void add_search_routes(Router& router, WorldStore& store, const std::shared_ptr<
               }});
   router.add({"POST", "/v1/worlds/{name}/trace", Access::read, [benches](Call& call) {
                 const JsonDocument body = call.json();
-                body.root().check_keys("a request to trace",
-                                       {"plugins", "from", "to", "from_node", "to_node", "snap", "partial",
-                                        "any_angle", "reach", "budget", "time_limit"});
-                const PathQuestion question = server::read_question(body.root());
-                return benches->use(call, body.root(),
-                                    [&](Bench& bench) { return trace_search(bench, question); });
+                return benches->use(call, body.root(), [&](Bench& bench) {
+                  return trace_search(
+                      bench, server::read_question(body.root(), *bench.world, Calls::trace, {"plugins"}));
+                });
               }});
 }
 

@@ -68,6 +68,41 @@ void bake_and_load(Session& s) {
   require(loaded || search != nullptr, std::string("a baked world loads: ") + cairn_last_error(s.context));
 }
 
+/// A map with an origin takes the place of the world that the input is about, so that every call meets one.
+void open_map(Session& s) {
+  static constexpr std::string_view map =
+      R"({"format":"cairn-grid","version":1,"width":6,"height":3,"origin":[-2,1],"rows":["001000","001000","000000"]})";
+  static constexpr std::array kinds{"graph", "graph", "grid", "mesh", "mesh", "cube"};
+  const cairn_file file{"map.json", map.data(), s.one_in(8) ? s.below(map.size()) : map.size()};
+  const std::array<cairn_option, 2> options{
+      {{"as", 0, kinds[static_cast<std::size_t>(s.subject)]}, {"diagonal_cost", s.number(), nullptr}}};
+  const Role role = s.subject == Role::graph || s.subject == Role::grid || s.subject == Role::mesh
+                        ? s.subject
+                        : Role::spare;
+  if (s.one_in(8))
+    require(!s.ok(cairn_open(s.context, s.or_null(""), options.data(), 1, s.slot(Role::spare).renewed())),
+            "an empty path names no file");
+  else
+    s.ok(cairn_open_bytes(s.context, s.or_null(&file), 1, options.data(), s.one_in(4) ? 2 : 1,
+                          s.slot(role).renewed()));
+  if (cairn_file_info info; s.ok(cairn_get_file_info(s.world(), s.or_null(&info))))
+    require(info.origin_x == 0 || info.origin_x == -2, "an origin is the file's");
+}
+
+void set_options_by_name(Session& s) {
+  cairn_option_info option;
+  cairn_request request = s.request();
+  cairn_waypoint_options waypoints = cairn_waypoint_defaults();
+  cairn_agent_options agent = cairn_agent_defaults();
+  if (cairn_agent_option_at(s.below(4), &option))
+    cairn_agent_options_set(s.or_null(&agent), option.name, s.number());
+  if (!cairn_request_option_at(s.below(12), &option)) return;
+  cairn_request_set(s.or_null(&request), s.or_null(&waypoints), option.name, s.number());
+  cairn_path path;
+  const cairn_status status = cairn_find(s.world(), &request, &path);
+  check_path(status, path);
+}
+
 constexpr Call on_worlds[] = {
     create_smoother,
     smooth,
@@ -79,6 +114,10 @@ constexpr Call on_worlds[] = {
     prepare,
     describe_world,
     bake_and_load,
+    set_options_by_name,
+    [](Session& s) {
+      if (s.one_in(2)) open_map(s);
+    },
     [](Session& s) {
       if (s.one_in(4)) s.destroy_something();
     },

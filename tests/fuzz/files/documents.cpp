@@ -115,7 +115,7 @@ bool use_world(const Document& document, std::size_t variant) {
     return true;
   }
   if (world->mesh() != nullptr && world->mesh()->chunk_count() > most_chunks) return false;
-  for (const auto& [name, value] : world->survey()) require(std::isfinite(value), name);
+  for (const auto& [name, value] : world->measure()) require(std::isfinite(value), name);
   check_searches(*world, variant / 2, std::holds_alternative<BakedData>(document));
   if (variant % 3 == 0) check_saving(*world, document);
   return true;

@@ -83,6 +83,10 @@ test("a mesh is read from a buffer's position stream", function()
   check.raises("2 or 3 components", mesh.add_triangles, mesh, engine.new_buffer("position", 1, 1, 0, 1, 2))
 end)
 
+test("there are no file readers, and open says what to use instead", function()
+  check.raises("pathfinder.load", pathfinder.open, "level.tmx")
+end)
+
 test("the editor's completion names exactly the module's members", function()
   local api, listed, present = check.read(arg[1] .. "/graph_pathfinder/api/pathfinder.script_api"), {}, {}
   for name, kind in api:gmatch('\n  %- name: "([%w_]+)"\n    type: (%w+)') do listed[name] = kind end

@@ -130,6 +130,8 @@ typedef struct cairn_path {
   bool cached;
   /* The search does not promise that it is the shortest. */
   bool approximate;
+  /* The world was opened from a file that has heights. */
+  bool three_dimensional;
 } cairn_path;
 
 cairn_status cairn_find(cairn_world* world, const cairn_request* request, cairn_path* path);

@@ -70,7 +70,8 @@ cairn_wall_options cairn_wall_defaults(void);
 /* A graph's walls and surface. It prices the graph's links, now and in the first query after each edit. */
 typedef struct cairn_zone cairn_zone;
 
-/* `walls` may be NULL. A graph has one zone at a time; destroying it takes the penalties off. */
+/* `walls` may be NULL. A graph has one zone at a time; destroying it takes the penalties off. A zone's file
+ * has the walls that it was opened with before and afterwards, and by default meanwhile. */
 cairn_status cairn_zone_create(cairn_world* world, const cairn_wall_options* walls, cairn_zone** zone);
 void cairn_zone_destroy(cairn_zone* zone);
 cairn_status cairn_zone_set_walls(cairn_zone* zone, cairn_wall_options walls);

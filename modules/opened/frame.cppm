@@ -1,5 +1,5 @@
 /// How a file's coordinates differ from those of the world that is made of it.
-export module cairn.formats:frame;
+export module cairn.opened:frame;
 
 import cairn.core;
 import cairn.grid;

@@ -1,8 +1,8 @@
-module cairn.formats;
+module cairn.opened;
 
 import cairn.core;
 import cairn.grid;
-import cairn.std.hosted;
+import cairn.std;
 
 namespace cairn {
 namespace {

@@ -1,0 +1,132 @@
+module cairn.opened;
+
+import cairn.core;
+import cairn.graph;
+import cairn.grid;
+import cairn.mesh;
+import cairn.navigation;
+import cairn.std;
+import cairn.zones;
+
+namespace cairn {
+
+OpenedWorld::OpenedWorld(Navigator& navigator, const std::optional<FileTraits>& traits)
+    : navigator_(&navigator),
+      traits_(traits.value_or(FileTraits{FileFrame::usual_for(navigator.world().kind())})) {
+  const WorldKind kind = navigator.world().kind();
+  if (kind == WorldKind::grid) grid_ = &static_cast<GridNavigator&>(navigator).grid();
+  if (kind == WorldKind::mesh) mesh_navigator_ = &static_cast<MeshNavigator&>(navigator);
+  if (kind == WorldKind::graph) {
+    auto& waypoints = static_cast<WaypointNavigator&>(navigator);
+    graph_navigator_ = &waypoints;
+    graph_ = &waypoints.graph();
+  }
+}
+
+OpenedWorld::OpenedWorld(Owned<Navigator> navigator, const std::optional<FileTraits>& traits)
+    : OpenedWorld(*navigator, traits) {
+  own_navigator_ = std::move(navigator);
+}
+
+OpenedWorld::OpenedWorld(Owned<BorrowedNavigator> navigator)
+    : navigator_(navigator.get()), graph_navigator_(navigator.get()), borrowed_graph_(&navigator->graph()) {
+  own_navigator_ = std::move(navigator);
+}
+
+Result<> OpenedWorld::price_walls(const WallAvoidance& walls) {
+  if (graph_ == nullptr) return invalid_argument("only a waypoint graph can be a zone");
+  if (Result<> verdict = check_walls(walls); !verdict) return verdict;
+  const Memory memory = navigator_->host().memory;
+  if (!zone_) zone_ = make<Zone>(memory, memory);
+  zone_->walls = walls;
+  return zone_->surface.price_walls(*graph_, walls);
+}
+
+Question OpenedWorld::question(const End& from, const End& to) const {
+  if (!traits_.zone) return {{from, to}};
+  Request request = zone_->surface.request(from.point, to.point);
+  if (!from.is_position()) request.start = from;
+  if (!to.is_position()) request.goal = to;
+  return {request, WaypointStyle{}};
+}
+
+Result<End> OpenedWorld::to_world(End end) const {
+  if (!end.is_position()) return end;
+  if (!traits_.positioned)
+    return invalid_argument("it has no coordinates; name nodes, or put a .co file beside it");
+  end.point = frame().to_world(end.point);
+  if (end.kind == End::Kind::near_node) return end;
+  if (traits_.zone)
+    return End::near_node(end.point, end.reach < infinity ? end.reach : zone_->surface.usual_reach());
+  if (graph_ == nullptr || !frame().of_cells) return end;
+  if (end.kind == End::Kind::near) return End::near_node(end.point, end.reach);
+  const auto cell = [](double place) { return place < 0 ? std::ceil(place - 0.5) : std::floor(place + 0.5); };
+  return End::near_node({cell(end.point.x), cell(end.point.y)}, 0);
+}
+
+Result<> OpenedWorld::to_world(Request& request) const {
+  for (End* end : {&request.start, &request.goal}) {
+    const Result<End> placed = to_world(*end);
+    if (!placed) return placed.error();
+    *end = *placed;
+  }
+  return {};
+}
+
+void OpenedWorld::to_file(std::span<Vec3> points) const {
+  if (frame().origin == Cell{}) return;
+  for (Vec3& point : points) point = frame().to_file(point);
+}
+
+void OpenedWorld::to_file(Path& path) const {
+  to_file(path.points);
+  to_file({&path.entry, 1});
+  to_file({&path.exit, 1});
+}
+
+Result<Status> OpenedWorld::find(const Question& question, Path& path, Finder* finder) const {
+  Request request = question.request;
+  if (const Result<> placed = to_world(request); !placed) return placed.error();
+  if (question.waypoints && !zone_)
+    return invalid_argument("only a zone's waypoints are spaced and simplified");
+  if (question.waypoints && !(question.waypoints->spacing >= 0))
+    return invalid_argument("the spacing of waypoints cannot be negative");
+  const Status status = question.waypoints ? find_waypoints(request, *question.waypoints, path, finder)
+                                           : run(request, path, finder);
+  // Cells answer as a grid's do, by naming the end that is blocked.
+  if (status == Status::no_projection && frame().of_cells) {
+    const bool start_is_free = has_path(run({request.start, request.start}, path, finder));
+    path.clear();
+    return start_is_free ? Status::goal_outside : Status::start_outside;
+  }
+  to_file(path);
+  return status;
+}
+
+Status OpenedWorld::run(const Request& request, Path& path, Finder* finder) const {
+  return finder != nullptr ? finder->find(request, path) : navigator_->find(request, path);
+}
+
+Status OpenedWorld::find_waypoints(Request& request, WaypointStyle style, Path& path, Finder* finder) const {
+  ZoneSurface& surface = zone_->surface;
+  if (finder == nullptr && !surface.describes(*graph_)) (void)surface.price_walls(*graph_, zone_->walls);
+  style.smoother = std::exchange(request.smoother, nullptr);
+  // A short cut knows nothing of what the filter forbids.
+  style.simplify = style.simplify && graph_->applying(request.filter) == nullptr;
+  const Status status = run(request, path, finder);
+  if (!has_path(status) || request.cost_only) return status;
+  Vector<Vec3> readers_scratch(navigator_->host().memory);
+  const Status written =
+      surface.write_waypoints(path, style, finder == nullptr ? zone_->scratch : readers_scratch);
+  if (written != Status::success) path.nodes.clear();
+  return written == Status::success ? status : written;
+}
+
+void OpenedWorld::bake(Vector<std::uint8_t>& bytes) const {
+  Vector<std::uint8_t> notes(navigator_->host().memory);
+  ByteWriter writer(notes);
+  if (frame() != FileFrame::usual_for(navigator_->world().kind())) frame().write(writer);
+  navigator_->bake(bytes, notes);
+}
+
+} // namespace cairn
