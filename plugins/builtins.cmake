@@ -42,5 +42,6 @@ set(CAIRN_PLUGINS
     formats/text-grid
     formats/tiled
     formats/defold-tilemap
+    formats/ldtk
     formats/obj
     formats/baked)

@@ -11,7 +11,6 @@ foreach(script IN LISTS scripts)
   add_lua_test(server/${name} ${CAIRN_LUA} ${script})
 endforeach()
 
-find_program(CAIRN_LUA54 lua5.4)
 add_lua_test(fivem/resource_test ${CAIRN_LUA54} ${CMAKE_CURRENT_SOURCE_DIR}/adapters/fivem/resource_test.lua)
 
 set_tests_properties(public_levels PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)

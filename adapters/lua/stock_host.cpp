@@ -1,4 +1,5 @@
-// The module for a plain LuaJIT or Lua 5.1. It uses the globals `vmath`, `go` and `io` where they exist.
+// The module for a plain LuaJIT, Lua 5.1 or Lua 5.4. It uses the globals `vmath`, `go` and `io` where they
+// exist.
 #include <cstdio>
 
 #include "src/host.h"
@@ -8,8 +9,10 @@ namespace {
 
 /// Pushes `table.field` and returns true, or pushes nothing. It runs no metamethod of the globals.
 bool push_member(lua_State* lua, const char* table, const char* field) {
+  lua_pushglobaltable(lua);
   lua_pushstring(lua, table);
-  lua_rawget(lua, LUA_GLOBALSINDEX);
+  lua_rawget(lua, -2);
+  lua_remove(lua, -2);
   if (lua_istable(lua, -1)) {
     lua_getfield(lua, -1, field);
     lua_remove(lua, -2);

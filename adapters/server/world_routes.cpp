@@ -67,14 +67,15 @@ Response download_level(WorldStore& store, Call& call) {
 
 /// A tile map takes the options of the command line from the query.
 WorldOptions options_in_query(const Call& call, Log& log) {
-  constexpr std::array<std::string_view, 6> taken{"as", "units", "walls", "walkable", "costs", "waypoints"};
+  constexpr std::array<std::string_view, 7> taken{"as", "units", "walls", "walkable", "costs", "waypoints", "levels"};
   OpenOptions options;
   for (const auto& [key, value] : call.query)
     if (std::ranges::find(taken, key) != taken.end())
       options.set(key, value);
     else if (key != "format" && !key.empty())
-      log.write(printable("the option " + in_quotes(key) +
-                          " is left out; there are format, as, units, walls, walkable, costs and waypoints"));
+      log.write(printable(
+          "the option " + in_quotes(key) +
+          " is left out; there are format, as, units, walls, walkable, costs, waypoints and levels"));
   options.world.plugins.host.log = &log;
   return options.world;
 }

@@ -8,9 +8,7 @@ namespace {
 
 /// Other programs' JSON is known by a key of its own.
 void refuse_foreign_formats(const JsonValue& root) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> formats{{
-      {"jsonversion", "an LDtk project"},
-      {"layerinstances", "an LDtk level"},
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> formats{{
       {"ogmoversion", "an Ogmo Editor file"},
       {"asset", "a glTF model"},
       {"features", "GeoJSON"},

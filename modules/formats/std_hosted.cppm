@@ -24,6 +24,7 @@ module;
 #include <mutex>
 #include <new>
 #include <numbers>
+#include <numeric>
 #include <queue>
 #include <random>
 #include <set>
@@ -44,7 +45,7 @@ export namespace std {
 // Numbers
 using std::atan2, std::copysign, std::cos, std::fmod, std::hypot, std::pow, std::sin, std::tan;
 using std::cmp_equal, std::cmp_greater, std::cmp_greater_equal, std::cmp_less, std::uintmax_t;
-using std::isfinite, std::llround, std::nan, std::round;
+using std::gcd, std::isfinite, std::llround, std::nan, std::round;
 using std::mt19937, std::mt19937_64, std::random_device, std::uniform_real_distribution;
 
 // Containers and text
@@ -93,7 +94,8 @@ namespace ranges {
 using std::ranges::all_of, std::ranges::any_of, std::ranges::none_of;
 using std::ranges::binary_search, std::ranges::find, std::ranges::find_if, std::ranges::lower_bound;
 using std::ranges::count, std::ranges::count_if;
-using std::ranges::equal, std::ranges::is_sorted, std::ranges::max_element, std::ranges::minmax;
+using std::ranges::equal, std::ranges::includes, std::ranges::is_sorted, std::ranges::max_element,
+    std::ranges::minmax;
 using std::ranges::fill, std::ranges::replace, std::ranges::reverse;
 using std::ranges::sort, std::ranges::stable_sort;
 } // namespace ranges

@@ -25,6 +25,8 @@ struct TileOptions {
   std::vector<std::string> waypoints = {};
   /// A mesh or a graph is measured in pixels, as the editor draws it, instead of in cells.
   bool pixels = false;
+  /// Of an LDtk project. Each entry is a level, a world or `depth=N`.
+  std::vector<std::string> levels = {};
 
   bool operator==(const TileOptions&) const = default;
 };

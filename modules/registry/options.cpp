@@ -32,9 +32,11 @@ Result<double> option_value(const OptionSpec& spec, const Option& option) {
 
 } // namespace
 
-Result<Settings> Settings::resolve(std::span<const OptionSpec> specs, Options given) {
+Result<Settings> Settings::resolve(std::span<const OptionSpec> specs, Options given,
+                                   const void* plugin_data) {
   Settings settings;
   settings.specs_ = specs;
+  settings.plugin_data_ = plugin_data;
   for (std::size_t index = 0; index < specs.size(); ++index) settings.values_[index] = specs[index].preset;
   for (const Option& option : given) {
     const std::size_t index = option_index(specs, option.name);

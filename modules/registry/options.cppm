@@ -41,7 +41,8 @@ public:
   static constexpr std::size_t max_options = 12;
 
   /// Refuses unknown names and values out of range, and fills in the defaults.
-  static Result<Settings> resolve(std::span<const OptionSpec> specs, Options given);
+  static Result<Settings> resolve(std::span<const OptionSpec> specs, Options given,
+                                  const void* plugin_data = nullptr);
 
   /// `name` must be one of the plugin's own options.
   [[nodiscard]] double number(std::string_view name) const;
@@ -49,9 +50,11 @@ public:
   [[nodiscard]] std::size_t whole(std::string_view name) const {
     return static_cast<std::size_t>(number(name));
   }
+  [[nodiscard]] const void* plugin_data() const { return plugin_data_; }
 
 private:
   std::span<const OptionSpec> specs_;
+  const void* plugin_data_ = nullptr;
   std::array<double, max_options> values_{};
 };
 

@@ -46,7 +46,7 @@ Result<Choice> Registry::choose(std::string_view interface_name, std::string_vie
   if (plugin == nullptr) return unknown(interface_name, name);
   if (world != nullptr)
     if (const Result<> suited = plugin->suits(*world); !suited) return suited.error();
-  const Result<Settings> settings = Settings::resolve(plugin->options, options);
+  const Result<Settings> settings = Settings::resolve(plugin->options, options, plugin->data);
   if (!settings)
     return invalid_argument(plugin_title(interface_name, plugin->name) + ": " + settings.error().message);
   return Choice(*plugin, *settings);

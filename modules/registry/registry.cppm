@@ -7,7 +7,7 @@ import cairn.std;
 
 export namespace cairn {
 
-/// What a plugin says about itself. The texts and options must outlive every registry that lists it.
+/// What a plugin says about itself. The texts, options and data must outlive every registry that lists it.
 struct PluginInfo {
   std::string_view name;
   std::string_view description;
@@ -19,6 +19,8 @@ struct PluginInfo {
   bool preprocesses = false;
   /// Its paths may be longer than the shortest.
   bool approximate = false;
+  /// For a plugin that is put together at run time. Its factory finds it in `Settings::plugin_data`.
+  const void* data = nullptr;
 };
 
 /// An interface has a static `interface_name`, and a `Setup` with what its plugins are given.

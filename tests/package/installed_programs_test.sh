@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# The packaged tool and Lua module need neither the checkout nor the toolchain.
+# The packaged tool and Lua modules need neither the checkout nor the toolchain.
 # shellcheck source=tests/package/support.sh
 source "$(dirname "$0")/support.sh"
 
-need /usr/bin/lua5.1
+need /usr/bin/lua5.1 /usr/bin/lua5.4
+[[ -f /usr/include/lua5.4/lua.h ]] || skip "the headers of Lua 5.4 are not installed"
 unpack_package
-module=$(find cairn -name pathfinder.so)
-for file in cairn/bin/cairn "$module" cairn/lib*/libcairn.so; do
+for file in cairn/bin/cairn cairn/lib*/lua/5.{1,4}/pathfinder.so cairn/lib*/libcairn.so; do
   dynamic=$(llvm-readelf --dynamic "$file")
   [[ $dynamic != *RPATH* && $dynamic != *RUNPATH* ]] || fail "$file has a run path"
   [[ $dynamic == *NEEDED*libc.so* ]] || fail "the libraries that $file needs could not be read"
@@ -20,4 +20,6 @@ fi
 
 cp "$CAIRN_SOURCE"/adapters/{cli/example/town.json,lua/example/courier.lua} .
 says '"status":"SUCCESS"' stock cairn/bin/cairn path town.json --from 95,330 --to 900,400 --json
-says "joins the road" stock LUA_CPATH="${module%/*}/?.so" lua5.1 courier.lua
+for modules in cairn/lib*/lua/5.{1,4}; do
+  says "joins the road" stock LUA_CPATH="$modules/?.so" "lua${modules##*/}" courier.lua
+done

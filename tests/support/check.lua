@@ -2,6 +2,18 @@
 local check = { tolerance = 1e-9 }
 local passed, failed = 0, 0
 
+-- These two are the same in every version of Lua.
+check.unpack = unpack or table.unpack -- luacheck: ignore 143
+
+-- Returns a value whose collection calls the function.
+---@param finalise function
+function check.finalised_by(finalise)
+  if not newproxy then return setmetatable({}, { __gc = finalise }) end
+  local proxy = newproxy(true)
+  getmetatable(proxy).__gc = finalise
+  return proxy
+end
+
 local function show(value)
   if type(value) ~= "table" then return tostring(value) end
   local parts = {}

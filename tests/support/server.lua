@@ -6,7 +6,6 @@ local openapi = require "openapi"
 local tool = require "tool"
 
 local server = {}
-local unpack = unpack or table.unpack -- luacheck: ignore 143
 local running, started = {}, 0
 
 -- Ends the test as skipped unless the program is installed.
@@ -74,7 +73,7 @@ function server.fetch(method, url, body, headers)
   local function add(option, value) words[#words + 1], words[#words + 2] = option, value end
   if body then add("--data-binary", "@" .. tool.write(".body", body)) end
   for name, value in pairs(headers or {}) do add("-H", name .. ": " .. value) end
-  local head, text = select(2, check.run(unpack(words))):match("^(.-\r\n)\r\n(.*)$")
+  local head, text = select(2, check.run(check.unpack(words))):match("^(.-\r\n)\r\n(.*)$")
   return tonumber(head and head:match("^%S+ (%d+)")) or 0, text, head
 end
 

@@ -21,17 +21,18 @@ extern "C" {
 #include "cairn/world.h"
 
 #include "cairn/baked.h"
+#include "cairn/flood.h"
 #include "cairn/graph.h"
 #include "cairn/grid.h"
 #include "cairn/many.h"
 #include "cairn/mesh.h"
 #include "cairn/open.h"
-#include "cairn/survey.h"
 #include "cairn/zones.h"
 
 #include "cairn/beliefs.h"
 
 #include "cairn/crowd.h"
+#include "cairn/plugins.h"
 
 #include "cairn/options.h"
 

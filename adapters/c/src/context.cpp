@@ -49,7 +49,8 @@ const char* cairn_last_error(const cairn_context* context) {
 bool cairn_plugin_at(const cairn_context* context, size_t index, cairn_plugin_info* info) {
   if (context == nullptr || info == nullptr || index >= context->registry.plugins().size()) return false;
   const Plugin& plugin = context->registry.plugins()[index];
-  *info = {to_c(plugin.interface_name()), to_c(plugin.name), to_c(plugin.description)};
+  *info = {to_c(plugin.interface_name()), to_c(plugin.name),
+           plugin.description.empty() ? "" : to_c(plugin.description)};
   return true;
 }
 

@@ -89,6 +89,8 @@ struct cairn_context {
   cairn::c::CallbackHost callbacks;
   cairn::Host host;
   cairn::Registry registry;
+  /// What the plugins that C has registered refer to.
+  cairn::Vector<cairn::Shared<const void>> plugin_data{host.memory};
   std::string last_message;
   const char* last_error = "";
   std::uint32_t crowds_made = 0;
@@ -183,7 +185,7 @@ inline const cairn_vec3* to_c(const Vector<Vec3>& points) {
   return reinterpret_cast<const cairn_vec3*>(points.data());
 }
 inline std::string_view from_c(const char* text) { return text != nullptr ? text : ""; }
-/// Built-in names are string literals, so they end in a zero.
+/// Names are string literals or whole strings, so they end in a zero.
 inline const char* to_c(std::string_view literal) {
   return literal.empty() ? nullptr : literal.data();
 } // NOLINT

@@ -2,10 +2,9 @@
 local pathfinder = require "pathfinder"
 
 pathfinder.init(64, nil, 8, 32, 32)
-local depot, market, north_bridge, south_bridge, church, mill = unpack(pathfinder.add_nodes({
-  { x = 0, y = 0 }, { x = 100, y = 20 }, { x = 220, y = 90 },
-  { x = 210, y = -140 }, { x = 330, y = 40 }, { x = 430, y = -10 },
-}))
+local depot, market = pathfinder.add_node(0, 0), pathfinder.add_node(100, 20)
+local north_bridge, south_bridge = pathfinder.add_node(220, 90), pathfinder.add_node(210, -140)
+local church, mill = pathfinder.add_node(330, 40), pathfinder.add_node(430, -10)
 pathfinder.add_edges({
   { from_node_id = depot, to_node_id = market },
   { from_node_id = market, to_node_id = north_bridge },

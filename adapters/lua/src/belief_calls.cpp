@@ -60,7 +60,7 @@ bool ask_is_visible(void* user, cairn_eye eye, cairn_contour contour) {
     Question& asked = *static_cast<Question*>(state);
     asked.push_eye(call);
     call.push_points(asked.contour.points, asked.contour.point_count);
-    lua_pushnumber(call.lua, static_cast<double>(asked.contour.id));
+    push_whole(call.lua, asked.contour.id);
     lua_call(call.lua, 3, 1);
     asked.visible = lua_toboolean(call.lua, -1) != 0;
   });
@@ -137,7 +137,7 @@ int find_obstacles(Call& call) {
   ids = call.copy_of(ids, count);
   lua_createtable(call.lua, static_cast<int>(count), 0);
   for (std::size_t at = 0; at < count; ++at) {
-    lua_pushnumber(call.lua, static_cast<double>(ids[at]));
+    push_whole(call.lua, ids[at]);
     lua_rawseti(call.lua, -2, static_cast<int>(at + 1));
   }
   return 1;

@@ -171,7 +171,7 @@ void Call::push_points(const cairn_vec3* points, std::size_t count) const {
 
 void Call::encourage_collection() const {
   const int nominal_kilobytes = 256;
-  lua_gc(lua, LUA_GCSTEP, nominal_kilobytes);
+  step_collector(lua, nominal_kilobytes, session.unswept_kilobytes);
 }
 
 void Call::log(const char* cause) const {

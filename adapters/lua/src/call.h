@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 
 #include "session.h"
 
@@ -80,7 +81,11 @@ public:
 
   /// These set a field of the table on top of the stack.
   void set_number(const char* key, double value) const;
-  void set_count(const char* key, uint64_t value) const { set_number(key, static_cast<double>(value)); }
+  template <class Whole>
+  void set_count(const char* key, Whole value) const {
+    push_whole(lua, value);
+    lua_setfield(lua, -2, key);
+  }
   void set_flag(const char* key, bool value) const;
   void set_text(const char* key, const char* value) const;
   void set_vector(const char* key, cairn_vec3 value) const;
@@ -121,6 +126,12 @@ private:
   int offset_;
 };
 
+/// A number for a message, where Lua 5.4's own `%f` would write the id 3 as 3.0.
+struct Spelling {
+  explicit Spelling(double number) { std::snprintf(text, sizeof text, "%.14g", number); }
+  char text[32];
+};
+
 /// A list of these ends with a null name.
 struct Function {
   const char* name;
@@ -148,12 +159,15 @@ const Function* follower_functions();
 const Function* scanner_functions();
 const Function* scene_methods();
 const Function* query_functions();
-const Function* survey_functions();
+const Function* flood_functions();
 const Function* queue_functions();
 const Function* zone_functions();
 
 /// Sets the functions in the table on top of the stack.
 void add_functions(lua_State* lua, Session& session, const Function* functions, lua_CFunction dispatch);
+/// For a `dispatch`, whose upvalues hold the session and the function.
+Session& session_of_closure(lua_State* lua);
+int run_closure(lua_State* lua, World& world, int first_argument);
 
 /// Pushes a table of what `get_info` says of every kind of world.
 void push_world_info(const Call& call);

@@ -25,7 +25,8 @@ void read_agent_options(const Call& call, int table, cairn_agent_options& option
   lua_State* const lua = call.lua;
   read_options(call, table, options);
   if (call.has_field(table, "filter")) options.filter = filter_field(call, table);
-  for (const char* key : {"belief", "scanner"}) table != 0 ? lua_getfield(lua, table, key) : lua_pushnil(lua);
+  for (const char* key : {"belief", "scanner"})
+    table != 0 ? (void)lua_getfield(lua, table, key) : lua_pushnil(lua);
   const int belief = lua_gettop(lua) - 1;
   if (call.has_field(table, "smooth_id"))
     options.smoother = smoother_with_id(call, call.number_field(table, "smooth_id"));
@@ -52,7 +53,7 @@ int add_agent(Call& call) {
   if (!call.succeeded(cairn_crowd_add(crowd_of(call), position, &options, &agent)))
     return lua_pushnil(call.lua), 1;
   keep_companions(call, agent);
-  lua_pushnumber(call.lua, static_cast<double>(agent));
+  push_whole(call.lua, agent);
   return 1;
 }
 
@@ -125,7 +126,7 @@ int update_crowd(Call& call) {
 int poll_event(Call& call) {
   cairn_agent_event event;
   if (!cairn_crowd_poll(crowd_of(call), &event)) return lua_pushnil(call.lua), 1;
-  lua_pushnumber(call.lua, static_cast<double>(event.agent));
+  push_whole(call.lua, event.agent);
   lua_pushstring(call.lua, event.name);
   return 2;
 }

@@ -26,7 +26,7 @@ cairn_node add_tracked_node(const Call& call, int index, bool in_world) {
 }
 
 int add_gameobject_node(Call& call) {
-  lua_pushnumber(call.lua, add_tracked_node(call, call.index(1), call.flag(2, false)));
+  push_whole(call.lua, add_tracked_node(call, call.index(1), call.flag(2, false)));
   return 1;
 }
 
@@ -61,7 +61,7 @@ int add_gameobject_nodes(Call& call) {
   for_each_object(call, [&](int object, bool in_world) {
     const cairn_node node = add_tracked_node(call, object, in_world);
     if (node == CAIRN_NO_NODE) return false;
-    lua_pushnumber(call.lua, node);
+    push_whole(call.lua, node);
     lua_rawseti(call.lua, ids, ++added);
     return true;
   });
@@ -91,7 +91,7 @@ int remove_gameobject_node(Call& call) {
 template <bool paused>
 int set_paused(Call& call) {
   if (!call.session.tracker.set_paused(call.node(1), paused))
-    call.log(lua_pushfstring(call.lua, "node %f follows no game object", call.number(1)));
+    call.log(lua_pushfstring(call.lua, "node %s follows no game object", Spelling(call.number(1)).text));
   return 0;
 }
 

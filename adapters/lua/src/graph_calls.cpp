@@ -21,7 +21,7 @@ int add_node(Call& call) {
   const cairn_vec3 position = call.point(1);
   cairn_node node = CAIRN_NO_NODE;
   call.succeeded(cairn_graph_add_node(call.world.handle, position, &node));
-  lua_pushnumber(call.lua, node);
+  push_whole(call.lua, node);
   return 1;
 }
 
@@ -36,7 +36,7 @@ int add_nodes(Call& call) {
   cairn_node node = CAIRN_NO_NODE;
   for (std::size_t at = 0;
        at < count && call.succeeded(cairn_graph_add_node(call.world.handle, positions[at], &node)); ++at) {
-    lua_pushnumber(call.lua, node);
+    push_whole(call.lua, node);
     lua_rawseti(call.lua, -2, static_cast<int>(at + 1));
   }
   return 1;
@@ -79,8 +79,8 @@ int get_node_edges(Call& call) {
   for (const cairn_edge* edge = edges; edge != end; ++edge) {
     if (edge->two_way && !two_way_too) continue;
     lua_createtable(call.lua, 0, 4);
-    call.set_number("from_node_id", edge->from);
-    call.set_number("to_node_id", edge->to);
+    call.set_count("from_node_id", edge->from);
+    call.set_count("to_node_id", edge->to);
     call.set_flag("bidirectional", edge->two_way);
     call.set_number("cost", edge->cost);
     if (edge->tags != 0) {

@@ -94,8 +94,8 @@ int get_grid_info(Call& call) {
   cairn_grid_info info = cairn_grid_info();
   call.require(cairn_grid_get_info(call.world.handle, &info));
   push_world_info(call);
-  call.set_number("width", info.width);
-  call.set_number("height", info.height);
+  call.set_count("width", info.width);
+  call.set_count("height", info.height);
   call.set_count("free_cells", info.free_cells);
   call.set_text("diagonal", cairn_diagonal_name(info.rules.diagonal));
   call.set_number("diagonal_cost", info.rules.diagonal_cost);

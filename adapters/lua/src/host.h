@@ -4,14 +4,7 @@
 
 #include <cairn.h>
 
-#ifdef CAIRN_DEFOLD
-#include <dmsdk/sdk.h>
-#else
-extern "C" {
-#include <lauxlib.h>
-#include <lua.h>
-}
-#endif
+#include "lua_versions.h"
 
 namespace cairn_lua {
 

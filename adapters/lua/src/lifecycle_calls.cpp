@@ -14,7 +14,7 @@ const uint64_t frame_budget = 10000;
 int init(Call& call) {
   cairn_graph_options options = cairn_graph_defaults();
   options.spatial = "scan";
-  options.max_nodes = options.expected_nodes = std::max(call.count(1), least_node_capacity);
+  options.max_nodes = std::max(call.count(1), least_node_capacity);
   const std::size_t objects = call.given(2) ? call.count(2) : 0;
   options.max_edges_per_node = call.count(3);
   call.count(4); // The open list's starting size. It grows as needed, and keeps what it has grown to.

@@ -11,7 +11,7 @@ namespace cairn_lua {
 namespace {
 
 int push_id(const Call& call, cairn_status status, const cairn_shape_id& id) {
-  call.succeeded(status) ? lua_pushnumber(call.lua, static_cast<double>(id)) : lua_pushnil(call.lua);
+  call.succeeded(status) ? push_whole(call.lua, id) : lua_pushnil(call.lua);
   return 1;
 }
 
@@ -115,8 +115,8 @@ int is_reachable(Call& call) {
 int polygon_at(Call& call) {
   cairn_mesh_polygon polygon = cairn_mesh_polygon();
   if (!cairn_mesh_polygon_at(call.living_world(), call.point(1), &polygon)) return lua_pushnil(call.lua), 1;
-  for (const double value :
-       {static_cast<double>(polygon.number), polygon.centre.x, polygon.centre.y, polygon.cost})
+  push_whole(call.lua, polygon.number);
+  for (const double value : {polygon.centre.x, polygon.centre.y, polygon.cost})
     lua_pushnumber(call.lua, value);
   return 4;
 }

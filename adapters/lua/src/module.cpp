@@ -49,12 +49,7 @@ Session& open_session(lua_State* lua, Host& host) {
   return *session;
 }
 
-int call_function(lua_State* lua) {
-  Session& session = *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
-  const Function& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(2)));
-  Call call(lua, session, session.graph, function.name, 1);
-  return call.run(function);
-}
+int call_function(lua_State* lua) { return run_closure(lua, session_of_closure(lua).graph, 1); }
 
 void push_statuses(lua_State* lua) {
   lua_newtable(lua);
@@ -77,6 +72,15 @@ void add_functions(lua_State* lua, Session& session, const Function* functions, 
   }
 }
 
+Session& session_of_closure(lua_State* lua) {
+  return *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
+}
+
+int run_closure(lua_State* lua, World& world, int first_argument) {
+  const Function& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(2)));
+  return Call(lua, session_of_closure(lua), world, function.name, first_argument).run(function);
+}
+
 void open(lua_State* lua, Host& host) {
   Session& session = open_session(lua, host);
   lua_newtable(lua);
@@ -84,14 +88,14 @@ void open(lua_State* lua, Host& host) {
        {lifecycle_functions(), graph_functions(), path_functions(), smoothing_functions(),
         game_object_functions(), plugin_functions(), tuning_functions(), index_functions(),
         statistics_functions(), world_functions(), navmesh_functions(), follower_functions(),
-        scanner_functions(), query_functions(), survey_functions(), queue_functions(), zone_functions(),
+        scanner_functions(), query_functions(), flood_functions(), queue_functions(), zone_functions(),
         tilemap_functions()})
     add_functions(lua, session, functions, call_function);
   push_statuses(lua);
   lua_setfield(lua, -2, "PathStatus");
   push_smoothing_styles(lua);
   lua_setfield(lua, -2, "PathSmoothStyle");
-  lua_pushnumber(lua, CAIRN_NO_NODE);
+  push_whole(lua, CAIRN_NO_NODE);
   lua_setfield(lua, -2, "INVALID_ID");
 }
 

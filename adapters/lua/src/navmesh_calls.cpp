@@ -67,8 +67,8 @@ public:
     if (form_of(id) == undecided) has_id ? set_form(id, with_id) : make_single(id);
     if (form_of(id) != absent) return id;
     if (has_id)
-      call_.raise(
-          lua_pushfstring(lua_, "there is no navmesh %f; navmesh_init returns the id", call_.number(1)));
+      call_.raise(lua_pushfstring(lua_, "there is no navmesh %s; navmesh_init returns the id",
+                                  Spelling(call_.number(1)).text));
     if (latest(with_id) == 0) call_.raise("there is no navmesh; call navmesh_init first");
     return latest(with_id);
   }
@@ -101,7 +101,7 @@ private:
   /// 0 if the navmesh or its part is absent.
   double number_in(int id, Part part) const {
     lua_rawgeti(lua_, list_, id);
-    lua_istable(lua_, -1) ? lua_rawgeti(lua_, -1, part) : lua_pushnil(lua_);
+    lua_istable(lua_, -1) ? (void)lua_rawgeti(lua_, -1, part) : lua_pushnil(lua_);
     const double value = lua_tonumber(lua_, -1);
     lua_pop(lua_, 2);
     return value;
@@ -236,9 +236,9 @@ int navmesh_cell_at_position(Call& call) {
   const cairn_vec3 point = call.point(has_id ? 2 : 1);
   cairn_mesh_polygon cell = cairn_mesh_polygon();
   const bool found = cairn_mesh_polygon_at(part_of(call, has_id, cells).handle, point, &cell);
-  for (const double value :
-       {found ? static_cast<double>(cell.number) : CAIRN_NO_NODE, cell.centre.x, cell.centre.y})
-    lua_pushnumber(call.lua, value);
+  push_whole(call.lua, found ? cell.number : CAIRN_NO_NODE);
+  lua_pushnumber(call.lua, cell.centre.x);
+  lua_pushnumber(call.lua, cell.centre.y);
   return 3;
 }
 

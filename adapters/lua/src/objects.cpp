@@ -8,12 +8,7 @@ int destroy_object(lua_State* lua) {
   return 0;
 }
 
-int call_object_method(lua_State* lua) {
-  Session& session = *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
-  const Function& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(2)));
-  Call call(lua, session, session.no_world, function.name, 2);
-  return call.run(function);
-}
+int call_object_method(lua_State* lua) { return run_closure(lua, session_of_closure(lua).no_world, 2); }
 
 } // namespace
 

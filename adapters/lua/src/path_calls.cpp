@@ -48,7 +48,7 @@ int find(Call& call, Ends ends) {
   if (request.smoother == nullptr && !with_ids && path.point_count > 0) first = path.point_count - 1;
   const std::size_t count = with_ids ? path.node_count : path.point_count - first;
 
-  lua_pushnumber(call.lua, static_cast<double>(count));
+  push_whole(call.lua, count);
   push_status(call, status);
   if (ends.start_projected) call.session.host.push_vector3(call.lua, path.entry);
   if (ends.goal_projected) call.session.host.push_vector3(call.lua, path.exit);

@@ -55,7 +55,9 @@ int fill_with_tables(const Call& call, Listing listing, int list, bool reusing) 
     set(2, path.points[at].y);
     if (with_z) set(4, path.points[at].z);
     if (listing.with_ids && at - path.first_node_point < path.node_count) {
-      set(3, path.nodes[at - path.first_node_point]);
+      lua_pushvalue(lua, list + 3);
+      push_whole(lua, path.nodes[at - path.first_node_point]);
+      lua_rawset(lua, -3);
     } else if (reused) {
       lua_pushvalue(lua, list + 3);
       lua_pushnil(lua);
@@ -144,7 +146,7 @@ void push_status(const Call& call, cairn_status status) {
 
 int push_answer(const Call& call, cairn_status status, int options, bool with_ids) {
   const cairn_path path = call.world.path;
-  lua_pushnumber(call.lua, static_cast<double>(path.point_count));
+  push_whole(call.lua, path.point_count);
   push_status(call, status);
   push_path(call, Listing{0, path.point_count, with_ids}, options);
   if (!cairn_has_path(status)) return 4;

@@ -70,7 +70,7 @@ int find_paths(Call& call) {
     const cairn_path path = call.world.path;
     push_path(call, Listing{0, path.point_count, with_ids}, options);
     lua_setfield(lua, -2, "path");
-    call.set_number("status", status);
+    call.set_count("status", status);
     if (cairn_has_path(status)) call.set_number("cost", path.cost);
     lua_rawseti(lua, -2, static_cast<int>(at + 1));
   }

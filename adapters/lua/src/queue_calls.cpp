@@ -24,7 +24,7 @@ int submit(Call& call) {
   cairn_ticket ticket = 0;
   const cairn_status status =
       cairn_queue_submit(queue_of(call), &request, static_cast<int32_t>(priority), &ticket);
-  call.succeeded(status) ? lua_pushnumber(call.lua, static_cast<double>(ticket)) : lua_pushnil(call.lua);
+  call.succeeded(status) ? push_whole(call.lua, ticket) : lua_pushnil(call.lua);
   return 1;
 }
 
@@ -40,7 +40,7 @@ int update_queue(Call& call) {
 }
 
 int get_queue_size(Call& call) {
-  lua_pushnumber(call.lua, static_cast<double>(cairn_queue_size(queue_of(call))));
+  push_whole(call.lua, cairn_queue_size(queue_of(call)));
   return 1;
 }
 
@@ -51,7 +51,7 @@ int poll_answer(Call& call) {
   cairn_answer answer;
   if (!cairn_queue_poll(queue_of(call), &answer)) return lua_pushnil(call.lua), 1;
   call.world.path = answer.path;
-  lua_pushnumber(call.lua, static_cast<double>(answer.ticket));
+  push_whole(call.lua, answer.ticket);
   lua_pushinteger(call.lua, answer.status);
   push_path(call, Listing{0, answer.path.point_count, answer.points_are_nodes}, options);
   cairn_has_path(answer.status) ? lua_pushnumber(call.lua, answer.path.cost) : lua_pushnil(call.lua);

@@ -75,6 +75,7 @@ struct Session {
   Tracker tracker;
   cairn_smoother* smoothers[max_smoothers] = {};
   int smoother_count = 0;
+  uint64_t unswept_kilobytes = 0;
   /// The engine's notices wait here until the call ends, since it must not be re-entered from a log.
   char notice[512] = {};
   /// The thread on which the engine's callbacks run; null outside `with_callbacks`.

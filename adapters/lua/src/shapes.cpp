@@ -51,7 +51,7 @@ cairn_shape read_polygon(const Call& call, int table) {
   if (!lua_isnil(lua, holes) && !lua_istable(lua, holes)) call.raise("the holes must be a list of rings");
   const std::size_t rings = 1 + (lua_isnil(lua, holes) ? 0 : lua_objlen(lua, holes));
   const auto push_ring = [&](std::size_t ring) {
-    ring == 0 ? lua_pushvalue(lua, outer) : lua_rawgeti(lua, holes, static_cast<int>(ring));
+    ring == 0 ? lua_pushvalue(lua, outer) : (void)lua_rawgeti(lua, holes, static_cast<int>(ring));
     return lua_gettop(lua);
   };
   auto* sizes = call.push_array<uint32_t>(rings);

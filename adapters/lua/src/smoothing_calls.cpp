@@ -64,7 +64,7 @@ cairn_smoother* create_smoother(const Call& call, int argument) {
 cairn_smoother** smoother_slot(const Call& call, double id) {
   if (id >= 1 && id < call.session.smoother_count + 1)
     return &call.session.smoothers[static_cast<int>(id) - 1];
-  call.log(lua_pushfstring(call.lua, "there is no smoothing configuration %f", id));
+  call.log(lua_pushfstring(call.lua, "there is no smoothing configuration %s", Spelling(id).text));
   lua_pop(call.lua, 1);
   return nullptr;
 }
@@ -101,7 +101,7 @@ int smooth_path(Call& call) {
   std::size_t size = 0;
   if (slot != nullptr) call.require_of_context(cairn_smooth(*slot, waypoints, count, &view, &size));
   const cairn_vec3* curve = call.copy_of(view, size);
-  lua_pushnumber(call.lua, static_cast<double>(size));
+  push_whole(call.lua, size);
   call.push_points(curve, size);
   return 2;
 }

@@ -156,7 +156,8 @@ int set_tile(Call& call) {
   const cairn_cell_rect tile = {to_cell(call.number(2)), to_cell(call.number(3)), 1, 1};
   if (tile.x != call.number(2) || tile.y != call.number(3) || tile.x < bounds.x || tile.y < bounds.y ||
       tile.x >= bounds.x + bounds.width || tile.y >= bounds.y + bounds.height)
-    call.raise(lua_pushfstring(lua, "the tilemap has no tile (%f, %f)", call.number(2), call.number(3)));
+    call.raise(lua_pushfstring(lua, "the tilemap has no tile (%s, %s)", Spelling(call.number(2)).text,
+                               Spelling(call.number(3)).text));
   call.living_world();
   const int arguments = lua_gettop(lua);
   push_tilemap_function(call, "set_tile");
@@ -174,7 +175,7 @@ int refresh_tiles(Call& call) {
       call.given(1) ? cairn_cell_rect{to_cell(call.number(1)), to_cell(call.number(2)), side(3), side(4)}
                     : frame_of(call, 1).bounds;
   if (tiles.width < 0 || tiles.height < 0) call.raise("a width or a height must be from 0 to 1e9");
-  lua_pushnumber(call.lua, static_cast<double>(follow_tiles(call, 1, tiles)));
+  push_whole(call.lua, follow_tiles(call, 1, tiles));
   return 1;
 }
 
@@ -185,8 +186,8 @@ cairn_vec3 finite_position(const Call& call, cairn_vec3 position) {
 
 int push_pair(const Call& call, double x, double y) {
   finite_position(call, cairn_vec3{x, y, 0});
-  lua_pushnumber(call.lua, x);
-  lua_pushnumber(call.lua, y);
+  push_whole(call.lua, x);
+  push_whole(call.lua, y);
   return 2;
 }
 

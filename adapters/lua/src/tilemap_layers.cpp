@@ -30,7 +30,8 @@ void push_tile_values(const Call& call, int given, LayerRole role, const char* o
     const double tile = tile_number_at(call, role == role_costs ? -2 : -1, option);
     const double value = role == role_costs ? lua_tonumber(lua, -1) : 1;
     if (lua_type(lua, -1) != LUA_TNUMBER || value < 0 || !cairn_in_range(cairn_vec3{value, 0, 0}))
-      call.raise(lua_pushfstring(lua, "the cost of tile %f must be a number from 0 to 1e100", tile));
+      call.raise(
+          lua_pushfstring(lua, "the cost of tile %s must be a number from 0 to 1e100", Spelling(tile).text));
     lua_pushnumber(lua, tile);
     lua_pushnumber(lua, value);
     lua_rawset(lua, -5);

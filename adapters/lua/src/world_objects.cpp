@@ -16,17 +16,14 @@ struct WorldKind {
 };
 
 const WorldKind world_kinds[] = {
-    {"graph", {graph_methods, graph_functions, path_functions, index_functions, survey_functions}},
-    {"grid", {grid_methods, survey_functions}},
-    {"tilemap", {grid_methods, survey_functions, tilemap_methods}},
+    {"graph", {graph_methods, graph_functions, path_functions, index_functions, flood_functions}},
+    {"grid", {grid_methods, flood_functions}},
+    {"tilemap", {grid_methods, flood_functions, tilemap_methods}},
     {"mesh", {mesh_methods, scene_methods}},
 };
 
 int call_method(lua_State* lua) {
-  Session& session = *static_cast<Session*>(lua_touserdata(lua, lua_upvalueindex(1)));
-  const Function& function = *static_cast<const Function*>(lua_touserdata(lua, lua_upvalueindex(2)));
-  Call call(lua, session, *static_cast<World*>(luaL_checkudata(lua, 1, world_type)), function.name, 2);
-  return call.run(function);
+  return run_closure(lua, *static_cast<World*>(luaL_checkudata(lua, 1, world_type)), 2);
 }
 
 /// A world's methods are the metatable of its environment, so that all kinds can share one of their own.

@@ -19,13 +19,6 @@ cairn_scan* own_scan(const Call& call) {
 }
 cairn_zone* own_zone(const Call& call) { return static_cast<cairn_zone*>(handle_at(call, 1, zone_type)); }
 
-/// Pushes what `keep_in` gave the object whose method this is.
-void push_kept(const Call& call, const char* key) {
-  lua_getfenv(call.lua, 1);
-  lua_getfield(call.lua, -1, key);
-  lua_remove(call.lua, -2);
-}
-
 cairn_vec3 point_in_space(const Call& call, int first_argument) {
   return cairn_vec3{call.number(first_argument), call.number(first_argument + 1),
                     call.number(first_argument + 2)};
@@ -121,7 +114,7 @@ cairn_status cast_next_ray(const Call& call) {
 int step_scan(Call& call) {
   uint64_t budget = call.given(1) ? call.count(1) : CAIRN_UNLIMITED;
   cairn_status status = cairn_scan_answer(own_scan(call), nullptr, 0);
-  push_kept(call, "raycast");
+  push_kept(call, 1, "raycast");
   if (lua_isnil(call.lua, -1))
     status = cairn_scan_step(own_scan(call), budget);
   else
@@ -135,7 +128,7 @@ int step_scan(Call& call) {
 int add_scan_to(Call& call) {
   std::size_t nodes = 0;
   call.require(cairn_scan_add_to(own_scan(call), world_at(call, call.index(1)), &nodes));
-  lua_pushnumber(call.lua, static_cast<double>(nodes));
+  push_whole(call.lua, nodes);
   return 1;
 }
 
@@ -168,7 +161,7 @@ int set_zone_walls(Call& call) {
 
 cairn_world* graph_of_zone(const Call& call) {
   own_zone(call);
-  push_kept(call, "world");
+  push_kept(call, 1, "world");
   return world_at(call, lua_gettop(call.lua));
 }
 
@@ -176,7 +169,7 @@ int add_zone_node(Call& call) {
   const cairn_vec3 position = point_in_space(call, 1);
   cairn_node node = CAIRN_NO_NODE;
   call.require(cairn_graph_add_node(graph_of_zone(call), position, &node));
-  lua_pushnumber(call.lua, node);
+  push_whole(call.lua, node);
   return 1;
 }
 
@@ -205,7 +198,7 @@ int find_zone_path(Call& call) {
   const cairn_status status = cairn_zone_find(own_zone(call), &request, &style, &world.path, &length);
   const cairn_path path = world.path;
   const cairn_vec3* points = call.copy_of(path.points, path.point_count);
-  lua_pushnumber(call.lua, static_cast<double>(path.point_count));
+  push_whole(call.lua, path.point_count);
   lua_pushinteger(call.lua, status);
   lua_pushstring(call.lua,
                  status == CAIRN_ERROR_INVALID_ARGUMENT ? call.last_error() : cairn_status_text(status));

@@ -60,7 +60,7 @@ WorldOptions options_for_reading(const OpenOptions& options, Log& log) {
   reading.plugins.host.log = &log;
   if (reading.tiles != TileOptions{})
     reading.refusal_without_layers =
-        "--walls, --walkable, --costs, --waypoints and --units apply only to tile maps";
+        "--walls, --walkable, --costs, --waypoints, --levels and --units apply only to tile maps";
   return reading;
 }
 

@@ -119,6 +119,8 @@ constexpr OpenOption open_option_table[] = {
      [](OpenOptions& to, GivenOption given) { to.world.tiles.costs.emplace_back(given.text); }, true},
     {"waypoints", "LAYER", "Its objects that become a graph",
      [](OpenOptions& to, GivenOption given) { to.world.tiles.waypoints.emplace_back(given.text); }, true},
+    {"levels", "LEVEL", "Of an LDtk project: a level, a world or depth=N",
+     [](OpenOptions& to, GivenOption given) { to.world.tiles.levels.emplace_back(given.text); }, true},
     {"units", "cells|pixels", "What its mesh or graph is measured in; cells by default",
      [](OpenOptions& to, GivenOption given) { to.world.tiles.pixels = given.word() == "pixels"; }},
     {"max_world_memory", "MIB", "Refuse a small file whose world would take more; 1024 by default",

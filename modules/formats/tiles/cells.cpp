@@ -131,7 +131,7 @@ public:
     const CellRect bounds = source.map.bounds;
     grid_ = {static_cast<std::size_t>(bounds.width), static_cast<std::size_t>(bounds.height)};
     grid_.frame = {.origin = {bounds.x, bounds.y}, .y_up = source.map.y_up};
-    grid_.blocked.resize(source.cell_count(), source.roles.limits_ground() ? unmarked : 0);
+    grid_.blocked = source.by_level(source.roles.limits_ground() ? unmarked : 0, wall);
   }
 
   GridData paint() {

@@ -83,6 +83,11 @@ void TileRoles::guess_walls() {
 
 bool TileRoles::guess_by_layer_names() {
   walls_ = layers_called(wall_words);
+  // Only LDtk has levels. There a layer called Collisions often has ladders and water beside its walls.
+  if (!map_.levels.empty() && walls_.size() == 2) {
+    if (walls_[0].layers.size() > walls_[1].layers.size()) std::swap(walls_[0], walls_[1]);
+    if (std::ranges::includes(walls_[1].layers, walls_[0].layers)) walls_.pop_back();
+  }
   if (walls_.size() > 1) fail_listing_layers(not_obvious);
   if (walls_.empty()) return false;
   TileSelector others{layers_named(map_, [](std::string_view name) {

@@ -29,6 +29,14 @@ struct TileSource {
     return static_cast<std::size_t>(cell.y - map.bounds.y) * static_cast<std::size_t>(map.bounds.width) +
            static_cast<std::size_t>(cell.x - map.bounds.x);
   }
+  /// For each cell, `inside` unless it lies between the map's levels.
+  [[nodiscard]] std::vector<std::uint8_t> by_level(std::uint8_t inside, std::uint8_t between) const {
+    std::vector<std::uint8_t> cells(cell_count(), map.levels.empty() ? inside : between);
+    for (const CellRect level : map.levels)
+      for (int y = level.y; y < level.y + level.height; ++y)
+        std::fill_n(&cells[index_of({level.x, y})], level.width, inside);
+    return cells;
+  }
   [[nodiscard]] Vec3 in_units(Vec3 pixel) const { return pixels ? pixel : map.layout.in_cells(pixel); }
 };
 

@@ -59,6 +59,8 @@ struct TileLayer {
   bool has_offset = false;
   std::vector<PlacedTile> tiles = {};
   std::vector<TileObject> objects = {};
+  /// That options may call it by. Several layers may share one.
+  std::vector<std::string> other_names = {};
 };
 
 struct TileMap {
@@ -69,6 +71,10 @@ struct TileMap {
   std::vector<TileItem> tiles;
   /// From the bottom up.
   std::vector<TileLayer> layers;
+  /// If there are any, the cells outside them are walls.
+  std::vector<CellRect> levels;
+  /// Layers of a type that the reader passes over, for a user who looks for them.
+  std::set<std::string> unread_layers;
 };
 
 /// Compression, templates and tiles let a small file stand for a huge world. This counts what it unfolds to,

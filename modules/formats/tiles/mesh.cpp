@@ -35,7 +35,7 @@ public:
   explicit TileSceneMaker(const TileSource& source)
       : source_(source), allowance_(Allowance::of_details(source.file)),
         allowance_for_cells_(Allowance::of_painting(source.file)), ground_(source.cell_count()),
-        walls_(source.cell_count()) {
+        walls_(source.by_level(0, 1)) {
     scene_.frame = {.y_up = source.map.y_up, .of_cells = !source.pixels};
   }
 

@@ -42,12 +42,12 @@ std::vector<const TileLayer*> layers_named(const TileMap& map,
   std::vector<const TileLayer*> found;
   for (const TileLayer& layer : map.layers) {
     std::string path;
-    for (const std::string& name : layer.path) {
+    const auto fits_so_far = [&](const std::string& name) {
       path += (&name != &layer.path.front() ? "/" : "") + name;
-      if (!fits(name) && !fits(path)) continue;
+      return fits(name) || fits(path);
+    };
+    if (std::ranges::any_of(layer.path, fits_so_far) || std::ranges::any_of(layer.other_names, fits))
       found.push_back(&layer);
-      break;
-    }
   }
   return found;
 }
@@ -208,8 +208,13 @@ void TileRoles::fail_listing_layers(std::string_view cause) const {
   });
   std::string properties;
   for (const std::string_view name : names) add_to_list(properties, in_quotes(name));
-  file_.fail(0, formatted("{}. {}{}", cause, layers.empty() ? "It has no layers" : "The layers are " + layers,
-                          properties.empty() ? "" : "; the properties are " + properties));
+  std::string unread;
+  for (const std::string& name : map_.unread_layers)
+    if (unread.size() < most_listed * longest_name) add_to_list(unread, in_quotes(name));
+  file_.fail(0,
+             formatted("{}. {}{}{}", cause, layers.empty() ? "It has no layers" : "The layers are " + layers,
+                       properties.empty() ? "" : "; the properties are " + properties,
+                       unread.empty() ? "" : "; not read, for their type, are " + unread));
 }
 
 } // namespace cairn

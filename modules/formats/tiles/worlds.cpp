@@ -7,7 +7,9 @@ import cairn.std.hosted;
 
 namespace cairn {
 
-Document world_of_tiles(const TileMap& map, const SourceFile& file, const WorldOptions& options) {
+Document world_of_tiles(const TileMap& map, const SourceFile& file, const WorldOptions& options,
+                        const std::function<void(const std::vector<bool>& has_role)>& lay_out) {
+  if (!options.tiles.levels.empty()) file.fail(0, "only an LDtk project has levels to choose");
   if (options.layers_found != nullptr)
     for (const TileLayer& layer : map.layers)
       options.layers_found->push_back({full_name(layer), layer.tiles.size(), layer.objects.size()});
@@ -23,6 +25,14 @@ Document world_of_tiles(const TileMap& map, const SourceFile& file, const WorldO
     file.fail(0, "a grid is measured in cells; a mesh or a graph can be in pixels");
 
   const TileRoles roles(map, file, options);
+  if (lay_out) {
+    std::vector<bool> has_role(map.layers.size());
+    const auto note = [&](const TileLayer& layer, const auto&...) {
+      has_role[static_cast<std::size_t>(&layer - map.layers.data())] = true;
+    };
+    roles.for_each(note, note);
+    lay_out(has_role);
+  }
   const TileSource source{map, roles, file, options.tiles.pixels};
   report_omissions(source, kind);
   if (kind == WorldKind::grid) return cells_of_tiles(source);

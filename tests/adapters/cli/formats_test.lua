@@ -99,7 +99,7 @@ for _, case in ipairs({
   { "a.json", '{"nodes": [], "edges": [{"twoway": false}]}', ":1: an edge has no key 'twoway'" },
   { "a.json", '{"version": 2, "rooms": []}', ":1: this is version '2'" },
   { "a.json", ("["):rep(100000), ":1: it is nested more than" },
-  { "a.json", '{"__header__": {}, "jsonVersion": "1.5.3", "levels": []}', ":1: it looks like an LDtk project" },
+  { "a.ldtk", '{"__header__": {}, "jsonVersion": "1.5.3", "levels": []}', ":1: it holds no LDtk level" },
   { "a.json", '{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}]}', ":1: it looks like a glTF model" },
   { "a.json", '{"type": "FeatureCollection", "features": []}', ":1: it looks like GeoJSON" },
   { "a.json", '{"rooms": []}', ":1: it holds no world that Cairn knows" },

@@ -143,7 +143,7 @@ test("bad input names its cause and leaves the graph as it was", function()
     { "no node 9", "convert_gameobject_node", 9, "/a" }, { "no game object", "pause_gameobject_node", 0 },
     { "min_cell_size", "set_spatial_index", 10, -1, 5, 1 }, { "no smoothing", "update_path_smoothing", 60, {} },
   }) do
-    pathfinder[case[2]](unpack(case, 3))
+    pathfinder[case[2]](check.unpack(case, 3))
     contains(engine.take_log(), case[1])
   end
   raises("number expected", pathfinder.add_node, "east", 1)
@@ -183,10 +183,10 @@ test("a finaliser that shuts down in mid-call does no harm", function()
   local finalised = 0
   for _ = 1, 200 do
     lattice(12)
-    getmetatable(newproxy(true)).__gc = function()
+    check.finalised_by(function()
       finalised = finalised + 1
       pathfinder.shutdown()
-    end
+    end)
     local round = finalised
     while finalised == round do pathfinder.find_projected_to_projected(0, 0, 1100, 1100, 99) end
   end

@@ -128,7 +128,7 @@ check.test("the navmesh functions without ids", function()
   check.raises("call navmesh_init first", pathfinder.navmesh_set_buffer, elbow)
   local corner = { 3, 0, "Success", { { x = 1, y = 1 }, { x = 8, y = 2 }, { x = 9, y = 9 } } }
   for _, optional in ipairs({ {}, { 5 }, { 5, 10, 1000 }, { 5, 10, 1000, false } }) do
-    pathfinder.navmesh_init(100, 6, 32, 16, 64, unpack(optional))
+    pathfinder.navmesh_init(100, 6, 32, 16, 64, check.unpack(optional))
     check.equal(pathfinder.navmesh_get_stats().path_cache.cache_capacity, 16)
     check.equal(select(2, pathfinder.navmesh_find_path(1.5, 1, 9, 9, 64, 0.5)), -13)
     pathfinder.navmesh_set_buffer(elbow)

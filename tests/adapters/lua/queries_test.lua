@@ -59,7 +59,7 @@ end)
 test("movement range does not leak round a wall", function()
   local cells, status = yard():find_range(1, 0, 3)
   local names = {}
-  for index, cell in ipairs(cells) do names[index] = cell.x .. cell.y end
+  for index, cell in ipairs(cells) do names[index] = ("%d%d"):format(cell.x, cell.y) end
   table.sort(names)
   equal({ status, table.concat(names, " "), cells[1] },
     { 0, "00 01 02 10 11 12 13", { x = 1, y = 0, id = 1, cost = 0 } })

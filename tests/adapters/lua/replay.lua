@@ -31,7 +31,7 @@ end
 local function perform(step)
   local call = ({ ["@set_go"] = engine.set_object, ["@frame"] = engine.frame })[step[1]] or pathfinder[step[1]]
   assert(call, "there is no function " .. step[1])
-  return pcall(call, unpack(argument(step), 2, json.length(step)))
+  return pcall(call, check.unpack(argument(step), 2, json.length(step)))
 end
 
 local function by_ends(a, b)

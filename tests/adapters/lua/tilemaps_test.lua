@@ -5,7 +5,7 @@ local test, equal, raises = check.test, check.equal, check.raises
 
 local URL = "/level#map"
 local layers, reads, last_turn
-local hashed_walls = newproxy()
+local hashed_walls = io.stdin -- A hash is a userdata, and so is this.
 
 local function layer_of(url, name)
   assert(url == URL, "the component could not be found")
@@ -50,7 +50,7 @@ local function picture(grid)
     local row = ""
     for x = 0, width - 1 do
       local blocked, cost = grid:get_cell(x, y)
-      row = row .. (blocked and "#" or cost)
+      row = row .. (blocked and "#" or ("%g"):format(cost))
     end
     rows[#rows + 1] = row
   end
@@ -126,7 +126,7 @@ test("bad options name their cause", function()
   for cause, options in pairs({
     ["name a layer"] = { walls = {} },
     ["no layer 'wals'"] = { walls = "wals" },
-    ["no layer with that hash"] = { walkable = newproxy() },
+    ["no layer with that hash"] = { walkable = io.stdout },
     ["no option 'wall'"] = { wall = "walls" },
     ["a layer must be a name or a hash, not number"] = { walls = { 7, 8 } },
     ["true or a list of tiles"] = { walls = { walls = 7 } },

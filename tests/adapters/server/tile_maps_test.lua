@@ -49,6 +49,15 @@ server.test("a map that is sent takes options, keeps what it means when saved, a
   served:refuses(400, "units must be", "PUT", target .. "tmx&units=feet", map)
 end)
 
+server.test("an LDtk project is served, and one that is sent takes its levels from the query", function()
+  local served = server.start(server.folder("levels", "castle.ldtk"))
+  equal(served:post("castle", "/path", { from = { 6, -2 }, to = { 9, -2 } }).cost, 3)
+  local project = check.read(tool.sample("castle.ldtk"))
+  equal(served:expect(200, "PUT", "/v1/worlds/sent/content?format=ldtk&levels=Cellar", project).free_cells, 7)
+  served:refuses(400, "is saved separately", "PUT", "/v1/worlds/sent/content?format=ldtk",
+    (project:gsub('"externalRelPath": null', '"externalRelPath": "tower.ldtkl"'):gsub("layerInstances", "none")))
+end)
+
 server.test("what a reader guessed or left out reaches the sender, and whoever asks about the world", function()
   local folder = server.folder("told")
   check.run("cp", tool.fixture("outside-tileset.tmx"), tool.fixture("terrain.tsx"), folder)

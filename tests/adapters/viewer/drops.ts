@@ -51,6 +51,23 @@ test("files that are dropped together are sorted into worlds, and strays say wha
   assert.deepEqual(strays, [["lone.co", "it holds coordinates, so drop it together with its .gr file."]]);
 });
 
+test("an LDtk project takes its separate levels along, and a level alone is a world", async (t) => {
+  const level = { identifier: "Hall", worldX: 0, worldY: 0, pxWid: 24, pxHei: 8 };
+  const walls = { __identifier: "Walls", __type: "IntGrid", __gridSize: 8, __cWid: 3, __cHei: 1 };
+  const alone = {
+    "Hall.ldtkl": JSON.stringify({ ...level, layerInstances: [{ ...walls, intGridCsv: [0, 1, 0] }] }),
+  };
+  const project = JSON.stringify({ levels: [{ ...level, externalRelPath: "keep/Hall.ldtkl" }] });
+  const whole = { ...alone, "keep.ldtk": project };
+  assert.deepEqual(
+    (await sorted(whole)).drops.map((drop) => drop.open),
+    ["keep.ldtk"],
+  );
+  const server = await serve(t, {});
+  assert.equal((await open(server, "whole", whole)).free_cells, 2);
+  assert.equal((await open(server, "alone", alone)).free_cells, 2);
+});
+
 test("a map finds its tileset among the dropped files and nowhere else, and says when it is missing", async (t) => {
   const server = await serve(t, { files: { "terrain.tsx": fence["terrain.tsx"] } });
   const costOn = async (world: string) =>

@@ -17,10 +17,10 @@ struct Theme {
 
 bool run_calls(std::string_view input) {
   static const std::array<Theme, 7> themes{{
-      {Role::graph, {graph_calls(), graph_calls()}},
+      {Role::graph, {plugin_calls(), graph_calls(), graph_calls()}},
       {Role::graph, {graph_calls(), zone_calls()}},
-      {Role::borrowed, {borrowed_calls()}},
-      {Role::grid, {grid_calls(), grid_calls()}},
+      {Role::borrowed, {plugin_calls(), borrowed_calls()}},
+      {Role::grid, {plugin_calls(), grid_calls(), grid_calls()}},
       {Role::mesh, {mesh_calls(), mesh_calls()}},
       {Role::mesh, {mesh_calls(), belief_calls()}},
       {Role::belief, {mesh_calls(), belief_calls(), graph_calls(), grid_calls()}},

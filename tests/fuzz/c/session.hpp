@@ -134,5 +134,6 @@ std::span<const Call> zone_calls();
 std::span<const Call> crowd_calls();
 std::span<const Call> world_calls();
 std::span<const Call> query_calls();
+std::span<const Call> plugin_calls();
 
 } // namespace cairn::fuzz

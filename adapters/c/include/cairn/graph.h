@@ -99,7 +99,7 @@ typedef struct cairn_graph_callbacks {
 /* Searches the host's graph where it lies. The editing calls above do not apply to it. */
 cairn_status cairn_graph_borrow(cairn_context* context, const cairn_graph_callbacks* callbacks,
                                 const cairn_graph_options* options, cairn_world** world);
-/* Report each change to a borrowed graph before the next query. This one surveys the whole graph;
+/* Report each change to a borrowed graph before the next query. This one reads the whole graph;
  * after a refusal no node can be searched until it succeeds. */
 cairn_status cairn_graph_changed(cairn_world* world);
 /* Only the costs or tags of this node's outgoing arcs changed. */

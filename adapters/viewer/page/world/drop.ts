@@ -46,6 +46,7 @@ export const endingOf = (name: string) => name.slice(stemOf(name).length + 1).to
 const queries = "holds queries, so drop it together with its world";
 const tileset = "is a tileset, so drop it together with its map";
 const template = "is a template, so drop it together with its map";
+const separateLevel = "is a level of an LDtk project";
 const companions = new Map([
   ["scen", queries],
   ["p2p", queries],
@@ -55,7 +56,8 @@ const companions = new Map([
 ]);
 
 /** What it is, unless it may hold a world. */
-async function roleOf({ name, bytes }: DroppedFile): Promise<string | undefined> {
+async function roleOf({ name, bytes }: DroppedFile, withProject: boolean): Promise<string | undefined> {
+  if (endingOf(name) === "ldtkl") return withProject ? separateLevel : undefined;
   if (endingOf(name) !== "json") return companions.get(endingOf(name));
   const text = await bytes.text();
   if (/"layers"\s*:/.test(text)) return undefined;
@@ -69,7 +71,10 @@ const isPicture = ({ name }: DroppedFile) => /^(png|jpe?g|gif|bmp|webp|mtl)$/.te
 export async function sortFiles(all: DroppedFile[]): Promise<{ drops: Drop[]; strays: [string, string][] }> {
   // A map's pictures and a level's materials come along when a whole folder is selected.
   const files = all.every(isPicture) ? all : all.filter((file) => !isPicture(file));
-  const roles = new Map(await Promise.all(files.map(async (file) => [file, await roleOf(file)] as const)));
+  const withProject = files.some(({ name }) => endingOf(name) === "ldtk");
+  const roles = new Map(
+    await Promise.all(files.map(async (file) => [file, await roleOf(file, withProject)] as const)),
+  );
   const isCalled = (file: DroppedFile, ...names: string[]) =>
     names.some((name) => name.toLowerCase() === file.name.toLowerCase());
   const levelOf = ({ name }: DroppedFile) =>
@@ -86,6 +91,7 @@ export async function sortFiles(all: DroppedFile[]): Promise<{ drops: Drop[]; st
     const isNeeded = (file: DroppedFile) =>
       file === samples ||
       (isTileMap && [tileset, template].includes(roles.get(file) ?? "")) ||
+      (endingOf(name) === "ldtk" && roles.get(file) === separateLevel) ||
       (endingOf(name) === "gr" && isCalled(file, `${stemOf(name)}.co`));
     const needed = [world, ...files.filter(isNeeded), ...levelOf(world)];
     return { files: needed, open: name, ...(samples && { queries: samples.name }), choices: {} };

@@ -20,7 +20,7 @@ int find_nearest(Call& call) {
       cairn_find_nearest(call.world.handle, &request, goals, count, &call.world.path, &chosen);
   if (push_answer(call, status, arguments.options(), lists_ids(call.world.handle, request)) == 4) return 4;
   lua_pop(call.lua, 1);
-  lua_pushnumber(call.lua, static_cast<double>(chosen + 1));
+  push_whole(call.lua, chosen + 1);
   return 6;
 }
 
@@ -40,9 +40,9 @@ int find_range(Call& call) {
     call.set_number("x", reached[at].point.x);
     call.set_number("y", reached[at].point.y);
     if (call.world.file.three_dimensional) call.set_number("z", reached[at].point.z);
-    call.set_number("id", reached[at].node);
+    call.set_count("id", reached[at].node);
     call.set_number("cost", reached[at].cost);
-    if (reached[at].via != CAIRN_NO_NODE) call.set_number("via", reached[at].via);
+    if (reached[at].via != CAIRN_NO_NODE) call.set_count("via", reached[at].via);
     lua_rawseti(call.lua, -2, static_cast<int>(at + 1));
   }
   push_status(call, status);
@@ -59,8 +59,8 @@ int find_nearest_edge(Call& call) {
   const cairn_status status = cairn_graph_find_nearest_edge(call.world.handle, point, reach, &filter, &edge);
   if (status == CAIRN_ERROR_NO_PROJECTION || !call.succeeded(status)) return lua_pushnil(call.lua), 1;
   call.push_point(edge.point);
-  call.set_number("from_node_id", edge.from);
-  call.set_number("to_node_id", edge.to);
+  call.set_count("from_node_id", edge.from);
+  call.set_count("to_node_id", edge.to);
   call.set_number("fraction", edge.fraction);
   call.set_number("distance", edge.distance);
   return 1;
@@ -96,7 +96,7 @@ int read_flow(Call& call) {
   lua_pushnumber(call.lua, step.point.x);
   lua_pushnumber(call.lua, step.point.y);
   lua_pushnumber(call.lua, step.cost);
-  lua_pushnumber(call.lua, step.node);
+  push_whole(call.lua, step.node);
   return 4;
 }
 
@@ -117,7 +117,7 @@ int new_flow_field(Call& call) {
 
 } // namespace
 
-const Function* survey_functions() {
+const Function* flood_functions() {
   static const Function functions[] = {{"find_nearest", find_nearest},
                                        {"find_range", find_range},
                                        {"find_nearest_edge", find_nearest_edge},

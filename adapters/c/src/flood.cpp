@@ -13,8 +13,8 @@ namespace {
 
 /// Leaves the goals in the world's list, and runs `query(surveyor, request)`.
 template <class Run>
-cairn_status survey(cairn_world& world, const cairn_request& request, std::span<const cairn_end> goals,
-                    Run query) {
+cairn_status run_flood(cairn_world& world, const cairn_request& request, std::span<const cairn_end> goals,
+                       Run query) {
   if (const Result<> alive = check_alive(world); !alive) return world.context.report(alive);
   const Result<Request> converted = to_world(world, request);
   if (!converted) return world.context.report(converted);
@@ -44,7 +44,7 @@ cairn_status cairn_find_nearest(cairn_world* world, const cairn_request* request
   if (path != nullptr) *path = {};
   if (world == nullptr || request == nullptr || path == nullptr || (goals == nullptr && goal_count > 0))
     return refuse_null(world);
-  return survey(*world, *request, {goals, goal_count}, [&](Surveyor& surveyor, const Request& converted) {
+  return run_flood(*world, *request, {goals, goal_count}, [&](Surveyor& surveyor, const Request& converted) {
     std::size_t index = 0;
     const Status status = surveyor.find_nearest(converted, world->bulk.goals, world->results.path, index);
     *path = to_file(*world, world->results.path);
@@ -58,7 +58,7 @@ cairn_status cairn_find_range(cairn_world* world, const cairn_request* request, 
   if (count != nullptr) *count = 0;
   if (world == nullptr || request == nullptr || reached == nullptr || count == nullptr)
     return refuse_null(world);
-  return survey(*world, *request, {}, [&](Surveyor& surveyor, const Request& converted) {
+  return run_flood(*world, *request, {}, [&](Surveyor& surveyor, const Request& converted) {
     std::span<const Reached> found;
     const Status status = surveyor.find_range(converted, max_cost, found);
     world->results.reached.clear();
@@ -82,7 +82,7 @@ void cairn_flow_field_destroy(cairn_flow_field* field) { delete_handle(field); }
 cairn_status cairn_flow_field_find(cairn_flow_field* field, const cairn_request* request,
                                    const cairn_end* goals, size_t goal_count, double max_cost) {
   if (field == nullptr || (goals == nullptr && goal_count > 0)) return refuse_null(field);
-  return survey(*field->world, request != nullptr ? *request : request_from_start(cairn_end_node(0)),
+  return run_flood(*field->world, request != nullptr ? *request : request_from_start(cairn_end_node(0)),
                 {goals, goal_count}, [&](Surveyor& surveyor, const Request& converted) {
                   return surveyor.find_flow(converted, field->world->bulk.goals, max_cost, field->field);
                 });
@@ -96,7 +96,7 @@ bool cairn_flow_field_is_current(const cairn_flow_field* field) {
 cairn_status cairn_flow_field_read(cairn_flow_field* field, cairn_end place, cairn_flow_step* step) {
   if (field == nullptr || step == nullptr) return refuse_null(field);
   *step = {no_node, {}, infinity};
-  return survey(*field->world, request_from_start(place), {},
+  return run_flood(*field->world, request_from_start(place), {},
                 [&](Surveyor& surveyor, const Request& converted) {
                   FlowStep found;
                   const Status status = surveyor.read_flow(field->field, converted.start, found);
