@@ -27,7 +27,7 @@ void time_quiet_updates(const Registry& registry, const std::filesystem::path& f
   const std::vector<ScenarioRow> rows =
       std::get<Scenario>(must(read_document(registry, file.string() + ".scen"))).rows;
   const Owned<Navigator> grid = must(build_world(registry, map));
-  perf::GridBaseline baseline(static_cast<const Grid&>(grid->world()));
+  perf::GridBaseline baseline(*grid->world().as<Grid>());
   const std::vector<ScenarioRow> few = perf::sample_of(rows, 150);
   std::cout << "\nUpdating 10,000 walking agents on brc202d\n";
   perf::row("world", "us an update", "baseline, us", "in queries");

@@ -134,7 +134,7 @@ int main(int count, char** words) {
     time_graph(registry, "bremen", must(read_document(registry, *file)));
   if (const auto file = wanted("brc202d") ? perf::public_file("grids/brc202d.map") : std::nullopt) {
     const Owned<Navigator> grid = must(build_world(registry, must(read_document(registry, *file))));
-    time_graph(registry, "brc202d", graph_of_cells(static_cast<const Grid&>(grid->world())));
+    time_graph(registry, "brc202d", graph_of_cells(*grid->world().as<Grid>()));
   }
   if (wanted("million")) time_graph(registry, "million", random_points(1'000'000));
 }

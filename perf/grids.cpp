@@ -39,7 +39,7 @@ void time_map(const Registry& registry, const std::filesystem::path& file) {
     preparations.push_back(perf::seconds_for([&] { navigators.back()->prepare(); }));
   }
 
-  perf::GridBaseline baseline(static_cast<const Grid&>(navigators[0]->world()));
+  perf::GridBaseline baseline(*navigators[0]->world().as<Grid>());
 
   // The jump searches run every row, so that the processor cannot learn their branches by heart.
   const auto rows_for = [&](std::size_t index) -> const std::vector<ScenarioRow>& {

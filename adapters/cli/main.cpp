@@ -230,7 +230,7 @@ private:
     command.add_option("--threads", arguments_.threads, "Requests that are worked on at once")
         ->check(CLI::Range(0, 256));
     add_open_options(command, {"radius", "wall_penalty", "wall_distance", "walls", "walkable", "costs",
-                               "waypoints", "units", "max_world_memory"});
+                               "waypoints", "levels", "units", "max_world_memory"});
     command
         .add_option("--max-memory", serve.max_memory_mib,
                     "Beyond this, unload the saved worlds that were used longest ago")

@@ -68,13 +68,13 @@ ExitStatus scan_level(const Registry& registry, const Arguments& arguments) {
 
   JsonWriter json;
   json.open('{').member("file", file.string()).member("nodes", scan->nodes().size());
-  json.member("links", scan->links().size())
+  json.member("links", scan->edges().size())
       .member("rays", scan->rays_cast())
       .member("scan_seconds", seconds);
   std::cout << (arguments.json ? json.close('}').take()
                                : printable(formatted("{}: {} nodes and {} links, from {} rays in {:.3f} s",
                                                      file.string(), scan->nodes().size(),
-                                                     scan->links().size(), scan->rays_cast(), seconds)))
+                                                     scan->edges().size(), scan->rays_cast(), seconds)))
             << '\n';
   return exit_success;
 }

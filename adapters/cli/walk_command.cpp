@@ -77,11 +77,15 @@ private:
   /// On a graph of cells, an agent would take a wall for the nearest edge.
   Status settle_on_cells(Vec3& from, Vec3& to, bool snap) const {
     if (world_.graph() == nullptr || !world_.frame().of_cells) return Status::success;
-    Path path;
-    const Status status = value_of(world_.find({.from = {from}, .to = {to}, .snap = snap}, path));
-    if (status == Status::start_outside || status == Status::goal_outside) return status;
-    from = path.entry;
-    to = path.exit;
+    const Request request{world_.end_at(from, snap), world_.end_at(to, snap)};
+    Vector<Arc> scratch;
+    Anchor start;
+    Anchor goal;
+    const World& world = world_.navigator().world();
+    if (!has_path(world.locate_end(request, End::Role::start, start, scratch))) return Status::start_outside;
+    if (!has_path(world.locate_end(request, End::Role::goal, goal, scratch))) return Status::goal_outside;
+    from = world_.frame().to_file(start.point);
+    to = world_.frame().to_file(goal.point);
     return Status::success;
   }
 

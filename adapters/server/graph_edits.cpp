@@ -179,7 +179,7 @@ bool EditableGraph::refresh() {
   // The surface is this world's own, and no reader has it now.
   auto* surface = const_cast<ZoneSurface*>(world().zone());
   return surface == nullptr || surface->describes(graph()) ||
-         surface->survey(graph(), options_.wall_avoidance);
+         surface->price_walls(graph(), options_.wall_avoidance);
 }
 
 void EditableGraph::copy_to_document() {

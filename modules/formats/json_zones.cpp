@@ -159,7 +159,7 @@ GraphData zone_of_scan(const ZoneScan& scan) {
     zone.nodes.emplace_back(node.position);
     zone.grid_positions.emplace_back(Cell{static_cast<int>(node.column), static_cast<int>(node.row)});
   }
-  for (const Link link : scan.links()) zone.edges.push_back({link.first, link.second});
+  for (const NodePair edge : scan.edges()) zone.edges.push_back({edge.first, edge.second});
   return zone;
 }
 

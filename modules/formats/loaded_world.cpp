@@ -117,7 +117,7 @@ End LoadedWorld::end_at(Vec3 point, bool snap, std::optional<double> reach) cons
   End end = snap && takes_snap(*this) ? End::near(point) : End::at(point);
   end.reach = reach.value_or(infinity);
   if (positioned() && !traits().zone) return *to_world(end);
-  // A zone's own ends are nodes, but this one may lie on a link.
+  // A zone's own ends are nodes, but this one may lie on an edge.
   end.point = frame().to_world(point);
   return end;
 }

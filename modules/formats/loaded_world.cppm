@@ -46,7 +46,7 @@ class LoadedWorld : public OpenedWorld {
 public:
   using OpenedWorld::OpenedWorld;
 
-  /// As `build_world`; a zone's links are then priced by its walls. The document is not needed afterwards.
+  /// As `build_world`; a zone's edges are then priced by its walls. The document is not needed afterwards.
   static Result<LoadedWorld> open(const Registry& registry, const Document& document,
                                   const WorldOptions& options = {});
 

@@ -46,9 +46,9 @@ bool encloses(const SceneShape& shape, Vec3 point) {
   return inside;
 }
 
-class SceneSurvey {
+class SceneMeasures {
 public:
-  explicit SceneSurvey(const MeshData& data) {
+  explicit SceneMeasures(const MeshData& data) {
     for (const Vec3 vertex : data.vertices) ground_.include({vertex.x, vertex.y});
     data.for_each_shape([&](const SceneShape& shape, SceneRole role) {
       Box box;
@@ -174,7 +174,7 @@ double memory_for_baked_mesh(Bytes block) {
 }
 
 double memory_for_mesh(const MeshData& data, const MeshSettings& settings) {
-  const SceneSurvey scene(data);
+  const SceneMeasures scene(data);
   return memory_for_ground(scene.size(), scene.corners() + static_cast<double>(data.vertices.size()),
                            scene.walls(), settings) +
          memory_per_corner * scene.crossings();

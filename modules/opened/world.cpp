@@ -95,7 +95,9 @@ Result<Status> OpenedWorld::find(const Question& question, Path& path, Finder* f
                                            : run(request, path, finder);
   // Cells answer as a grid's do, by naming the end that is blocked.
   if (status == Status::no_projection && frame().of_cells) {
-    const bool start_is_free = has_path(run({request.start, request.start}, path, finder));
+    Anchor start;
+    Vector<Arc> scratch(navigator_->host().memory);
+    const bool start_is_free = has_path(navigator_->world().locate_end(request, End::Role::start, start, scratch));
     path.clear();
     return start_is_free ? Status::goal_outside : Status::start_outside;
   }

@@ -50,7 +50,7 @@ public:
   /// `find` takes and gives the file's coordinates, and the navigator the world's.
   [[nodiscard]] inline const FileFrame& frame() const { return traits_.frame; }
 
-  /// Prices a graph's links by its walls, now and in the writer's first query for waypoints after each edit.
+  /// Prices a graph's edges by its walls, now and in the writer's first query for waypoints after each edit.
   Result<> price_walls(const WallAvoidance& walls);
   /// Null until that has been called.
   [[nodiscard]] inline const ZoneSurface* zone() const { return zone_ ? &zone_->surface : nullptr; }

@@ -90,7 +90,7 @@ Result<bool> ZoneScan::step(Raycaster& raycaster, Budget budget) {
 
 std::span<const ScanRay> ZoneScan::rays() const { return std::span(rays_).subspan(answered_); }
 
-std::span<const Link> ZoneScan::links() const { return finished() ? edges_ : std::span<const Link>(); }
+std::span<const NodePair> ZoneScan::edges() const { return finished() ? edges_ : std::span<const NodePair>(); }
 
 Result<> ZoneScan::answer(std::span<const ScanHit> hits) {
   if (stage_ == Stage::failed) return too_many_nodes();
@@ -196,7 +196,7 @@ void ZoneScan::queue_item(std::size_t item) {
   case Stage::edges: return queue_edge_rays(ground);
   case Stage::steps:
   case Stage::holes: {
-    const Link edge = (stage_ == Stage::steps ? uneven_ : doubtful_)[item];
+    const NodePair edge = (stage_ == Stage::steps ? uneven_ : doubtful_)[item];
     queue_floor_probes(edge, probe_interval());
     return end_ray_group(edge.first, edge.second);
   }
@@ -206,7 +206,7 @@ void ZoneScan::queue_item(std::size_t item) {
 }
 
 void ZoneScan::process(const RayGroup& group, std::span<const ScanRay> rays, std::span<const ScanHit> hits) {
-  const Link edge{group.first, group.second};
+  const NodePair edge{group.first, group.second};
   switch (stage_) {
   case Stage::ground:
   case Stage::samples: return process_down_ray(group, rays[0], hits[0]);
@@ -284,7 +284,7 @@ Result<> ZoneScan::add_to(WaypointGraph& graph) const {
     if (!id) return withdraw(id.error());
     ids.push_back(*id);
   }
-  for (const Link edge : edges_)
+  for (const NodePair edge : edges_)
     if (const Result<> added = graph.add_edge({ids[edge.first], ids[edge.second]}); !added)
       return withdraw(added.error());
   return {};

@@ -60,8 +60,10 @@ public:
 
   /// Empty until the scan has finished.
   [[nodiscard]] std::span<const ScannedNode> nodes() const { return nodes_; }
-  /// The edges. Each is two-way, and names its nodes by their places in the list.
-  [[nodiscard]] std::span<const Link> links() const;
+  /// Each is two-way, and names its nodes by their places in the list.
+  [[nodiscard]] std::span<const NodePair> edges() const;
+  /// Its earlier name.
+  [[nodiscard]] std::span<const NodePair> links() const { return edges(); }
   /// Adds them all to a graph, or nothing if they do not fit.
   Result<> add_to(WaypointGraph& graph) const;
 
@@ -203,12 +205,12 @@ private:
 
   [[nodiscard]] bool is_even(const Ground& from, const Ground& to) const;
   void queue_edge_rays(std::uint32_t ground);
-  void queue_floor_probes(Link edge, double interval);
-  void process_edge(Link edge, std::span<const ScanHit> hits);
-  [[nodiscard]] std::pair<Vec3, Vec3> ends_to_probe(Link edge) const;
+  void queue_floor_probes(NodePair edge, double interval);
+  void process_edge(NodePair edge, std::span<const ScanHit> hits);
+  [[nodiscard]] std::pair<Vec3, Vec3> ends_to_probe(NodePair edge) const;
   [[nodiscard]] double probe_interval() const;
-  void process_steps(Link edge, std::span<const ScanHit> floor_hits);
-  [[nodiscard]] bool can_climb(Link edge, std::span<const ScanHit> floor_hits, bool leniently);
+  void process_steps(NodePair edge, std::span<const ScanHit> floor_hits);
+  [[nodiscard]] bool can_climb(NodePair edge, std::span<const ScanHit> floor_hits, bool leniently);
 
   void build_regions();
   void queue_enclosure_rays(std::uint32_t ground);
@@ -245,10 +247,10 @@ private:
   Vector<std::uint32_t> last_gap_;
   /// The nodes over gaps, until they are sorted among the others.
   Vector<Ground> gap_nodes_;
-  Vector<Link> edges_;
+  Vector<NodePair> edges_;
   /// Clear lines of sight over ground that needs a closer look.
-  Vector<Link> uneven_;
-  Vector<Link> doubtful_;
+  Vector<NodePair> uneven_;
+  Vector<NodePair> doubtful_;
   /// By probe of an edge, the floor if it can be reached.
   Vector<ScanHit> reached_;
   Vector<CrossingRay> crossing_rays_;

@@ -87,7 +87,7 @@ void ZoneScan::queue_edge_rays(std::uint32_t ground) {
 }
 
 /// An edge that runs along a gap is walked on the ground beside it.
-std::pair<Vec3, Vec3> ZoneScan::ends_to_probe(Link edge) const {
+std::pair<Vec3, Vec3> ZoneScan::ends_to_probe(NodePair edge) const {
   const Ground& from = grounds_[edge.first];
   const Ground& to = grounds_[edge.second];
   if (from.is_over_gap() && to.is_over_gap() && from.rim() != to.rim()) return {from.rim(), to.rim()};
@@ -102,7 +102,7 @@ double ZoneScan::probe_interval() const {
 }
 
 /// Rays down from the lowest line of sight, evenly spread between the edge's ends.
-void ZoneScan::queue_floor_probes(Link edge, double interval) {
+void ZoneScan::queue_floor_probes(NodePair edge, double interval) {
   const auto [from, to] = ends_to_probe(edge);
   const int parts = static_cast<int>(std::ceil(distance_2d(from, to) / interval - 1e-6));
   const double depth = std::abs(to.z - from.z) + settings_.max_step + skin_;
@@ -112,7 +112,7 @@ void ZoneScan::queue_floor_probes(Link edge, double interval) {
   }
 }
 
-void ZoneScan::process_edge(Link edge, std::span<const ScanHit> hits) {
+void ZoneScan::process_edge(NodePair edge, std::span<const ScanHit> hits) {
   Ground& from = grounds_[edge.first];
   Ground& to = grounds_[edge.second];
   const std::size_t sights = sight_heights_.size() * (settings_.two_sided ? 1 : 2);
@@ -138,7 +138,7 @@ void ZoneScan::process_edge(Link edge, std::span<const ScanHit> hits) {
   (even ? edges_ : uneven_).push_back(edge);
 }
 
-void ZoneScan::process_steps(Link edge, std::span<const ScanHit> floor_hits) {
+void ZoneScan::process_steps(NodePair edge, std::span<const ScanHit> floor_hits) {
   if (can_climb(edge, floor_hits, stage_ == Stage::holes))
     edges_.push_back(edge);
   else if (stage_ == Stage::steps && can_climb(edge, floor_hits, true))
@@ -147,7 +147,7 @@ void ZoneScan::process_steps(Link edge, std::span<const ScanHit> floor_hits) {
 
 /// Goes from floor to floor, over steep faces, holes and dips as long as one step does it. A gap's rims
 /// lie somewhere between two probes, so it counts as narrow as it may be, if `leniently`, or else as wide.
-bool ZoneScan::can_climb(Link edge, std::span<const ScanHit> floor_hits, bool leniently) {
+bool ZoneScan::can_climb(NodePair edge, std::span<const ScanHit> floor_hits, bool leniently) {
   const auto [from, to] = ends_to_probe(edge);
   const Vec3 direction = unit({to.x - from.x, to.y - from.y});
   const double interval = distance_2d(from, to) / static_cast<double>(floor_hits.size() + 1);

@@ -16,7 +16,7 @@ constexpr std::uint32_t max_crossed_faces = 256;
 } // namespace
 
 void ZoneScan::build_regions() {
-  const auto lost = [&](Link edge) { return !grounds_[edge.first].usable || !grounds_[edge.second].usable; };
+  const auto lost = [&](NodePair edge) { return !grounds_[edge.first].usable || !grounds_[edge.second].usable; };
   edges_.erase(std::remove_if(edges_.begin(), edges_.end(), lost), edges_.end());
   sides_.assign(grounds_.size(), 0);
   regions_.resize(grounds_.size());
@@ -25,7 +25,7 @@ void ZoneScan::build_regions() {
     region_labels_.make();
     ground.usable = false;
   }
-  for (const Link edge : edges_) {
+  for (const NodePair edge : edges_) {
     Ground& from = grounds_[edge.first];
     Ground& to = grounds_[edge.second];
     from.usable = to.usable = true;
@@ -130,8 +130,8 @@ void ZoneScan::collect_nodes() {
     ids[ground] = static_cast<NodeId>(nodes_.size());
     nodes_.push_back({grounds_[ground].position, grounds_[ground].column, grounds_[ground].row});
   }
-  for (Link& edge : edges_) edge = Link::between(ids[edge.first], ids[edge.second]);
-  edges_.erase(std::remove(edges_.begin(), edges_.end(), Link{}), edges_.end());
+  for (NodePair& edge : edges_) edge = NodePair::between(ids[edge.first], ids[edge.second]);
+  edges_.erase(std::remove(edges_.begin(), edges_.end(), NodePair{}), edges_.end());
   grounds_ = Vector<Ground>(memory_);
   regions_ = Vector<Region>(memory_);
   first_ground_ = Vector<std::uint32_t>(memory_);

@@ -147,7 +147,7 @@ public:
       if (!fault.empty()) faults.push_back(text_of(place) + ": " + fault);
     };
     std::vector<int> degrees(scan.nodes().size());
-    for (const Link link : scan.links()) {
+    for (const NodePair link : scan.edges()) {
       const Vec3 from = scan.nodes()[link.first].position;
       const Vec3 to = scan.nodes()[link.second].position;
       if (const std::string fault = fault_between(from, to, rules); !fault.empty())

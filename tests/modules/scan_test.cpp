@@ -40,7 +40,7 @@ bool same_scans(const ZoneScan& a, const ZoneScan& b) {
     return distance(one.position, other.position) < 1e-9 && one.column == other.column &&
            one.row == other.row;
   };
-  return std::ranges::equal(a.nodes(), b.nodes(), same_node) && std::ranges::equal(a.links(), b.links());
+  return std::ranges::equal(a.nodes(), b.nodes(), same_node) && std::ranges::equal(a.edges(), b.edges());
 }
 
 /// Two storeys with a ramp between them, and blocks of every height at every angle.
@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(a_floor_has_a_node_in_each_cell_linked_to_its_eight_neighbo
   const Owned<ZoneScan> scan =
       scan_of(level, {.origin = {10, 20, 0}, .width = 50, .length = 20, .spacing = 2});
   BOOST_TEST(scan->nodes().size() == 25U * 10);
-  BOOST_TEST(scan->links().size() == 24U * 10 + 25 * 9 + 2 * 24 * 9);
+  BOOST_TEST(scan->edges().size() == 24U * 10 + 25 * 9 + 2 * 24 * 9);
   for (const ScannedNode& node : scan->nodes())
     BOOST_TEST((node.position == Vec3{-14.0 + 2 * node.column, 11.0 + 2 * node.row, 2}));
   BOOST_TEST(scan_of(level, {.origin = {0, 0, 8}, .height = 10})->nodes().empty());
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(a_seam_under_a_column_leaves_the_lattice_whole) {
   level.add_floor(0, 0, 0, 4.495, 3);
   level.add_floor(4.505, 0, 0, 4.495, 3);
   const Owned<ZoneScan> scan = scan_of(level, covering(level));
-  BOOST_TEST((scan->nodes().size() == 27U && scan->links().size() == 8U * 3 + 9 * 2 + 2 * 8 * 2));
+  BOOST_TEST((scan->nodes().size() == 27U && scan->edges().size() == 8U * 3 + 9 * 2 + 2 * 8 * 2));
   TestZone zone(*scan);
   BOOST_TEST((zone.joins({0.5, 1.5, 0}, {8.5, 1.5, 0}) && close(length_along(zone.path.points), 8)));
 
@@ -272,7 +272,7 @@ BOOST_AUTO_TEST_CASE(slices_of_any_size_give_the_same_zone) {
     const double progress = scan->progress();
     const std::uint64_t before = scan->rays_cast();
     const std::uint64_t budget = random.below(700);
-    BOOST_TEST(scan->nodes().size() + scan->links().size() == 0U);
+    BOOST_TEST(scan->nodes().size() + scan->edges().size() == 0U);
     finished = must(scan->step(*raycaster, Budget(budget)));
     BOOST_TEST((scan->rays_cast() - before == budget || (finished && scan->rays_cast() - before < budget)));
     BOOST_TEST(scan->progress() >= progress);

@@ -119,7 +119,7 @@ BOOST_AUTO_TEST_CASE(every_graph_plugin_finds_the_optimum_of_the_wall_costs) {
     Hills hills(random, 0.5);
     for (const std::string_view interface_name : {"search", "graph", "spatial", "cache"}) {
       for (const Plugin& plugin : plugins_of(interface_name, &hills.zone.navigator->world())) {
-        // Each survey starts from the prices of the one before.
+        // Each pricing starts from the prices of the one before.
         const WallAvoidance walls =
             random.chance(0.3) ? WallAvoidance{} : WallAvoidance{random.between(1, 6), random.between(0, 3)};
         must(hills.zone.navigator->use(interface_name, plugin.name));

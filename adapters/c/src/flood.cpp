@@ -11,7 +11,7 @@ struct cairn_flow_field {
 
 namespace {
 
-/// Leaves the goals in the world's list, and runs `query(surveyor, request)`.
+/// Leaves the goals in the world's list, and runs `query(finder, request)`.
 template <class Run>
 cairn_status run_flood(cairn_world& world, const cairn_request& request, std::span<const cairn_end> goals,
                        Run query) {
@@ -24,12 +24,12 @@ cairn_status run_flood(cairn_world& world, const cairn_request& request, std::sp
     if (!end) return world.context.report(end);
     world.bulk.goals.push_back(*end);
   }
-  if (!world.bulk.surveyor) {
-    Result<Owned<Surveyor>> created = Surveyor::create(world.navigator());
+  if (!world.bulk.flood_finder) {
+    Result<Owned<FloodFinder>> created = FloodFinder::create(world.navigator());
     if (!created) return world.context.report(created);
-    world.bulk.surveyor = std::move(*created);
+    world.bulk.flood_finder = std::move(*created);
   }
-  const Status status = query(*world.bulk.surveyor, *converted);
+  const Status status = query(*world.bulk.flood_finder, *converted);
   return status == Status::invalid_argument
              ? world.context.refuse("the most that it may cost must not be negative")
              : report_query(world.context, status);
@@ -44,9 +44,9 @@ cairn_status cairn_find_nearest(cairn_world* world, const cairn_request* request
   if (path != nullptr) *path = {};
   if (world == nullptr || request == nullptr || path == nullptr || (goals == nullptr && goal_count > 0))
     return refuse_null(world);
-  return run_flood(*world, *request, {goals, goal_count}, [&](Surveyor& surveyor, const Request& converted) {
+  return run_flood(*world, *request, {goals, goal_count}, [&](FloodFinder& finder, const Request& converted) {
     std::size_t index = 0;
-    const Status status = surveyor.find_nearest(converted, world->bulk.goals, world->results.path, index);
+    const Status status = finder.find_nearest(converted, world->bulk.goals, world->results.path, index);
     *path = to_file(*world, world->results.path);
     if (chosen != nullptr) *chosen = index;
     return status;
@@ -58,13 +58,13 @@ cairn_status cairn_find_range(cairn_world* world, const cairn_request* request, 
   if (count != nullptr) *count = 0;
   if (world == nullptr || request == nullptr || reached == nullptr || count == nullptr)
     return refuse_null(world);
-  return run_flood(*world, *request, {}, [&](Surveyor& surveyor, const Request& converted) {
+  return run_flood(*world, *request, {}, [&](FloodFinder& finder, const Request& converted) {
     std::span<const Reached> found;
-    const Status status = surveyor.find_range(converted, max_cost, found);
+    const Status status = finder.find_range(converted, max_cost, found);
     world->results.reached.clear();
     for (const Reached& node : found)
       world->results.reached.push_back(
-          {node.node, node.via, node.cost, to_file(*world, surveyor.position_of(node.node))});
+          {node.node, node.via, node.cost, to_file(*world, finder.position_of(node.node))});
     *reached = world->results.reached.data();
     *count = world->results.reached.size();
     return status;
@@ -83,8 +83,8 @@ cairn_status cairn_flow_field_find(cairn_flow_field* field, const cairn_request*
                                    const cairn_end* goals, size_t goal_count, double max_cost) {
   if (field == nullptr || (goals == nullptr && goal_count > 0)) return refuse_null(field);
   return run_flood(*field->world, request != nullptr ? *request : request_from_start(cairn_end_node(0)),
-                {goals, goal_count}, [&](Surveyor& surveyor, const Request& converted) {
-                  return surveyor.find_flow(converted, field->world->bulk.goals, max_cost, field->field);
+                {goals, goal_count}, [&](FloodFinder& finder, const Request& converted) {
+                  return finder.find_flow(converted, field->world->bulk.goals, max_cost, field->field);
                 });
 }
 
@@ -97,9 +97,9 @@ cairn_status cairn_flow_field_read(cairn_flow_field* field, cairn_end place, cai
   if (field == nullptr || step == nullptr) return refuse_null(field);
   *step = {no_node, {}, infinity};
   return run_flood(*field->world, request_from_start(place), {},
-                [&](Surveyor& surveyor, const Request& converted) {
+                [&](FloodFinder& finder, const Request& converted) {
                   FlowStep found;
-                  const Status status = surveyor.read_flow(field->field, converted.start, found);
+                  const Status status = finder.read_flow(field->field, converted.start, found);
                   if (has_path(status)) *step = {found.node, to_file(*field->world, found.point), found.cost};
                   return status;
                 });

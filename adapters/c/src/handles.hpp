@@ -134,7 +134,7 @@ struct Knowledge {
 struct BulkQueries {
   explicit BulkQueries(Memory memory) : goals(memory), requests(memory), moved_paths(memory) {}
 
-  Owned<Surveyor> surveyor;
+  Owned<FloodFinder> flood_finder;
   Owned<Batch> batch;
   Owned<Threads> pool;
   Vector<End> goals;

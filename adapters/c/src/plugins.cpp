@@ -219,9 +219,8 @@ public:
 
 private:
   [[nodiscard]] Owned<cairn_space> make_space() const {
-    if (world_.kind() == WorldKind::grid)
-      return make<CallbackGridSpace>(memory_, static_cast<const Grid&>(world_), memory_);
-    return make<CallbackGraphSpace>(memory_, static_cast<const GraphWorld&>(world_), memory_);
+    if (const Grid* grid = world_.as<Grid>()) return make<CallbackGridSpace>(memory_, *grid, memory_);
+    return make<CallbackGraphSpace>(memory_, *world_.as<GraphWorld>(), memory_);
   }
 
   const CallbackSearchPlugin& plugin_;

@@ -48,7 +48,7 @@ void write_flow(JsonWriter& json, const LoadedWorld& world, const JsonValue& req
   const End goal = world.graph() != nullptr ? End::near_node(place) : End::at(place);
   FlowField field;
   const Status status =
-      accepted(Surveyor::create(world.navigator()))->find_flow({}, {&goal, 1}, infinity, field);
+      accepted(FloodFinder::create(world.navigator()))->find_flow({}, {&goal, 1}, infinity, field);
   if (!has_path(status)) throw Refusal{400, "bad_request", std::string(describe(status).text)};
   json.open("next", '[');
   for (const NodeId next : field.next) json.spelt(next == no_node ? "-1" : std::to_string(next));
