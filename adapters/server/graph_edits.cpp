@@ -176,10 +176,8 @@ void EditableGraph::clear(const JsonValue& edit) {
 
 bool EditableGraph::refresh() {
   if (world().three_dimensional() != data().three_dimensional) return false;
-  // The surface is this world's own, and no reader has it now.
-  auto* surface = const_cast<ZoneSurface*>(world().zone());
-  return surface == nullptr || surface->describes(graph()) ||
-         surface->price_walls(graph(), options_.wall_avoidance);
+  const ZoneSurface* surface = world().zone();
+  return surface == nullptr || surface->describes(graph()) || opened().price_walls(options_.wall_avoidance);
 }
 
 void EditableGraph::copy_to_document() {

@@ -67,7 +67,8 @@ Response download_level(WorldStore& store, Call& call) {
 
 /// A tile map takes the options of the command line from the query.
 WorldOptions options_in_query(const Call& call, Log& log) {
-  constexpr std::array<std::string_view, 7> taken{"as", "units", "walls", "walkable", "costs", "waypoints", "levels"};
+  constexpr std::array<std::string_view, 7> taken{"as",    "units",     "walls", "walkable",
+                                                  "costs", "waypoints", "levels"};
   OpenOptions options;
   for (const auto& [key, value] : call.query)
     if (std::ranges::find(taken, key) != taken.end())

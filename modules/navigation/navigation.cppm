@@ -1,6 +1,7 @@
 /// A world with its chosen plugins: what a user holds.
 export module cairn.navigation;
 
+export import cairn.core; // A program may import only this for `Request` and `End`.
 export import cairn.spatial.locator;
 export import :baked_world;
 export import :batch;

@@ -1,6 +1,6 @@
 export module cairn.opened:question;
 
-import cairn.navigation;
+import cairn.core;
 import cairn.std;
 import cairn.zones;
 

@@ -97,7 +97,8 @@ Result<Status> OpenedWorld::find(const Question& question, Path& path, Finder* f
   if (status == Status::no_projection && frame().of_cells) {
     Anchor start;
     Vector<Arc> scratch(navigator_->host().memory);
-    const bool start_is_free = has_path(navigator_->world().locate_end(request, End::Role::start, start, scratch));
+    const bool start_is_free =
+        has_path(navigator_->world().locate_end(request, End::Role::start, start, scratch));
     path.clear();
     return start_is_free ? Status::goal_outside : Status::start_outside;
   }

@@ -90,7 +90,9 @@ Result<bool> ZoneScan::step(Raycaster& raycaster, Budget budget) {
 
 std::span<const ScanRay> ZoneScan::rays() const { return std::span(rays_).subspan(answered_); }
 
-std::span<const NodePair> ZoneScan::edges() const { return finished() ? edges_ : std::span<const NodePair>(); }
+std::span<const NodePair> ZoneScan::edges() const {
+  return finished() ? edges_ : std::span<const NodePair>();
+}
 
 Result<> ZoneScan::answer(std::span<const ScanHit> hits) {
   if (stage_ == Stage::failed) return too_many_nodes();

@@ -16,7 +16,9 @@ constexpr std::uint32_t max_crossed_faces = 256;
 } // namespace
 
 void ZoneScan::build_regions() {
-  const auto lost = [&](NodePair edge) { return !grounds_[edge.first].usable || !grounds_[edge.second].usable; };
+  const auto lost = [&](NodePair edge) {
+    return !grounds_[edge.first].usable || !grounds_[edge.second].usable;
+  };
   edges_.erase(std::remove_if(edges_.begin(), edges_.end(), lost), edges_.end());
   sides_.assign(grounds_.size(), 0);
   regions_.resize(grounds_.size());

@@ -39,8 +39,7 @@ public:
 
 private:
   double cost_via(const Vector<NodeId>& nodes) {
-    if (world_.kind() == WorldKind::grid)
-      return world_.as<Grid>()->cost_via(nodes, query_.filter);
+    if (world_.kind() == WorldKind::grid) return world_.as<Grid>()->cost_via(nodes, query_.filter);
     const Graph& graph = world_.as<GraphWorld>()->graph();
     return EdgeEnds(graph, query_.start, query_.goal, scratch_, query_.filter)
         .cost_via(graph, nodes, scratch_);

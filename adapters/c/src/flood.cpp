@@ -83,9 +83,9 @@ cairn_status cairn_flow_field_find(cairn_flow_field* field, const cairn_request*
                                    const cairn_end* goals, size_t goal_count, double max_cost) {
   if (field == nullptr || (goals == nullptr && goal_count > 0)) return refuse_null(field);
   return run_flood(*field->world, request != nullptr ? *request : request_from_start(cairn_end_node(0)),
-                {goals, goal_count}, [&](FloodFinder& finder, const Request& converted) {
-                  return finder.find_flow(converted, field->world->bulk.goals, max_cost, field->field);
-                });
+                   {goals, goal_count}, [&](FloodFinder& finder, const Request& converted) {
+                     return finder.find_flow(converted, field->world->bulk.goals, max_cost, field->field);
+                   });
 }
 
 bool cairn_flow_field_is_current(const cairn_flow_field* field) {
@@ -97,12 +97,13 @@ cairn_status cairn_flow_field_read(cairn_flow_field* field, cairn_end place, cai
   if (field == nullptr || step == nullptr) return refuse_null(field);
   *step = {no_node, {}, infinity};
   return run_flood(*field->world, request_from_start(place), {},
-                [&](FloodFinder& finder, const Request& converted) {
-                  FlowStep found;
-                  const Status status = finder.read_flow(field->field, converted.start, found);
-                  if (has_path(status)) *step = {found.node, to_file(*field->world, found.point), found.cost};
-                  return status;
-                });
+                   [&](FloodFinder& finder, const Request& converted) {
+                     FlowStep found;
+                     const Status status = finder.read_flow(field->field, converted.start, found);
+                     if (has_path(status))
+                       *step = {found.node, to_file(*field->world, found.point), found.cost};
+                     return status;
+                   });
 }
 
 size_t cairn_flow_field_arrays(const cairn_flow_field* field, const cairn_node** next, const double** costs) {

@@ -28,7 +28,7 @@ end
 -- The tool's JSON, or nil and its last message.
 local function ask(command, name, options, more)
   local status, output, errors = check.run(program, command, samples .. name, "--json",
-    unpack(flags_of(options, flags_of(more or {}, {}))))
+    check.unpack(flags_of(options, flags_of(more or {}, {}))))
   if status == 2 then return nil, errors:match("cairn: ([^\n]*)\n$") end
   return json.decode(output)
 end
