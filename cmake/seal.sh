@@ -16,7 +16,13 @@ tool() { "$("${compiler[@]}" -print-prog-name="$1")" "${@:2}"; }
 
 mapfile -t roots < <(tool nm --defined-only --extern-only "${objects[@]}" | sed -n 's/.* T cairn_/--undefined=cairn_/p')
 # libstdc++ names these weakly, so a fully static program would leave them out, and call null.
-roots+=(--undefined=pthread_{once,mutex_lock,mutex_unlock,cond_wait,cond_broadcast,cond_destroy})
+"${compiler[@]}" -x c -fPIC -c -o "$output.threads" - <<'SOURCE'
+#include <pthread.h>
+void* const thread_calls[] = {pthread_once,      pthread_mutex_lock,     pthread_mutex_unlock, pthread_key_create,
+                              pthread_cond_wait, pthread_cond_broadcast, pthread_cond_destroy};
+SOURCE
+objects+=("$output.threads")
+roots+=(--undefined=thread_calls)
 # Boost includes <iostream>, whose mere mention of this symbol would bring in a megabyte of unused streams.
 no_streams=--defsym=_ZSt21ios_base_library_initv=0
 tool ld -r --force-group-allocation --gc-sections --strip-debug $no_streams "${roots[@]}" -o "$output.merged" \
@@ -26,4 +32,4 @@ tool ld -r --force-group-allocation --gc-sections --strip-debug $no_streams "${r
 mapfile -t unique < <(tool nm "$output.merged" | sed -n 's/.* u /--weaken-symbol=/p')
 tool objcopy "${unique[@]}" "$output.merged"
 tool objcopy --wildcard --keep-global-symbol='cairn_*' "$output.merged" "$output"
-rm "$output.merged"
+rm "$output.merged" "$output.threads"

@@ -94,9 +94,9 @@ namespace ranges {
 using std::ranges::all_of, std::ranges::any_of, std::ranges::none_of;
 using std::ranges::binary_search, std::ranges::find, std::ranges::find_if, std::ranges::lower_bound;
 using std::ranges::count, std::ranges::count_if;
-using std::ranges::equal, std::ranges::includes, std::ranges::is_sorted, std::ranges::max_element,
-    std::ranges::minmax;
+using std::ranges::equal, std::ranges::includes, std::ranges::is_sorted;
 using std::ranges::fill, std::ranges::replace, std::ranges::reverse;
+using std::ranges::max_element, std::ranges::minmax;
 using std::ranges::sort, std::ranges::stable_sort;
 } // namespace ranges
 

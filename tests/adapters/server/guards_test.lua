@@ -119,7 +119,7 @@ test("what is too large or malformed is refused before it is read", function()
 end)
 
 test("only so many large answers wait for their readers", function()
-  local cairn = server.start(server.folder("large", "zone-v1.json"))
+  local cairn = server.start(server.folder("large", "zone-v1.json"), "--timeout", 300)
   -- More than the sockets' buffers hold.
   tool.write("large/house.obj", ("#"):rep(8000000))
   for _ = 1, 16 do
