@@ -14,7 +14,7 @@ target_sources(perf_support PUBLIC FILE_SET CXX_MODULES FILES measure.cppm basel
 target_link_libraries(perf_support PUBLIC cairn_formats perf_baseline)
 
 set(native_runs "")
-foreach(benchmark graphs grids agents files growth)
+foreach(benchmark graphs grids agents frames files growth)
   add_executable(perf_${benchmark} ${benchmark}.cpp)
   target_link_libraries(perf_${benchmark} PRIVATE perf_support)
   cairn_self_contained(perf_${benchmark})

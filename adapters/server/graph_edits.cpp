@@ -176,8 +176,7 @@ void EditableGraph::clear(const JsonValue& edit) {
 
 bool EditableGraph::refresh() {
   if (world().three_dimensional() != data().three_dimensional) return false;
-  const ZoneSurface* surface = world().zone();
-  return surface == nullptr || surface->describes(graph()) || opened().price_walls(options_.wall_avoidance);
+  return world().zone() == nullptr || opened().price_walls(options_.wall_avoidance);
 }
 
 void EditableGraph::copy_to_document() {

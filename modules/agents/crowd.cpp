@@ -41,6 +41,16 @@ Result<> Crowd::change(AgentId id, Change apply) {
 Result<> Crowd::set_budget(Budget budget) {
   if (budget.spent()) return invalid_argument("a crowd's budget must be at least 1");
   budget_ = budget;
+  time_.reset();
+  return {};
+}
+
+/// What is counted in work, such as a search's first share, takes the usual work for that time.
+Result<> Crowd::set_time_budget(Milliseconds time) {
+  if (!(time.count > 0 && in_range(time.count)))
+    return invalid_argument("a crowd's time must be a finite number above 0, not " + number_text(time.count));
+  budget_ = Budget(std::max<std::uint64_t>(time.as_work().left(), 1));
+  time_ = time;
   return {};
 }
 

@@ -29,6 +29,8 @@ public:
 
   /// The work of one update, in expanded nodes: for searching, checking paths and rebuilding beliefs.
   Result<> set_budget(Budget budget);
+  /// Instead, the time of a whole update. Runs then no longer repeat exactly.
+  Result<> set_time_budget(Milliseconds time);
 
   Result<AgentId> add(Vec3 position, const AgentOptions& options = {});
   Result<> remove(AgentId id);
@@ -92,6 +94,8 @@ private:
     double gap = 0;
     /// By its latest search.
     std::uint64_t expanded = 0;
+    /// Until this update, it makes do with a provisional path.
+    std::uint64_t replan_at = 0;
     /// The first bend that the latest update could have passed; absent if it did not walk.
     std::optional<std::size_t> strode_from;
     Course course;
@@ -126,6 +130,10 @@ private:
     Request request;
     /// Of the world, when the start was chosen.
     std::uint64_t version = 0;
+    /// The update in which it began.
+    std::uint64_t began = 0;
+    /// How often the agent's start has moved since.
+    int departures = 0;
     Path path;
   };
 
@@ -153,7 +161,7 @@ private:
   // The steps of an update, in order.
   void perceive(double seconds, Budget& budget);
   void notice(Agent& agent);
-  void think(Budget& budget);
+  void think(Budget& budget, const Deadline& deadline);
   void walk(Agent& agent, double seconds);
 
   void enqueue(Agent& agent);
@@ -164,13 +172,16 @@ private:
   bool departs_elsewhere(Lane& lane, Agent& agent);
   void conclude(Lane& lane, Agent& agent, Status status, Budget& budget);
   void give_up(Agent& agent);
-  bool run_long_searches(Budget& budget);
+  bool run_long_searches(Budget& budget, const Deadline& deadline);
   void charge(Budget& budget, std::uint64_t work);
   [[nodiscard]] double open_distance(Agent& agent, double until);
 
   Navigator& navigator_;
   Follower follower_;
   Budget budget_{default_budget};
+  std::optional<Milliseconds> time_;
+  /// In the latest update, if that had a time.
+  Milliseconds time_to_walk_;
   Vector<Agent> agents_;
   Vector<std::uint32_t> free_slots_;
   Fifo<AgentEvent> events_;

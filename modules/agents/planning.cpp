@@ -46,10 +46,12 @@ void Crowd::charge(Budget& budget, std::uint64_t work) {
   budget.spend(work);
 }
 
-void Crowd::think(Budget& budget) {
-  budget.lend(budget.left() / 2, [&](Budget& half) { return run_long_searches(half); });
+/// However late it is, one agent and one long search get a turn.
+void Crowd::think(Budget& budget, const Deadline& deadline) {
+  budget.lend(budget.left() / 2, [&](Budget& half) { return run_long_searches(half, deadline.halfway()); });
   const std::uint64_t first_share = std::max<std::uint64_t>(budget_.left() / first_shares_per_update, 1);
-  for (std::size_t left = waiting_.size(); left > 0 && !budget.spent(); --left) {
+  const std::size_t turns = waiting_.size();
+  for (std::size_t turn = 0; turn < turns && !budget.spent() && (turn == 0 || !deadline.passed()); ++turn) {
     Agent* agent = dequeue(waiting_);
     if (agent == nullptr || !review(*agent, budget) || !begin(quick_, *agent, budget) ||
         continue_in(quick_, budget, first_share))
@@ -60,13 +62,16 @@ void Crowd::think(Budget& budget) {
       waiting_long_.push(agent->id);
     quick_.agent = 0;
   }
-  run_long_searches(budget);
+  if (!deadline.passed()) run_long_searches(budget, deadline);
 }
 
 /// Returns whether none is left.
-bool Crowd::run_long_searches(Budget& budget) {
-  for (std::size_t left = waiting_long_.size(); !budget.spent(); --left) {
-    if (!continue_in(long_, budget, budget.left())) return false;
+bool Crowd::run_long_searches(Budget& budget, const Deadline& deadline) {
+  const std::size_t turns = waiting_long_.size();
+  for (std::size_t left = turns; !budget.spent(); --left) {
+    while (!continue_in(long_, budget, deadline.stride()))
+      if (budget.spent() || !deadline.is_set() || deadline.passed()) return false;
+    if (left > 0 && deadline.passed() && left < turns) return false;
     if (left == 0) return true;
     if (Agent* agent = dequeue(waiting_long_)) begin(long_, *agent, budget);
   }
@@ -78,7 +83,10 @@ bool Crowd::review(Agent& agent, Budget& budget) {
   const World& world = world_of(agent);
   if (is_walking(agent.phase)) {
     if (agent.version == world.version()) return needs_path(agent.phase);
-    charge(budget, work_to_read(agent.course));
+    constexpr std::uint64_t changes_per_work = 8;
+    const std::uint64_t changes =
+        std::min<std::uint64_t>(world.version() - agent.version, ChangeLog::capacity);
+    charge(budget, work_to_read(agent.course) + changes / changes_per_work);
     if (agent.phase == Phase::walking && !agent.course.is_escaping() &&
         !(agent.falls_short() && world.changes().any_cheaper_since(agent.version)) &&
         follower_.still_shortest(world, walker(agent), agent.version)) {
@@ -96,7 +104,9 @@ bool Crowd::review(Agent& agent, Budget& budget) {
 
 /// Returns whether a search has begun.
 bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
-  if (agent.course.is_committed()) {
+  const bool makes_do =
+      agent.phase == Phase::replanning && updates_ < agent.replan_at && agent.course.left() > 0;
+  if (makes_do || agent.course.is_committed()) {
     enqueue(agent);
     return false;
   }
@@ -117,11 +127,14 @@ bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
   request.any_angle = options.any_angle && navigator.world().traits().has_cells;
   request.filter = options.filter;
   request.cached = options.belief == nullptr;
+  request.provisional = true;
   if (!lane.finder || &lane.finder->navigator() != &navigator)
     lane.finder = make<Finder>(navigator.host().memory, navigator);
   lane.finder->start(request);
   lane.agent = agent.id;
   lane.version = navigator.world().version();
+  lane.began = updates_;
+  lane.departures = 0;
   charge(budget, work_to_plan);
   return true;
 }
@@ -133,10 +146,16 @@ bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
   Navigator& navigator = navigator_of(agent);
   Status status =
       budget.lend(most, [&](Budget& part) { return navigator.step(*lane.finder, part, lane.path); });
-  // In slices the search would never end, or the world has changed under the agent's feet meanwhile. So it is
-  // run at once, on credit.
-  if (status != Status::in_progress && lane.version != navigator.world().version() &&
-      (departs_elsewhere(lane, agent) || status == Status::world_changed_too_often)) {
+  // The world may have changed under the agent's feet meanwhile.
+  const bool moved =
+      status != Status::in_progress &&
+      std::exchange(lane.version, navigator.world().version()) != navigator.world().version() &&
+      departs_elsewhere(lane, agent);
+  if (moved && ++lane.departures <= Finder::max_restarts) {
+    lane.finder->start(lane.request);
+    status = budget.lend(most, [&](Budget& part) { return navigator.step(*lane.finder, part, lane.path); });
+  } else if (moved || status == Status::world_changed_too_often) {
+    // In slices it would never have anything to walk. So it is run at once, on credit.
     Budget unlimited;
     lane.finder->start(lane.request);
     status = navigator.step(*lane.finder, unlimited, lane.path);
@@ -165,11 +184,15 @@ void Crowd::conclude(Lane& lane, Agent& agent, Status status, Budget& budget) {
   const Vec3 end = agent.course.line.back().point;
   agent.gap = world.ground_distance(
       end, {agent.target.x, agent.target.y, world.traits().has_heights ? agent.target.z : end.z});
-  if (!agent.accepts_gap() && agent.gap > agent.options.stop_distance) return give_up(agent);
+  const bool provisional = lane.finder->is_provisional();
+  if (!provisional && !agent.accepts_gap() && agent.gap > agent.options.stop_distance) return give_up(agent);
 
   if (agent.answers++ > 0 || is_blocked(agent.phase)) report(agent, AgentEvent::Kind::replanned);
-  agent.phase = Phase::walking;
+  agent.phase = provisional ? Phase::replanning : Phase::walking;
   agent.version = world.version();
+  // It stands still while it searches, so it first walks for as long as it has waited.
+  agent.replan_at = provisional ? 2 * updates_ - lane.began : 0;
+  if (provisional) enqueue(agent);
 }
 
 void Crowd::give_up(Agent& agent) {

@@ -11,7 +11,8 @@ Result<> Crowd::update(double seconds) {
   if (Result<> verdict = check_seconds(seconds); !verdict) return verdict;
   if (std::exchange(updating_, true)) return invalid_argument("a crowd cannot be updated during its update");
   ++updates_;
-  Budget budget = budget_;
+  const Deadline deadline = time_ ? Deadline({time_->count - time_to_walk_.count}) : Deadline();
+  Budget budget = time_ ? Budget() : budget_;
   const std::uint64_t paid = std::min(debt_, budget.left());
   budget.spend(paid);
   debt_ -= paid;
@@ -20,8 +21,10 @@ Result<> Crowd::update(double seconds) {
 
   if (believers_ > 0) perceive(seconds, budget);
   for (Agent& agent : agents_) notice(agent);
-  think(budget);
+  think(budget, deadline);
+  const Milliseconds before_walking = time_ ? deadline.left() : Milliseconds();
   for (Agent& agent : agents_) walk(agent, seconds);
+  if (time_) time_to_walk_ = {before_walking.count - deadline.left().count};
 
   work_ = allowed - budget.left() + debt_ - owed;
   updating_ = false;
@@ -54,7 +57,7 @@ void Crowd::perceive(double seconds, Budget& budget) {
       (void)belief->look(*agent.options.scanner, {agent.position, agent.heading});
     if (std::exchange(belief->ticked_, now) != now) belief->holder().pass(seconds);
   }
-  budget.lend(budget.left() / 2 + 1, [&](Budget& share) {
+  budget.lend(std::min(budget.left(), budget_.left()) / 2 + 1, [&](Budget& share) {
     for (std::size_t left = agents_.size(); left > 0 && !share.spent(); --left) {
       next_to_rebuild_ %= agents_.size();
       Belief* belief = agents_[next_to_rebuild_++].options.belief;

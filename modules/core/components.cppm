@@ -24,6 +24,13 @@ public:
     return label;
   }
 
+  /// One that stands for the same part as `label` until it is `split` off.
+  inline Label make_within(Label label) {
+    sets_.push_back({root(label), 0, false});
+    return static_cast<Label>(sets_.size() - 1);
+  }
+  inline void split(Label label, bool cut) { sets_[label] = {label, 0, cut}; }
+
   /// The label that this one was merged into. It changes nothing, so readers may share it.
   [[nodiscard]] inline Label root(Label label) const {
     while (sets_[label].parent != label) label = sets_[label].parent;

@@ -19,6 +19,8 @@ public:
     lists_.reserve(lists);
     pool_.reserve(items);
   }
+  /// Room for so many more.
+  void reserve_more(std::size_t lists, std::size_t items) { reserve(size() + lists, pool_.size() + items); }
   void add_list() { lists_.emplace_back(); }
 
   /// Leaves `count` empty lists.

@@ -62,9 +62,10 @@ struct Request {
   bool approach = false;
   /// A shortest path with more nodes, or on a mesh more points, gives `path_too_long`.
   std::size_t max_path_length = std::numeric_limits<std::size_t>::max();
-  /// For the whole query. Running out gives `budget_spent`.
+  /// The most nodes to expand. The other stages may together take as much work again, and 1,024 more.
+  /// Running out gives `budget_spent`.
   Budget budget = {};
-  /// Seconds of searching, by the wall clock, so results may vary. Running out gives `time_spent`.
+  /// Seconds for all stages, by the wall clock, so results may vary. Running out gives `time_spent`.
   double time_limit = infinity;
   /// Whether an unreachable goal gives the path to the closest reachable point, with the status `partial`.
   bool partial = false;
@@ -78,10 +79,13 @@ struct Request {
   bool cost_only = false;
   /// Whether the cache is read and written.
   bool cached = true;
-  /// Whether a query in slices begins again when the world changes. If not, it gives `world_changed`.
+  /// Whether a query in slices goes on after an edit, afresh if need be. If not, it gives `world_changed`.
   bool restart = true;
   /// A traced query does not read the cache.
   SearchTrace* trace = nullptr;
+  /// Where it can, a query that would give `world_changed_too_often` gives as much of its last route as is
+  /// still open instead: `partial`, and approximate.
+  bool provisional = false;
 
   [[nodiscard]] constexpr const End& end(End::Role role) const {
     return role == End::Role::start ? start : goal;

@@ -48,10 +48,41 @@ struct WorldTraits {
   bool has_tags = false;
 };
 
+/// `count` nodes, in rows of `width` consecutive ids that begin `stride` apart.
+struct NodeBlock {
+  NodeId first = no_node;
+  std::uint32_t count = 1;
+  std::uint32_t width = 1;
+  std::uint32_t stride = 0;
+};
+
 } // namespace cairn
 
 export extern "C++" {
   namespace cairn {
+
+  /// One thread's memory for the stages of a query that are a world's own. A stage spends from the budget,
+  /// and one that has not ended is called again with the same arguments.
+  class WorldContext {
+  public:
+    virtual ~WorldContext() = default;
+
+    /// Abandons whatever is under way.
+    virtual void reset() {}
+    /// As `World::locate_end`, or `in_progress`.
+    virtual Status locate_end(const Request& request, End::Role role, Anchor& anchor, Budget& budget) = 0;
+    /// For a partial path: of all that can be reached from `start`, the place nearest to `target`. It is
+    /// asked again after the edits that it outlasts, and may then name a place that they have cut off.
+    virtual std::optional<Anchor> nearest_reachable(const Anchor& start, Vec3 target, const Filter* filter,
+                                                    Budget& budget) = 0;
+    /// Sets the points from entry to exit, unless the search has. Returns whether it has ended.
+    virtual bool write_points(const Request& /*request*/, const RouteKey& /*ends*/, Path& /*path*/,
+                              Budget& /*budget*/) {
+      return true;
+    }
+    /// Whether a paused `locate_end`, or `nearest_reachable`, can go on after the edits since that version.
+    virtual bool outlasts_edits(std::uint64_t /*since*/) { return false; }
+  };
 
   /// All that navigators, caches, floods and crowds know of a world; only its searches know more. One thread
   /// edits it and makes the calls that are not const. Between those, any number may make the others.
@@ -82,13 +113,33 @@ export extern "C++" {
       return (filter.tags() & tags_) != 0 ? &filter : nullptr;
     }
 
+    [[nodiscard]] virtual Owned<WorldContext> make_context() const = 0;
+    /// Appends the nodes whose outgoing arcs the change may have altered. False if it cannot tell.
+    virtual bool list_nodes(const Change& /*change*/, Vector<NodeBlock>& /*nodes*/) const { return false; }
+    /// Takes the memory that adding so many nodes would.
+    virtual void make_room(std::size_t /*nodes*/) {}
+
     // Locating
 
     /// Returns a failure, or the status that the query will have if it succeeds. The end is valid.
     virtual Status locate_end(const Request& request, End::Role role, Anchor& anchor,
                               Vector<Arc>& scratch) const = 0;
-    /// Builds any index that locating such an end would gain by.
-    virtual void prepare_to_locate(End::Kind /*kind*/) {}
+    /// True only if the end would be located just as it was at that version, where it may have been `moved`.
+    [[nodiscard]] virtual bool still_located(const Request& request, End::Role role, const Anchor& anchor,
+                                             bool moved, std::uint64_t since, Vector<Arc>& scratch) const {
+      const Vec3 point = request.end(role).point;
+      if (moved)
+        return changes().all_since(since, [&](const Change& change) {
+          return change.kind == Change::Kind::region &&
+                 ground_distance(point, change.region.nearest(point)) > ground_distance(point, anchor.point);
+        });
+      Request in_place = request;
+      in_place.start.reach = in_place.goal.reach = 0;
+      Anchor again;
+      return locate_end(in_place, role, again, scratch) == Status::success && again == anchor;
+    }
+    /// Builds any index that locating such an end would gain by, and returns whether that has ended.
+    virtual bool prepare_to_locate(End::Kind /*kind*/, Budget& /*budget*/) { return true; }
     /// Every node's id is below this.
     [[nodiscard]] virtual NodeId node_limit() const { return 0; }
     /// Nothing if there is no such node.
@@ -117,20 +168,17 @@ export extern "C++" {
     [[nodiscard]] virtual bool may_reach(const Anchor& /*start*/, const Anchor& /*goal*/) const {
       return true;
     }
-    /// For a partial path: of all that can be reached from `start`, the place nearest to `target`.
-    [[nodiscard]] virtual Anchor nearest_reachable(const Anchor& start, Vec3 target,
-                                                   const Filter* filter) const = 0;
     /// Makes `may_reach` exact but for direction, and returns the number of connected parts.
     virtual std::size_t label_components() = 0;
-    /// Does so for one start, if edits have left it inexact there.
-    virtual void repair_labels(const Anchor& /*start*/) {}
-    /// What that would take, in expanded nodes. A search that has done as much stops for it.
+    /// Sets about that for one start, if edits have left it inexact there and no repair is under way.
+    virtual void begin_label_repair(const Anchor& /*start*/) {}
+    /// Goes on with it, and returns whether none is under way any more. An edit may cancel one.
+    virtual bool repair_labels(Budget& /*budget*/) { return true; }
+    /// What a repair would take. A search that has expanded as many nodes begins one.
     [[nodiscard]] virtual Budget label_repair_work() const { return {}; }
 
     // Routes
 
-    /// Sets the points from entry to exit, unless the search has.
-    virtual void write_points(const Request& /*request*/, const RouteKey& /*ends*/, Path& /*path*/) const {}
     /// True only if a route from an earlier version is still the shortest. It may correct the cost.
     virtual bool still_shortest(Route& /*route*/, const Filter* /*filter*/, Vector<Arc>& /*scratch*/) const {
       return false;

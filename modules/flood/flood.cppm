@@ -25,6 +25,8 @@ struct FloodQuery {
   std::span<const Gate> exits = {};
   /// Where those lead, for steering.
   std::span<const Vec3> goals = {};
+  /// Room to take at once, since a list that grows by doubling would stall a slice.
+  std::size_t expected_nodes = 0;
 };
 
 } // namespace cairn
@@ -32,7 +34,8 @@ struct FloodQuery {
 export extern "C++" {
   namespace cairn {
 
-  /// It belongs to one thread. The world does not change between `start` and the reading of the results.
+  /// It belongs to one thread. The world does not change between `start` and the reading of the results,
+  /// unless it `outlasts_edits`.
   class Flood {
   public:
     static constexpr std::string_view interface_name = "flood";
@@ -46,10 +49,22 @@ export extern "C++" {
     virtual void start(const FloodQuery& query) = 0;
     /// Spends from the budget. Returns `in_progress`, `success`, or `no_path` if no exit is in reach.
     virtual Status step(Budget& budget) = 0;
+    /// Nodes expanded since `start`, if its steps spend on other work too.
+    [[nodiscard]] virtual std::optional<std::uint64_t> expanded() const { return std::nullopt; }
     /// Without exits: every node within the cost, the cheapest first.
     [[nodiscard]] virtual std::span<const Reached> reached() const = 0;
     /// With exits: sets the cost and the nodes of an empty path.
     virtual void write_route(Path& path) const = 0;
+
+    /// Whether it has the calls below, and may step on after edits, taking each arc as it is when it gets
+    /// there. If not, a flow field is made afresh after each edit instead of being repaired.
+    [[nodiscard]] virtual bool outlasts_edits() const { return false; }
+    /// Whether a way may pass the node.
+    [[nodiscard]] virtual bool is_open(NodeId /*node*/, const Filter* /*filter*/) const { return true; }
+    /// Those out of a node or, each with its source as its target, into it. Valid until the next call.
+    virtual std::span<const Arc> arcs_at(NodeId /*node*/, bool /*backward*/, const Filter* /*filter*/) {
+      return {};
+    }
   };
 
   } // namespace cairn

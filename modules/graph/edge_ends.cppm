@@ -11,6 +11,8 @@ export namespace cairn {
 struct Gate {
   NodeId node = no_node;
   double cost = infinity;
+
+  constexpr bool operator==(const Gate&) const = default;
 };
 
 /// The place `fraction` of the way from one node to another, named as a spatial index would name it.
@@ -45,6 +47,8 @@ struct EdgeEnds {
       : filter_(filter) {
     join(start, goal, [&](NodeId from, NodeId to) { return world.edge_cost(from, to, filter, scratch); });
   }
+
+  bool operator==(const EdgeEnds&) const = default;
 
   [[nodiscard]] constexpr double cost_to(NodeId first) const { return cost_at(entries, first); }
   [[nodiscard]] constexpr double cost_from(NodeId last) const { return cost_at(exits, last); }

@@ -8,13 +8,6 @@ import cairn.std;
 namespace cairn {
 namespace {
 
-bool anchor_stands(const GraphWorld& world, const Anchor& anchor) {
-  if (!world.contains(anchor.node) || (anchor.on_edge() && !world.contains(anchor.other))) return false;
-  const Vec3 first = world.graph().position(anchor.node);
-  return anchor.point ==
-         (anchor.on_edge() ? mix(first, world.graph().position(anchor.other), anchor.fraction) : first);
-}
-
 /// A path uses only part of the edge that an end lies on, so the bound for whole arcs does not cover it.
 bool bears_on_edge_under(const Anchor& anchor, const Change& change) {
   const auto is_end = [&](NodeId node) { return node == anchor.node || node == anchor.other; };
@@ -37,23 +30,12 @@ CoursePlace place_on(const Course& course) {
 
 } // namespace
 
-void GraphWorld::write_points(const Request& /*request*/, const RouteKey& ends, Path& path) const {
-  const Graph& graph = *graph_;
-  const Vec3* positions = graph.positions();
-  if (ends.start.on_edge()) path.points.push_back(ends.start.point);
-  path.first_node_point = path.points.size();
-  for (const NodeId node : path.nodes)
-    path.points.push_back(positions != nullptr ? positions[node] : graph.position(node));
-  if (ends.goal.on_edge()) path.points.push_back(ends.goal.point);
-}
-
 /// A route that has not grown dearer can only be beaten by way of something that has become cheaper since.
 bool GraphWorld::still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const {
   const Anchor& start = route.key.start;
   const Anchor& goal = route.key.goal;
   const auto exists = [&](NodeId node) { return contains(node); };
-  if (!anchor_stands(*this, start) || !anchor_stands(*this, goal) ||
-      !std::all_of(route.nodes.begin(), route.nodes.end(), exists))
+  if (!stands(start) || !stands(goal) || !std::all_of(route.nodes.begin(), route.nodes.end(), exists))
     return false;
   const Graph& graph = *graph_;
   const double cost = EdgeEnds(graph, start, goal, scratch, filter).cost_via(graph, route.nodes, scratch);

@@ -6,7 +6,8 @@ import cairn.std;
 namespace cairn {
 
 WaypointGraph::WaypointGraph(Owned<GraphStorage> storage, GraphLimits limits, Memory memory)
-    : GraphWorld(memory), storage_(std::move(storage)), limits_(limits), free_ids_(memory), scratch_(memory) {
+    : GraphWorld(memory), storage_(std::move(storage)), limits_(limits), free_ids_(memory), scratch_(memory),
+      to_relabel_(memory), loose_ends_(memory) {
   graph_ = storage_.get();
 }
 
@@ -15,6 +16,15 @@ void WaypointGraph::reserve(std::size_t nodes) {
   sources_.reserve(nodes);
   labels_.reserve(nodes);
   components_.reserve(nodes);
+}
+
+void WaypointGraph::make_room(std::size_t nodes) {
+  constexpr std::size_t usual_room_for_sources = 12;
+  const std::size_t more = std::min(nodes, std::min<std::size_t>(limits_.max_nodes, no_node) - node_count_);
+  GraphWorld::make_room(more);
+  reserve(expected_nodes());
+  sources_.reserve_more(more, usual_room_for_sources * more);
+  components_.reserve(components_.size() + more);
 }
 
 Result<NodeId> WaypointGraph::add_node(Vec3 position) {
@@ -54,6 +64,7 @@ Result<> WaypointGraph::add_node_with_id(NodeId node, Vec3 position) {
   storage_->place(node, position);
   labels_[node] = components_.make();
   ++node_count_;
+  if (parts_) ++*parts_;
   record(Change::of_new_node(node));
   announce(&GraphObserver::place, NodePair{node, node});
   finish_edit();
@@ -106,6 +117,7 @@ Result<> WaypointGraph::remove_node(NodeId node) {
   while (!sources_[node].empty()) detach(sources_[node].front(), node);
   record(Change::of_node(node, {.dearer = true}));
   announce(&GraphObserver::withdraw, NodePair{node, node});
+  note_loose_end(node);
   storage_->vacate(node);
   --node_count_;
   free_ids_.push_back(node);
@@ -183,23 +195,6 @@ void WaypointGraph::move_to(Owned<GraphStorage> storage) {
   graph_ = storage_.get();
 }
 
-void WaypointGraph::repair_component(NodeId node) {
-  if (!components_.was_cut(labels_[node])) return;
-  const ComponentLabels::Label label = components_.make();
-  const auto reach = [&](NodeId next) {
-    if (std::exchange(labels_[next], label) != label) scratch_.push_back(next);
-  };
-  scratch_.clear();
-  reach(node);
-  while (!scratch_.empty()) {
-    const NodeId current = scratch_.back();
-    scratch_.pop_back();
-    for (const Arc& arc : arcs_from(current)) reach(arc.target);
-    for (const NodeId source : sources_[current]) reach(source);
-  }
-  finish_edit();
-}
-
 Result<> WaypointGraph::check_edge(const Edge& edge) const {
   for (const NodeId node : {edge.from, edge.to})
     if (!contains(node)) return unknown_node(node);
@@ -237,6 +232,8 @@ void WaypointGraph::attach(NodeId from, const Arc& arc) {
   storage_->add_arc(from, arc);
   sources_.push(to, from);
   costs_.add(arc, span_between(from, to));
+  repair_.reset();
+  if (parts_ && !may_connect(from, to)) --*parts_;
   labels_[from] = labels_[to] = components_.merge(labels_[from], labels_[to]);
   record_arc(from, to, arc.cost, {.cheaper = true});
 }
@@ -250,7 +247,8 @@ bool WaypointGraph::detach(NodeId from, NodeId to) {
   sources_.erase(to, from);
   record_arc(from, to, infinity, {.dearer = true});
   if (from != to && !joined(from, to)) {
-    components_.note_cut(labels_[from]);
+    note_loose_end(from);
+    note_loose_end(to);
     announce(&GraphObserver::withdraw, NodePair::between(from, to));
   }
   return true;
@@ -297,7 +295,7 @@ void WaypointGraph::record_arc(NodeId from, NodeId to, double cost, Change::Effe
 void WaypointGraph::finish_edit() {
   // Each new node and each repair takes a label. Starting afresh now and then keeps their number bounded.
   constexpr std::size_t spare_labels = 1024;
-  if (components_.size() > 2 * labels_.size() + spare_labels) label_components();
+  if (components_.size() > 2 * labels_.size() + spare_labels) label_afresh();
   announce(&GraphObserver::settle);
 }
 

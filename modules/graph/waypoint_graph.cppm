@@ -61,11 +61,28 @@ public:
 
   /// Gives the part around `node` a label of its own, if a removal may have cut it off.
   void repair_component(NodeId node);
-  void repair_labels(const Anchor& start) override { repair_component(start.node); }
+  void begin_label_repair(const Anchor& start) override;
+  bool repair_labels(Budget& budget) override;
+  /// After the first call, it looks only around what has been removed since the last.
+  std::size_t label_components() override;
+  void make_room(std::size_t nodes) override;
   /// Into an empty graph, from what `write` wrote.
   Result<> read(ByteReader& reader);
 
 private:
+  using Label = ComponentLabels::Label;
+
+  struct LabelRepair {
+    Label label;
+    bool cut_meanwhile = false;
+  };
+
+  /// A node that has lost a neighbour or was removed, and its label then.
+  struct LooseEnd {
+    Label label;
+    NodeId node;
+  };
+
   Result<> check_edge(const Edge& edge) const;
   [[nodiscard]] Arc arc_for(NodeId from, NodeId to, const Edge& edge) const;
   [[nodiscard]] double span_between(NodeId a, NodeId b) const;
@@ -81,10 +98,23 @@ private:
   void record_arc(NodeId from, NodeId to, double cost, Change::Effect effect);
   void finish_edit();
 
+  void note_loose_end(NodeId node);
+  std::size_t label_afresh();
+  bool follow_loose_ends();
+  std::optional<NodeId> split_smaller_side(NodeId a, NodeId b, Budget& budget);
+  template <class Visit>
+  void for_each_neighbour(NodeId node, Visit visit) const;
+
   Owned<GraphStorage> storage_;
   GraphLimits limits_;
   Vector<NodeId> free_ids_; ///< A heap with the lowest on top. Some may have been taken since.
   Vector<NodeId> scratch_;
+
+  std::optional<LabelRepair> repair_;
+  Fifo<NodeId> to_relabel_;
+  /// How many there would be if the loose ends had cut nothing off. Unknown until they are counted.
+  std::optional<std::size_t> parts_;
+  Vector<LooseEnd> loose_ends_;
 };
 
 } // namespace cairn

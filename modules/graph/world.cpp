@@ -1,4 +1,3 @@
-// Where things are in a graph, and what can be reached from there.
 module cairn.graph;
 
 import cairn.core;
@@ -15,31 +14,30 @@ GraphWorld::GraphWorld(Memory memory)
 
 GraphWorld::~GraphWorld() = default;
 
-Status GraphWorld::locate_end(const Request& request, End::Role role, Anchor& anchor,
-                              Vector<Arc>& scratch) const {
-  const End& end = request.end(role);
-  if (!end.is_position()) {
-    if (!contains(end.id) || (end.kind == End::Kind::on_edge && !contains(end.other)))
-      return EndStatuses::of(role).invalid;
-    anchor = end.kind == End::Kind::node ? Anchor{graph().position(end.id), end.id}
-                                         : anchor_between(graph(), end.id, end.other, end.fraction);
-    return Status::success;
-  }
-  const auto found = [&](Subject subject, double reach) {
-    const Nearest nearest = locator_->nearest(subject, end.point, reach, applying(request.filter), scratch);
-    anchor = nearest.anchor();
-    return nearest.found();
-  };
-  if (end.kind == End::Kind::at && found(Subject::nodes, 0)) return Status::success;
-  return found(end.kind == End::Kind::near_node ? Subject::nodes : Subject::edges, end.reach)
-             ? Status::success
-             : Status::no_projection;
+void GraphWorld::make_room(std::size_t nodes) {
+  expected_nodes_ = graph_->id_limit() + nodes;
+  locator_->make_room(nodes);
 }
 
-void GraphWorld::prepare_to_locate(End::Kind kind) {
-  if (node_count_ == 0 || !End{kind}.is_position()) return;
-  if (kind != End::Kind::near) locator_->build(Subject::nodes);
-  if (kind != End::Kind::near_node) locator_->build(Subject::edges);
+/// Only a borrowed graph does not know its sources, and its nodes do not move.
+bool GraphWorld::list_nodes(const Change& change, Vector<NodeBlock>& nodes) const {
+  nodes.push_back({change.from});
+  if (change.kind == Change::Kind::node)
+    for (const NodeId source : sources_of(change.from)) nodes.push_back({source});
+  return true;
+}
+
+bool GraphWorld::stands(const Anchor& anchor) const {
+  if (!contains(anchor.node) || (anchor.on_edge() && !contains(anchor.other))) return false;
+  const Vec3 first = graph_->position(anchor.node);
+  return anchor.point ==
+         (anchor.on_edge() ? mix(first, graph_->position(anchor.other), anchor.fraction) : first);
+}
+
+bool GraphWorld::prepare_to_locate(End::Kind kind, Budget& budget) {
+  return node_count_ == 0 || !End{kind}.is_position() ||
+         ((kind == End::Kind::near || locator_->build(Subject::nodes, budget)) &&
+          (kind == End::Kind::near_node || locator_->build(Subject::edges, budget)));
 }
 
 std::optional<Vec3> GraphWorld::position_of(NodeId node) const {
@@ -48,36 +46,6 @@ std::optional<Vec3> GraphWorld::position_of(NodeId node) const {
 
 double GraphWorld::edge_cost(NodeId from, NodeId to, const Filter* filter, Vector<Arc>& scratch) const {
   return contains(from) ? cheapest_cost(graph_->arcs_from(from, scratch), to, filter) : infinity;
-}
-
-Anchor GraphWorld::nearest_reachable(const Anchor& start, Vec3 target, const Filter* filter) const {
-  const Graph& graph = *graph_;
-  Vector<Arc> scratch(memory());
-  Vector<NodeId> waiting(memory());
-  Vector<std::uint8_t> seen(graph.id_limit(), 0, memory());
-  const auto reach = [&](NodeId node) {
-    if (std::exchange(seen[node], 1) == 0) waiting.push_back(node);
-  };
-  for (const Gate& entry : EdgeEnds(graph, start, start, scratch, filter).entries)
-    if (entry.cost < infinity) reach(entry.node);
-  Nearest nearest(graph, target, infinity);
-  while (!waiting.empty()) {
-    const NodeId node = waiting.back();
-    waiting.pop_back();
-    nearest.consider({node, node});
-    for (const Arc& arc : graph.arcs_from(node, scratch)) {
-      if (filter != nullptr && filter->excludes(arc.tags)) continue;
-      nearest.consider(NodePair::between(node, arc.target));
-      reach(arc.target);
-    }
-  }
-  if (!start.on_edge()) return nearest.anchor();
-  // Of a one-way edge under the start, only the part ahead can be reached.
-  Nearest beside(graph, target, infinity);
-  beside.consider({start.node, start.other});
-  const bool ahead = EdgeEnds(graph, start, beside.anchor(), scratch, filter).direct < infinity;
-  const Anchor own = ahead ? beside.anchor() : start;
-  return squared_distance(own.point, target) < nearest.squared_distance() ? own : nearest.anchor();
 }
 
 std::size_t GraphWorld::label_components() {

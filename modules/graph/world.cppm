@@ -62,8 +62,18 @@ public:
   void observe(GraphObserver* observer) { observers_[1] = observer; }
   [[nodiscard]] inline const ShortcutJournal& shortcuts() const { return shortcuts_; }
 
+  /// Tables by node should have room for so many.
+  [[nodiscard]] inline std::size_t expected_nodes() const {
+    return std::max<std::size_t>(expected_nodes_, graph_->id_limit());
+  }
+
+  [[nodiscard]] Owned<WorldContext> make_context() const final;
+  void make_room(std::size_t nodes) override;
+  bool list_nodes(const Change& change, Vector<NodeBlock>& nodes) const final;
   Status locate_end(const Request& request, End::Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
-  void prepare_to_locate(End::Kind kind) final;
+  [[nodiscard]] bool still_located(const Request& request, End::Role role, const Anchor& anchor, bool moved,
+                                   std::uint64_t since, Vector<Arc>& scratch) const final;
+  bool prepare_to_locate(End::Kind kind, Budget& budget) final;
   [[nodiscard]] NodeId node_limit() const final { return graph_->id_limit(); }
   [[nodiscard]] std::optional<Vec3> position_of(NodeId node) const final;
   [[nodiscard]] double edge_cost(NodeId from, NodeId to, const Filter* filter,
@@ -71,9 +81,7 @@ public:
   [[nodiscard]] bool may_reach(const Anchor& start, const Anchor& goal) const final {
     return may_connect(start.node, goal.node);
   }
-  [[nodiscard]] Anchor nearest_reachable(const Anchor& start, Vec3 target, const Filter* filter) const final;
-  std::size_t label_components() final;
-  void write_points(const Request& request, const RouteKey& ends, Path& path) const final;
+  std::size_t label_components() override;
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const final;
   void depart(const Walker& walker, Request& request) const final;
   void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
@@ -99,6 +107,10 @@ protected:
   PooledLists<NodeId> sources_;
 
 private:
+  /// Its nodes exist, and its point is where they put it.
+  [[nodiscard]] bool stands(const Anchor& anchor) const;
+
+  std::size_t expected_nodes_ = 0;
   Owned<Locator> locator_;
   /// The locator, and the host's.
   std::array<GraphObserver*, 2> observers_;

@@ -41,6 +41,14 @@ public:
     return limit;
   }
 
+  /// How many bits in a row are set, just before `position`.
+  [[nodiscard]] inline int count_before(int position, int line) const {
+    for (int count = 0;; count += word_bits)
+      if (const int set = std::countl_one(word(position - count - word_bits, line) << (64U - word_bits));
+          set < word_bits)
+        return count + set;
+  }
+
 private:
   static constexpr int margin = 64;
 

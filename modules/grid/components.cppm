@@ -9,24 +9,27 @@ export namespace cairn {
 
 /// Component labels, one for each run of free cells in a row. An edit redoes only the runs that it touches:
 /// opening cells merges labels at once, while blocking them leaves labels that may cover several parts until
-/// `relabel`.
+/// a repair. That makes a second set of labels row by row, and the first answers meanwhile.
 class RunLabels {
 public:
   struct Run {
     std::uint16_t begin;
     std::uint16_t end;
-    ComponentLabels::Label label;
+    /// In each of the two sets.
+    std::array<ComponentLabels::Label, 2> labels;
   };
 
   RunLabels(int height, Memory memory)
       : rows_(static_cast<std::size_t>(height), Vector<Run>(memory), memory), fresh_(memory),
-        labels_(memory) {}
+        sets_{ComponentLabels(memory), ComponentLabels(memory)} {}
 
   [[nodiscard]] inline std::span<const Run> row(int y) const { return rows_[static_cast<std::size_t>(y)]; }
   [[nodiscard]] inline std::size_t run_count() const { return run_count_; }
   /// Whether equal labels prove that there is a path.
   [[nodiscard]] inline bool exact() const { return exact_; }
-  [[nodiscard]] inline ComponentLabels::Label root(const Run& run) const { return labels_.root(run.label); }
+  [[nodiscard]] inline ComponentLabels::Label root(const Run& run) const {
+    return sets_[current_].root(run.labels[current_]);
+  }
 
   /// The cell is free.
   [[nodiscard]] inline ComponentLabels::Label label_of(Cell cell) const {
@@ -41,30 +44,69 @@ public:
   void update(const BitPlane& free, CellRect area, bool corners_join, bool opened_any, bool blocked_any) {
     corners_join_ = corners_join;
     exact_ = exact_ && !blocked_any;
+    if (repair_ && blocked_any && area.y < repair_->rows) repair_->exact = false;
     const int right = area.x + area.width;
     for (int y = area.y; y < area.y + area.height; ++y) read_row(free, y, area.x, right);
-    for (int y = std::max(area.y, 1);
-         opened_any && y <= std::min(area.y + area.height, static_cast<int>(rows_.size()) - 1); ++y)
-      join(touching(y, area.x, right), touching(y - 1, area.x, right));
+    for (int y = std::max(area.y, 1); opened_any && y <= std::min(area.y + area.height, height() - 1); ++y)
+      for_each_set_of(
+          y, [&](std::size_t set) { join(set, touching(y, area.x, right), touching(y - 1, area.x, right)); });
     constexpr std::size_t spare_labels = 1024;
-    if (labels_.size() > 2 * run_count_ + rows_.size() + spare_labels) relabel();
+    if (sets_[current_].size() > 2 * run_count_ + rows_.size() + spare_labels) relabel();
   }
 
   /// Makes the labels exact, in time proportional to the runs. Returns the number of parts.
   std::size_t relabel() {
-    labels_.clear();
-    std::size_t parts = run_count_;
-    for (std::size_t y = 0; y < rows_.size(); ++y) {
-      for (Run& run : rows_[y]) run.label = labels_.make();
-      if (y > 0) parts -= join(rows_[y], rows_[y - 1]);
-    }
+    repair_.reset();
+    begin_repair();
+    Budget unlimited;
+    repair(unlimited);
     for (Vector<Run>& runs : rows_)
-      for (Run& run : runs) run.label = root(run);
-    exact_ = true;
-    return parts;
+      for (Run& run : runs) run.labels[current_] = root(run);
+    return parts_;
+  }
+
+  /// Unless one is under way.
+  void begin_repair() {
+    if (repair_) return;
+    repair_ = Repair{};
+    parts_ = 0;
+    sets_[current_ ^ 1U].clear();
+    sets_[current_ ^ 1U].reserve(run_count_);
+  }
+
+  /// Returns whether none is under way any more.
+  bool repair(Budget& budget) {
+    constexpr std::size_t runs_per_work = 3;
+    if (!repair_) return true;
+    const std::size_t next = current_ ^ 1U;
+    for (; repair_->rows < height(); ++repair_->rows) {
+      if (budget.spent()) return false;
+      const int y = repair_->rows;
+      for (Run& run : rows_[static_cast<std::size_t>(y)]) run.labels[next] = sets_[next].make();
+      parts_ += row(y).size() - (y > 0 ? join(next, row(y), row(y - 1)) : 0);
+      budget.spend(1 + row(y).size() / runs_per_work);
+    }
+    current_ = next;
+    exact_ = repair_->exact;
+    repair_.reset();
+    return true;
   }
 
 private:
+  struct Repair {
+    /// Those that have their second labels.
+    int rows = 0;
+    bool exact = true;
+  };
+
+  [[nodiscard]] inline int height() const { return static_cast<int>(rows_.size()); }
+
+  template <class Visit>
+  void for_each_set_of(int y, Visit visit) {
+    visit(current_);
+    if (repair_ && y < repair_->rows) visit(current_ ^ 1U);
+  }
+
   /// Calls `visit(a, b)` for runs that overlap, or come within `reach` of it.
   template <class Runs, class Visit>
   static void for_each_overlap(Runs& these, std::span<const Run> those, int reach, Visit visit) {
@@ -92,7 +134,7 @@ private:
     const auto append = [&](int begin, int end) {
       if (begin >= end) return;
       if (fresh_.empty() || fresh_.back().end < begin)
-        fresh_.push_back({static_cast<std::uint16_t>(begin), 0, unlabelled});
+        fresh_.push_back({static_cast<std::uint16_t>(begin), 0, {unlabelled, unlabelled}});
       fresh_.back().end = static_cast<std::uint16_t>(end);
     };
     fresh_.clear();
@@ -101,11 +143,14 @@ private:
          begin = free.find(true, fresh_.back().end, right, y))
       append(begin, free.find(false, begin, right, y));
     if (!stale.empty()) append(right, stale.back().end);
-    for_each_overlap(fresh_, stale, 0, [&](Run& run, const Run& earlier) {
-      run.label = run.label == unlabelled ? earlier.label : labels_.merge(run.label, earlier.label);
+    for_each_set_of(y, [&](std::size_t set) {
+      for_each_overlap(fresh_, stale, 0, [&](Run& run, const Run& earlier) {
+        ComponentLabels::Label& label = run.labels[set];
+        label = label == unlabelled ? earlier.labels[set] : sets_[set].merge(label, earlier.labels[set]);
+      });
+      for (Run& run : fresh_)
+        if (run.labels[set] == unlabelled) run.labels[set] = sets_[set].make();
     });
-    for (Run& run : fresh_)
-      if (run.label == unlabelled) run.label = labels_.make();
 
     Vector<Run>& runs = rows_[static_cast<std::size_t>(y)];
     const auto first = runs.begin() + (stale.data() - runs.data());
@@ -115,11 +160,11 @@ private:
   }
 
   /// For the runs of two neighbouring rows. Returns how many merges that took.
-  std::size_t join(std::span<const Run> these, std::span<const Run> those) {
+  std::size_t join(std::size_t set, std::span<const Run> these, std::span<const Run> those) {
     std::size_t merges = 0;
     for_each_overlap(these, those, corners_join_ ? 1 : 0, [&](const Run& a, const Run& b) {
-      if (root(a) == root(b)) return;
-      labels_.merge(a.label, b.label);
+      if (sets_[set].root(a.labels[set]) == sets_[set].root(b.labels[set])) return;
+      sets_[set].merge(a.labels[set], b.labels[set]);
       ++merges;
     });
     return merges;
@@ -127,7 +172,11 @@ private:
 
   Vector<Vector<Run>> rows_;
   Vector<Run> fresh_;
-  ComponentLabels labels_;
+  std::array<ComponentLabels, 2> sets_;
+  std::size_t current_ = 0;
+  std::optional<Repair> repair_;
+  /// As the latest repair counted them.
+  std::size_t parts_ = 0;
   std::size_t run_count_ = 0;
   bool corners_join_ = false;
   bool exact_ = true;

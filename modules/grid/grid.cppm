@@ -3,6 +3,8 @@ export module cairn.grid;
 
 export import :bit_plane;
 export import :components;
+export import :locating;
 export import :moves;
 export import :sight;
+export import :straightening;
 export import :world;

@@ -1,4 +1,3 @@
-// Where things are on a grid, and what can be reached from there.
 module cairn.grid;
 
 import cairn.core;
@@ -6,56 +5,6 @@ import cairn.std;
 
 namespace cairn {
 namespace {
-
-/// Of the wanted cells in the wanted runs, that with the nearest centre; of equally near ones, the lowest id.
-template <class WantedRun, class WantedCell>
-std::optional<Cell> nearest_cell(const Grid& grid, const RunLabels& labels, Vec3 point, double reach,
-                                 WantedRun wanted_run, WantedCell wanted_cell) {
-  std::optional<Cell> nearest;
-  double least = reach * reach;
-  const auto look_along = [&](const RunLabels::Run& run, Cell cell, int step) {
-    for (; cell.x >= run.begin && cell.x < run.end; cell.x += step) {
-      const double squared = squared_distance(centre_of(cell), {point.x, point.y});
-      if (squared > least || (squared == least && nearest && grid.node_of(*nearest) < grid.node_of(cell)) ||
-          !wanted_run(run))
-        return;
-      if (!wanted_cell(cell)) continue;
-      nearest = cell;
-      least = squared;
-    }
-  };
-  const auto look_in_row = [&](int y) {
-    if (y < 0 || y >= grid.height() || (y - point.y) * (y - point.y) > least) return false;
-    for (const RunLabels::Run& run : labels.row(y)) {
-      const auto x = static_cast<int>(std::clamp<double>(std::ceil(point.x - 0.5), run.begin, run.end - 1));
-      look_along(run, {x, y}, -1);
-      look_along(run, {x + 1, y}, 1);
-    }
-    return true;
-  };
-  const auto first = static_cast<int>(std::clamp<double>(std::floor(point.y), 0, grid.height() - 1));
-  for (int away = 0;; ++away) {
-    const bool below = look_in_row(first - away);
-    if (!look_in_row(first + 1 + away) && !below) return nearest;
-  }
-}
-
-/// By node id. The labels know nothing of filters, so this walks the cells.
-Vector<std::uint8_t> reachable_cells(const Grid& grid, NodeId start, const Filter* filter, Memory memory) {
-  Vector<std::uint8_t> seen(grid.cell_count(), 0, memory);
-  Vector<NodeId> waiting(1, start, memory);
-  seen[start] = 1;
-  while (!waiting.empty()) {
-    const Cell cell = grid.cell_of(waiting.back());
-    waiting.pop_back();
-    const unsigned moves = grid.moves_from(cell, filter);
-    for (std::size_t direction = 0; direction < directions.size(); ++direction)
-      if (const NodeId next = grid.node_of(cell + directions[direction]);
-          (moves >> direction & 1U) != 0 && std::exchange(seen[next], 1) == 0)
-        waiting.push_back(next);
-  }
-  return seen;
-}
 
 /// Whether a path from the cell can enter this component. A blocked cell leads into its neighbours'.
 bool leads_into(const Grid& grid, const RunLabels& labels, Cell start, ComponentLabels::Label label) {
@@ -69,26 +18,71 @@ bool leads_into(const Grid& grid, const RunLabels& labels, Cell start, Component
 
 } // namespace
 
+bool NearestCell::scan(const Filter* filter, std::optional<Cell> start, Budget& budget) {
+  const auto first = static_cast<int>(std::clamp<double>(std::floor(point_.y), 0, grid_.height() - 1));
+  for (; !budget.spent(); ++rows_away_) {
+    const bool below = scan_row(first - rows_away_, filter, start, budget);
+    if (!scan_row(first + 1 + rows_away_, filter, start, budget) && !below) return true;
+  }
+  return false;
+}
+
+/// Returns whether the row is near enough to matter.
+bool NearestCell::scan_row(int y, const Filter* filter, std::optional<Cell> start, Budget& budget) {
+  constexpr std::uint64_t looks_per_work = 8;
+  const auto column_within = [&](int begin, int end) {
+    return static_cast<int>(std::clamp<double>(std::ceil(point_.x - 0.5), begin, end - 1));
+  };
+  const int column = column_within(0, grid_.width());
+  if (y < 0 || y >= grid_.height() || squared_distance(centre_of({column, y}), point_) > least_) return false;
+  std::uint64_t looks = 0;
+  const auto look_in = [&](const RunLabels::Run& run) {
+    const int x = column_within(run.begin, run.end);
+    if (squared_distance(centre_of({x, y}), point_) > least_) return false;
+    looks += 2;
+    if (start && !leads_into(grid_, grid_.labels(), *start, grid_.labels().root(run))) return true;
+    for (const int step : {-1, 1})
+      for (Cell cell{step < 0 ? x : x + 1, y}; cell.x >= run.begin && cell.x < run.end && would_win(cell);
+           cell.x += step, ++looks)
+        if (grid_.is_free(cell, filter)) consider(cell);
+    return true;
+  };
+  const std::span<const RunLabels::Run> runs = grid_.labels().row(y);
+  const auto middle = std::partition_point(runs.begin(), runs.end(),
+                                           [&](const RunLabels::Run& run) { return run.end <= column; });
+  for (auto run = middle; run != runs.end() && look_in(*run);) ++run;
+  for (auto run = middle; run != runs.begin() && look_in(run[-1]);) --run;
+  budget.spend(1 + looks / looks_per_work);
+  return true;
+}
+
 Status Grid::locate_end(const Request& request, End::Role role, Anchor& anchor,
                         Vector<Arc>& /*scratch*/) const {
+  std::optional<NearestCell> snap;
+  Budget unlimited;
+  return locate_on_grid(*this, request, role, anchor, snap, unlimited);
+}
+
+Status locate_on_grid(const Grid& grid, const Request& request, End::Role role, Anchor& anchor,
+                      std::optional<NearestCell>& snap, Budget& budget) {
   const End& end = request.end(role);
   const EndStatuses statuses = EndStatuses::of(role);
-  const Filter* filter = applying(request.filter);
-  if (end.kind == End::Kind::on_edge || (end.kind == End::Kind::node && end.id >= cell_count()))
+  const Filter* filter = grid.applying(request.filter);
+  if (end.kind == End::Kind::on_edge || (end.kind == End::Kind::node && end.id >= grid.cell_count()))
     return statuses.invalid;
   std::optional<Cell> cell =
-      end.kind == End::Kind::node ? cell_of(end.id) : cell_under(*this, end.point, filter);
+      end.kind == End::Kind::node ? grid.cell_of(end.id) : cell_under(grid, end.point, filter);
   Status status = Status::success;
-  if (!cell || !(is_free(*cell, filter) || (role == End::Role::start && request.from_blocked))) {
-    const bool may_move = end.kind == End::Kind::near || end.kind == End::Kind::near_node;
-    cell = may_move ? nearest_cell(
-                          *this, labels_, end.point, end.reach, [](const RunLabels::Run&) { return true; },
-                          [&](Cell free) { return is_free(free, filter); })
-                    : std::nullopt;
+  if (!cell || !(grid.is_free(*cell, filter) || (role == End::Role::start && request.from_blocked))) {
+    if (end.kind != End::Kind::near && end.kind != End::Kind::near_node) return statuses.outside;
+    if (!snap) snap.emplace(grid, end.point, end.reach);
+    if (!snap->scan(filter, std::nullopt, budget)) return Status::in_progress;
+    cell = snap->cell();
+    snap.reset();
     status = statuses.moved;
   }
   if (!cell) return statuses.outside;
-  anchor = {centre_of(*cell), node_of(*cell)};
+  anchor = {centre_of(*cell), grid.node_of(*cell)};
   return status;
 }
 
@@ -101,28 +95,57 @@ bool Grid::may_reach(const Anchor& start, const Anchor& goal) const {
          leads_into(*this, labels_, cell_of(start.node), labels_.label_of(cell_of(goal.node)));
 }
 
-Anchor Grid::nearest_reachable(const Anchor& start, Vec3 target, const Filter* filter) const {
-  const Vector<std::uint8_t> allowed = filter != nullptr
-                                           ? reachable_cells(*this, start.node, filter, memory())
-                                           : Vector<std::uint8_t>(memory());
-  // A reader may not repair the grid's own labels, so it repairs a copy.
-  std::optional<RunLabels> repaired;
-  if (!labels_.exact()) repaired.emplace(labels_).relabel();
-  const RunLabels& labels = repaired ? *repaired : labels_;
-  const std::optional<Cell> cell = nearest_cell(
-      *this, labels, target, infinity,
-      [&](const RunLabels::Run& run) {
-        return leads_into(*this, labels, cell_of(start.node), labels.root(run));
-      },
-      [&](Cell free) { return allowed.empty() || allowed[node_of(free)] != 0; });
-  return cell ? Anchor{centre_of(*cell), node_of(*cell)} : start;
-}
-
 /// Relabelling takes a few times less for a run than a search does for a node.
 Budget Grid::label_repair_work() const { return labels_.exact() ? Budget() : Budget(labels_.run_count()); }
 
-void Grid::repair_labels(const Anchor& /*start*/) {
-  if (!labels_.exact()) label_components();
+std::optional<Anchor> GridApproach::find(const Anchor& start, Vec3 target, const Filter* filter,
+                                         Budget& budget) {
+  if (!nearest_) {
+    nearest_.emplace(grid_, target, infinity);
+    method_ = filter == nullptr && grid_.labels().exact() ? Method::scanning : Method::flooding;
+    if (method_ == Method::flooding) {
+      seen_.clear();
+      seen_.grow(grid_.cell_count());
+      changed_.clear();
+      waiting_.clear();
+      waiting_.push(start.node);
+      seen_.edit(start.node) = 1;
+    }
+  }
+  if (method_ == Method::scanning && nearest_->scan(nullptr, grid_.cell_of(start.node), budget))
+    method_ = Method::scanned;
+  if (method_ == Method::scanning || (method_ == Method::flooding && !flood(filter, budget)))
+    return std::nullopt;
+  const std::optional<Cell> cell = nearest_->cell();
+  return cell ? Anchor{centre_of(*cell), grid_.node_of(*cell)} : start;
+}
+
+bool GridApproach::flood(const Filter* filter, Budget& budget) {
+  constexpr std::uint64_t cells_per_work = 2;
+  const bool caught_up = changed_.drain(budget, [&](NodeId node) {
+    if (seen_[node] != 0) waiting_.push(node);
+    return std::uint64_t{0};
+  });
+  for (std::uint64_t cells = 1; !waiting_.empty() && !budget.spent(); ++cells) {
+    const Cell cell = grid_.cell_of(waiting_.pop());
+    if (grid_.is_free(cell, filter)) nearest_->consider(cell);
+    for (unsigned moves = grid_.moves_from(cell, filter); moves != 0; moves &= moves - 1)
+      if (const NodeId next =
+              grid_.node_of(cell + directions[static_cast<unsigned>(std::countr_zero(moves))]);
+          std::exchange(seen_.edit(next), 1) == 0)
+        waiting_.push(next);
+    if (filter != nullptr || cells % cells_per_work == 0) budget.spend(1);
+  }
+  return caught_up && waiting_.empty();
+}
+
+bool GridApproach::outlasts_edits(std::uint64_t since) {
+  if (!nearest_) return true;
+  if (nearest_->cell() && !grid_.is_free(*nearest_->cell())) return false;
+  if (method_ == Method::flooding) return changed_.add_openings(grid_, since);
+  if (!grid_.changes().any_cheaper_since(since)) return true;
+  reset();
+  return method_ == Method::scanned;
 }
 
 } // namespace cairn

@@ -12,33 +12,6 @@ bool Grid::is_clear(std::span<const Vec3> line, const Filter* filter) const {
   return true;
 }
 
-void Grid::write_points(const Request& request, const RouteKey& /*ends*/, Path& path) const {
-  const Filter* filter = applying(request.filter);
-  narrow_zigzags(*this, path.nodes, filter);
-  if (request.any_angle) return pull_taut(*this, path.nodes, path.points, filter);
-  // Writing the path is much of a fast query. In blocks and without integer division, it compiles to vector
-  // code.
-  constexpr std::size_t block = 4;
-  const std::size_t count = path.nodes.size();
-  const double width = width_;
-  const double per_width = 1 / width;
-  path.points.resize(count);
-  const NodeId* const nodes = path.nodes.data();
-  Vec3* const points = path.points.data();
-  std::size_t done = 0;
-  for (; done + block <= count; done += block) {
-    std::array<double, block> ids{};
-    std::array<double, block> rows{};
-    for (std::size_t at = 0; at < block; ++at) ids[at] = static_cast<int>(nodes[done + at]);
-    for (std::size_t at = 0; at < block; ++at) rows[at] = static_cast<int>((ids[at] + 0.5) * per_width);
-    for (std::size_t at = 0; at < block; ++at) {
-      points[done + at].x = ids[at] - rows[at] * width;
-      points[done + at].y = rows[at];
-    }
-  }
-  for (; done < count; ++done) points[done] = centre_of(cell_of(nodes[done]));
-}
-
 /// A route that has not grown dearer can only be beaten by way of an area opened or cheapened since.
 bool Grid::still_shortest(Route& route, const Filter* filter, Vector<Arc>& /*scratch*/) const {
   const double cost = cost_via(route.nodes, filter);

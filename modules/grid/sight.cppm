@@ -22,13 +22,4 @@ std::optional<Cell> cell_under(const Grid& grid, Vec3 point, const Filter* filte
 /// allowed.
 bool line_of_sight(const Grid& grid, Vec3 from, Vec3 to, const Filter* filter = nullptr);
 
-/// Replaces `taut` with the path through these cells, pulled tight around the corners that it passes.
-/// It keeps out of cells that cost more than any of the path's own.
-void pull_taut(const Grid& grid, std::span<const NodeId> nodes, Vector<Vec3>& taut,
-               const Filter* filter = nullptr);
-
-/// Where a diagonal move costs less than a straight one, the cheapest path zigzags. This reorders its moves,
-/// at no cost, so that it keeps near the straight line instead of swinging wide.
-void narrow_zigzags(const Grid& grid, std::span<NodeId> nodes, const Filter* filter = nullptr);
-
 } // namespace cairn

@@ -16,7 +16,7 @@ Grid::Grid(int width, int height, Memory memory)
     : World({.kind = WorldKind::grid, .has_cells = true, .has_tags = true}, memory), width_(width),
       height_(height),
       reciprocal_width_((std::uint64_t{1} << reciprocal_bits) / static_cast<unsigned>(width) + 1),
-      rows_(width, height, memory), columns_(height, width, memory), costs_(memory), tags_(memory),
+      rows_(width, height, memory), columns_(height, width, memory), costs_(memory, 1), tags_(memory),
       priced_(memory), labels_(height, memory) {
   (void)set_blocked({0, 0, width, height}, false);
   apply_rules();
@@ -93,14 +93,15 @@ Result<> Grid::set_cells(CellRect area, std::span<const std::uint8_t> blocked) {
 Result<> Grid::set_cost(CellRect area, double cost) {
   if (Result<> verdict = check_area(area); !verdict) return verdict;
   if (Result<> verdict = check_cost(cost); !verdict) return verdict;
-  if (cost != 1) costs_.resize(cell_count(), 1);
+  if (cost != 1) costs_.grow(cell_count());
   Change::Effect effect;
   for (int y = area.y; y < area.y + area.height && !costs_.empty(); ++y) {
-    for (double& stored : std::span(&costs_[node_of({area.x, y})], static_cast<std::size_t>(area.width))) {
-      if (stored == cost) continue;
-      if (stored != 1) priced_.remove({no_node, false, stored}, 1);
+    for (NodeId node = node_of({area.x, y}); node < node_of({area.x + area.width, y}); ++node) {
+      const double before = costs_[node];
+      if (before == cost) continue;
+      if (before != 1) priced_.remove({no_node, false, before}, 1);
       if (cost != 1) priced_.add({no_node, false, cost}, 1);
-      effect.include(std::exchange(stored, cost), cost);
+      effect.include(before, costs_.edit(node) = cost);
     }
   }
   finish_edit(area, effect);
@@ -109,11 +110,11 @@ Result<> Grid::set_cost(CellRect area, double cost) {
 
 Result<> Grid::set_tags(CellRect area, Tags tags) {
   if (Result<> verdict = check_area(area); !verdict) return verdict;
-  if (tags != 0) tags_.resize(cell_count());
+  if (tags != 0) tags_.grow(cell_count());
   Change::Effect effect;
   for (int y = area.y; y < area.y + area.height && !tags_.empty(); ++y)
-    for (Tags& stored : std::span(&tags_[node_of({area.x, y})], static_cast<std::size_t>(area.width)))
-      effect.include_tags(std::exchange(stored, tags), tags);
+    for (NodeId node = node_of({area.x, y}); node < node_of({area.x + area.width, y}); ++node)
+      if (tags_[node] != tags) effect.include_tags(std::exchange(tags_.edit(node), tags), tags);
   note_tags(tags);
   finish_edit(area, effect);
   return {};
@@ -157,6 +158,14 @@ void Grid::finish_edit(CellRect area, Change::Effect effect) {
   const Cell low{std::max(area.x - 1, 0), std::max(area.y - 1, 0)};
   const Cell high{std::min(area.x + area.width, width_ - 1), std::min(area.y + area.height, height_ - 1)};
   record(Change::of_region({centre_of(low), centre_of(high)}, effect));
+}
+
+bool Grid::list_nodes(const Change& change, Vector<NodeBlock>& nodes) const {
+  const Vec3 size = change.region.high - change.region.low + Vec3{1, 1};
+  nodes.push_back({node_of({static_cast<int>(change.region.low.x), static_cast<int>(change.region.low.y)}),
+                   static_cast<std::uint32_t>(size.x * size.y), static_cast<std::uint32_t>(size.x),
+                   static_cast<std::uint32_t>(width_)});
+  return true;
 }
 
 } // namespace cairn

@@ -86,18 +86,20 @@ public:
   [[nodiscard]] inline const RunLabels& labels() const { return labels_; }
   [[nodiscard]] inline const ShortcutJournal& shortcuts() const { return shortcuts_; }
 
+  [[nodiscard]] Owned<WorldContext> make_context() const override;
+  bool list_nodes(const Change& change, Vector<NodeBlock>& nodes) const override;
   Status locate_end(const Request& request, End::Role role, Anchor& anchor,
                     Vector<Arc>& scratch) const override;
   [[nodiscard]] NodeId node_limit() const override { return static_cast<NodeId>(cell_count()); }
   [[nodiscard]] std::optional<Vec3> position_of(NodeId node) const override;
   [[nodiscard]] bool is_clear(std::span<const Vec3> line, const Filter* filter) const override;
   [[nodiscard]] bool may_reach(const Anchor& start, const Anchor& goal) const override;
-  [[nodiscard]] Anchor nearest_reachable(const Anchor& start, Vec3 target,
-                                         const Filter* filter) const override;
   std::size_t label_components() override { return labels_.relabel(); }
-  void repair_labels(const Anchor& start) override;
+  void begin_label_repair(const Anchor& /*start*/) override {
+    if (!labels_.exact()) labels_.begin_repair();
+  }
+  bool repair_labels(Budget& budget) override { return labels_.repair(budget); }
   [[nodiscard]] Budget label_repair_work() const override;
-  void write_points(const Request& request, const RouteKey& ends, Path& path) const override;
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const override;
   void depart(const Walker& walker, Request& request) const override;
   void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
@@ -126,9 +128,9 @@ private:
   /// By the three rows of three cells around a cell.
   std::array<std::uint8_t, 512> moves_{};
   /// Empty until a cost is set.
-  Vector<double> costs_;
+  PagedArray<double> costs_;
   /// Empty until a tag is set.
-  Vector<Tags> tags_;
+  PagedArray<Tags> tags_;
   /// The costs that are not 1.
   CostProfile priced_;
   RunLabels labels_;

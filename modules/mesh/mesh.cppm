@@ -4,6 +4,7 @@ export module cairn.mesh;
 export import cairn.mesh.world;
 export import :chunk_builder;
 export import :figure;
+export import :laying_out;
 export import :mesh;
 export import :scene;
 export import :shape;

@@ -1,3 +1,4 @@
+// The stages of a query.
 module cairn.navigation;
 
 import cairn.cache;
@@ -10,7 +11,8 @@ namespace cairn {
 
 Finder::Finder(const Navigator& navigator)
     : navigator_(navigator), world_(navigator.world()), scratch_(navigator.host().memory),
-      finisher_(navigator, navigator.host().memory), filters_(navigator.host().memory) {}
+      world_context_(world_.make_context()), finisher_(world_, *world_context_, navigator.host().memory),
+      filters_(navigator.host().memory), draft_(navigator.host().memory), route_(navigator.host().memory) {}
 
 Status Finder::find(const Request& request, Path& path) {
   start(request);
@@ -20,175 +22,203 @@ Status Finder::find(const Request& request, Path& path) {
 
 void Finder::start(const Request& request) {
   request_ = request;
-  state_ = State::starting;
+  limits_ = Limits(request);
+  stage_ = Stage::starting;
   restarts_ = 0;
   expanded_before_ = 0;
+  search_started_ = sliced_ = provisional_ = false;
 }
 
-Status Finder::step(Budget& slice, Path& path) {
+Status Finder::step(Budget& slice, Path& path, Navigator* writer) {
   path.clear();
-  const Status status = advance(slice, path);
-  if (status != Status::in_progress) state_ = State::idle;
+  if (stage_ == Stage::idle) return Status::invalid_argument;
+  writer_ = writer;
+  sliced_ = sliced_ || !slice.unlimited();
+  follow_plugins();
+  Status status = follow_edits();
+  if (status == Status::in_progress)
+    status = limits_.keep_time(slice, [&](Budget& part) { return advance(part, sliced_ ? draft_ : path); });
+  if (sliced_ && has_path(status)) path = draft_;
   if (!has_path(status)) path.clear_line();
-  return status;
-}
-
-CacheStats Finder::cache_stats() {
-  follow_plugins();
-  const std::uint64_t version = world_.version();
-  if (swept_version_ != version) cache_->sweep(*this);
-  swept_version_ = version;
-  stats_.paths.entries = cache_->route_count();
-  stats_.distances.entries = cache_->distance_count(version);
-  stats_.path_capacity = cache_->route_capacity();
-  return stats_;
-}
-
-void Finder::follow_plugins() {
-  const bool new_search = search_generation_ != navigator_.search_generation();
-  if (new_search) {
-    context_ = navigator_.search().make_context();
-    search_generation_ = navigator_.search_generation();
-    if (state_ == State::searching) state_ = State::starting;
-  }
-  // One search's paths must not be served as another's, since either may be approximate.
-  if (new_search || cache_generation_ != navigator_.cache_generation()) {
-    cache_ = navigator_.make_cache();
-    cache_generation_ = navigator_.cache_generation();
-    stats_ = {};
-  }
-}
-
-Status Finder::advance(Budget& slice, Path& path) {
-  if (state_ == State::idle) return Status::invalid_argument;
-  follow_plugins();
-  if (state_ == State::searching && version_ != world_.version()) {
-    if (!request_.restart) return Status::world_changed;
-    if (restarts_ == max_restarts) return Status::world_changed_too_often;
-    ++restarts_;
-    state_ = State::starting;
-  }
-  Status status = Status::in_progress;
-  if (state_ == State::starting)
-    status = begin(path);
-  else if (!world_.may_reach(query_.start, query_.goal))
-    status = Status::no_path; // The labels have been repaired since the last slice.
-  if (status == Status::in_progress) status = search(slice, path);
-  if (status == Status::no_path && request_.partial && outcome_ != Status::partial) {
-    status = settle_for_closest(path);
-    if (status == Status::in_progress) status = search(slice, path);
-  }
   path.expanded = expanded();
-  if (has_path(outcome_)) {
+  if (stage_ > Stage::locating_goal) {
     path.entry = query_.start.point;
     path.exit = query_.goal.point;
   }
-  return status == Status::success ? finisher_.finish(request_, query_, outcome_, path) : status;
+  if (status != Status::in_progress) stage_ = Stage::idle;
+  return status;
 }
 
 std::uint64_t Finder::expanded() const {
-  return expanded_before_ + (state_ == State::searching ? context_->expanded() : 0);
+  return expanded_before_ + (search_started_ ? context_->expanded() : 0);
 }
 
-Status Finder::begin(Path& path) {
-  version_ = world_.version();
-  expanded_before_ = 0;
-  outcome_ = locate_ends();
-  if (!has_path(outcome_)) return outcome_;
-  if (query_.filter != nullptr && !navigator_.search().takes_filters()) return Status::unsuitable_plugin;
-  choose_cache_key();
-  return attempt(path);
+/// A stage that leaves `stage_` as it is, and is still in progress, has paused.
+Status Finder::advance(Budget& slice, Path& path) {
+  while (true) {
+    const Stage stage = stage_;
+    const Status status = run_stage(slice, path);
+    if (status != Status::in_progress || stage_ == stage) return status;
+  }
 }
 
-void Finder::choose_cache_key() {
-  caching_ = request_.cached && cache_->route_capacity() > 0;
-  filter_number_ = 0;
-  if (!caching_ || query_.filter == nullptr) return;
-  const auto known = std::find(filters_.begin(), filters_.end(), *query_.filter);
-  filter_number_ = static_cast<std::uint32_t>(known - filters_.begin()) + 1;
-  caching_ = filter_number_ <= max_cached_filters;
-  if (caching_ && known == filters_.end()) filters_.push_back(*query_.filter);
+Status Finder::run_stage(Budget& slice, Path& path) {
+  switch (stage_) {
+  case Stage::starting: path.clear(); return begin();
+  case Stage::locating_start: return locate(End::Role::start, slice, path);
+  case Stage::locating_goal: return locate(End::Role::goal, slice, path);
+  case Stage::searching: return search(slice, path);
+  case Stage::labelling:
+    if (repair_labels(slice)) stage_ = Stage::approaching;
+    return Status::in_progress;
+  case Stage::approaching: return approach(slice, path);
+  default:
+    return limits_.run_aside(
+        slice, [&](Budget& part) { return finisher_.step(request_, query_, outcome_, path, part); });
+  }
 }
 
-/// Answers without a search if it can, and otherwise starts one.
-Status Finder::attempt(Path& path) {
-  if (!world_.may_reach(query_.start, query_.goal)) return Status::no_path;
-  if (caching_ && query_.trace == nullptr)
-    if (const Status status = recall(path); status != Status::in_progress) return status;
-  context_->start(query_);
-  state_ = State::searching;
-  return Status::in_progress;
-}
-
-Status Finder::settle_for_closest(Path& path) {
-  if (state_ == State::searching) expanded_before_ = context_->expanded();
-  state_ = State::starting;
-  outcome_ = Status::partial;
-  const Vec3 target = request_.goal.is_position() ? request_.goal.point : query_.goal.point;
-  query_.goal = world_.nearest_reachable(query_.start, target, query_.filter);
-  query_.cost_bound = infinity;
-  return attempt(path);
-}
-
-Status Finder::locate_ends() {
+Status Finder::begin() {
   if (!request_.start.is_valid() || !request_.goal.is_valid() || !(request_.time_limit >= 0))
     return Status::invalid_argument;
+  version_ = world_.version();
+  expanded_before_ = 0;
+  search_started_ = provisional_ = false;
+  outcome_ = Status::success;
+  for_labels_ = Budget(limits_.spare_work());
+  world_context_->reset();
   query_.cost_bound = infinity;
   query_.trace = request_.trace;
   query_.filter = world_.applying(request_.filter);
   query_.cost_only = request_.cost_only;
-  const Status start = world_.locate_end(request_, End::Role::start, query_.start, scratch_);
+  query_.under_edits = restarts_ + 1 >= max_restarts;
+  stage_ = Stage::locating_start;
+  return Status::in_progress;
+}
+
+Status Finder::locate(End::Role role, Budget& slice, Path& path) {
+  const bool is_start = role == End::Role::start;
+  const Status status = limits_.run_aside(slice, [&](Budget& part) {
+    return world_context_->locate_end(request_, role, is_start ? query_.start : query_.goal, part);
+  });
   // A node that does not exist is the plainer fault, so it is named before a failed projection.
-  if (!has_path(start) && (start != Status::no_projection || request_.goal.kind != End::Kind::node))
-    return start;
-  const Status goal = world_.locate_end(request_, End::Role::goal, query_.goal, scratch_);
-  return !has_path(goal) || start == Status::success ? goal : start;
-}
-
-Status Finder::recall(Path& path) {
-  const RouteKey key = ends();
-  if (const Route* route = cache_->find(key, *this)) {
-    ++stats_.paths.hits;
-    path.nodes.assign(route->nodes.begin(), route->nodes.end());
-    path.points.assign(route->points.begin(), route->points.end());
-    path.links.assign(route->links.begin(), route->links.end());
-    path.cost = route->cost;
-    path.approximate = route->approximate;
-    path.cached = true;
-    return Status::success;
+  const bool fault_waits =
+      is_start && status == Status::no_projection && request_.goal.kind == End::Kind::node;
+  if (!has_path(status) && !fault_waits) return status;
+  located_[static_cast<std::size_t>(role)] = status;
+  if (is_start) {
+    stage_ = Stage::locating_goal;
+    return Status::in_progress;
   }
-  ++stats_.paths.misses;
-  const std::optional<double> cost = cache_->find_distance(key, version_);
-  ++(cost ? stats_.distances.hits : stats_.distances.misses);
-  query_.cost_bound = cost.value_or(infinity);
-  if (cost == infinity) return Status::no_path;
-  if (!cost || !request_.cost_only) return Status::in_progress;
-  path.cost = *cost;
-  path.cached = true;
-  return Status::success;
+  outcome_ = located_[0] == Status::success ? status : located_[0];
+  if (!has_path(outcome_)) return outcome_;
+  wanted_goal_ = query_.goal;
+  stage_ = Stage::searching;
+  if (query_.filter != nullptr && !navigator_.search().takes_filters()) return Status::unsuitable_plugin;
+  choose_cache_key();
+  return attempt(slice, path);
 }
 
+/// Answers without a search if it can, and otherwise starts one.
+Status Finder::attempt(Budget& slice, Path& path) {
+  if (!world_.may_reach(query_.start, query_.goal)) return fail_or_settle(false, slice);
+  if (caching_ && query_.trace == nullptr) {
+    const Status status = recall(path);
+    if (status == Status::success) return begin_finishing(slice, path);
+    if (status == Status::no_path) return fail_or_settle(false, slice);
+  }
+  context_->start(query_);
+  search_started_ = true;
+  return Status::in_progress;
+}
+
+/// Once it has done as much work as exact labels would take, it stops for those.
 Status Finder::search(Budget& slice, Path& path) {
-  const Status status =
-      step_within_limits(request_, slice, [&](Budget& budget) { return context_->step(budget); });
+  if (expanded() > 0 && !world_.may_reach(query_.start, query_.goal)) return fail_or_settle(false, slice);
+  Status status = Status::in_progress;
+  const auto step_within = [&](std::uint64_t most) {
+    status = slice.lend(most, [&](Budget& part) {
+      return limits_.search(
+          part, [&](Budget& budget) { return context_->step(budget); }, [&] { return context_->expanded(); });
+    });
+  };
+  if (Budget until_repair = writer_ != nullptr ? world_.label_repair_work() : Budget();
+      !until_repair.unlimited() && !for_labels_.spent()) {
+    until_repair.spend(expanded());
+    step_within(until_repair.left());
+    if (status == Status::in_progress && !slice.spent()) {
+      // With half of the slice only, as edits may keep undoing the repair.
+      slice.lend(slice.left() / 2, [&](Budget& half) { return repair_labels(half); });
+      if (!world_.may_reach(query_.start, query_.goal)) return fail_or_settle(false, slice);
+    }
+  }
+  if (status == Status::in_progress) step_within(slice.left());
+
+  if (status == Status::world_changed)
+    return restarts_ == max_restarts && request_.provisional ? settle_for_open_part(slice, path) : restart();
   if (status == Status::success) context_->write_route(path);
-  if (caching_ && (status == Status::success || status == Status::no_path)) remember(status, path);
-  return status;
+  if (status != Status::success && status != Status::no_path) return status;
+  if (caching_) remember(status, path);
+  return status == Status::success ? begin_finishing(slice, path) : fail_or_settle(expanded() > 0, slice);
 }
 
-void Finder::remember(Status status, const Path& path) {
-  if (status == Status::success && !request_.cost_only && (path.links.empty() || cache_->keeps_links()))
-    cache_->store(ends(), path, version_);
-  if (!path.approximate)
-    cache_->store_distance(ends(), status == Status::success ? path.cost : infinity, version_);
+/// There is no path. After a search, the labels are repaired so that the next fails at once.
+Status Finder::fail_or_settle(bool searched, Budget& slice) {
+  expanded_before_ = expanded();
+  search_started_ = false;
+  if (outcome_ == Status::partial) return failed_version_ != version_ ? restart() : Status::no_path;
+  if (!request_.partial) {
+    if (searched) repair_labels(slice);
+    return Status::no_path;
+  }
+  outcome_ = Status::partial;
+  failed_version_ = version_;
+  query_.cost_bound = infinity;
+  stage_ = searched ? Stage::labelling : Stage::approaching;
+  return Status::in_progress;
 }
 
-bool Finder::confirm(Route& route) {
-  const std::uint64_t version = world_.version();
-  const Filter* filter = route.key.filter > 0 ? &filters_[route.key.filter - 1] : nullptr;
-  if (route.version != version && !world_.still_shortest(route, filter, scratch_)) return false;
-  route.version = version;
-  return true;
+/// Returns whether there is no more to do about them.
+bool Finder::repair_labels(Budget& slice) {
+  if (writer_ == nullptr || for_labels_.spent()) return true;
+  World& world = writer_->edit<World>();
+  world.begin_label_repair(query_.start);
+  const std::uint64_t before = slice.left();
+  const bool ended = slice.lend(for_labels_.left(), [&](Budget& part) { return world.repair_labels(part); });
+  for_labels_.spend(before - slice.left());
+  return ended || for_labels_.spent();
+}
+
+Status Finder::approach(Budget& slice, Path& path) {
+  const Vec3 target = request_.goal.is_position() ? request_.goal.point : wanted_goal_.point;
+  std::optional<Anchor> nearest;
+  const Status status = limits_.run_aside(slice, [&](Budget& part) {
+    nearest = world_context_->nearest_reachable(query_.start, target, query_.filter, part);
+    return nearest ? Status::success : Status::in_progress;
+  });
+  if (!nearest) return status;
+  if (world_.changes().any_cheaper_since(failed_version_) && !is_goal_nearer_than(*nearest)) return restart();
+  if (search_started_ && !(*nearest == query_.goal)) return restart();
+  stage_ = Stage::searching;
+  if (search_started_) return Status::in_progress;
+  query_.goal = *nearest;
+  return attempt(slice, path);
+}
+
+Status Finder::begin_finishing(Budget& slice, Path& path) {
+  constexpr std::size_t nodes_per_work = 16;
+  slice.spend((path.nodes.size() + path.points.size()) / nodes_per_work);
+  if (sliced_) {
+    route_.key = ends();
+    route_.nodes.assign(path.nodes.begin(), path.nodes.end());
+    route_.points.assign(path.points.begin(), path.points.end());
+    route_.links.assign(path.links.begin(), path.links.end());
+    route_.cost = path.cost;
+    route_.approximate = path.approximate;
+  }
+  finisher_.start();
+  stage_ = Stage::finishing;
+  return Status::in_progress;
 }
 
 } // namespace cairn

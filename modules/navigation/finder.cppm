@@ -5,7 +5,8 @@ import cairn.core;
 import cairn.search;
 import cairn.smoothing;
 import cairn.std;
-import :tightener;
+import :finisher;
+import :limits;
 
 export namespace cairn {
 
@@ -22,28 +23,6 @@ struct CacheStats {
 };
 
 class Navigator;
-
-/// Turns what a search found into the line that a request asks for.
-class Finisher {
-public:
-  Finisher(const Navigator& navigator, Memory memory);
-
-  /// Returns `outcome`, unless the path is too long.
-  Status finish(const Request& request, const Query& query, Status outcome, Path& path);
-  /// Where there are walls, the curve is tightened until it is clear of them. It keeps both ends of each
-  /// link, whose index it brings up to date.
-  void smooth(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points,
-              std::span<PathLink> links = {});
-
-private:
-  void append_curve(const Smoother& smoother, const Filter* filter, std::span<const Vec3> waypoints,
-                    Vector<Vec3>& points);
-
-  const World& world_;
-  Vector<Vec3> waypoints_;
-  Vector<Vec3> curve_;
-  Tightener tightener_;
-};
 
 /// One thread's search memory and cache. A query runs: locate the ends, cache, search, smooth.
 class Finder final : private RouteJudge {
@@ -62,12 +41,16 @@ public:
   /// Begins a query to be run in slices, abandoning any other.
   void start(const Request& request);
   /// Spends from `slice`, and returns `in_progress` until the query ends. The world may be edited between
-  /// slices: the search then restarts, and after `max_restarts` gives `world_changed_too_often`.
-  Status step(Budget& slice, Path& path);
+  /// slices: a query that the edits bear on restarts, and after `max_restarts` gives
+  /// `world_changed_too_often`. `writer` is its navigator, if it may repair the labels.
+  Status step(Budget& slice, Path& path, Navigator* writer = nullptr);
   [[nodiscard]] inline int restarts() const { return restarts_; }
   [[nodiscard]] inline const Request& request() const { return request_; }
   /// Whether the next step is the query's first.
-  [[nodiscard]] inline bool is_starting() const { return state_ == State::starting; }
+  [[nodiscard]] inline bool is_starting() const { return stage_ == Stage::starting; }
+  /// Whether the latest path was the open part of a route that edits have cut or beaten.
+  [[nodiscard]] inline bool is_provisional() const { return provisional_; }
+  [[nodiscard]] inline const Limits& limits() const { return limits_; }
   /// By the query so far.
   [[nodiscard]] std::uint64_t expanded() const;
   /// The located ends of the latest query.
@@ -79,16 +62,40 @@ public:
   CacheStats cache_stats();
 
 private:
-  enum class State : std::uint8_t { idle, starting, searching };
+  enum class Stage : std::uint8_t {
+    idle,
+    starting,
+    locating_start,
+    locating_goal,
+    searching,
+    /// For a partial path, before `approaching`.
+    labelling,
+    approaching,
+    finishing,
+  };
 
-  void follow_plugins();
   Status advance(Budget& slice, Path& path);
-  Status begin(Path& path);
-  Status locate_ends();
-  Status attempt(Path& path);
-  Status settle_for_closest(Path& path);
-  Status recall(Path& path);
+  Status run_stage(Budget& slice, Path& path);
+  Status begin();
+  Status locate(End::Role role, Budget& slice, Path& path);
+  Status attempt(Budget& slice, Path& path);
   Status search(Budget& slice, Path& path);
+  Status fail_or_settle(bool searched, Budget& slice);
+  bool repair_labels(Budget& slice);
+  Status approach(Budget& slice, Path& path);
+  Status begin_finishing(Budget& slice, Path& path);
+
+  // Between slices.
+  void follow_plugins();
+  Status follow_edits();
+  [[nodiscard]] bool end_stands(End::Role role, std::uint64_t since);
+  [[nodiscard]] bool route_stands(std::uint64_t since);
+  [[nodiscard]] bool is_goal_nearer_than(const Anchor& place) const;
+  Status restart();
+  Status settle_for_open_part(Budget& slice, Path& path);
+
+  // The cache.
+  Status recall(Path& path);
   void remember(Status status, const Path& path);
   void choose_cache_key();
   bool confirm(Route& route) override;
@@ -102,13 +109,18 @@ private:
   CacheStats stats_;
   std::uint64_t swept_version_ = 0;
   Vector<Arc> scratch_;
+  Owned<WorldContext> world_context_;
   Finisher finisher_;
   /// Each is numbered from 1 in the cache's keys.
   Vector<Filter> filters_;
 
   Request request_;
   Query query_;
-  State state_ = State::idle;
+  Limits limits_;
+  Navigator* writer_ = nullptr;
+  Stage stage_ = Stage::idle;
+  /// Of locating the start and the goal.
+  std::array<Status, 2> located_{};
   Status outcome_ = Status::success;
   std::uint64_t version_ = 0;
   int restarts_ = 0;
@@ -116,6 +128,19 @@ private:
   std::uint32_t filter_number_ = 0;
   /// By an earlier search of this query.
   std::uint64_t expanded_before_ = 0;
+  bool search_started_ = false;
+  /// What the labels may still take.
+  Budget for_labels_;
+
+  /// For a partial path: the goal that was asked for, and the version at which it was out of reach.
+  Anchor wanted_goal_;
+  std::uint64_t failed_version_ = 0;
+  bool provisional_ = false;
+
+  /// A query in slices may be given another path each time, so it works on its own. It keeps the route too.
+  bool sliced_ = false;
+  Path draft_;
+  Route route_;
 };
 
 } // namespace cairn

@@ -8,17 +8,30 @@ import cairn.search;
 import cairn.std;
 
 namespace cairn {
+namespace {
+
+/// For a stage other than the flood.
+template <class Step>
+Status run_to_end(Limits& limits, Step step) {
+  Budget unlimited;
+  return limits.keep_time(unlimited, [&](Budget& slice) { return limits.run_aside(slice, step); });
+}
+
+} // namespace
 
 Result<Owned<FloodFinder>> FloodFinder::create(Navigator& navigator, std::string_view flood) {
   const Memory memory = navigator.host().memory;
-  Result<Owned<Flood>> created =
-      navigator.registry().create<Flood>(flood, {navigator.world(), memory}, {}, &navigator.world());
-  if (!created) return created.error();
-  return make<FloodFinder>(memory, Key{}, navigator, std::move(*created));
+  const Result<Choice> choice =
+      navigator.registry().choose(Flood::interface_name, flood, {}, &navigator.world());
+  if (!choice) return choice.error();
+  return make<FloodFinder>(memory, Key{}, navigator, *choice);
 }
 
-FloodFinder::FloodFinder(Key /*key*/, Navigator& navigator, Owned<Flood> flood)
-    : navigator_(navigator), flood_(std::move(flood)), finisher_(navigator, navigator.host().memory),
+FloodFinder::FloodFinder(Key /*key*/, Navigator& navigator, const Choice& flood)
+    : navigator_(navigator), choice_(flood),
+      flood_(flood.create<Flood>({navigator.world(), navigator.host().memory})),
+      world_context_(navigator.world().make_context()),
+      finisher_(navigator.world(), *world_context_, navigator.host().memory),
       candidates_(navigator.host().memory), gates_(navigator.host().memory), points_(navigator.host().memory),
       scratch_(navigator.host().memory) {}
 
@@ -26,7 +39,9 @@ Status FloodFinder::locate(const End& end, End::Role role, Anchor& anchor) {
   if (!end.is_valid() || !(request_.time_limit >= 0)) return Status::invalid_argument;
   request_.start = request_.goal = end;
   navigator_.admit(request_);
-  return navigator_.world().locate_end(request_, role, anchor, scratch_);
+  world_context_->reset();
+  return run_to_end(limits_,
+                    [&](Budget& part) { return world_context_->locate_end(request_, role, anchor, part); });
 }
 
 EdgeEnds FloodFinder::ends_between(const Anchor& start, const Anchor& goal) {
@@ -44,7 +59,8 @@ Status FloodFinder::locate_goals(std::span<const End> goals, const Anchor* start
   for (std::size_t index = 0; index < goals.size(); ++index) {
     Anchor anchor;
     const Status status = locate(goals[index], End::Role::goal, anchor);
-    if (status == Status::invalid_argument) return status;
+    if (status == Status::invalid_argument || status == Status::budget_spent || status == Status::time_spent)
+      return status;
     if (index == 0 && !has_path(status)) failure = status;
     located_any = located_any || has_path(status);
     if (!has_path(status) || (start != nullptr && !navigator_.world().may_reach(*start, anchor))) continue;
@@ -61,15 +77,23 @@ Status FloodFinder::run(const FloodQuery& query, std::uint64_t& expanded) {
   if (!(query.max_cost >= 0)) return Status::invalid_argument;
   flood_->start(query);
   Budget unlimited;
-  const Status status =
-      step_within_limits(request_, unlimited, [&](Budget& part) { return flood_->step(part); });
-  expanded = Budget().left() - unlimited.left();
-  return status;
+  return limits_.keep_time(unlimited, [&](Budget& slice) { return step_flood(*flood_, slice, expanded); });
+}
+
+Status FloodFinder::step_flood(Flood& flood, Budget& slice, std::uint64_t& expanded) {
+  const auto step = [&](Budget& part) {
+    const std::uint64_t before = part.left();
+    const Status status = flood.step(part);
+    expanded = flood.expanded().value_or(expanded + before - part.left());
+    return status;
+  };
+  return limits_.search(slice, step, [&] { return expanded; });
 }
 
 Status FloodFinder::find_nearest(const Request& request, std::span<const End> goals, Path& path,
                                  std::size_t& chosen) {
   request_ = request;
+  limits_ = Limits(request);
   path.clear();
   chosen = goals.size();
   Query query;
@@ -91,7 +115,10 @@ Status FloodFinder::find_nearest(const Request& request, std::span<const End> go
   } else if (status == Status::no_path && best->ends.direct < infinity) {
     path.cost = best->ends.direct;
   } else {
-    if (status == Status::no_path) navigator_.repair_labels(query.start);
+    if (status != Status::no_path) return status;
+    Budget for_labels(limits_.spare_work());
+    navigator_.edit<World>().begin_label_repair(query.start);
+    navigator_.edit<World>().repair_labels(for_labels);
     return status;
   }
 
@@ -101,13 +128,17 @@ Status FloodFinder::find_nearest(const Request& request, std::span<const End> go
   query.goal = best->anchor;
   path.entry = query.start.point;
   path.exit = query.goal.point;
-  status = finisher_.finish(request_, query, start == Status::success ? best->status : start, path);
-  if (!has_path(status)) path.nodes.clear();
+  const Status outcome = start == Status::success ? best->status : start;
+  finisher_.start();
+  status =
+      run_to_end(limits_, [&](Budget& part) { return finisher_.step(request_, query, outcome, path, part); });
+  if (!has_path(status)) path.clear_line();
   return status;
 }
 
 Status FloodFinder::find_range(const Request& request, double max_cost, std::span<const Reached>& reached) {
   request_ = request;
+  limits_ = Limits(request);
   reached = {};
   Anchor start;
   const Status located = locate(request.start, End::Role::start, start);
@@ -118,44 +149,6 @@ Status FloodFinder::find_range(const Request& request, double max_cost, std::spa
       run({ends.entries, false, max_cost, navigator_.world().applying(request_.filter)}, expanded);
   if (status != Status::success) return status;
   reached = flood_->reached();
-  return located;
-}
-
-Status FloodFinder::find_flow(const Request& request, std::span<const End> goals, double max_cost,
-                              FlowField& field) {
-  request_ = request;
-  const World& world = navigator_.world();
-  std::uint64_t expanded = 0;
-  Status status = locate_goals(goals, nullptr);
-  if (status == Status::success)
-    status = run({gates_, true, max_cost, world.applying(request_.filter)}, expanded);
-  if (status != Status::success) return status;
-
-  field.next.assign(world.node_limit(), no_node);
-  field.costs.assign(world.node_limit(), infinity);
-  for (const Reached& reached : flood_->reached()) {
-    field.next[reached.node] = reached.via;
-    field.costs[reached.node] = reached.cost;
-  }
-  field.filter = request.filter;
-  field.version = world.version();
-  return status;
-}
-
-Status FloodFinder::read_flow(const FlowField& field, const End& place, FlowStep& step) {
-  request_ = {.start = place, .goal = place, .filter = field.filter};
-  step = {};
-  Anchor anchor;
-  const Status located = locate(place, End::Role::start, anchor);
-  if (!has_path(located)) return located;
-  for (const Gate& gate : ends_between(anchor, anchor).entries)
-    if (gate.node < field.costs.size() && gate.cost + field.costs[gate.node] < step.cost)
-      step = {gate.node, {}, gate.cost + field.costs[gate.node]};
-  if (step.node == no_node) return Status::no_path;
-  if (!anchor.on_edge() && field.next[step.node] != no_node) step.node = field.next[step.node];
-  Anchor next;
-  if (!has_path(locate(End::node(step.node), End::Role::goal, next))) return Status::world_changed;
-  step.point = next.point;
   return located;
 }
 

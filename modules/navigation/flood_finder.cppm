@@ -3,33 +3,16 @@ export module cairn.navigation:flood_finder;
 import cairn.core;
 import cairn.flood;
 import cairn.graph;
+import cairn.registry;
 import cairn.search;
 import cairn.std;
 import :finder;
+import :finisher;
+import :flow_field;
+import :limits;
 import :navigator;
 
 export namespace cairn {
-
-/// From each node, the way to the nearest of some goals, as the world was when it was found.
-struct FlowField {
-  explicit FlowField(Memory memory = {}) : next(memory), costs(memory) {}
-
-  /// By node id. `no_node` at a goal, at the last node before one on an edge, and where there is no way.
-  Vector<NodeId> next;
-  /// By node id. Infinite where there is no way.
-  Vector<double> costs;
-  Filter filter;
-  std::uint64_t version = 0;
-};
-
-/// What a flow field says of one place.
-struct FlowStep {
-  /// The node to go to next. Where the field ends, that is the node itself.
-  NodeId node = no_node;
-  Vec3 point;
-  /// From the place to the goal.
-  double cost = infinity;
-};
 
 /// Queries about many nodes at once, on a graph or a grid. Its calls are the writer's. Of a request it
 /// heeds the filter and the limits, and whatever else a call names.
@@ -39,15 +22,21 @@ class FloodFinder {
 public:
   /// With a flood plugin; by default, the first. The navigator outlives it.
   static Result<Owned<FloodFinder>> create(Navigator& navigator, std::string_view flood = {});
-  FloodFinder(Key key, Navigator& navigator, Owned<Flood> flood);
+  FloodFinder(Key key, Navigator& navigator, const Choice& flood);
 
   /// The path from the request's start to whichever goal is cheapest to reach, as the request would have it
   /// but never partial. `chosen` is that goal's index. Goals that cannot be located are passed over.
   Status find_nearest(const Request& request, std::span<const End> goals, Path& path, std::size_t& chosen);
   /// Every node within a cost of the request's start, the cheapest first. Valid until the next call.
   Status find_range(const Request& request, double max_cost, std::span<const Reached>& reached);
-  /// A field that leads to the nearest goal from everywhere within `max_cost`. On failure it is unchanged.
+  /// A field that leads to the nearest goal from everywhere within `max_cost`. On failure it is unchanged;
+  /// if a limit ran out, `update_flow` goes on from there.
   Status find_flow(const Request& request, std::span<const End> goals, double max_cost, FlowField& field);
+  /// Builds or repairs it, and returns whether it is current. During a repair, some nodes may have no way
+  /// yet.
+  bool update_flow(FlowField& field, Budget budget = {});
+  bool update_flow_until(FlowField& field, const Deadline& deadline);
+  /// From a cell that has been blocked since the field led through it, the step leads out.
   Status read_flow(const FlowField& field, const End& place, FlowStep& step);
 
   /// The node exists.
@@ -66,10 +55,27 @@ private:
   [[nodiscard]] EdgeEnds ends_between(const Anchor& start, const Anchor& goal);
   Status run(const FloodQuery& query, std::uint64_t& expanded);
 
+  Status step_flood(Flood& flood, Budget& slice, std::uint64_t& expanded);
+
+  // In flow_field.cpp.
+  FlowWork& work_for(FlowField& field);
+  void release_work(FlowField& field);
+  Status locate_seeds(std::span<const End> goals, Budget& budget);
+  void start_flood(FlowField& field);
+  bool take_flood(FlowField& field, Budget& budget);
+  void start_repair(FlowField& field, Budget& budget);
+  bool advance_flow(FlowField& field, Budget& budget);
+  Status lead_out(const FlowField& field, const End& place, FlowStep& step);
+
   Navigator& navigator_;
+  Choice choice_;
   Owned<Flood> flood_;
+  /// For the next field that needs any.
+  Owned<FlowWork> spare_work_;
+  Owned<WorldContext> world_context_;
   Finisher finisher_;
   Request request_;
+  Limits limits_;
   Vector<Candidate> candidates_;
   Vector<Gate> gates_;
   Vector<Vec3> points_;

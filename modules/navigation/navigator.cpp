@@ -81,7 +81,20 @@ bool Navigator::prepare(Budget budget) {
 
 bool Navigator::prepare(Budget budget, Workers& workers) { return search_->prepare(budget, workers); }
 
-void Navigator::update(Budget& spare) { search_->maintain(std::exchange(query_work_, 0), spare); }
+void Navigator::update(Budget& spare) {
+  if (!spare.spent()) world_->repair_labels(spare);
+  search_->maintain(std::exchange(query_work_, 0), spare);
+}
+
+void Navigator::update_until(const Deadline& deadline) {
+  deadline.spend([&](Budget& spare) { update(spare); });
+}
+
+void Navigator::warm_up(std::size_t more_nodes) {
+  prepare_for(End::Kind::at);
+  label_components();
+  world_->make_room(more_nodes);
+}
 
 Status Navigator::find(const Request& request, Path& path) {
   finder_.start(request);
@@ -89,31 +102,32 @@ Status Navigator::find(const Request& request, Path& path) {
   return step(finder_, unlimited, path);
 }
 
-void Navigator::admit(const Request& request) {
+bool Navigator::admit(const Request& request, Budget& budget) {
   ignored_options_.report(request, world(), host_);
-  for (const End* end : {&request.start, &request.goal})
-    if (end->is_position()) prepare_for(end->kind);
+  return (!request.start.is_position() || world_->prepare_to_locate(request.start.kind, budget)) &&
+         (!request.goal.is_position() || world_->prepare_to_locate(request.goal.kind, budget));
 }
 
 Status Navigator::step(Finder& finder, Budget& slice, Path& path) {
-  admit(finder.request());
-  if (finder.is_starting()) {
-    Budget nothing(0);
-    update(nothing);
+  if (!admit(finder.request(), slice)) {
+    path.clear();
+    return Status::in_progress;
   }
-  const std::uint64_t before = slice.left();
-  Budget until_repair = world_->label_repair_work();
-  until_repair.spend(finder.expanded());
-  Status status = Status::in_progress;
-  if (!until_repair.unlimited() && until_repair.left() < before) {
-    status = slice.lend(until_repair.left(), [&](Budget& part) { return finder.step(part, path); });
-    if (status == Status::in_progress) repair_labels(finder.ends().start);
-  }
-  if (status == Status::in_progress) status = finder.step(slice, path);
-  note_work(before - slice.left());
-  if ((status == Status::no_path || status == Status::partial) && path.expanded > 0)
-    repair_labels(finder.ends().start);
+  if (finder.is_starting()) maintain_before(finder, slice);
+  const std::uint64_t before = finder.expanded();
+  const Status status = finder.step(slice, path, this);
+  note_work(path.expanded - std::min(before, path.expanded));
   return status;
+}
+
+/// A search may spend as much as the queries that it is told of, so under a limit it hears of them by parts.
+void Navigator::maintain_before(const Finder& finder, Budget& slice) {
+  const std::uint64_t told = std::min({query_work_, slice.left() / 4, finder.limits().spare_work()});
+  query_work_ -= told;
+  const std::uint64_t before = slice.unlimited() ? 0 : search_->state().work_done;
+  Budget nothing(0);
+  search_->maintain(told, nothing);
+  if (!slice.unlimited()) slice.spend(std::min(told, search_->state().work_done - before));
 }
 
 Owned<Finder> Navigator::make_finder(End::Kind ends) {

@@ -85,8 +85,16 @@ public:
   bool prepare(Budget budget, Workers& workers);
   /// The frame step: spends from `spare` on whatever preprocessing the queries so far make worthwhile.
   void update(Budget& spare);
+  /// The same until a deadline.
+  void update_until(const Deadline& deadline);
+  /// For a loading screen: builds the indexes and labels that a first query would, and takes the memory that
+  /// so many more nodes will.
+  void warm_up(std::size_t more_nodes = 0);
   /// Builds what locating such an end needs, which the first such query would otherwise do.
-  void prepare_for(End::Kind kind) { world_->prepare_to_locate(kind); }
+  void prepare_for(End::Kind kind) {
+    Budget unlimited;
+    world_->prepare_to_locate(kind, unlimited);
+  }
 
   /// A query on the writer's thread, which may also build lazy indexes.
   Status find(const Request& request, Path& path);
@@ -123,12 +131,15 @@ public:
 
   // For what runs queries on its behalf: finders, batches, floods and crowds.
 
-  /// Tells the log of options that do not apply, and builds what locating the ends needs.
-  void admit(const Request& request);
+  /// Tells the log of options that do not apply, and builds what locating the ends needs. Returns whether
+  /// that has ended.
+  bool admit(const Request& request, Budget& budget);
+  void admit(const Request& request) {
+    Budget unlimited;
+    admit(request, unlimited);
+  }
   /// What queries have expanded, of which preprocessing may take a share.
   inline void note_work(std::uint64_t expanded) { query_work_ += expanded; }
-  /// After a search from there has failed, so that the next fails at once.
-  void repair_labels(const Anchor& start) { world_->repair_labels(start); }
   [[nodiscard]] Owned<Cache> make_cache() const { return cache_choice_->create<Cache>({host_.memory}); }
   /// Each grows whenever that plugin is swapped.
   [[nodiscard]] inline std::uint64_t search_generation() const { return search_generation_; }
@@ -151,6 +162,8 @@ protected:
   virtual void adopt(const Choice& choice);
 
 private:
+  void maintain_before(const Finder& finder, Budget& slice);
+
   Registry registry_;
   Host host_;
   Owned<World> world_;

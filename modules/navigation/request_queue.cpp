@@ -72,7 +72,7 @@ RequestQueue::Lane* RequestQueue::choose_lane() {
   return &lane;
 }
 
-void RequestQueue::update(Budget budget) {
+void RequestQueue::run(Budget& budget) {
   constexpr std::uint64_t work_to_locate = 8;
   constexpr std::uint64_t points_per_work = 16;
   while (!budget.spent()) {

@@ -31,8 +31,12 @@ public:
   Result<Ticket> submit(const Request& request, int priority = 0);
   /// It will not be polled. False if it has been, or was cancelled before.
   bool cancel(Ticket ticket);
-  /// Searches until the budget is spent. An edit since the last call restarts a search that is under way.
-  void update(Budget budget);
+  /// Searches until the budget is spent. An edit since the last call restarts a search only if it bears on
+  /// it.
+  void update(Budget budget) { run(budget); }
+  void update_until(const Deadline& deadline) {
+    deadline.spend([&](Budget& budget) { run(budget); });
+  }
   /// The oldest answer, whose path replaces `path`.
   std::optional<Answer> poll(Path& path);
 
@@ -66,6 +70,7 @@ private:
 
   Entry* find(Ticket ticket);
   Lane* choose_lane();
+  void run(Budget& budget);
 
   Navigator& navigator_;
   Vector<Entry> entries_;

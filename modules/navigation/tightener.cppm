@@ -16,38 +16,40 @@ public:
   template <class IsClear>
   void smooth(const Smoother& smoother, std::span<const Vec3> waypoints, Vector<Vec3>& curve,
               IsClear is_clear) {
-    curve.assign(waypoints.begin(), waypoints.begin() + (waypoints.empty() ? 0 : 1));
-    corners_.assign(waypoints.size(), {});
-    for (std::size_t first = 0; first + 1 < waypoints.size();) {
-      std::size_t last = first + 1;
-      while (last + 1 < waypoints.size() && corners_[last].tightness < sharp) ++last;
-      place_guides(waypoints, first, last);
-      smoother.smooth(guides_, piece_);
-
-      bool strays = false;
-      for (std::size_t at = 1, leg = first; at < piece_.size(); ++at) {
-        const Vec3 middle = mix(piece_[at - 1], piece_[at], 0.5);
-        while (leg + 1 < last && gap_to_leg(waypoints, leg + 1, middle) <= gap_to_leg(waypoints, leg, middle))
-          ++leg;
-        if (is_clear(piece_[at - 1], piece_[at])) continue;
-        strays = true;
-        const bool nearer_end =
-            squared_distance(waypoints[leg + 1], middle) < squared_distance(waypoints[leg], middle);
-        if (last > first + 1)
-          corners_[std::clamp(leg + (nearer_end ? 1 : 0), first + 1, last - 1)].blamed = true;
-      }
-      if (strays && last > first + 1) {
-        for (Corner& corner : std::span(corners_).subspan(first, last - first))
-          corner = {static_cast<std::uint8_t>(corner.tightness + (corner.blamed ? 1 : 0))};
-        continue;
-      }
-      if (strays)
-        curve.push_back(waypoints[last]);
-      else
-        curve.insert(curve.end(), piece_.begin() + 1, piece_.end());
-      first = last;
-    }
+    Budget unlimited;
+    curve.clear();
+    start(waypoints, curve);
+    step(smoother, waypoints, curve, is_clear, unlimited);
   }
+
+  /// The same in slices, which append to the curve.
+  void start(std::span<const Vec3> waypoints, Vector<Vec3>& curve) {
+    if (!waypoints.empty()) curve.push_back(waypoints.front());
+    corners_.assign(waypoints.size(), {});
+    first_ = checked_ = 0;
+  }
+
+  /// Returns whether it has ended. `is_clear` may spend from the budget too.
+  template <class IsClear>
+  bool step(const Smoother& smoother, std::span<const Vec3> waypoints, Vector<Vec3>& curve, IsClear is_clear,
+            Budget& budget) {
+    while (first_ + 1 < waypoints.size()) {
+      if (checked_ == 0) draw_piece(smoother, waypoints, budget);
+      for (; checked_ < piece_.size(); ++checked_, budget.spend(1)) {
+        if (budget.spent()) return false;
+        const Vec3 middle = mix(piece_[checked_ - 1], piece_[checked_], 0.5);
+        while (leg_ + 1 < last_ &&
+               gap_to_leg(waypoints, leg_ + 1, middle) <= gap_to_leg(waypoints, leg_, middle))
+          ++leg_;
+        if (!is_clear(piece_[checked_ - 1], piece_[checked_])) blame_corner_near(middle, waypoints);
+      }
+      settle_piece(waypoints, curve);
+    }
+    return true;
+  }
+
+  /// What it is trying at present.
+  [[nodiscard]] inline std::span<const Vec3> piece() const { return piece_; }
 
 private:
   static constexpr std::uint8_t sharp = 3;
@@ -56,6 +58,42 @@ private:
     std::uint8_t tightness = 0;
     bool blamed = false;
   };
+
+  /// From `first_` to the next sharp corner.
+  void draw_piece(const Smoother& smoother, std::span<const Vec3> waypoints, Budget& budget) {
+    constexpr std::size_t points_per_work = 4;
+    last_ = first_ + 1;
+    while (last_ + 1 < waypoints.size() && corners_[last_].tightness < sharp) ++last_;
+    place_guides(waypoints, first_, last_);
+    smoother.smooth(guides_, piece_);
+    budget.spend(piece_.size() / points_per_work);
+    leg_ = first_;
+    checked_ = 1;
+    strays_ = false;
+  }
+
+  void blame_corner_near(Vec3 point, std::span<const Vec3> waypoints) {
+    strays_ = true;
+    const bool nearer_end =
+        squared_distance(waypoints[leg_ + 1], point) < squared_distance(waypoints[leg_], point);
+    if (last_ > first_ + 1)
+      corners_[std::clamp(leg_ + (nearer_end ? 1 : 0), first_ + 1, last_ - 1)].blamed = true;
+  }
+
+  /// It is kept, or its corners are tightened for another try.
+  void settle_piece(std::span<const Vec3> waypoints, Vector<Vec3>& curve) {
+    checked_ = 0;
+    if (strays_ && last_ > first_ + 1) {
+      for (Corner& corner : std::span(corners_).subspan(first_, last_ - first_))
+        corner = {static_cast<std::uint8_t>(corner.tightness + (corner.blamed ? 1 : 0))};
+      return;
+    }
+    if (strays_)
+      curve.push_back(waypoints[last_]);
+    else
+      curve.insert(curve.end(), piece_.begin() + 1, piece_.end());
+    first_ = last_;
+  }
 
   void place_guides(std::span<const Vec3> waypoints, std::size_t first, std::size_t last) {
     guides_.assign(1, waypoints[first]);
@@ -83,6 +121,13 @@ private:
   Vector<Corner> corners_;
   Vector<Vec3> guides_;
   Vector<Vec3> piece_;
+  /// The waypoints that the piece runs between, and the leg beside its latest point.
+  std::size_t first_ = 0;
+  std::size_t last_ = 0;
+  std::size_t leg_ = 0;
+  /// Of its points; 0 until it is drawn.
+  std::size_t checked_ = 0;
+  bool strays_ = false;
 };
 
 } // namespace cairn

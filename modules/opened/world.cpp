@@ -37,6 +37,10 @@ Result<> OpenedWorld::price_walls(const WallAvoidance& walls) {
   if (graph_ == nullptr) return invalid_argument("only a waypoint graph can be a zone");
   if (Result<> verdict = check_walls(walls); !verdict) return verdict;
   const Memory memory = navigator_->host().memory;
+  if (zone_ && zone_->walls == walls) {
+    zone_->surface.follow_edits(*graph_);
+    return {};
+  }
   if (!zone_) zone_ = make<Zone>(memory, memory);
   zone_->walls = walls;
   return zone_->surface.price_walls(*graph_, walls);
@@ -112,7 +116,7 @@ Status OpenedWorld::run(const Request& request, Path& path, Finder* finder) cons
 
 Status OpenedWorld::find_waypoints(Request& request, WaypointStyle style, Path& path, Finder* finder) const {
   ZoneSurface& surface = zone_->surface;
-  if (finder == nullptr && !surface.describes(*graph_)) (void)surface.price_walls(*graph_, zone_->walls);
+  if (finder == nullptr) surface.follow_edits(*graph_);
   style.smoother = std::exchange(request.smoother, nullptr);
   // A short cut knows nothing of what the filter forbids.
   style.simplify = style.simplify && graph_->applying(request.filter) == nullptr;

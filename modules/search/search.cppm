@@ -29,10 +29,12 @@ export extern "C++" {
     const Filter* filter = nullptr;
     /// The route's nodes and points may be left out.
     bool cost_only = false;
+    /// Edits keep restarting it, so a slower search that outlasts them is the better choice.
+    bool under_edits = false;
   };
 
   /// One thread's scratch memory for one search at a time. Once warm, it allocates nothing.
-  /// The world does not change between `start` and `write_route`.
+  /// The world does not change between `start` and `write_route`, unless it `outlasts_edits`.
   class SearchContext {
   public:
     /// It may run after the `Search` is gone, so it must not touch that.
@@ -46,6 +48,10 @@ export extern "C++" {
     virtual void write_route(Path& path) = 0;
     /// Nodes expanded since `start`.
     [[nodiscard]] virtual std::uint64_t expanded() const = 0;
+    /// Comes between two steps if the world was edited since that version, and the ends still stand. If it
+    /// goes on, and the edits turn out to bear on its answer, it ends with `world_changed`. `write_route`
+    /// then gives as much of its route as is still open, which may be nothing.
+    virtual bool outlasts_edits(std::uint64_t /*since*/) { return false; }
   };
 
   struct SearchState {

@@ -16,30 +16,51 @@ export extern "C++" {
 
     void use(const Choice& choice) {
       choice_ = choice;
-      indexes_ = {};
+      reset();
     }
 
     [[nodiscard]] std::string_view plugin_name() const { return choice_ ? choice_->plugin().name : ""; }
 
     /// Null until it is built.
     [[nodiscard]] inline const SpatialIndex* index(Subject subject) const {
-      return indexes_[static_cast<std::size_t>(subject)].get();
+      const auto at = static_cast<std::size_t>(subject);
+      return complete_[at] ? indexes_[at].get() : nullptr;
+    }
+
+    /// Returns whether it is complete.
+    inline bool build(Subject subject, Budget& budget) {
+      constexpr std::size_t most_nodes_at_once = 1024;
+      if (index(subject) != nullptr || !choice_) return true;
+      const bool in_slices =
+          !budget.unlimited() && world_.knows_sources() && world_.node_count() > most_nodes_at_once;
+      if (!slot(subject))
+        slot(subject) = choice_->create<SpatialIndex>({world_, subject, memory_, in_slices});
+      return complete_[static_cast<std::size_t>(subject)] = slot(subject)->build(budget);
     }
 
     inline void build(Subject subject) {
-      if (!slot(subject) && choice_)
-        slot(subject) = choice_->create<SpatialIndex>({world_, subject, memory_});
+      Budget unlimited;
+      build(subject, unlimited);
     }
 
-    /// Without an index it looks at every pair, so that a reader never has to build one.
+    void make_room(std::size_t nodes) {
+      for (const Owned<SpatialIndex>& index : indexes_)
+        if (index) index->make_room(nodes);
+    }
+
+    /// Without an index it looks at every pair, so that a reader never has to build one. If it has no looks
+    /// left, it has given up.
     [[nodiscard]] Nearest nearest(Subject subject, Vec3 point, double reach, const Filter* filter,
-                                  Vector<Arc>& scratch) const {
+                                  Vector<Arc>& scratch, Budget looks = {}) const {
       Nearest nearest(world_.graph(), point, reach);
+      nearest.limit_looks(looks.left());
       if (world_.node_count() == 0) return nearest;
       Vector<Arc> own_scratch(memory_);
       nearest.restrict_to(filter, own_scratch);
       if (index(subject) != nullptr)
         index(subject)->find_nearest(nearest, scratch);
+      else if (world_.node_count() + world_.arc_count() >= looks.left())
+        nearest.count_looks(looks.left());
       else
         for_each_pair(world_.graph(), subject, scratch, [&](NodePair pair) { nearest.consider(pair); });
       nearest.restrict_to(nullptr, scratch);
@@ -58,13 +79,17 @@ export extern "C++" {
       for (const Subject subject : {Subject::nodes, Subject::edges}) {
         if (!slot(subject)) continue;
         slot(subject)->settle();
-        if (!slot(subject)->outgrown()) continue;
+        if (index(subject) == nullptr || !slot(subject)->outgrown()) continue;
         slot(subject).reset();
+        complete_[static_cast<std::size_t>(subject)] = false;
         build(subject);
       }
     }
 
-    void reset() override { indexes_ = {}; }
+    void reset() override {
+      indexes_ = {};
+      complete_ = {};
+    }
 
   private:
     inline Owned<SpatialIndex>& slot(Subject subject) { return indexes_[static_cast<std::size_t>(subject)]; }
@@ -76,6 +101,7 @@ export extern "C++" {
     Memory memory_;
     std::optional<Choice> choice_;
     std::array<Owned<SpatialIndex>, 2> indexes_;
+    std::array<bool, 2> complete_{};
   };
 
   } // namespace cairn

@@ -22,7 +22,14 @@ public:
     scratch_ = &scratch;
   }
 
+  /// After so many looks, each at a pair or its like, it gives up, and then rules out all that is left.
+  inline void limit_looks(std::uint64_t looks) { looks_ = Budget(looks); }
+  /// For an index's own work.
+  inline void count_looks(std::uint64_t looks) { looks_.spend(looks); }
+  [[nodiscard]] inline std::uint64_t looks_left() const { return looks_.left(); }
+
   inline void consider(NodePair pair) {
+    count_looks(1);
     const Vec3 from = position(pair.first);
     const Vec3 to = position(pair.second);
     const double fraction = nearest_fraction(from, to, point_);
@@ -37,7 +44,9 @@ public:
   }
 
   /// Whether something that lies at least this far away, squared, can be skipped. It allows for rounding.
-  [[nodiscard]] inline bool rules_out(double squared) const { return squared > squared_ * (1 + 1e-9); }
+  [[nodiscard]] inline bool rules_out(double squared) const {
+    return squared > squared_ * (1 + 1e-9) || looks_.spent();
+  }
 
   [[nodiscard]] inline Vec3 point() const { return point_; }
   [[nodiscard]] inline bool found() const { return pair_.first != no_node; }
@@ -75,6 +84,7 @@ private:
   NodePair pair_;
   double fraction_ = 0;
   Vec3 foot_;
+  Budget looks_;
 };
 
 /// Visits every pair of the graph; an edge once for each of its arcs.
@@ -136,13 +146,20 @@ export extern "C++" {
       const GraphWorld& world;
       Subject subject;
       Memory memory;
+      /// The constructor may leave its work to `build`. The graph `knows_sources`.
+      bool in_slices = false;
     };
 
     virtual ~SpatialIndex() = default;
 
+    /// Returns whether it is complete. Until then it hears of edits, but is asked nothing.
+    virtual bool build(Budget& /*budget*/) { return true; }
+
     virtual void insert(NodePair pair) = 0;
     /// Called while the nodes are where they were at `insert`.
     virtual void erase(NodePair pair) = 0;
+    /// Takes the memory that so many more nodes and their edges will.
+    virtual void make_room(std::size_t /*nodes*/) {}
     /// The edit is over. No query comes between an `erase` and this.
     virtual void settle() {}
     /// Whether the graph has changed so much that building afresh would pay.

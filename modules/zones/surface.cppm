@@ -45,7 +45,9 @@ public:
   /// The writer's call, to be made again after edits. It finds the walls and prices the edges near them;
   /// an edge that was given a cost of its own keeps it.
   Result<> price_walls(WaypointGraph& graph, const WallAvoidance& walls = {});
-  /// Its earlier name.
+  /// The same for the graph and the walls that it has priced, in time that follows the edits since.
+  void follow_edits(WaypointGraph& graph);
+  /// The earlier name of `price_walls`.
   Result<> survey(WaypointGraph& graph, const WallAvoidance& walls = {}) { return price_walls(graph, walls); }
   /// False until the walls are priced, and after an edit.
   [[nodiscard]] bool describes(const GraphWorld& graph) const { return version_ == graph.version(); }
@@ -64,12 +66,21 @@ public:
   Status write_waypoints(Path& path, const WaypointStyle& style, Vector<Vec3>& scratch) const;
 
 private:
+  using Ways = std::array<NodeId, 9>;
+
+  static constexpr Ways no_ways() {
+    Ways ways{};
+    for (NodeId& way : ways) way = no_node;
+    return ways;
+  }
+
   struct Site {
     Vec3 position;
     /// The cost of a unit of distance here.
     double rate = 1;
-    /// By `way_to`. Each is joined both ways.
-    std::array<NodeId, 9> neighbours;
+    /// By `way_to`: where its own arcs lead, and of those the ones that lead back.
+    Ways reached = no_ways();
+    Ways neighbours = no_ways();
   };
 
   static constexpr std::size_t way_to(int x, int y) { return static_cast<unsigned>(y * 3 + x + 4); }
@@ -77,8 +88,11 @@ private:
 
   [[nodiscard]] bool is_by_distance(NodeId from, const Arc& arc) const;
   [[nodiscard]] double measure_spacing(const WaypointGraph& graph) const;
-  [[nodiscard]] Vector<Site> find_neighbours(const WaypointGraph& graph) const;
-  void mark_walls(const WaypointGraph& graph, const WallAvoidance& walls, Vector<Site>& sites) const;
+  void find_ways(const WaypointGraph& graph, NodeId node);
+  void join_ways(NodeId node);
+  [[nodiscard]] Vector<NodeId> within(const WaypointGraph& graph, std::span<const NodeId> seeds,
+                                      double limit) const;
+  void price_area(WaypointGraph& graph, std::span<const NodeId> area, std::span<const NodeId> surroundings);
 
   [[nodiscard]] inline NodeId beside(NodeId node, std::size_t way) const {
     return node != no_node ? sites_[node].neighbours[way] : no_node;
@@ -90,7 +104,10 @@ private:
 
   Memory memory_;
   Vector<Site> sites_;
+  WallAvoidance walls_;
   double spacing_ = 0;
+  /// Since the spacing was measured.
+  std::size_t edited_nodes_ = 0;
   std::optional<std::uint64_t> version_;
 };
 

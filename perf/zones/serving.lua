@@ -1,4 +1,4 @@
--- `cairn serve` under a bounded load on loopback: serving.lua CAIRN
+-- `cairn serve` under a bounded load on loopback: serving.lua CAIRN [edits]
 local cairn, script = arg[1], arg[0]:gsub("serving.lua$", "load.lua")
 local SIDE, CONNECTIONS, SECONDS, ROUNDS, QUERIES = 104, 64, 2, 5, 2000
 
@@ -109,6 +109,31 @@ local function measure(url)
   print("Resident MB after each round: " .. table.concat(memory, ", "))
 end
 
+--- Prints the median time of a request that moves a node and takes an edge out or puts it back.
+---@param url string
+---@param side integer Of a lattice.
+local function time_edits(url, side)
+  local lines = { ("p sp %d %d"):format(side * side, 4 * side * (side - 1)) }
+  local places = {}
+  for id = 1, side * side do
+    places[id] = ("v %d %d %d"):format(id, (id - 1) % side, math.floor((id - 1) / side))
+    for _, other in ipairs({ id % side > 0 and id + 1 or 0, id + side <= side * side and id + side or 0 }) do
+      if other > 0 then lines[#lines + 1] = ("a %d %d 1\na %d %d 1"):format(id, other, other, id) end
+    end
+  end
+  write(side .. ".co", { "p aux sp co " .. side * side, table.concat(places, "\n") })
+  write(side .. ".gr", lines)
+  local times = {}
+  for round = 1, 101 do
+    local body = ('{"edits":[{"op":"move_node","id":5,"position":[4,%.2f]},{"op":"%s_edge","from":%d,"to":%d}]}')
+      :format(round / 1000, round % 2 == 1 and "remove" or "add", 9 * side + 9, 9 * side + 10)
+    local answer = shell("curl -s -w %s --data-binary %s %s/v1/worlds/%s/edits", " %{time_total}", body, url, side)
+    times[round] = 1000 * assert(answer:match('"components":1[,}].* (%S+)$'), answer)
+  end
+  local first = times[1]
+  print(("An edit on %d nodes takes %.2f ms; the first, with loading, %.0f"):format(side * side, median(times), first))
+end
+
 math.randomseed(1)
 local nodes = shell("%s scan %s --up z --json -o %s", cairn, write_level(),
   folder .. "/zone.json"):match('"nodes":(%d+)')
@@ -116,7 +141,11 @@ print(("\nThe server, with a zone of %d nodes and %d connections"):format(nodes,
 local server = assert(io.popen(("echo $$; exec timeout 300 '%s' serve '%s' --port 0"):format(
   cairn:gsub("'", "'\\''"), folder)))
 local process = server:read("*l")
-local ran, failure = pcall(measure, assert(server:read("*l")):match("http://%S+$"))
+local address = assert(server:read("*l")):match("http://%S+$")
+local ran, failure = pcall(function()
+  if arg[2] ~= "edits" then measure(address) end
+  for _, side in ipairs({ 45, 448 }) do time_edits(address, side) end
+end)
 shell("kill %s", process)
 server:close()
 shell("rm -r %s", folder)

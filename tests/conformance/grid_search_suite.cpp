@@ -107,13 +107,17 @@ BOOST_AUTO_TEST_CASE(a_search_in_slices_gives_the_same_path_and_allocates_nothin
         Path sliced{Memory(heap)};
         for (int query = 0; query < 20; ++query) {
           const Request request{End::near(centre_of(pair.cell())), End::near(centre_of(pair.cell()))};
-          finder->find(request, sliced);
+          const auto in_slices = [&] {
+            finder->start(request);
+            Status status = Status::in_progress;
+            for (Budget slice(1); status == Status::in_progress; slice = Budget(1))
+              status = finder->step(slice, sliced);
+            return status;
+          };
+          in_slices();
           const Status expected = finder->find(request, whole);
           const std::size_t before = heap.allocations;
-          finder->start(request);
-          Status status = Status::in_progress;
-          for (Budget slice(1); status == Status::in_progress; slice = Budget(1))
-            status = finder->step(slice, sliced);
+          const Status status = in_slices();
           BOOST_TEST((status == expected && sliced.nodes == whole.nodes && heap.allocations == before));
         }
       },

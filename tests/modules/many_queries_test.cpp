@@ -101,7 +101,7 @@ BOOST_AUTO_TEST_CASE(urgent_requests_go_first_and_do_not_undo_a_long_search) {
     answered = drain(queue);
     BOOST_TEST_REQUIRE(answered.at(0) == quick);
   }
-  BOOST_TEST(frames == 10);
+  BOOST_TEST((frames >= 10 && frames <= 12)); // 3,600 cells, and the memory for them.
 }
 
 BOOST_AUTO_TEST_CASE(a_changing_world_gives_its_own_statuses) {
@@ -109,21 +109,25 @@ BOOST_AUTO_TEST_CASE(a_changing_world_gives_its_own_statuses) {
   RequestQueue queue(*world);
   Path path;
   bool closed = false;
-  const auto outcome = [&](const Request& request, int edits) {
+  // The start is moved off its wall to the one side or the other, so that each edit bears on the answer.
+  must(world->grid().set_blocked({0, 0}, true));
+  const auto outcome = [&](Request request, int edits) {
+    request.start = End::near({});
     must(queue.submit(request));
     for (; edits > 0; --edits) {
       queue.update(Budget(10));
-      must(world->grid().set_blocked({30, 0}, closed = !closed));
+      must(world->grid().set_blocked({1, 0}, closed = !closed));
     }
     queue.update({});
     return queue.poll(path)->status;
   };
   Request fragile = trip_to(59);
   fragile.restart = false;
-  BOOST_TEST((outcome(fragile, 0) == Status::success && outcome(fragile, 1) == Status::world_changed));
-  BOOST_TEST((outcome(trip_to(59), 3) == Status::success &&
-              outcome(trip_to(59), 4) == Status::world_changed_too_often));
+  BOOST_TEST((has_path(outcome(fragile, 0)) && outcome(fragile, 1) == Status::world_changed));
+  BOOST_TEST(
+      (has_path(outcome(trip_to(59), 3)) && outcome(trip_to(59), 4) == Status::world_changed_too_often));
 
+  must(world->grid().set_blocked({0, 0, 2, 1}, false));
   for (const double x : {1, 2}) must(queue.submit(trip_to(x)));
   queue.update({});
   BOOST_TEST(!queue.poll(path)->stale);

@@ -150,10 +150,12 @@ BOOST_AUTO_TEST_CASE(a_sliced_search_restarts_three_times_and_then_gives_up) {
     const Owned<Finder> finder = scene.navigator->make_finder();
     finder->start({End::node(0), End::node(50)});
     Status status = Status::in_progress;
-    for (int step = 0; status == Status::in_progress; ++step) {
+    for (int made = 0; status == Status::in_progress;) {
       Budget slice(5);
       status = finder->step(slice, scene.path);
-      if (step < edits) must(scene.graph.set_edge_cost({0, 1, true, 2.0 + step}));
+      // One edit for each attempt makes the part that it has searched dearer.
+      if (finder->restarts() == made && made < edits && finder->expanded() > 2)
+        must(scene.graph.set_edge_cost({0, 1, true, 2.0 + made++}));
     }
     BOOST_TEST((status == (edits == 3 ? Status::success : Status::world_changed_too_often)));
     BOOST_TEST(scene.path.cost == (edits == 3 ? 53 : 0));

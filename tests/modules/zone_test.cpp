@@ -140,6 +140,36 @@ BOOST_AUTO_TEST_CASE(every_graph_plugin_finds_the_optimum_of_the_wall_costs) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(following_edits_prices_the_edges_as_pricing_afresh_does) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    Random same(seed);
+    Hills followed(random, 0.3);
+    Hills afresh(same, 0.3);
+    const WallAvoidance walls{3, 0.7 * static_cast<double>(seed % 5)};
+    for (Hills* hills : {&followed, &afresh}) must(hills->zone.surface.price_walls(hills->zone.graph, walls));
+    for (int round = 0; round < 12; ++round) {
+      const Hills::Way way = followed.ways[random.below(followed.ways.size())];
+      const std::uint32_t kind = random.below(5);
+      for (WaypointGraph* graph : {&followed.zone.graph, &afresh.zone.graph}) {
+        if (!graph->contains(way.from) || !graph->contains(way.to)) continue;
+        if (kind == 0) must(graph->remove_node(way.from));
+        if (kind == 1) must(graph->remove_edge(way.from, way.to));
+        if (kind == 2) must(graph->move_node(way.from, graph->position(way.from) + Vec3{0.3, 0, 0.2}));
+        if (kind == 3)
+          must(graph->add_edge({way.to, must(graph->add_node(graph->position(way.to) + Vec3{0, 0, 1}))}));
+        if (kind == 4) must(graph->set_edge_cost({way.from, way.to, true, 9}));
+      }
+      followed.zone.surface.follow_edits(followed.zone.graph);
+      must(afresh.zone.surface.price_walls(afresh.zone.graph, walls));
+      for_each_node(afresh.zone.graph.graph(), [&](NodeId node) {
+        BOOST_TEST_REQUIRE(
+            std::ranges::equal(followed.zone.graph.arcs_from(node), afresh.zone.graph.arcs_from(node)));
+      });
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(waypoints_stay_on_the_surface_and_keep_their_spacing) {
   double simplified = 0;
   double plain = 0;

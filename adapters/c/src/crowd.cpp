@@ -67,6 +67,10 @@ cairn_status cairn_crowd_set_budget(cairn_crowd* crowd, uint64_t budget) {
   return on_crowd(crowd, [&](Crowd& own) { return own.set_budget(Budget(budget)); });
 }
 
+cairn_status cairn_crowd_set_time_budget(cairn_crowd* crowd, double milliseconds) {
+  return on_crowd(crowd, [&](Crowd& own) { return own.set_time_budget({milliseconds}); });
+}
+
 cairn_status cairn_crowd_add(cairn_crowd* crowd, cairn_vec3 position, const cairn_agent_options* options,
                              cairn_agent* agent) {
   if (agent == nullptr) return refuse_null(crowd);

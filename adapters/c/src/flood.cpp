@@ -37,6 +37,15 @@ cairn_status run_flood(cairn_world& world, const cairn_request& request, std::sp
 
 cairn_request request_from_start(cairn_end start) { return cairn_request_defaults(start, start); }
 
+template <class Update>
+cairn_status update_field(cairn_flow_field* field, Update update) {
+  if (field == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
+  return run_flood(*field->world, request_from_start(cairn_end_node(0)), {},
+                   [&](FloodFinder& finder, const Request& /*request*/) {
+                     return update(finder) ? Status::success : Status::in_progress;
+                   });
+}
+
 } // namespace
 
 cairn_status cairn_find_nearest(cairn_world* world, const cairn_request* request, const cairn_end* goals,
@@ -88,9 +97,21 @@ cairn_status cairn_flow_field_find(cairn_flow_field* field, const cairn_request*
                    });
 }
 
+cairn_status cairn_flow_field_update(cairn_flow_field* field, uint64_t budget) {
+  return update_field(field,
+                      [&](FloodFinder& finder) { return finder.update_flow(field->field, Budget(budget)); });
+}
+
+cairn_status cairn_flow_field_update_for(cairn_flow_field* field, double milliseconds) {
+  const Result<Deadline> deadline = deadline_in(milliseconds);
+  if (field != nullptr && !deadline) return field->context.report(deadline);
+  return update_field(field,
+                      [&](FloodFinder& finder) { return finder.update_flow_until(field->field, *deadline); });
+}
+
 bool cairn_flow_field_is_current(const cairn_flow_field* field) {
-  return field != nullptr && !field->field.costs.empty() && check_alive(*field->world) &&
-         field->field.version == field->world->navigator().world().version();
+  return field != nullptr && check_alive(*field->world) &&
+         field->field.is_current(field->world->navigator().world());
 }
 
 cairn_status cairn_flow_field_read(cairn_flow_field* field, cairn_end place, cairn_flow_step* step) {
@@ -123,8 +144,8 @@ cairn_status cairn_graph_find_nearest_edge(cairn_world* world, cairn_vec3 point,
     const Nearest nearest = navigator.nearest(Subject::edges, to_world(*world, point), reach, *converted);
     if (!nearest.found()) return Error{Status::no_projection, describe(Status::no_projection).text};
     const Anchor anchor = nearest.anchor();
-    *edge = {nearest.link().first, nearest.link().second, to_file(*world, anchor.point),
-             anchor.node == nearest.link().second ? 1 : anchor.fraction,
+    *edge = {nearest.pair().first, nearest.pair().second, to_file(*world, anchor.point),
+             anchor.node == nearest.pair().second ? 1 : anchor.fraction,
              std::sqrt(nearest.squared_distance())};
     return {};
   });

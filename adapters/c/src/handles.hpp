@@ -251,6 +251,11 @@ inline Result<> check_alive(const cairn_world& world) {
   return world.belief() != nullptr ? check_alive(*world.knowledge.truth) : Result<>();
 }
 
+inline Result<Deadline> deadline_in(double milliseconds) {
+  if (milliseconds >= 0 && in_range(milliseconds)) return Deadline({milliseconds});
+  return invalid_argument("a time must be a finite number of milliseconds that is not negative");
+}
+
 /// Sets the last error for a query that failed.
 inline cairn_status report_query(cairn_context& context, Status status) {
   if (!has_path(status) && status != Status::in_progress) context.last_error = describe(status).text;

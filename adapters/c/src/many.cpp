@@ -68,6 +68,14 @@ cairn_status cairn_queue_update(cairn_queue* queue, uint64_t budget) {
   return queue->context.report(alive);
 }
 
+cairn_status cairn_queue_update_for(cairn_queue* queue, double milliseconds) {
+  if (queue == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
+  if (const Result<> alive = check_alive(*queue->world); !alive) return queue->context.report(alive);
+  const Result<Deadline> deadline = deadline_in(milliseconds);
+  if (deadline) queue->queue.update_until(*deadline);
+  return queue->context.report(deadline);
+}
+
 size_t cairn_queue_size(const cairn_queue* queue) { return queue != nullptr ? queue->queue.size() : 0; }
 
 bool cairn_queue_poll(cairn_queue* queue, cairn_answer* answer) {

@@ -97,6 +97,22 @@ uint64_t cairn_update(cairn_world* world, uint64_t budget) {
   return spare.left();
 }
 
+double cairn_update_for(cairn_world* world, double milliseconds) {
+  if (!(milliseconds > 0)) return 0;
+  const Deadline deadline({std::min(milliseconds, max_magnitude)});
+  if (world != nullptr && world->belief() == nullptr) world->navigator().update_until(deadline);
+  return std::max(deadline.left().count, 0.0);
+}
+
+cairn_status cairn_warm_up(cairn_world* world, size_t more_nodes) {
+  constexpr std::size_t most_nodes = std::size_t{1} << 24U;
+  if (world == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
+  if (more_nodes > most_nodes)
+    return world->context.refuse("it makes room for " + std::to_string(most_nodes) + " more nodes at most");
+  world->navigator().warm_up(more_nodes);
+  return CAIRN_SUCCESS;
+}
+
 cairn_status cairn_get_search_state(cairn_world* world, cairn_search_state* state) {
   if (world == nullptr || state == nullptr) return refuse_null(world);
   const SearchState found = world->navigator().search_state();

@@ -38,6 +38,15 @@ std::size_t Call::count(int argument) const {
   return static_cast<std::size_t>(std::min(value, static_cast<double>(CAIRN_NO_NODE)));
 }
 
+FrameBudget Call::budget(int argument) const {
+  static const char* const names[] = {"ms", nullptr};
+  if (!lua_istable(lua, index(argument))) return FrameBudget{count(argument), -1};
+  const double milliseconds = number_field(options(argument, names), "ms");
+  if (!std::isfinite(milliseconds) || milliseconds < 0)
+    raise("ms must be a finite number that is not negative");
+  return FrameBudget{0, milliseconds};
+}
+
 bool Call::flag(int argument, bool preset) const {
   if (!given(argument)) return preset;
   luaL_checktype(lua, index(argument), LUA_TBOOLEAN);

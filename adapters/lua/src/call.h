@@ -29,6 +29,11 @@ public:
   double number(int argument) const { return luaL_checknumber(lua, index(argument)); }
   /// It is not negative; a fraction is dropped.
   std::size_t count(int argument) const;
+  /// A count, or `{ms = ...}`.
+  FrameBudget budget(int argument) const;
+  FrameBudget budget(int argument, uint64_t preset) const {
+    return given(argument) ? budget(argument) : FrameBudget{preset, -1};
+  }
   /// A number that can be no id gives CAIRN_NO_NODE.
   cairn_node node(int argument) const { return to_node(number(argument)); }
   /// Of a shape, an agent or a request. A number that can be none gives 0, which none has.

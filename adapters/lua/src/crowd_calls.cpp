@@ -92,7 +92,10 @@ int face_agent(Call& call) {
 }
 int stop_agent(Call& call) { return call.push_outcome(cairn_crowd_stop(crowd_of(call), call.id(1))); }
 int set_budget(Call& call) {
-  return call.push_outcome(cairn_crowd_set_budget(crowd_of(call), call.count(1)));
+  const FrameBudget budget = call.budget(1);
+  return call.push_outcome(budget.is_timed()
+                               ? cairn_crowd_set_time_budget(crowd_of(call), budget.milliseconds)
+                               : cairn_crowd_set_budget(crowd_of(call), budget.work));
 }
 
 cairn_goal read_goal(const Call& call) {

@@ -100,14 +100,27 @@ int read_flow(Call& call) {
   return 4;
 }
 
+int update_field(Call& call) {
+  const FrameBudget budget = call.budget(1, CAIRN_UNLIMITED);
+  cairn_flow_field* const field = flow_field_at(call, 1);
+  const cairn_status status = budget.is_timed() ? cairn_flow_field_update_for(field, budget.milliseconds)
+                                                : cairn_flow_field_update(field, budget.work);
+  if (status != CAIRN_IN_PROGRESS) call.require_of_context(status);
+  lua_pushboolean(call.lua, status == CAIRN_SUCCESS ? 1 : 0);
+  return 1;
+}
+
 int is_current(Call& call) {
   lua_pushboolean(call.lua, cairn_flow_field_is_current(flow_field_at(call, 1)) ? 1 : 0);
   return 1;
 }
 
 const Function* flow_field_methods() {
-  static const Function methods[] = {
-      {"set_goals", set_goals}, {"read", read_flow}, {"is_current", is_current}, {nullptr, nullptr}};
+  static const Function methods[] = {{"set_goals", set_goals},
+                                     {"update", update_field},
+                                     {"read", read_flow},
+                                     {"is_current", is_current},
+                                     {nullptr, nullptr}};
   return methods;
 }
 

@@ -8,8 +8,6 @@ namespace cairn_lua {
 namespace {
 
 const std::size_t least_node_capacity = 32;
-/// Preprocessing for each frame, in expanded nodes: about a millisecond.
-const uint64_t frame_budget = 10000;
 
 int init(Call& call) {
   cairn_graph_options options = cairn_graph_defaults();
@@ -31,6 +29,11 @@ int init(Call& call) {
 
 int shut_down(Call& call) {
   close_graph(call.lua, call.session);
+  return 0;
+}
+
+int set_frame_budget(Call& call) {
+  call.session.frame_budget = call.budget(1);
   return 0;
 }
 
@@ -58,15 +61,24 @@ void log_notice(lua_State* lua, Session& session) {
 
 void step_frame(lua_State* lua, Session& session, double seconds) {
   session.tracker.update(lua, session.graph.handle, seconds);
-  uint64_t spare = cairn_update(session.graph.handle, frame_budget);
-  for (World* world = session.graph.next; world != &session.graph; world = world->next)
-    spare = cairn_update(world->handle, spare);
+  FrameBudget spare = session.frame_budget;
+  World* world = &session.graph;
+  do {
+    if (spare.is_timed())
+      spare.milliseconds = cairn_update_for(world->handle, spare.milliseconds);
+    else
+      spare.work = cairn_update(world->handle, spare.work);
+    world = world->next;
+  } while (world != &session.graph);
   log_notice(lua, session);
 }
 
 const Function* lifecycle_functions() {
-  static const Function functions[] = {
-      {"init", init}, {"shutdown", shut_down}, {"update", step}, {nullptr, nullptr}};
+  static const Function functions[] = {{"init", init},
+                                       {"shutdown", shut_down},
+                                       {"update", step},
+                                       {"set_frame_budget", set_frame_budget},
+                                       {nullptr, nullptr}};
   return functions;
 }
 

@@ -54,6 +54,10 @@ int prepare(Call& call) {
   return 2;
 }
 
+int warm_up(Call& call) {
+  return call.push_outcome(cairn_warm_up(call.world.handle, call.given(1) ? call.count(1) : 0));
+}
+
 } // namespace
 
 PluginChoice read_choice(const Call& call, int value) {
@@ -86,7 +90,8 @@ const Function* plugin_functions() {
 }
 
 const Function* tuning_functions() {
-  static const Function functions[] = {{"use", use}, {"prepare", prepare}, {nullptr, nullptr}};
+  static const Function functions[] = {
+      {"use", use}, {"prepare", prepare}, {"warm_up", warm_up}, {nullptr, nullptr}};
   return functions;
 }
 

@@ -34,8 +34,9 @@ int cancel(Call& call) {
 }
 
 int update_queue(Call& call) {
-  const uint64_t default_budget = 10000;
-  call.require(cairn_queue_update(queue_of(call), call.given(1) ? call.count(1) : default_budget));
+  const FrameBudget budget = call.budget(1, FrameBudget::usual_work);
+  call.require(budget.is_timed() ? cairn_queue_update_for(queue_of(call), budget.milliseconds)
+                                 : cairn_queue_update(queue_of(call), budget.work));
   return 0;
 }
 

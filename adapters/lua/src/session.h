@@ -59,6 +59,18 @@ struct Object : RingMember<Object> {
   inline void close();
 };
 
+/// Work, in expanded nodes, or else time.
+struct FrameBudget {
+  /// About a millisecond.
+  static constexpr uint64_t usual_work = 10000;
+
+  uint64_t work;
+  /// Negative if it goes by work.
+  double milliseconds;
+
+  bool is_timed() const { return milliseconds >= 0; }
+};
+
 struct Session {
   static constexpr int max_smoothers = 64;
 
@@ -75,6 +87,8 @@ struct Session {
   Tracker tracker;
   cairn_smoother* smoothers[max_smoothers] = {};
   int smoother_count = 0;
+  /// For preprocessing in each frame.
+  FrameBudget frame_budget = {FrameBudget::usual_work, -1};
   uint64_t unswept_kilobytes = 0;
   /// The engine's notices wait here until the call ends, since it must not be re-entered from a log.
   char notice[512] = {};

@@ -80,7 +80,7 @@ function Crowd:set_goal(agent, goal, y) end
 ---@return boolean done
 function Crowd:stop(agent) end
 
----@param budget integer The work of one update, in expanded nodes; at first 10,000.
+---@param budget pathfinder.Budget For one update; at first 10,000.
 ---@return boolean done
 function Crowd:set_budget(budget) end
 

@@ -100,6 +100,13 @@ function pathfinder.shutdown() end
 ---@param dt number Seconds.
 function pathfinder.update(dt) end
 
+---Work, in expanded nodes, or time by the wall clock.
+---@alias pathfinder.Budget integer|{ms: number}
+
+---What the frame step may spend on preprocessing, for all worlds together.
+---@param budget pathfinder.Budget At first 10,000.
+function pathfinder.set_frame_budget(budget) end
+
 ---Adds a node with the lowest free id.
 ---@param x number
 ---@param y number
@@ -307,5 +314,10 @@ function pathfinder.use(plugins) end
 ---@return boolean complete
 ---@return number progress From 0 to 1.
 function pathfinder.prepare(budget, threads) end
+
+---For a loading screen: builds the indexes and labels that a first query would.
+---@param more_nodes? integer On a graph, it also takes the memory that so many more nodes will.
+---@return boolean done
+function pathfinder.warm_up(more_nodes) end
 
 return pathfinder

@@ -188,7 +188,12 @@ function FlowField:set_goals(goals, options) end
 ---@return integer next_id
 function FlowField:read(x, y) end
 
----Whether the world is as it was at set_goals.
+---Repairs it after edits, or goes on building it if set_goals ran out of its budget.
+---@param budget? pathfinder.Budget No limit by default.
+---@return boolean current
+function FlowField:update(budget) end
+
+---Whether it leads to its latest goals, through the world as it is.
 ---@return boolean current
 function FlowField:is_current() end
 
@@ -215,7 +220,7 @@ function Queue:submit(start_x, start_y, goal_x, goal_y, options) end
 ---@return boolean cancelled
 function Queue:cancel(ticket) end
 
----@param budget? integer In expanded nodes; 10,000 by default.
+---@param budget? pathfinder.Budget 10,000 by default.
 function Queue:update(budget) end
 
 ---Takes the oldest answer: `for ticket, status, path in queue.poll, queue do ... end`.

@@ -53,6 +53,11 @@ function World:use(plugins) end
 ---@return number progress From 0 to 1.
 function World:prepare(budget, threads) end
 
+---For a loading screen: builds the indexes and labels that a first query would.
+---@param more_nodes? integer On a graph, it also takes the memory that so many more nodes will.
+---@return boolean done
+function World:warm_up(more_nodes) end
+
 ---Statistics of the caches and the search.
 ---@return pathfinder.Stats stats
 function World:get_stats() end
@@ -158,7 +163,7 @@ function pathfinder.new_grid(options) end
 ---@return any world
 function pathfinder.load(bytes, search) end
 
----@alias pathfinder.Layers string|string[] Each a layer, a property, PROPERTY=VALUE or tile=N[-M].
+---@alias pathfinder.LayerNames string|string[] Each a layer, a property, PROPERTY=VALUE or tile=N[-M].
 
 ---@class pathfinder.OpenOptions: pathfinder.GridRules
 ---@field bytes? string The file's contents. The path then only names it, and nothing is read from disk.
@@ -176,10 +181,11 @@ function pathfinder.load(bytes, search) end
 ---@field resolution? number
 ---@field wall_penalty? number On a zone.
 ---@field wall_distance? number
----@field walls? pathfinder.Layers
----@field walkable? pathfinder.Layers
----@field costs? pathfinder.Layers Each may end in :COST.
----@field waypoints? pathfinder.Layers
+---@field walls? pathfinder.LayerNames
+---@field walkable? pathfinder.LayerNames
+---@field costs? pathfinder.LayerNames Each may end in :COST.
+---@field waypoints? pathfinder.LayerNames
+---@field levels? string|string[] Of an LDtk project: each a level, a world or depth=N.
 ---@field units? "cells"|"pixels"
 ---@field max_world_memory? integer In MiB.
 

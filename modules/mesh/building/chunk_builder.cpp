@@ -7,20 +7,24 @@ import cairn.std;
 namespace cairn::meshing {
 namespace {
 
-/// Halves the range until it is one chunk, so that a long outline is not cut once for every chunk.
-template <class Place>
-void bisect(Piece piece, ChunkKey low, ChunkKey high, double chunk_size, Place& place) {
-  if (piece.segments.empty()) return;
-  if (low == high) return place(low, std::move(piece));
-  const bool wide = high.x - low.x >= high.y - low.y;
+std::array<PieceInRange, 2> halves_of(const PieceInRange& whole, double chunk_size) {
+  const bool wide = whole.high.x - whole.low.x >= whole.high.y - whole.low.y;
   const auto line = wide ? &ChunkKey::x : &ChunkKey::y;
   const auto axis = wide ? &Vec2::x : &Vec2::y;
-  ChunkKey before = high;
-  ChunkKey after = low;
-  before.*line = low.*line + (high.*line - low.*line) / 2;
+  ChunkKey before = whole.high;
+  ChunkKey after = whole.low;
+  before.*line = whole.low.*line + (whole.high.*line - whole.low.*line) / 2;
   after.*line = before.*line + 1;
-  bisect(cut(piece, axis, after.*line * chunk_size, true), low, before, chunk_size, place);
-  bisect(cut(piece, axis, after.*line * chunk_size, false), after, high, chunk_size, place);
+  return {{{cut(whole.piece, axis, after.*line * chunk_size, true), whole.low, before},
+           {cut(whole.piece, axis, after.*line * chunk_size, false), after, whole.high}}};
+}
+
+/// Halves the range until it is one chunk, so that a long piece is not cut once for every chunk.
+template <class Place>
+void bisect(PieceInRange part, double chunk_size, Place& place) {
+  if (part.piece.segments.empty()) return;
+  if (part.low == part.high) return place(part.low, std::move(part.piece));
+  for (PieceInRange& half : halves_of(part, chunk_size)) bisect(std::move(half), chunk_size, place);
 }
 
 void gather(const ChunkContents& contents, bool only_permanent, Vector<const Piece*>& pieces) {
@@ -75,7 +79,8 @@ bool ChunkBuilder::distribute(const Piece& piece, Place&& place) {
     part = clip(std::move(part), keep);
     box = part.bounds();
   }
-  bisect(std::move(part), surface_.key_at(box.low), surface_.key_at(box.high), surface_.chunk_size(), place);
+  bisect({std::move(part), surface_.key_at(box.low), surface_.key_at(box.high)}, surface_.chunk_size(),
+         place);
   return !box.empty() && box.size() == whole;
 }
 
@@ -111,7 +116,7 @@ void ChunkBuilder::hold_imported(Shared<const Chunk> chunk) {
   contents_.push_back(share<ChunkContents>(memory_, memory_));
 }
 
-void ChunkBuilder::set_outlines(std::span<const Piece> outlines) {
+GroundToLay ChunkBuilder::set_outlines(std::span<const Piece> outlines) {
   Vector<const Piece*> pieces(memory_);
   for (const Piece& outline : outlines) {
     pieces.push_back(&outline);
@@ -129,17 +134,37 @@ void ChunkBuilder::set_outlines(std::span<const Piece> outlines) {
 
   Piece ground(memory_, Role::ground);
   for (const Wall& wall : walls) ground.segments.push_back({wall.from, wall.to});
-  distribute(ground, [&](ChunkKey key, Piece part) {
-    if (std::any_of(part.segments.begin(), part.segments.end(),
-                    [](const Segment& segment) { return segment.bounds; }))
-      touch(slot_for(key), true).ground = share<Piece>(memory_, std::move(part));
-  });
+  const Rect box = ground.bounds();
+  GroundToLay to_lay{Vector<PieceInRange>(memory_), std::move(walls)};
+  to_lay.parts.push_back({std::move(ground), surface_.key_at(box.low), surface_.key_at(box.high)});
+  return to_lay;
+}
+
+bool ChunkBuilder::lay_ground(GroundToLay& ground, Budget& budget) {
+  constexpr std::size_t segments_per_work = 32;
+  while (!ground.parts.empty() && !budget.spent()) {
+    PieceInRange part = std::move(ground.parts.back());
+    ground.parts.pop_back();
+    const Vector<Segment>& segments = part.piece.segments;
+    budget.spend(1 + segments.size() / segments_per_work);
+    if (segments.empty()) continue;
+    if (part.low != part.high) {
+      std::array<PieceInRange, 2> halves = halves_of(part, surface_.chunk_size());
+      ground.parts.push_back(std::move(halves[1]));
+      ground.parts.push_back(std::move(halves[0]));
+    } else if (std::any_of(segments.begin(), segments.end(),
+                           [](const Segment& segment) { return segment.bounds; })) {
+      touch(slot_for(part.low), true).ground = share<Piece>(memory_, std::move(part.piece));
+    }
+  }
   Vector<Piece> margins(memory_);
-  for (std::size_t i = 0; margin_ > 0 && i < walls.size(); ++i) {
+  for (; ground.walls_done < ground.walls.size() && margin_ > 0; ++ground.walls_done, budget.spend(1)) {
+    if (budget.spent()) return false;
     margins.clear();
-    add_margin(walls[i], margin_, margins);
+    add_margin(ground.walls[ground.walls_done], margin_, margins);
     place(margins.front(), nullptr, false);
   }
+  return ground.parts.empty();
 }
 
 void ChunkBuilder::add_region(const Rect& region) {

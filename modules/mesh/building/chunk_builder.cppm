@@ -16,6 +16,20 @@ constexpr double chunks_under(const Rect& box, double chunk_size) {
   return (box.size().x / chunk_size + 2) * (box.size().y / chunk_size + 2);
 }
 
+/// A piece, and the chunks that it may touch.
+struct PieceInRange {
+  Piece piece;
+  ChunkKey low;
+  ChunkKey high;
+};
+
+/// What is left to do about the outlines.
+struct GroundToLay {
+  Vector<PieceInRange> parts;
+  Vector<Wall> walls;
+  std::size_t walls_done = 0;
+};
+
 class ChunkBuilder {
 public:
   /// `margin` is how far obstacles grow. A chunk size of 0 makes one that only holds an imported chunk.
@@ -28,8 +42,10 @@ public:
 
   /// With a chunk size of 0: the only chunk.
   void hold_imported(Shared<const Chunk> chunk);
-  /// Comes first. From then on there are chunks only where the outlines are.
-  void set_outlines(std::span<const Piece> outlines);
+  /// These two come first. From then on there are chunks only where the outlines are.
+  [[nodiscard]] GroundToLay set_outlines(std::span<const Piece> outlines);
+  /// Returns whether it has ended. A unit of the budget is about one shape.
+  bool lay_ground(GroundToLay& ground, Budget& budget);
   void add_region(const Rect& region);
   /// Regions that would make the same chunks again, in the same order. Hidden ones are left out.
   [[nodiscard]] Vector<Rect> regions() const;

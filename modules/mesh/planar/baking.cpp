@@ -239,7 +239,7 @@ Result<> Mesh::read(ByteReader& reader) {
     attach(feature);
     if (!feature.is_link()) footprints.add(feature.figure);
   });
-  for (double size = choose_chunk_size(); footprints.pieces(size) > most_pieces; size *= 2) {
+  for (double size = begin_laying_out().chunk_size(); footprints.pieces(size) > most_pieces; size *= 2) {
     // Larger chunks leave the ground as it is, unless the chunks themselves are the ground.
     if (plan.outlines.empty() || 2 * size > max_steps)
       return invalid_argument("its shapes span more than " + number_text(most_pieces) +

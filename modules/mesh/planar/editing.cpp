@@ -59,6 +59,7 @@ Result<> Mesh::assign(const Mesh& other) {
       shapes_.edit_plan().regions = build_.chunks.regions();
     build_.chunks = meshing::ChunkBuilder(memory(), 0, 0);
     build_.outdated = true;
+    build_.laying_out.reset();
     ways_.passages.clear();
     ways_.islands = nullptr;
   }

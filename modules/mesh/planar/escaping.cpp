@@ -58,7 +58,8 @@ std::optional<std::pair<Spot, std::uint32_t>> search_for_ground(const Surface& b
       return distance(nearest, here.spot.point) < limit - here.cost &&
              bare.walk(here.spot, quantised(nearest)).arrived();
     };
-    if (const std::optional<Spot> seen = ground.nearest(here.spot.point, limit - here.cost, is_seen)) {
+    if (const std::optional<Spot> seen =
+            NearestSpot(ground, here.spot.point, limit - here.cost).find(is_seen)) {
       limit = here.cost + distance(here.spot.point, seen->point);
       best = {*seen, index};
     }

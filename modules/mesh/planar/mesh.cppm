@@ -5,6 +5,7 @@ import cairn.mesh.world;
 import cairn.std;
 import :chunk_builder;
 import :figure;
+import :laying_out;
 import :scene;
 import :shape;
 import :shape_set;
@@ -98,7 +99,8 @@ public:
   [[nodiscard]] inline std::size_t obstacle_count() const { return shapes_.obstacle_count(); }
 
   /// Redoes the chunks that edits have touched, each for one unit of the budget, and returns whether none
-  /// is left. The mesh can be searched either way.
+  /// is left. The mesh can be searched either way. After a change of the ground, the first calls only deal
+  /// the shapes out to the chunks, 32 for a unit.
   bool rebuild(Budget budget = {});
   [[nodiscard]] bool needs_rebuild() const;
   /// Those whose polygons the last `rebuild` changed.
@@ -150,6 +152,7 @@ private:
     meshing::ChunkBuilder chunks;
     /// The chunks do not follow the ground, and must be laid out anew.
     bool outdated = true;
+    std::optional<meshing::LayingOut> laying_out;
     bool specials_changed = false;
     bool hides_chunks = false;
   };
@@ -163,8 +166,8 @@ private:
   void note_edit(const meshing::Feature& feature);
   [[nodiscard]] inline bool is_chunked() const { return !build_.outdated && surface().chunk_size() > 0; }
 
-  [[nodiscard]] double choose_chunk_size() const;
-  void lay_out();
+  [[nodiscard]] meshing::LayingOut begin_laying_out() const;
+  bool lay_out(Budget chunks);
   void follow_specials();
 
   MeshSettings settings_;

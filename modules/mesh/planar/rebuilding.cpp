@@ -6,76 +6,41 @@ import cairn.std;
 namespace cairn {
 namespace {
 
-/// Obstacles grow by this much less than the radius, so that a gap of the agent's width survives rounding.
-constexpr double shortfall_steps = 3;
-/// Smaller chunks rebuild sooner, and larger ones are searched sooner.
-constexpr double corners_per_chunk = 24;
 /// After a larger rebuild, judging a path by each chunk would take longer than finding it again.
 constexpr std::size_t most_recorded_chunks = 2048;
 
 } // namespace
 
-/// A power of two, so that seams fall on round coordinates.
-double Mesh::choose_chunk_size() const {
-  if (settings_.chunk_size > 0) return std::floor(settings_.chunk_size / lattice().resolution + 0.5);
-  const meshing::GroundPlan& plan = shapes_.plan();
-  Rect extent;
-  double corners = 1;
-  for (const meshing::Piece& outline : plan.outlines) {
-    extent.include(outline.bounds());
-    corners += static_cast<double>(outline.segments.size());
-  }
-  for (std::size_t i = 0; plan.outlines.empty() && i < plan.regions.size(); ++i)
-    extent.include(plan.regions[i]);
-  const bool extent_is_known = length(extent.size()) > 0;
-  // Where every chunk is walkable, a far shape must not make them all huge; but each shape must fit.
-  Rect all = extent;
-  Rect largest;
-  double covered = 0;
-  shapes_.for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
-    if (feature.is_link()) return;
-    const Rect box = feature.figure.bounds().grown(settings_.radius / lattice().resolution);
-    all.include(box);
-    if (plan.outlines.empty() && length(box.size()) > length(largest.size())) largest = box;
-    corners += static_cast<double>(feature.figure.points.size());
-    if (!plan.outlines.empty())
-      covered += std::min(meshing::ring_area(feature.figure.ring(0)) / 2, extent.size().x * extent.size().y);
-  });
-  const Vec2 size = extent_is_known ? extent.size() : all.size();
-  // Shapes in a pile count as if they lay side by side. Smaller chunks would only cut each into more pieces.
-  const double wanted = std::min(std::max(size.x, size.y) / 4,
-                                 std::sqrt(std::max(size.x * size.y, covered) * corners_per_chunk / corners));
-  double chunk_size = extent_is_known ? 1U << 10U : 1U << 17U;
-  while (chunk_size * std::sqrt(2.0) < wanted ||
-         meshing::chunks_under(extent, chunk_size) > meshing::max_chunks / 4 ||
-         meshing::chunks_under(largest, chunk_size) > meshing::max_chunks / 4)
-    chunk_size *= 2;
-  return chunk_size;
+meshing::LayingOut Mesh::begin_laying_out() const {
+  return {shapes_, settings_.radius / lattice().resolution,
+          std::floor(settings_.chunk_size / lattice().resolution + 0.5), memory()};
 }
 
-void Mesh::lay_out() {
+/// Returns whether it has ended. Until then the former surface stays.
+bool Mesh::lay_out(Budget chunks) {
+  constexpr std::uint64_t shapes_per_chunk = 32;
+  constexpr std::uint64_t least_shapes = 256;
   const meshing::GroundPlan& plan = shapes_.plan();
   bool only_links = true;
   shapes_.for_each_special(
       [&](ShapeId /*id*/, const meshing::Feature& feature) { only_links = only_links && feature.is_link(); });
   const bool bare = shapes_.obstacle_count() == 0 && only_links && !(build_.hides_chunks && plan.imported);
-  build_.outdated = false;
-  ++ground_version_;
+  std::optional<meshing::LayingOut>& next = build_.laying_out;
   if (bare && (plan.imported ? settings_.radius == 0 : plan.outlines.empty() && plan.regions.empty())) {
     build_.chunks = meshing::ChunkBuilder(memory(), 0, 0);
-    if (!plan.imported) return;
-    build_.chunks.hold_imported(plan.imported);
-    changed_.emplace_back();
-    return;
+    if (plan.imported) build_.chunks.hold_imported(plan.imported);
+    if (plan.imported) changed_.emplace_back();
+  } else {
+    if (!next || !next->has_ground_of(shapes_)) next = begin_laying_out();
+    Budget shapes(std::max(shapes_per_chunk * std::min<std::uint64_t>(chunks.left(), no_node), least_shapes));
+    if (!next->advance(shapes)) return false;
+    build_.chunks = next->take_chunks(shapes_);
+    if (build_.hides_chunks) build_.chunks.hide_all();
   }
-  const double margin = std::max(0.0, settings_.radius / lattice().resolution - shortfall_steps);
-  build_.chunks = meshing::ChunkBuilder(memory(), choose_chunk_size(), margin);
-  if (build_.hides_chunks) build_.chunks.hide_all();
-  if (!plan.outlines.empty()) build_.chunks.set_outlines(plan.outlines);
-  for (const Rect& region : plan.regions) build_.chunks.add_region(region);
-  shapes_.for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
-    if (!feature.is_link()) build_.chunks.add(feature);
-  });
+  next.reset();
+  build_.outdated = false;
+  ++ground_version_;
+  return true;
 }
 
 bool Mesh::needs_rebuild() const {
@@ -92,7 +57,7 @@ std::size_t Mesh::rebuild_like(std::span<const Mesh* const> models, Budget budge
   rebuilt_edits_ = edits_;
   if (!needs_rebuild()) return 0;
   const bool afresh = build_.outdated;
-  if (afresh) lay_out();
+  if (afresh && !lay_out(budget)) return static_cast<std::size_t>(budget.left());
   Vector<const meshing::ChunkBuilder*> builders(memory());
   for (const Mesh* model : models)
     if (model->is_chunked()) builders.push_back(&model->build_.chunks);

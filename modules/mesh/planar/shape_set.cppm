@@ -77,7 +77,12 @@ public:
     for (std::uint32_t index = 0; index < slots_.size(); ++index)
       if (slots_[index].feature) visit(id_at(index), *slots_[index].feature);
   }
-  /// The same for areas and links alone.
+  [[nodiscard]] inline std::uint32_t slot_count() const { return slots_.size(); }
+  /// Null for a slot that is free, or beyond the last.
+  [[nodiscard]] inline const Feature* in_slot(std::size_t index) const {
+    return index < slots_.size() ? slots_[static_cast<std::uint32_t>(index)].feature.get() : nullptr;
+  }
+  /// As `for_each`, for areas and links alone.
   template <class Visit>
   void for_each_special(Visit visit) const {
     for (const std::uint32_t index : specials_) visit(id_at(index), *slots_[index].feature);

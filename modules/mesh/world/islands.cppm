@@ -20,29 +20,39 @@ struct Passage {
 /// Numbers the parts that one can walk about in. It takes time in proportion to the chunks.
 class Islands {
 public:
-  Islands(const Surface& surface, std::span<const Passage> passages, Memory memory)
-      : first_region_(memory), islands_(memory), linked_(memory) {
-    ComponentLabels labels(memory);
-    for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot) {
-      first_region_.push_back(meshing::count_of(labels));
-      for (std::uint32_t region = 0; surface.built(slot) && region < surface.chunk(slot).region_count();
-           ++region)
-        labels.make();
-    }
-    const auto region_of = [&](MeshRef edge) {
-      return region(surface, {edge.slot, surface.edge(edge).polygon});
-    };
-    for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot)
-      for (std::uint32_t side = 0; surface.built(slot) && side < 2; ++side)
-        for (const std::uint32_t door : surface.chunk(slot).doors(side))
-          labels.merge(region_of({slot, door}), region_of(surface.across(slot, surface.edge({slot, door}))));
-    for (std::uint32_t label = 0; label < labels.size(); ++label) islands_.push_back(labels.root(label));
-    for (const Passage& passage : passages)
-      labels.merge(of(surface, passage.from.polygon), of(surface, passage.to.polygon));
-    for (std::uint32_t label = 0; label < labels.size(); ++label) {
-      linked_.push_back(labels.root(label));
-      if (linked_.back() == label) ++component_count_;
-    }
+  explicit Islands(Memory memory)
+      : labels_(memory), first_region_(memory), islands_(memory), linked_(memory) {}
+
+  /// Returns whether it is complete. The arguments are the same each time.
+  bool advance(const Surface& surface, std::span<const Passage> passages, Budget& budget) {
+    const auto slot_count = [&] { return surface.slot_count(); };
+    stages_.resume(budget)
+        .repeat(slot_count,
+                [&](std::size_t index) {
+                  const auto slot = static_cast<std::uint32_t>(index);
+                  first_region_.push_back(meshing::count_of(labels_));
+                  for (std::uint32_t left = surface.built(slot) ? surface.chunk(slot).region_count() : 0;
+                       left > 0; --left)
+                    labels_.make();
+                  return std::uint64_t{1};
+                })
+        .repeat(slot_count,
+                [&](std::size_t slot) { return join_at_doors(surface, static_cast<std::uint32_t>(slot)); });
+    stages_
+        .sweep(
+            labels_.size(), 8,
+            [&](std::size_t label) { islands_.push_back(labels_.root(static_cast<std::uint32_t>(label))); })
+        .sweep(passages.size(), 2,
+               [&](std::size_t at) {
+                 labels_.merge(of(surface, passages[at].from.polygon), of(surface, passages[at].to.polygon));
+               })
+        .sweep(labels_.size(), 8,
+               [&](std::size_t label) {
+                 linked_.push_back(labels_.root(static_cast<std::uint32_t>(label)));
+                 if (linked_.back() == label) ++component_count_;
+               })
+        .once([&] { labels_ = ComponentLabels(islands_.get_allocator().memory()); });
+    return stages_.done();
   }
 
   /// Below `limit()`.
@@ -61,6 +71,22 @@ private:
     return first_region_[polygon.slot] + surface.polygon(polygon).region;
   }
 
+  /// Returns its work.
+  std::uint64_t join_at_doors(const Surface& surface, std::uint32_t slot) {
+    const auto region_of = [&](MeshRef edge) {
+      return region(surface, {edge.slot, surface.edge(edge).polygon});
+    };
+    std::uint64_t work = 1;
+    for (std::uint32_t side = 0; surface.built(slot) && side < 2; ++side)
+      for (const std::uint32_t door : surface.chunk(slot).doors(side)) {
+        labels_.merge(region_of({slot, door}), region_of(surface.across(slot, surface.edge({slot, door}))));
+        work += 2;
+      }
+    return work;
+  }
+
+  Stages stages_;
+  ComponentLabels labels_;
   Vector<std::uint32_t> first_region_;
   Vector<std::uint32_t> islands_;
   Vector<std::uint32_t> linked_;

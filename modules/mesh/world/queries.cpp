@@ -30,49 +30,6 @@ Vec2 point_in_polygon(const Chunk& chunk, std::uint32_t polygon, double share, s
 
 } // namespace
 
-/// The polygons that can be reached from one, with links followed only the way they lead.
-class MeshWorld::Reach {
-public:
-  Reach(const MeshWorld& mesh, MeshRef start)
-      : surface_(mesh.surface()), islands_(mesh.islands()), own_(islands_->of(surface_, start)),
-        linked_(mesh.memory()) {
-    if (!mesh.passages().empty()) linked_.assign(islands_->limit(), 0);
-    for (bool grew = true; grew;) {
-      grew = false;
-      for (const Passage& passage : mesh.passages()) {
-        if (!(*this)(passage.from.polygon) || (*this)(passage.to.polygon)) continue;
-        linked_[islands_->of(surface_, passage.to.polygon)] = 1;
-        grew = true;
-      }
-    }
-  }
-
-  bool operator()(MeshRef polygon) const {
-    const std::uint32_t island = islands_->of(surface_, polygon);
-    return island == own_ || (!linked_.empty() && linked_[island] != 0);
-  }
-
-private:
-  const Surface& surface_;
-  Shared<const Islands> islands_;
-  std::uint32_t own_;
-  Vector<std::uint8_t> linked_;
-};
-
-Shared<const Islands> MeshWorld::islands() const {
-  return ways_.islands ? ways_.islands : share<Islands>(memory(), surface(), passages(), memory());
-}
-
-std::size_t MeshWorld::label_components() {
-  ways_.islands = islands();
-  return component_count();
-}
-
-Budget MeshWorld::label_repair_work() const {
-  constexpr std::uint64_t expansions_per_chunk = 16;
-  return is_labelled() ? Budget() : Budget(expansions_per_chunk * surface().slot_count());
-}
-
 bool MeshWorld::may_connect(MeshRef from, MeshRef to) const {
   return !ways_.islands ||
          ways_.islands->component(surface(), from) == ways_.islands->component(surface(), to);
@@ -84,12 +41,11 @@ std::optional<Spot> MeshWorld::locate(Vec3 point) const {
 
 std::optional<Spot> MeshWorld::nearest_spot(Vec3 point, double reach) const {
   if (!in_range(point) || !(reach >= 0)) return std::nullopt;
-  return surface().nearest(lattice_.to_steps(point), reach / lattice_.resolution + tolerance_steps,
-                           [](MeshRef /*polygon*/) { return true; });
+  return search_around(point, reach).find(NearestSpot::any_polygon);
 }
 
 Spot MeshWorld::closest_reachable(const Spot& start, Vec3 target) const {
-  return surface().nearest(lattice_.to_steps(target), infinity, Reach(*this, start.polygon)).value_or(start);
+  return search_around(target, infinity).find(Reach(*this, islands(), start.polygon)).value_or(start);
 }
 
 std::optional<MeshPolygon> MeshWorld::polygon_at(Vec3 point) const {
@@ -140,7 +96,7 @@ bool MeshWorld::is_clear(std::span<const Vec3> line, const Filter* /*filter*/) c
 bool MeshWorld::is_reachable(Vec3 from, Vec3 to) const {
   const std::optional<Spot> start = locate(from);
   const std::optional<Spot> goal = locate(to);
-  return start && goal && Reach(*this, start->polygon)(goal->polygon);
+  return start && goal && Reach(*this, islands(), start->polygon)(goal->polygon);
 }
 
 std::optional<Vec3> MeshWorld::random_point(std::uint64_t seed, std::optional<Vec3> from) const {
@@ -148,7 +104,7 @@ std::optional<Vec3> MeshWorld::random_point(std::uint64_t seed, std::optional<Ve
   if (from) {
     const std::optional<Spot> start = locate(*from);
     if (!start) return std::nullopt;
-    reach.emplace(*this, start->polygon);
+    reach.emplace(*this, islands(), start->polygon);
   }
   // Visits runs of polygons that may be picked, with their areas: whole chunks where possible.
   const auto for_each_run = [&](auto&& visit) {

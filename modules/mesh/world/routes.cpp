@@ -12,34 +12,8 @@ Spot MeshWorld::spot_of(const Anchor& anchor) const {
   return *locate(anchor.point);
 }
 
-/// In the polygon that a query from its point would begin in.
-Anchor MeshWorld::anchor_near(const Spot& spot) const {
-  const Vec3 point = point_of(spot);
-  return {.point = point, .polygon = locate(point).value_or(spot).polygon};
-}
-
-Status MeshWorld::locate_end(const Request& request, End::Role role, Anchor& anchor,
-                             Vector<Arc>& /*scratch*/) const {
-  const End& end = request.end(role);
-  const EndStatuses statuses = EndStatuses::of(role);
-  if (!end.is_position()) return statuses.invalid;
-  if (const std::optional<Spot> spot = locate(end.point)) {
-    anchor = {.point = {end.point.x, end.point.y}, .polygon = spot->polygon};
-    return Status::success;
-  }
-  const std::optional<Spot> nearest =
-      end.kind == End::Kind::at ? std::nullopt : nearest_spot(end.point, end.reach);
-  if (!nearest) return statuses.outside;
-  anchor = anchor_near(*nearest);
-  return statuses.moved;
-}
-
 bool MeshWorld::may_reach(const Anchor& start, const Anchor& goal) const {
   return may_connect(spot_of(start).polygon, spot_of(goal).polygon);
-}
-
-Anchor MeshWorld::nearest_reachable(const Anchor& start, Vec3 target, const Filter* /*filter*/) const {
-  return anchor_near(closest_reachable(spot_of(start), target));
 }
 
 void MeshWorld::write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const {

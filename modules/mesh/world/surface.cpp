@@ -173,7 +173,7 @@ std::optional<Spot> Surface::locate(Vec2 point) const {
     return chunk(candidate.slot).contains(candidate.index, point);
   });
   if (held) return Spot{holder, point};
-  return nearest(point, tolerance_steps, [](MeshRef /*polygon*/) { return true; });
+  return NearestSpot(*this, point, tolerance_steps).find(NearestSpot::any_polygon);
 }
 
 Spot Surface::inside(MeshRef polygon, Vec2 point) const {

@@ -171,32 +171,6 @@ public:
     return false;
   }
 
-  /// The nearest spot within reach, among the polygons that `accept` takes.
-  template <class Accept>
-  [[nodiscard]] std::optional<Spot> nearest(Vec2 point, double reach, Accept&& accept) const {
-    if (bounds_.empty()) return std::nullopt;
-    const double gap = distance(bounds_.nearest(point), point);
-    const double all = 2 * (gap + length(bounds_.size()));
-    std::optional<Spot> best;
-    double least = reach * reach;
-    for (double radius = gap + length(bounds_.size()) / 1024;; radius *= 2) {
-      const Rect box = Rect{point, point}.grown(std::min(radius, reach));
-      find_polygon(box, [&](MeshRef candidate) {
-        if (!accept(candidate)) return false;
-        const Vec2 closest = chunk(candidate.slot).nearest_in(candidate.index, point);
-        const double squared = squared_distance(closest, point);
-        if (squared < least || (squared == least && (!best || closest < best->point))) {
-          best = Spot{candidate, closest};
-          least = squared;
-        }
-        return false;
-      });
-      if (least <= radius * radius || radius >= all) break;
-    }
-    if (best) best = inside(best->polygon, best->point);
-    return best;
-  }
-
   /// The spot at a point, or within the tolerance of it.
   [[nodiscard]] std::optional<Spot> locate(Vec2 point) const;
   /// The point or, if rounding left it outside the polygon, one just inside.
@@ -236,6 +210,69 @@ private:
   Rect bounds_;
   Shared<ChunkLayout> layout_;
   SharedArray<Shared<const Chunk>> chunks_;
+};
+
+/// Finds the nearest spot within reach, by looking in ever larger circles. The surface must not change
+/// meanwhile.
+class NearestSpot {
+public:
+  NearestSpot(const Surface& surface, Vec2 point, double reach);
+
+  /// Among the polygons that `accept` takes. Returns whether it has ended.
+  template <class Accept>
+  bool search(Budget& budget, Accept&& accept) {
+    constexpr std::uint64_t looks_per_work = 2;
+    for (; !ended_; widen()) {
+      for (; next_ < slots_; ++next_) {
+        if (budget.spent()) return false;
+        const std::uint32_t slot = slot_at(next_);
+        std::uint64_t looks = next_ % looks_per_work;
+        if (slot != meshing::no_index && surface_.built(slot))
+          surface_.chunk(slot).find_polygon(box_, [&](std::uint32_t polygon) {
+            if (accept(MeshRef{slot, polygon})) consider({slot, polygon});
+            ++looks;
+            return false;
+          });
+        budget.spend((looks + 1) / looks_per_work);
+      }
+    }
+    return true;
+  }
+
+  /// After `search`.
+  [[nodiscard]] std::optional<Spot> spot() const {
+    return best_ ? std::optional(surface_.inside(best_->polygon, best_->point)) : std::nullopt;
+  }
+  /// Both at once.
+  template <class Accept>
+  std::optional<Spot> find(Accept&& accept) {
+    Budget unlimited;
+    search(unlimited, accept);
+    return spot();
+  }
+
+  static constexpr bool any_polygon(MeshRef /*polygon*/) { return true; }
+
+private:
+  void frame_circle();
+  void widen();
+  [[nodiscard]] std::uint32_t slot_at(std::uint32_t index) const;
+  void consider(MeshRef polygon);
+
+  const Surface& surface_;
+  Vec2 point_;
+  double reach_;
+  double least_;
+  std::optional<Spot> best_;
+  bool ended_;
+  double radius_ = 0;
+  /// Holds what the circle covers of the surface. Its slots go by their keys, in rows from `low_`, or with no
+  /// `columns_` are all that there are.
+  Rect box_;
+  ChunkKey low_;
+  std::uint32_t columns_ = 0;
+  std::uint32_t slots_ = 0;
+  std::uint32_t next_ = 0;
 };
 
 } // namespace cairn

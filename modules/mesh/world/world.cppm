@@ -106,15 +106,16 @@ public:
   /// Appends a taut line through `corners` to the points, without the kinks that rounding has left.
   void write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const;
 
+  [[nodiscard]] Owned<WorldContext> make_context() const final;
   Status locate_end(const Request& request, End::Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
   [[nodiscard]] double ground_distance(Vec3 a, Vec3 b) const final { return lattice_.ground_distance(a, b); }
   /// Turns count: obstacles that touch at a turn seal it.
   [[nodiscard]] bool is_clear(std::span<const Vec3> line, const Filter* filter) const final;
   [[nodiscard]] bool may_reach(const Anchor& start, const Anchor& goal) const final;
-  [[nodiscard]] Anchor nearest_reachable(const Anchor& start, Vec3 target, const Filter* filter) const final;
   /// Until the next rebuild, questions of reachability then take constant time.
   std::size_t label_components() final;
-  void repair_labels(const Anchor& /*start*/) final { label_components(); }
+  void begin_label_repair(const Anchor& start) final;
+  bool repair_labels(Budget& budget) final;
   [[nodiscard]] Budget label_repair_work() const final;
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const final;
   void depart(const Walker& walker, Request& request) const final;
@@ -141,13 +142,33 @@ protected:
   Ways ways_;
 
 private:
-  class Reach;
+  class Context;
+
+  /// The polygons that can be reached from one, with links followed only the way they lead.
+  class Reach {
+  public:
+    Reach(const MeshWorld& mesh, Shared<const Islands> islands, MeshRef start);
+
+    bool operator()(MeshRef polygon) const {
+      const std::uint32_t island = islands_->of(surface_, polygon);
+      return island == own_ || (!linked_.empty() && linked_[island] != 0);
+    }
+
+  private:
+    const Surface& surface_;
+    Shared<const Islands> islands_;
+    std::uint32_t own_;
+    Vector<std::uint8_t> linked_;
+  };
 
   [[nodiscard]] Shared<const Islands> islands() const;
-  [[nodiscard]] Anchor anchor_near(const Spot& spot) const;
+  [[nodiscard]] NearestSpot search_around(Vec3 point, double reach) const;
 
   Lattice lattice_;
   double radius_;
+  /// While the labels are being repaired.
+  Shared<Islands> next_islands_;
+  std::uint64_t next_islands_version_ = 0;
 };
 
 } // namespace cairn

@@ -15,6 +15,9 @@ public:
   GraphFloodSteps(const World& world, Memory memory)
       : world_(*world.as<GraphWorld>()), sources_(memory), scratch_(memory), arcs_(memory) {}
 
+  [[nodiscard]] bool outlasts_edits() const { return world_.knows_sources(); }
+  [[nodiscard]] bool is_open(NodeId node, const Filter* /*filter*/) const { return world_.contains(node); }
+
   void aim(const FloodQuery& query) {
     if (!query.backward || world_.knows_sources() || sources_version_ == world_.version()) return;
     sources_version_ = world_.version();
@@ -30,7 +33,9 @@ public:
     return world_.costs().cost_per_distance() * length(offset);
   }
   void expect(NodeId node) const { world_.graph().expect(node); }
-  void finish_flood(std::span<Reached> /*reached*/, const FloodQuery& /*query*/) {}
+  bool finish_flood(std::span<Reached> /*reached*/, const FloodQuery& /*query*/, Budget& /*budget*/) {
+    return true;
+  }
   void finish_route(Path& /*path*/, const FloodQuery& /*query*/) const {}
 
   std::span<const Arc> from(NodeId node, const FloodQuery& query) {
@@ -61,16 +66,20 @@ public:
   GridFloodSteps(const World& world, Memory memory)
       : grid_(*world.as<Grid>()), arcs_(directions.size(), memory), straightest_(grid_, memory) {}
 
-  /// A route's ties are broken as a search's are. A whole flood reports its sums, so they must be true ones.
-  void aim(const FloodQuery& query) {
-    const GridRules& rules = grid_.rules();
-    diagonal_ = query.exits.empty() || rules.costs_its_length() ? rules.diagonal_cost
-                                                                : rules.summable_diagonal_cost();
-    open_ = OpenDistance(rules.diagonal, diagonal_, grid_.least_cost());
+  [[nodiscard]] bool outlasts_edits() const { return true; }
+  [[nodiscard]] bool is_open(NodeId node, const Filter* filter) const {
+    return grid_.is_free(grid_.cell_of(node), filter);
   }
 
-  void finish_flood(std::span<Reached> reached, const FloodQuery& query) {
-    straightest_.choose(reached, query);
+  void aim(const FloodQuery& /*query*/) {
+    const GridRules& rules = grid_.rules();
+    diagonal_ = rules.costs_its_length() ? rules.diagonal_cost : rules.summable_diagonal_cost();
+    open_ = OpenDistance(rules.diagonal, diagonal_, grid_.least_cost());
+    straightest_.reset();
+  }
+
+  bool finish_flood(std::span<Reached> reached, const FloodQuery& query, Budget& budget) {
+    return straightest_.choose(reached, query, budget);
   }
   void finish_route(Path& path, const FloodQuery& query) const {
     if (diagonal_ != grid_.rules().diagonal_cost) path.cost = grid_.cost_via(path.nodes, query.filter);
@@ -86,6 +95,8 @@ public:
 
   /// Moves are allowed both ways or not at all, and cost by the cell that is entered.
   std::span<const Arc> from(NodeId node, const FloodQuery& query) {
+    // A route's ties are broken as a search's are. A whole flood reports its sums, so they must be true ones.
+    const double diagonal = query.exits.empty() ? grid_.rules().diagonal_cost : diagonal_;
     std::size_t count = 0;
     for (unsigned moves = grid_.moves_from(grid_.cell_of(node), query.filter); moves != 0;
          moves &= moves - 1) {
@@ -93,7 +104,7 @@ public:
       const NodeId target = node + grid_.node_of(directions[direction]);
       arcs_[count].target = target;
       arcs_[count++].cost =
-          (direction < 4 ? 1 : diagonal_) * grid_.cost_of(query.backward ? node : target, query.filter);
+          (direction < 4 ? 1 : diagonal) * grid_.cost_of(query.backward ? node : target, query.filter);
     }
     return {arcs_.data(), count};
   }
@@ -117,6 +128,7 @@ public:
     query_ = query;
     steps_.aim(query);
     reached_.clear();
+    if (query.exits.empty()) reached_.reserve(query.expected_nodes);
     goal_box_ = {};
     for (const Vec3 goal : query.goals) goal_box_.include(goal);
     exits_.clear(query.exits.empty() ? 0 : steps_.id_limit());
@@ -130,17 +142,29 @@ public:
   }
 
   Status step(Budget& budget) override {
-    if (!search_.run(*this, budget)) return Status::in_progress;
-    if (query_.exits.empty()) steps_.finish_flood(reached_, query_);
+    search_.allow_for_edits(steps_.id_limit());
+    if (!search_.run(*this, budget) ||
+        (query_.exits.empty() && !steps_.finish_flood(reached_, query_, budget)))
+      return Status::in_progress;
     return query_.exits.empty() || search_.found() ? Status::success : Status::no_path;
   }
 
+  [[nodiscard]] std::optional<std::uint64_t> expanded() const override { return search_.expanded(); }
   [[nodiscard]] std::span<const Reached> reached() const override { return reached_; }
 
   void write_route(Path& path) const override {
     path.cost = search_.cost();
     search_.write_nodes(search_.last(), path.nodes);
     steps_.finish_route(path, query_);
+  }
+
+  [[nodiscard]] bool outlasts_edits() const override { return steps_.outlasts_edits(); }
+  [[nodiscard]] bool is_open(NodeId node, const Filter* filter) const override {
+    return steps_.is_open(node, filter);
+  }
+
+  std::span<const Arc> arcs_at(NodeId node, bool backward, const Filter* filter) override {
+    return steps_.from(node, {.seeds = {}, .backward = backward, .filter = filter});
   }
 
   // As the kernel's space.

@@ -12,17 +12,21 @@ class StraightestWays {
 public:
   StraightestWays(const Grid& grid, Memory memory) : grid_(grid), places_(memory), ways_(memory) {}
 
+  void reset() { ways_.clear(); }
+
   /// Leads each cell by the shortest of its cheapest ways, and of those by the one that heads most for its
-  /// seed.
-  void choose(std::span<Reached> reached, const FloodQuery& query) {
-    if (grid_.rules().costs_its_length() || grid_.rules().diagonal == Diagonal::never) return;
-    places_.resize(grid_.cell_count());
-    ways_.clear();
-    for (Reached& here : reached) {
+  /// seed. Returns whether it has ended.
+  bool choose(std::span<Reached> reached, const FloodQuery& query, Budget& budget) {
+    if (grid_.rules().costs_its_length() || grid_.rules().diagonal == Diagonal::never) return true;
+    places_.grow(grid_.cell_count());
+    ways_.reserve(reached.size());
+    for (; ways_.size() < reached.size() && !budget.spent(); budget.spend(1)) {
+      Reached& here = reached[ways_.size()];
       ways_.push_back(here.via == no_node ? Way{0, grid_.cell_of(here.node)}
                                           : lead(here, reached.first(ways_.size()), query));
-      places_[here.node] = static_cast<std::uint32_t>(ways_.size() - 1);
+      places_.edit(here.node) = static_cast<std::uint32_t>(ways_.size() - 1);
     }
+    return ways_.size() == reached.size();
   }
 
 private:
@@ -57,12 +61,13 @@ private:
       via = node;
     }
     here.via = via;
-    return best;
+    // After an edit, no way may be as cheap as the flood found.
+    return best_gap < infinity ? best : ways_[places_[via]];
   }
 
   const Grid& grid_;
   /// By cell, its place among those reached. Entries from earlier floods are told by their nodes.
-  Vector<std::uint32_t> places_;
+  PagedArray<std::uint32_t> places_;
   Vector<Way> ways_;
 };
 

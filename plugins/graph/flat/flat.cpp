@@ -22,7 +22,11 @@ public:
   void remove_arc(NodeId from, std::size_t index) override { arcs_.erase_at(from, index); }
 
 private:
-  void reserve_arc_lists(std::size_t nodes) override { arcs_.reserve(nodes); }
+  void reserve_arc_lists(std::size_t nodes) override {
+    constexpr std::size_t usual_room_for_arcs = 8;
+    if (nodes > arcs_.size())
+      arcs_.reserve_more(nodes - arcs_.size(), usual_room_for_arcs * (nodes - arcs_.size()));
+  }
   void add_arc_list() override { arcs_.add_list(); }
 
   PooledLists<Arc> arcs_;

@@ -61,9 +61,14 @@ public:
     hierarchy_->maintain(query_work, nothing);
     Workers this_thread;
     const bool guided = answers(*landmarks_);
-    if (Budget share(guided ? policy_.for_hierarchy(query_work) : policy_.for_landmarks(query_work));
-        !share.spent())
-      (guided ? hierarchy_ : landmarks_)->prepare(share, this_thread);
+    const auto advance = [&](Budget& share) {
+      return share.spent() || (guided ? hierarchy_ : landmarks_)->prepare(share, this_thread);
+    };
+    Budget share(guided ? policy_.for_hierarchy(query_work) : policy_.for_landmarks(query_work));
+    if (spare.spent())
+      advance(share);
+    else
+      spare.lend(share.left(), advance); // A frame spends no more than its budget.
     if (!spare.spent() && policy_.may_use_frames() && landmarks_->prepare(spare, this_thread) &&
         policy_.wants_hierarchy())
       hierarchy_->prepare(spare, this_thread);

@@ -3,6 +3,7 @@
 import cairn.core;
 import cairn.funnel.string_puller;
 import cairn.kernel;
+import cairn.kernel.mesh_context;
 import cairn.kernel.polygon_trace;
 import cairn.mesh.world;
 import cairn.registry;
@@ -15,37 +16,39 @@ namespace {
 using funnel::Portal;
 using funnel::StringPuller;
 
-class FunnelContext final : public SearchContext {
+class FunnelContext final : public MeshContext {
 public:
   FunnelContext(const MeshWorld& mesh, Memory memory)
-      : mesh_(mesh), visits_(memory), open_(memory), records_(memory), ids_(memory), trail_(memory),
-        portals_(memory), puller_(memory), trace_(memory) {}
+      : MeshContext(mesh, memory), visits_(memory), open_(memory), records_(memory), ids_(memory),
+        trail_(memory), portals_(memory), puller_(memory), trace_(memory) {}
 
-  void start(const Query& query) override {
-    query_ = query;
-    goal_ = mesh_.spot_of(query.goal);
+  [[nodiscard]] std::uint64_t expanded() const override { return expanded_; }
+
+private:
+  void begin() override {
+    goal_ = mesh_.spot_of(query_.goal);
     visits_.clear();
     open_.clear();
-    ids_.clear(mesh_.surface().slot_count());
-    id_count_ = first_passage_id + meshing::count_of(mesh_.passages());
+    ids_.clear(surface_->slot_count());
+    id_count_ = first_passage_id + meshing::count_of(passages_);
     records_.clear(id_count_);
     expanded_ = 0;
-    const Spot from = mesh_.spot_of(query.start);
+    const Spot from = mesh_.spot_of(query_.start);
     offer<false>(start_id, {from, 0, no_node, Visit::Way::start, 0});
-    if (query.trace == nullptr) return;
-    trace_.start(mesh_, *query.trace);
+    if (query_.trace == nullptr) return;
+    trace_.start(mesh_, *query_.trace);
     trace_.opened(from.polygon, std::nullopt, 0);
   }
 
-  Status step(Budget& budget) override {
-    return query_.trace != nullptr ? run<true>(budget) : run<false>(budget);
+  Status run(Budget& budget) override {
+    return query_.trace != nullptr ? search<true>(budget) : search<false>(budget);
   }
 
-  void write_route(Path& path) override {
+  void write(Path& path) override {
     trail_.clear();
     for (NodeId visit = records_[goal_id].parent; visit != no_node; visit = visits_[visit].parent)
       trail_.push_back(visit);
-    const Surface& surface = mesh_.surface();
+    const Surface& surface = *surface_;
     const Lattice& lattice = mesh_.lattice();
     Vec2 start = visits_.front().spot.point;
     Vec3 written_start = query_.start.point;
@@ -58,7 +61,7 @@ public:
         portals_.push_back({chunk.head(visit.index), chunk.edges()[visit.index].from, cost});
         continue;
       }
-      const Passage* passage = visit.way == Visit::Way::passage ? &mesh_.passages()[visit.index] : nullptr;
+      const Passage* passage = visit.way == Visit::Way::passage ? &passages_[visit.index] : nullptr;
       const Vec2 end = passage != nullptr ? passage->from.point : goal_.point;
       portals_.push_back({end, end, cost});
       path.cost +=
@@ -74,9 +77,7 @@ public:
     path.approximate = true;
   }
 
-  [[nodiscard]] std::uint64_t expanded() const override { return expanded_; }
-
-private:
+  static constexpr std::uint64_t work_per_polygon = 2;
   static constexpr NodeId start_id = 0;
   static constexpr NodeId goal_id = 1;
   static constexpr NodeId first_passage_id = 2;
@@ -94,7 +95,7 @@ private:
   };
 
   template <bool traced>
-  Status run(Budget& budget) {
+  Status search(Budget& budget) {
     while (!open_.empty() && !budget.spent()) {
       const OpenNode next = open_.top();
       if (next.node == goal_id) return Status::success;
@@ -102,7 +103,7 @@ private:
       if (records_.state(next.node) == NodeState::closed) continue;
       records_.close(next.node);
       expand<traced>(records_[next.node].parent);
-      budget.spend(1);
+      budget.spend(work_per_polygon + records_.take_overhead());
     }
     return open_.empty() ? Status::no_path : Status::in_progress;
   }
@@ -111,7 +112,7 @@ private:
   NodeId id_of(MeshRef edge) {
     if (ids_.state(edge.slot) == NodeState::unseen) {
       ids_.open(edge.slot, id_count_, 0);
-      id_count_ += meshing::count_of(mesh_.surface().chunk(edge.slot).edges());
+      id_count_ += meshing::count_of(surface_->chunk(edge.slot).edges());
       records_.grow(id_count_);
     }
     return ids_[edge.slot].parent + edge.index;
@@ -128,7 +129,7 @@ private:
         trace_.improved(visit.spot.polygon, parent, visit.cost);
     }
     records_.open(id, meshing::count_of(visits_), visit.cost);
-    open_.push({visit.cost + distance(visit.spot.point, goal_.point) * mesh_.least_cost(), id,
+    open_.push({visit.cost + distance(visit.spot.point, goal_.point) * least_cost_, id,
                 ~meshing::count_of(visits_)});
     visits_.push_back(visit);
   }
@@ -138,7 +139,7 @@ private:
     ++expanded_;
     const Visit visit = visits_[index];
     if constexpr (traced) trace_.closed(visit.spot.polygon, visit.cost);
-    const Surface& surface = mesh_.surface();
+    const Surface& surface = *surface_;
     const MeshRef here = visit.spot.polygon;
     const Chunk& chunk = surface.chunk(here.slot);
     const Chunk::Polygon& polygon = chunk.polygons()[here.index];
@@ -157,11 +158,10 @@ private:
                       crossing(chunk.edges()[edge].from, chunk.head(edge), visit.spot.point)};
       offer<traced>(id_of(entry), {spot, cost_to(spot.point), index, Visit::Way::edge, entry.index});
     }
-    const std::span<const Passage> passages = mesh_.passages();
-    for (auto passage = std::partition_point(passages.begin(), passages.end(),
+    for (auto passage = std::partition_point(passages_.begin(), passages_.end(),
                                              [&](const Passage& j) { return j.from.polygon < here; });
-         passage != passages.end() && passage->from.polygon == here; ++passage) {
-      const auto number = static_cast<std::uint32_t>(passage - passages.begin());
+         passage != passages_.end() && passage->from.polygon == here; ++passage) {
+      const auto number = static_cast<std::uint32_t>(passage - passages_.begin());
       offer<traced>(first_passage_id + number, {passage->to, cost_to(passage->from.point) + passage->cost,
                                                 index, Visit::Way::passage, number});
     }
@@ -176,8 +176,6 @@ private:
         from, to, before == 0 ? point : point + (goal_.point - point) * (before / (before + after)));
   }
 
-  const MeshWorld& mesh_;
-  Query query_;
   Spot goal_;
   Vector<Visit> visits_;
   MinHeap<OpenNode> open_;

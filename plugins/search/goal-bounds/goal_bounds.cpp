@@ -56,6 +56,9 @@ public:
   BoundedSpace(const World& world, Memory memory, SearchStyle style, const ArcBoxes& table)
       : Base(world, memory, style), table_(table), kept_(memory) {}
 
+  /// Its boxes are for the world as it was.
+  void follow_edits() = delete;
+
   void aim(const Query& query) {
     Base::aim(query);
     exits_ = {ArcBox::around(this->position(query.goal.node)),
@@ -202,7 +205,7 @@ private:
 
   private:
     SearchContext& choose(const Query& query) override {
-      return search_.ready() && query.filter == nullptr ? bounded_ : *plain_;
+      return search_.ready() && query.filter == nullptr && !query.under_edits ? bounded_ : *plain_;
     }
 
     const GoalBounds& search_;

@@ -95,6 +95,7 @@ private:
     id_limit_ = graph_->id_limit();
     work_left_ = Budget(most_work * (size_ + graph_->arc_count()));
     neighbours_.reserve(size_, 4 * graph_->arc_count() + 4 * size_);
+    order_.reserve(size_);
     result_.ids.reserve(size_);
     result_.bounds.reserve(size_ + 1);
     result_.steps.reserve(2 * graph_->arc_count());

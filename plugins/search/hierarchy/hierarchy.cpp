@@ -95,7 +95,7 @@ private:
     void start(const Query& query) override {
       query_ = query;
       climbed_ = 0;
-      falling_back_ = !search_.ready();
+      falling_back_ = !search_.ready() || query.under_edits;
       if (graph_ != search_.graph_) graph_ = search_.graph_; // A fresh one may replace it between two slices.
       if (falling_back_) return fallback_->start(query);
       doubtful_ = query.filter != nullptr || search_.built_ != search_.world_.version();
@@ -115,6 +115,15 @@ private:
       falling_back_ = true;
       fallback_->start(query_);
       return fallback_->step(budget);
+    }
+
+    bool outlasts_edits(std::uint64_t since) override {
+      if (falling_back_) return fallback_->outlasts_edits(since);
+      const GraphWorld& world = search_.world_;
+      doubtful_ = true;
+      query_.cost_bound = infinity;
+      return !world.changes().any_cheaper_since(since) &&
+             ends_ == EdgeEnds(world.graph(), query_.start, query_.goal, scratch_, query_.filter);
     }
 
     void write_route(Path& path) override {

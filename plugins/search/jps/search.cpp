@@ -160,7 +160,7 @@ private:
   private:
     SearchContext& choose(const Query& query) override {
       const JumpLevel level = search_.valid_level();
-      if (level == JumpLevel::astar || query.filter != nullptr ||
+      if (level == JumpLevel::astar || query.filter != nullptr || query.under_edits ||
           !search_.grid_.is_free(search_.grid_.cell_of(query.start.node)))
         return *plain_;
       if (level == JumpLevel::jps) return scanned_;

@@ -40,11 +40,14 @@ struct JumpWriter {
   double diagonal_cost;
   int width;
   TargetOf target_of;
+  /// In cells. Setting out on a ray takes as long as passing 200.
+  std::uint64_t scanned = 0;
 
   [[gnu::always_inline]] inline void operator()(const Ray& ray) {
     next->target = target_of(ray, static_cast<NodeId>(ray.end.y * width + ray.end.x));
     next->cost = ray.diagonal_steps * diagonal_cost + ray.stride.steps;
     next += ray.stride.to_jump_point ? 1 : 0;
+    scanned += 200 + static_cast<unsigned>(ray.stride.steps);
   }
 };
 
@@ -62,6 +65,10 @@ public:
   [[nodiscard]] inline double direct_cost() const { return direct_cost_; }
   inline void prefetch_node(NodeId /*node*/) const {}
   inline std::uint32_t tie(NodeId node) { return ties_(node); }
+  inline std::uint64_t take_overhead() {
+    constexpr std::uint64_t cells_per_work = 2048;
+    return std::exchange(scanned_, 0) / cells_per_work;
+  }
 
 protected:
   inline void aim_ends(const Query& query) {
@@ -72,12 +79,13 @@ protected:
       diagonal_ = grid_.rules().summable_diagonal_cost();
       open_distance_ = OpenDistance(Diagonal::both_free, diagonal_);
     }
-    run_ups_ = {free_before(grid_.rows(), goal_.x, goal_.y), free_before(grid_.columns(), goal_.y, goal_.x),
+    run_ups_ = {grid_.rows().count_before(goal_.x, goal_.y), grid_.columns().count_before(goal_.y, goal_.x),
                 grid_.rows().find(false, goal_.x, grid_.width(), goal_.y) - goal_.x - 1,
                 grid_.columns().find(false, goal_.y, grid_.height(), goal_.x) - goal_.y - 1};
     longest_run_up_ = std::max({run_ups_[0], run_ups_[1], run_ups_[2], run_ups_[3]});
     direct_cost_ = cost_of_last_leg(start_);
     ties_.restart();
+    scanned_ = 0;
     // Room for the most rays that any cell can have.
     arcs_.resize(8 * static_cast<std::size_t>(std::min(grid_.width(), grid_.height())) + 8);
   }
@@ -137,6 +145,7 @@ protected:
     // Each ray is written, and then kept or not, since whether it found a jump point is unpredictable.
     const auto kept = scan_from(grid_, cell, turns,
                                 JumpWriter<TargetOf>{arcs_.data(), diagonal_, grid_.width(), target_of});
+    scanned_ += kept.scanned;
     return {arcs_.data(), kept.next};
   }
 
@@ -148,14 +157,6 @@ protected:
   Vector<Arc> arcs_;
 
 private:
-  static inline int free_before(const BitPlane& plane, int position, int line) {
-    constexpr int bits = BitPlane::word_bits;
-    for (int count = 0;; count += bits)
-      if (const int free = std::countl_one(plane.word(position - count - bits, line) << (64U - bits));
-          free < bits)
-        return count + free;
-  }
-
   [[nodiscard]] inline double walk_last_leg(Cell cell) const {
     const OctileLeg leg(goal_ - cell);
     if (leg.straight_steps > run_ups_[leg.straight]) return infinity;
@@ -170,6 +171,7 @@ private:
 
   static constexpr NodeId block = 24;
 
+  std::uint64_t scanned_ = 0;
   double true_diagonal_ = 0;
   /// For each straight direction, how many free cells lead up to the goal.
   std::array<int, 4> run_ups_{};
@@ -189,6 +191,23 @@ public:
   void aim(const Query& query) {
     aim_ends(query);
     seed_ = {query.start.node, direct_cost() < infinity ? infinity : 0};
+    way_by_edits_ = infinity;
+  }
+
+  /// Jumps rely on the cells that they skip, so they cannot be mended.
+  bool follow_edits(const Query& /*query*/, std::uint64_t since, ChangedNodes& /*changed*/) {
+    return grid_.changes().all_since(since, [&](const Change& change) {
+      const auto to_area = [&](Cell end) {
+        const Vec3 gap = centre_of(end) - change.region.nearest(centre_of(end));
+        return open_distance_({static_cast<int>(gap.x), static_cast<int>(gap.y)});
+      };
+      way_by_edits_ = std::min(way_by_edits_, to_area(start_) + to_area(goal_));
+      return way_by_edits_ * grid_.least_cost() > open_distance_(goal_ - start_);
+    });
+  }
+
+  [[nodiscard]] bool still_holds(std::span<const NodeId> /*nodes*/, double cost) const {
+    return cost * (1 + 1e-9) < way_by_edits_ * grid_.least_cost();
   }
 
   [[nodiscard]] inline std::size_t id_limit() const { return grid_.cell_count(); }
@@ -214,6 +233,8 @@ public:
 
 private:
   Gate seed_;
+  /// No way from the start to the goal that passes an edit is shorter.
+  double way_by_edits_ = infinity;
 };
 
 /// JPS+: jumps come from the table. A node is a corner; with goal bounds it is a landing, so that a corner

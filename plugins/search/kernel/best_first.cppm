@@ -47,6 +47,7 @@ public:
     best_cost_ = cost_limit;
     last_ = no_node;
     expanded_ = 0;
+    mend_below_ = 0;
     trace_ = trace;
   }
 
@@ -60,10 +61,59 @@ public:
     if (trace_ != nullptr) trace_->opened(node, no_node, cost);
   }
 
-  /// Returns whether the search is over.
+  /// Returns whether the search is over. Besides its nodes, the budget pays for the `take_overhead` of the
+  /// records and of the space.
   template <SearchSpace Space>
   bool run(Space& space, Budget& budget) {
-    return trace_ != nullptr ? visit<Space, true>(space, budget) : visit<Space, false>(space, budget);
+    constexpr std::uint64_t nodes_between_charges = 16;
+    while (true) {
+      const bool over =
+          budget.lend(budget.unlimited() ? budget.left() : nodes_between_charges, [&](Budget& part) {
+            return trace_ != nullptr ? visit<Space, true>(space, part) : visit<Space, false>(space, part);
+          });
+      if constexpr (requires { records_.take_overhead(); }) budget.spend(records_.take_overhead());
+      if constexpr (requires { space.take_overhead(); }) budget.spend(space.take_overhead());
+      if (over || budget.spent()) return over;
+    }
+  }
+
+  /// For a space that was edited between two slices: `mend` must come before the next `run`.
+  void allow_for_edits(std::size_t id_limit) {
+    records_.grow(id_limit);
+    if (const OpenNode* next = open_.top()) mend_below_ = std::max(mend_below_, next->priority);
+  }
+
+  /// Expands the changed nodes again, and all that this improves, until it has caught up with where the
+  /// search was. No cost that it knows is then above the true one. Returns whether it has ended.
+  template <SearchSpace Space>
+  bool mend(Space& space, ChangedNodes& changed, Budget& budget) {
+    const auto queue = [&](NodeId node, NodeId parent, double cost) {
+      records_.open(node, parent, cost);
+      open_.push({cost + space.estimate(node), node, space.tie(node)});
+      return std::uint64_t{1};
+    };
+    const auto reopen = [&](NodeId node) {
+      return records_.state(node) != NodeState::unseen
+                 ? queue(node, records_[node].parent, records_[node].cost)
+                 : 0;
+    };
+    if (!changed.drain(budget, reopen)) return false;
+    for (const OpenNode* next = open_.top(); next != nullptr && next->priority < mend_below_;
+         next = open_.top()) {
+      if (budget.spent()) return false;
+      const NodeId node = next->node;
+      open_.pop();
+      if (records_.state(node) == NodeState::closed) continue;
+      const NodeRecord record = records_[node];
+      close(space, node, record.cost);
+      for (const Arc& arc : space.arcs_from(node, record))
+        if (records_.state(arc.target) == NodeState::unseen ||
+            record.cost + arc.cost < records_[arc.target].cost)
+          queue(arc.target, node, record.cost + arc.cost);
+      ++expanded_;
+      budget.spend(1);
+    }
+    return true;
   }
 
   [[nodiscard]] bool found() const { return last_ != no_node; }
@@ -84,6 +134,15 @@ private:
   template <class Space, bool traced>
   class Slice;
 
+  template <class Space>
+  [[gnu::always_inline]] inline void close(Space& space, NodeId node, double cost) {
+    records_.close(node);
+    if (const double total = cost + space.finish_cost(node); total < best_cost_) {
+      best_cost_ = total;
+      last_ = node;
+    }
+  }
+
   template <class Space, bool traced>
   bool visit(Space& space, Budget& budget) {
     using Run = Slice<Space, traced>;
@@ -102,6 +161,8 @@ private:
   double best_cost_ = infinity;
   NodeId last_ = no_node;
   std::uint64_t expanded_ = 0;
+  /// The priority that the search had come to at the latest edit.
+  double mend_below_ = 0;
   SearchTrace* trace_ = nullptr;
 };
 
@@ -136,12 +197,8 @@ public:
     --work_left;
     record_.cost = search_.records_[node_].cost;
     record_.parent = search_.records_[node_].parent;
-    search_.records_.close(node_);
+    search_.close(space_, node_, record_.cost);
     if constexpr (traced) search_.trace_->closed(node_, record_.cost);
-    if (const double total = record_.cost + space_.finish_cost(node_); total < search_.best_cost_) {
-      search_.best_cost_ = total;
-      search_.last_ = node_;
-    }
   }
 
   struct Walk {

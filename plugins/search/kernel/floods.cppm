@@ -44,7 +44,8 @@ public:
         for (std::size_t index = taken++; index < count; index = taken++) flood(worker, next_ + index);
       });
       next_ += count;
-      budget.spend(std::uint64_t{count} * nodes_);
+      // What is left over would not buy another.
+      budget.spend(next_ < nodes_ ? budget.left() : std::uint64_t{count} * nodes_);
     }
     return next_ == nodes_;
   }

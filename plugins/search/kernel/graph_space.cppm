@@ -41,6 +41,26 @@ public:
   /// The path holds the search's nodes and cost, which on a graph are final.
   void finish_route(Path& /*path*/) const {}
 
+  /// Returns whether the search can be mended, and lists where.
+  bool follow_edits(const Query& query, std::uint64_t since, ChangedNodes& changed) {
+    graph_ = &world_.graph();
+    positions_ = graph_->positions();
+    return world_.costs().cost_per_distance() >= rate_ &&
+           ends_ == EdgeEnds(*graph_, query.start, query.goal, scratch_, filter_) &&
+           changed.add_openings(world_, since);
+  }
+
+  /// A mended search's cost is a lower bound, so a route that has not grown dearer is the shortest.
+  bool still_holds(std::span<const NodeId> nodes, double cost) {
+    return ends_.cost_via(*graph_, nodes, scratch_) <= cost * (1 + 1e-12);
+  }
+  bool leads(NodeId from, NodeId to) { return world_.edge_cost(from, to, filter_, scratch_) < infinity; }
+  double cost_to_last(std::span<const NodeId> nodes) {
+    EdgeEnds ends = ends_;
+    ends.exits[0] = {nodes.back(), 0};
+    return ends.cost_via(*graph_, nodes, scratch_);
+  }
+
   inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& /*record*/) {
     const std::span<const Arc> arcs = graph_->arcs_from(node, scratch_);
     return filter_ == nullptr ? arcs : filtered(arcs, *filter_, kept_);

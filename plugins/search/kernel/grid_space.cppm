@@ -32,8 +32,8 @@ public:
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].cost = direction < 4 ? 1 : diagonal;
     skips_ = !priced_ && diagonal >= 1 && diagonal <= 2;
-    open_distance_ = OpenDistance(grid_.rules().diagonal, diagonal,
-                                  heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
+    rate_ = heuristic_ == Heuristic::none ? 0 : grid_.least_cost();
+    open_distance_ = OpenDistance(grid_.rules().diagonal, diagonal, rate_);
     straight_rate_ = std::min(open_distance_({1, 0}), open_distance_({1, 1}) / square_root_of_two);
     ties_.restart();
   }
@@ -50,6 +50,23 @@ public:
   /// The search summed a rounded diagonal cost.
   void finish_route(Path& path) const { path.cost = grid_.cost_via(path.nodes, filter_); }
 
+  bool follow_edits(const Query& /*query*/, std::uint64_t since, ChangedNodes& changed) {
+    priced_ = priced_ || grid_.has_costs();
+    skips_ = false;
+    return grid_.least_cost() >= rate_ && changed.add_openings(grid_, since);
+  }
+
+  /// It allows for the rounded diagonal cost.
+  [[nodiscard]] bool still_holds(std::span<const NodeId> nodes, double cost) const {
+    return cost_to_last(nodes) <= cost * (1 + 0x1p-31 / std::min(steps_.back().cost, 1.0));
+  }
+  [[nodiscard]] bool leads(NodeId from, NodeId to) const {
+    return cost_to_last(std::array{from, to}) < infinity;
+  }
+  [[nodiscard]] double cost_to_last(std::span<const NodeId> nodes) const {
+    return grid_.cost_via(nodes, filter_);
+  }
+
   [[gnu::always_inline]] inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
     const Cell cell = grid_.cell_of(node);
     unsigned moves = grid_.moves_from(cell, filter_);
@@ -62,8 +79,9 @@ public:
       arcs_[count++].cost = step.cost;
     }
     const std::span<Arc> arcs(arcs_.data(), count);
-    if (priced_)
-      for (Arc& arc : arcs) arc.cost *= grid_.cost_of(arc.target, filter_);
+    if (!priced_) return arcs;
+    for (Arc& arc : arcs) arc.cost *= grid_.cost_of(arc.target, filter_);
+    ++priced_cells_;
     return arcs;
   }
 
@@ -71,6 +89,11 @@ public:
     const Cell offset = grid_.cell_of(node) - goal_;
     return heuristic_ == Heuristic::euclidean ? straight_rate_ * length(centre_of(offset))
                                               : open_distance_(offset);
+  }
+
+  /// Costs make a cell take about twice as long, and a filter three times.
+  inline std::uint64_t take_overhead() {
+    return std::exchange(priced_cells_, 0) * (filter_ != nullptr ? 2 : 1);
   }
 
   inline void prefetch_node(NodeId /*node*/) const {}
@@ -95,12 +118,14 @@ private:
   const Grid& grid_;
   const Filter* filter_ = nullptr;
   bool priced_;
+  std::uint64_t priced_cells_ = 0;
   bool skips_ = false;
   Heuristic heuristic_;
   TieBreaker ties_;
   EdgeEnds ends_;
   Cell goal_;
   OpenDistance open_distance_;
+  double rate_ = 0;
   double straight_rate_ = 0;
   /// Each target is the difference of ids, which wraps around for steps back.
   std::array<Arc, 8> steps_;

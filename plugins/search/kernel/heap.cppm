@@ -29,6 +29,7 @@ public:
   [[nodiscard]] inline std::size_t size() const { return items_.size(); }
   [[nodiscard]] inline const Item& top() const { return items_.front(); }
   inline void clear() { items_.clear(); }
+  void reserve(std::size_t items) { items_.reserve(items); }
 
   [[gnu::always_inline]] inline void push(Item item) {
     items_.push_back(item);

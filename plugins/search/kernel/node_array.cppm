@@ -14,23 +14,31 @@ struct NodeRecord {
   std::uint32_t stamp = 0;
 };
 
-/// A record for every node, by id. A new stamp empties it, so a short search costs little on a large world.
+/// A record for every node, by id. A new stamp empties it and only touched pages take memory, so a short
+/// search costs little on a large world.
 class NodeArray {
 public:
-  explicit NodeArray(Memory memory) : records_(memory) {}
+  explicit NodeArray(Memory memory) : memory_(memory), records_(memory) {}
 
   inline void clear(std::size_t id_limit) {
     if (open_stamp_ >= std::numeric_limits<std::uint32_t>::max() - 2) {
-      records_.clear();
-      open_stamp_ = 0;
+      *this = NodeArray(memory_);
     }
+    // On a large world, searches here and there would in time take memory for all of it.
+    if (id_limit > most_records_kept) records_.release_pages();
+    pages_charged_ = records_.page_count();
     grow(id_limit);
     open_stamp_ += 2;
   }
 
   /// For a search that numbers its nodes as it goes.
-  inline void grow(std::size_t id_limit) {
-    if (records_.size() < id_limit) records_.resize(id_limit);
+  inline void grow(std::size_t id_limit) { records_.grow(id_limit); }
+
+  /// What taking new memory has cost since this was last asked.
+  inline std::uint64_t take_overhead() {
+    constexpr std::uint64_t work_per_page = 48;
+    const std::size_t before = std::exchange(pages_charged_, records_.page_count());
+    return work_per_page * (pages_charged_ - before);
   }
 
   [[nodiscard]] inline NodeState state(NodeId node) const {
@@ -47,11 +55,17 @@ public:
 
   /// The node is not unseen.
   inline const NodeRecord& operator[](NodeId node) const { return records_[node]; }
-  inline void open(NodeId node, NodeId parent, double cost) { records_[node] = {cost, parent, open_stamp_}; }
-  inline void close(NodeId node) { records_[node].stamp = open_stamp_ + 1; }
+  inline void open(NodeId node, NodeId parent, double cost) {
+    records_.edit(node) = {cost, parent, open_stamp_};
+  }
+  inline void close(NodeId node) { records_.edit(node).stamp = open_stamp_ + 1; }
 
 private:
-  Vector<NodeRecord> records_;
+  static constexpr std::size_t most_records_kept = std::size_t{1} << 21U;
+
+  Memory memory_;
+  PagedArray<NodeRecord> records_;
+  std::size_t pages_charged_ = 0;
   std::uint32_t open_stamp_ = 0;
 };
 

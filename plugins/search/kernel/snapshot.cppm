@@ -1,4 +1,4 @@
-/// What the graph accelerators share: long work in slices, and a compact copy of the graph to do it on.
+/// What the graph accelerators share: a compact copy of the graph, to preprocess in slices.
 export module cairn.kernel.snapshot;
 
 import cairn.core;
@@ -6,72 +6,6 @@ import cairn.graph;
 import cairn.std;
 
 export namespace cairn {
-
-/// Runs a list of loops, each to its end before the next, over as many calls as the budget makes it take.
-class Stages {
-public:
-  /// Begins a call. The loops are then named in the same order every time.
-  inline Stages& resume(Budget& budget) {
-    budget_ = &budget;
-    named_ = 0;
-    return *this;
-  }
-
-  /// Calls `step(index)` while the index is below `count()`. A step returns its work.
-  template <class Count, class Step>
-  Stages& repeat(Count count, Step step) {
-    if (named_++ != finished_) return *this;
-    while (index_ < count()) {
-      if (budget_->spent()) return *this;
-      budget_->spend(step(index_++));
-    }
-    index_ = 0;
-    ++finished_;
-    return *this;
-  }
-
-  /// For steps that are much lighter than expanding a node. `count` must not change once this has begun.
-  template <class Step>
-  Stages& sweep(std::size_t count, std::size_t steps_per_work, Step step) {
-    return repeat([&] { return (count + steps_per_work - 1) / steps_per_work; },
-                  [&](std::size_t block) {
-                    const std::size_t end = std::min(count, (block + 1) * steps_per_work);
-                    for (std::size_t index = block * steps_per_work; index < end; ++index) step(index);
-                    return std::uint64_t{1};
-                  });
-  }
-
-  /// Grows an empty vector a little at a time, since even touching a large one would stall a frame.
-  template <class Item>
-  Stages& fill(Vector<Item>& items, std::size_t count, const Item& item) {
-    if (named_ == finished_) items.reserve(count);
-    return sweep(count, std::max<std::size_t>(256 / sizeof(Item), 1),
-                 [&](std::size_t /*index*/) { items.push_back(item); });
-  }
-
-  /// Calls `step(budget)` until that returns true.
-  template <class Step>
-  Stages& until(Step step) {
-    if (named_++ == finished_ && !budget_->spent() && step(*budget_)) ++finished_;
-    return *this;
-  }
-
-  template <class Step>
-  Stages& once(Step step) {
-    if (named_++ != finished_) return *this;
-    step();
-    ++finished_;
-    return *this;
-  }
-
-  [[nodiscard]] inline bool done() const { return finished_ == named_; }
-
-private:
-  Budget* budget_ = nullptr;
-  std::size_t named_ = 0;
-  std::size_t finished_ = 0;
-  std::size_t index_ = 0;
-};
 
 /// A graph's arcs in both directions, without self loops. Nodes are numbered afresh so that neighbours lie
 /// close together. The graph may change between slices: each arc is then as it was at some time since.

@@ -17,7 +17,7 @@ public:
   Builder(const GraphWorld& world, Table& table, Memory memory)
       : table_(table), typical_cost_(world.costs().typical_cost()), graph_(world, memory), search_(memory),
         places_(memory), leaders_(memory), both_ways_(memory) {
-    table.reserve(graph_.id_limit());
+    table.reserve(world.expected_nodes());
   }
 
   /// Returns whether the table is complete, for the graph as it was at some time since this was made.

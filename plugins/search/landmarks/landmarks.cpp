@@ -48,6 +48,11 @@ public:
     aim_ = table_->aim_at(ends().exits);
   }
 
+  /// Once something is cheaper, the table is repaired in place.
+  bool follow_edits(const Query& query, std::uint64_t since, ChangedNodes& changed) {
+    return !world().changes().any_cheaper_since(since) && GraphSpace::follow_edits(query, since, changed);
+  }
+
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
     return unit_ * aim_.bound(rows_[node]);
   }
@@ -123,7 +128,7 @@ public:
         tables.rest().size() != world_.node_count() * sizeof(landmarks::Row))
       return;
     bool sound = true;
-    table->reserve(world_.graph().id_limit());
+    table->reserve(world_.expected_nodes());
     while (table->size() < world_.graph().id_limit()) table->add_row();
     for_each_node(world_.graph(), [&](NodeId node) {
       for (float& distance : (*table)[node]) {
@@ -149,7 +154,9 @@ private:
           plain_(make_astar_context(search.world_, search.memory_)) {}
 
   private:
-    SearchContext& choose(const Query& /*query*/) override { return search_.ready() ? guided_ : *plain_; }
+    SearchContext& choose(const Query& query) override {
+      return search_.ready() && !query.under_edits ? guided_ : *plain_;
+    }
 
     const LandmarkSearch& search_;
     KernelContext<LandmarkSpace> guided_;

@@ -21,7 +21,7 @@ public:
   };
 
   explicit Landmarks(const MeshWorld& mesh, Memory memory)
-      : mesh_(mesh), memory_(memory), first_row_(memory), rows_(memory) {}
+      : mesh_(mesh), memory_(memory), first_row_(memory), rows_(memory), island_sizes_(memory) {}
 
   [[nodiscard]] inline bool ready() const { return version_ == mesh_.version() && placed_ == count; }
   [[nodiscard]] inline std::size_t placed() const { return version_ == mesh_.version() ? placed_ : 0; }
@@ -32,11 +32,13 @@ public:
     const bool settled = std::exchange(last_asked_, mesh_.version()) == mesh_.version();
     if (version_ != mesh_.version() && !settled && !budget.unlimited()) return false;
     if (version_ != mesh_.version()) begin();
-    while (placed_ < count && !budget.spent()) {
-      if (!flooding_) flood_->start(mesh_.surface(), source_, flood_guide_, infinity);
-      flooding_ = !flood_->run(budget);
-      if (!flooding_) finish_flood();
+    if (placed_ == count) return true;
+    if (!lay_out(budget)) return false;
+    while (placed_ < count && flood_from_source(budget)) {
+      flood_stages_ = {};
+      if (!std::exchange(scouting_, false)) ++placed_;
     }
+    if (placed_ == count) flood_ = nullptr;
     return ready();
   }
 
@@ -85,6 +87,8 @@ public:
       return;
     }
     begin();
+    Budget unlimited;
+    lay_out(unlimited);
     if (placed_ == count || !tables.holds(rows_.size(), sizeof(Row))) return;
     for (Row& row : rows_)
       for (float& value : row) value = tables.take<float>();
@@ -119,51 +123,75 @@ private:
   };
 
   void begin() {
-    const Surface& surface = mesh_.surface();
     version_ = mesh_.version();
-    const Islands islands(surface, {}, memory_);
-    Vector<std::uint32_t> sizes(islands.limit(), 0, memory_);
-    std::uint32_t largest = 0;
-    std::uint32_t vertices = 0;
+    layout_stages_ = flood_stages_ = {};
+    islands_ = make<Islands>(memory_, memory_);
+    island_sizes_.clear();
     first_row_.clear();
-    for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot) {
-      first_row_.push_back(vertices);
-      if (!surface.built(slot)) continue;
-      vertices += count_of(surface.chunk(slot).vertices());
-      for (MeshRef polygon{slot, 0}; polygon.index < surface.chunk(slot).polygons().size(); ++polygon.index) {
-        if (++sizes[islands.of(surface, polygon)] <= largest) continue;
-        ++largest;
-        source_ = {polygon, surface.edge({slot, surface.polygon(polygon).first_edge}).from};
-      }
-    }
-    Row blank;
-    blank.fill(unreached);
-    rows_.assign(vertices, blank);
-    placed_ = vertices == 0 ? count : 0;
+    rows_.clear();
+    placed_ = 0;
+    largest_island_ = vertex_count_ = 0;
     scouting_ = true;
-    flooding_ = false;
     flood_guide_.landmarks = this;
     flood_ = make<Sweep<FloodGuide>>(memory_, memory_);
   }
 
-  /// The next landmark is the vertex furthest from all so far. The first flood only finds the island's rim.
-  void finish_flood() {
+  /// Calls `visit(slot, chunk)`, which returns its work, for each slot that is built.
+  template <class Visit>
+  void for_each_chunk(Stages& stages, Visit visit) {
     const Surface& surface = mesh_.surface();
-    float furthest = -1;
-    for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot)
-      for (std::uint32_t vertex = 0; surface.built(slot) && vertex < surface.chunk(slot).vertices().size();
-           ++vertex) {
+    stages.repeat([&] { return surface.slot_count(); },
+                  [&](std::size_t index) -> std::uint64_t {
+                    const auto slot = static_cast<std::uint32_t>(index);
+                    return 1 + (surface.built(slot) ? visit(slot, surface.chunk(slot)) : 0);
+                  });
+  }
+
+  /// Gives each vertex a blank row, and takes a first source on the largest island.
+  bool lay_out(Budget& budget) {
+    const Surface& surface = mesh_.surface();
+    layout_stages_.resume(budget)
+        .until([&](Budget& slice) { return islands_->advance(surface, {}, slice); })
+        .fill(first_row_, surface.slot_count(), std::uint32_t{0});
+    layout_stages_.fill(island_sizes_, islands_->limit(), std::uint32_t{0});
+    for_each_chunk(layout_stages_, [&](std::uint32_t slot, const Chunk& chunk) {
+      first_row_[slot] = std::exchange(vertex_count_, vertex_count_ + count_of(chunk.vertices()));
+      for (MeshRef polygon{slot, 0}; polygon.index < chunk.polygons().size(); ++polygon.index) {
+        if (++island_sizes_[islands_->of(surface, polygon)] <= largest_island_) continue;
+        ++largest_island_;
+        source_ = {polygon, surface.edge({slot, surface.polygon(polygon).first_edge}).from};
+      }
+      return chunk.polygons().size() / 2;
+    });
+    Row blank;
+    blank.fill(unreached);
+    layout_stages_.fill(rows_, vertex_count_, blank).once([&] { placed_ = vertex_count_ == 0 ? count : 0; });
+    return layout_stages_.done();
+  }
+
+  /// The next source is the vertex furthest from all so far. The first flood only finds the island's rim.
+  bool flood_from_source(Budget& budget) {
+    flood_stages_.resume(budget)
+        .until([&](Budget& /*slice*/) {
+          flood_->reserve(vertex_count_);
+          flood_->start(mesh_.surface(), source_, flood_guide_, infinity);
+          furthest_ = -1;
+          return true;
+        })
+        .until([&](Budget& slice) { return flood_->run(slice); });
+    for_each_chunk(flood_stages_, [&](std::uint32_t slot, const Chunk& chunk) {
+      for (std::uint32_t vertex = 0; vertex < chunk.vertices().size(); ++vertex) {
         Row& row = rows_[first_row_[slot] + vertex];
         const float nearest = *std::min_element(row.begin(), row.end());
         if (scouting_) row[0] = unreached;
-        if (nearest == unreached || nearest <= furthest) continue;
-        furthest = nearest;
-        const Chunk::Edge& leaving = surface.edge({slot, surface.chunk(slot).vertices()[vertex].leaving});
+        if (nearest == unreached || nearest <= furthest_) continue;
+        furthest_ = nearest;
+        const Chunk::Edge& leaving = chunk.edges()[chunk.vertices()[vertex].leaving];
         source_ = {{slot, leaving.polygon}, leaving.from};
       }
-    if (!scouting_) ++placed_;
-    scouting_ = false;
-    if (placed_ == count) flood_ = nullptr;
+      return chunk.vertices().size() / 3;
+    });
+    return flood_stages_.done();
   }
 
   /// Of the polygons and their numbering, which a mesh that is built anew need not repeat.
@@ -188,7 +216,13 @@ private:
   Vector<Row> rows_;
   std::size_t placed_ = 0;
   bool scouting_ = false;
-  bool flooding_ = false;
+  Stages layout_stages_;
+  Stages flood_stages_;
+  Owned<Islands> islands_;
+  Vector<std::uint32_t> island_sizes_;
+  std::uint32_t largest_island_ = 0;
+  std::uint32_t vertex_count_ = 0;
+  float furthest_ = 0;
   Spot source_;
   FloodGuide flood_guide_;
   Owned<Sweep<FloodGuide>> flood_;

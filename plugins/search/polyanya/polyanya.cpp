@@ -1,5 +1,6 @@
 import cairn.core;
 import cairn.kernel;
+import cairn.kernel.mesh_context;
 import cairn.kernel.polygon_trace;
 import cairn.mesh.world;
 import cairn.polyanya;
@@ -49,6 +50,9 @@ public:
     target_ = landmarks_.ready() ? landmarks_.target(goal) : std::nullopt;
   }
 
+  /// They are about to be laid out for another surface.
+  void drop_landmarks() { target_.reset(); }
+
   PolygonTrace& trace() { return trace_; }
   [[nodiscard]] Vec2 goal() const { return goal_.point; }
 
@@ -94,26 +98,34 @@ private:
 
 /// It is compiled twice, so that a query without a trace pays nothing for one.
 template <bool traced>
-class SweepContext final : public SearchContext {
+class SweepContext final : public MeshContext {
 public:
   SweepContext(const MeshWorld& mesh, const Landmarks& landmarks, Memory memory)
-      : mesh_(mesh), guide_(landmarks, memory), sweep_(memory), corners_(memory) {}
+      : MeshContext(mesh, memory), guide_(landmarks, memory), sweep_(memory), corners_(memory) {}
 
-  void start(const Query& query) override {
-    query_ = query;
-    if constexpr (traced) guide_.trace().start(mesh_, *query.trace);
-    guide_.aim(mesh_.surface(), mesh_.spot_of(query.goal));
-    // The promised cost is that of a line whose ends and kinks were allowed the tolerance.
-    const double bound = query.cost_bound / mesh_.lattice().resolution * (1 + 1e-6) + 16 * tolerance_steps;
-    sweep_.start(mesh_.surface(), mesh_.spot_of(query.start), guide_, bound);
+  [[nodiscard]] std::uint64_t expanded() const override { return sweep_.expanded(); }
+
+  bool outlasts_edits(std::uint64_t since) override {
+    guide_.drop_landmarks();
+    return MeshContext::outlasts_edits(since);
   }
 
-  Status step(Budget& budget) override {
+private:
+  void begin() override {
+    if constexpr (traced) guide_.trace().start(mesh_, *query_.trace);
+    guide_.aim(*surface_, mesh_.spot_of(query_.goal));
+    // The promised cost is that of a line whose ends and kinks were allowed the tolerance.
+    const double bound = query_.cost_bound / mesh_.lattice().resolution * (1 + 1e-6) + 16 * tolerance_steps;
+    sweep_.start(*surface_, mesh_.spot_of(query_.start), guide_, bound);
+  }
+
+  Status run(Budget& budget) override {
+    sweep_.move_to(*surface_);
     if (!sweep_.run(budget)) return Status::in_progress;
     return sweep_.last_root() == meshing::no_index ? Status::no_path : Status::success;
   }
 
-  void write_route(Path& path) override {
+  void write(Path& path) override {
     corners_.clear();
     for (std::uint32_t root = sweep_.last_root(); root != 0; root = sweep_.root(root).parent)
       corners_.push_back(sweep_.root(root).point);
@@ -124,11 +136,6 @@ public:
     path.approximate = !mesh_.is_uniform();
   }
 
-  [[nodiscard]] std::uint64_t expanded() const override { return sweep_.expanded(); }
-
-private:
-  const MeshWorld& mesh_;
-  Query query_;
   GoalGuide<traced> guide_;
   polyanya::Sweep<GoalGuide<traced>> sweep_;
   Vector<Vec2> corners_;

@@ -40,7 +40,8 @@ template <class Guide>
 class Sweep {
 public:
   explicit Sweep(Memory memory)
-      : roots_(memory), cones_(memory), ready_(memory), open_(memory), records_(memory), bases_(memory) {}
+      : roots_(memory), cones_(memory), spare_cones_(memory), ready_(memory), open_(memory), records_(memory),
+        bases_(memory) {}
 
   void start(const Surface& surface, const Spot& from, Guide& guide, double cost_bound) {
     surface_ = &surface;
@@ -54,6 +55,8 @@ public:
     records_used_ = 0;
     if (bases_.size() < surface.slot_count()) bases_.resize(surface.slot_count());
     cones_.clear();
+    spare_cones_.clear();
+    cones_queued_ = 0;
     ready_.clear();
     const Chunk& first = surface.chunk(from.polygon.slot);
     open_.clear(8 * std::sqrt(first.area() / count_of(first.polygons())));
@@ -69,11 +72,21 @@ public:
     surface.for_each_polygon_at(from, [&](MeshRef polygon) { look_around(0, polygon); });
   }
 
+  /// For a flood, whose lists would stall a slice if they grew by doubling.
+  void reserve(std::size_t vertices) {
+    roots_.reserve(vertices);
+    records_.reserve(vertices);
+  }
+
+  /// To a copy of the surface.
+  inline void move_to(const Surface& surface) { surface_ = &surface; }
+
   /// Returns whether the search has ended.
   bool run(Budget& budget) {
+    constexpr std::uint64_t work_per_cone = Guide::sees_all ? 4 : 2;
     const std::uint64_t before = expanded_;
     bool ended = false;
-    while (!ended && expanded_ - before < budget.left()) {
+    while (!ended && work_per_cone * (expanded_ - before) < budget.left()) {
       if (!ready_.empty()) {
         const Cone cone = ready_.back();
         ready_.pop_back();
@@ -84,13 +97,15 @@ public:
         const OpenNode next = *top;
         open_.pop();
         level_ = next.priority;
-        if (next.node % 2 == 0)
+        if (next.node % 2 == 0) {
+          spare_cones_.push_back(next.node / 2);
           expand(Cone(cones_[next.node / 2]));
-        else
+        } else {
           bend(next.node / 2);
+        }
       }
     }
-    budget.spend(expanded_ - before);
+    budget.spend(work_per_cone * (expanded_ - before));
     return ended;
   }
 
@@ -297,8 +312,13 @@ private:
       prefetch(&surface_->edge(cone.entry));
       ready_.push_back(cone);
     } else {
-      open_.push({bound, 2 * count_of(cones_), ~count_of(cones_)});
-      cones_.push_back(cone);
+      if (spare_cones_.empty()) {
+        spare_cones_.push_back(count_of(cones_));
+        cones_.emplace_back();
+      }
+      cones_[spare_cones_.back()] = cone;
+      open_.push({bound, 2 * spare_cones_.back(), ~cones_queued_++});
+      spare_cones_.pop_back();
     }
   }
 
@@ -360,6 +380,8 @@ private:
   Guide* guide_ = nullptr;
   Vector<Root> roots_;
   Vector<Cone> cones_;
+  Vector<std::uint32_t> spare_cones_;
+  std::uint32_t cones_queued_ = 0;
   /// Cones that are no dearer than the last one taken from `open_`.
   Vector<Cone> ready_;
   /// An even node is a cone, and an odd one a root.

@@ -44,17 +44,48 @@ struct CellBlock {
 class CellIndex final : public SpatialIndex {
 public:
   CellIndex(const Setup& setup, const Settings& settings)
-      : world_(setup.world), cells_(setup.memory), erasures_(setup.memory),
-        first_radius_(static_cast<int>(settings.whole("search_radius"))) {
-    const Vector<NodePair> pairs = all_pairs(world_.graph(), setup.subject, setup.memory);
-    lay_out(pairs, settings);
-    cells_.reset(static_cast<std::size_t>(x_.cells) * static_cast<std::size_t>(y_.cells));
+      : world_(setup.world), subject_(setup.subject), cells_(setup.memory), erasures_(setup.memory),
+        pairs_here_(setup.memory), scratch_(setup.memory),
+        first_radius_(static_cast<int>(settings.whole("search_radius"))),
+        most_cells_(settings.number("max_grid_size")), least_size_(settings.number("min_cell_size")),
+        greatest_size_(settings.number("max_cell_size")) {
+    if (setup.in_slices) return;
+    const Vector<NodePair> pairs = all_pairs(world_.graph(), subject_, setup.memory);
+    for (const NodePair pair : pairs) measure(pair);
+    lay_out();
+    cells_.reset(cell_count());
+    filled_ = no_node;
     for (const NodePair pair : pairs) insert(pair);
-    built_pairs_ = pairs_;
-    built_entries_ = entries_;
+    finish_building();
+  }
+
+  bool build(Budget& budget) override {
+    if (filled_ == no_node) return true;
+    const auto id_limit = [&] { return world_.graph().id_limit(); };
+    stages_.resume(budget)
+        .repeat(id_limit,
+                [&](std::size_t node) {
+                  for (const NodePair pair : pairs_from(static_cast<NodeId>(node))) measure(pair);
+                  return 1 + pairs_here_.size();
+                })
+        .once([&] {
+          // Growing the pool would take all that it holds in one slice.
+          lay_out();
+          cells_.reserve(cell_count(), usual_room_for_a_pair * measured_pairs_);
+        });
+    stages_.sweep(cell_count(), 8, [&](std::size_t /*cell*/) { cells_.add_list(); })
+        .repeat(id_limit,
+                [&](std::size_t /*node*/) {
+                  const std::size_t before = entries_;
+                  for (const NodePair pair : pairs_from(filled_++)) insert(pair);
+                  return 1 + 3 * (entries_ - before);
+                })
+        .once([&] { finish_building(); });
+    return stages_.done();
   }
 
   void insert(NodePair pair) override {
+    if (pair.first >= filled_) return;
     content_.include(position(pair.first));
     content_.include(position(pair.second));
     ++pairs_;
@@ -66,12 +97,18 @@ public:
   }
 
   void erase(NodePair pair) override {
+    if (pair.first >= filled_) return;
     --pairs_;
     if (strays(pair)) --stray_pairs_;
     for_each_cell_under(pair, [&](std::size_t cell) {
       erasures_.push_back({cell, pair});
       --entries_;
     });
+  }
+
+  void make_room(std::size_t nodes) override {
+    constexpr std::size_t usual_edges = 4;
+    cells_.reserve_more(0, nodes * usual_room_for_a_pair * (subject_ == Subject::edges ? usual_edges : 1));
   }
 
   void settle() override {
@@ -93,6 +130,7 @@ public:
   void find_nearest(Nearest& nearest, Vector<Arc>& /*scratch*/) const override {
     if (pairs_ == 0) return;
     const auto look_in = [&](CellBlock block) {
+      nearest.count_looks(static_cast<unsigned>(block.right - block.left + block.top - block.bottom) / 2);
       for_each_pair_in(block, [&](NodePair pair) { nearest.consider(pair); });
     };
     const auto may_hold = [&](CellBlock block) {
@@ -154,6 +192,7 @@ private:
   };
 
   static constexpr std::size_t few_erasures = 32;
+  static constexpr std::size_t usual_room_for_a_pair = 6;
 
   /// A small move mostly leaves a pair in its cells, which then need not be touched at all.
   bool cancel_erasure(Entry entry) {
@@ -188,26 +227,47 @@ private:
            static_cast<std::size_t>(column);
   }
 
+  [[nodiscard]] std::size_t cell_count() const { return cell_of(0, y_.cells); }
+
+  /// Those of which it is the first node, in order.
+  std::span<const NodePair> pairs_from(NodeId node) {
+    pairs_here_.clear();
+    if (!world_.contains(node)) return {};
+    if (subject_ == Subject::nodes) return {&pairs_here_.emplace_back(NodePair{node, node}), 1};
+    for (const Arc& arc : world_.graph().arcs_from(node, scratch_))
+      if (arc.target > node) pairs_here_.push_back({node, arc.target});
+    for (const NodeId source : world_.sources_of(node))
+      if (source > node) pairs_here_.push_back({node, source});
+    sort_and_deduplicate(pairs_here_);
+    return pairs_here_;
+  }
+
+  void measure(NodePair pair) {
+    covered_.include(position(pair.first));
+    covered_.include(position(pair.second));
+    measured_length_ += distance(position(pair.first), position(pair.second));
+    ++measured_pairs_;
+  }
+
+  void finish_building() {
+    filled_ = no_node;
+    built_pairs_ = pairs_;
+    built_entries_ = entries_;
+  }
+
   /// Cells are about as wide as a pair is long, but no more in number than the pairs.
-  void lay_out(std::span<const NodePair> pairs, const Settings& settings) {
-    if (pairs.empty()) return;
-    double total_length = 0;
-    for (const NodePair pair : pairs) {
-      covered_.include(position(pair.first));
-      covered_.include(position(pair.second));
-      total_length += distance(position(pair.first), position(pair.second));
-    }
+  void lay_out() {
+    if (measured_pairs_ == 0) return;
     const Vec3 extent = covered_.high - covered_.low;
     const double longest = std::max(extent.x, extent.y);
-    const auto count = static_cast<double>(pairs.size());
-    const double most_cells = settings.number("max_grid_size");
-    double size =
-        std::max({1.5 * total_length / count, std::sqrt(2 * extent.x * extent.y / count), longest / count});
-    size = std::max(std::min(size, settings.number("max_cell_size")), settings.number("min_cell_size"));
-    size = std::max(size, longest / most_cells);
+    const auto count = static_cast<double>(measured_pairs_);
+    double size = std::max(
+        {1.5 * measured_length_ / count, std::sqrt(2 * extent.x * extent.y / count), longest / count});
+    size = std::max(std::min(size, greatest_size_), least_size_);
+    size = std::max(size, longest / most_cells_);
     if (size == 0) size = 1;
     const auto cells_over = [&](double span) {
-      return static_cast<int>(std::min(std::floor(span / size) + 1, most_cells));
+      return static_cast<int>(std::min(std::floor(span / size) + 1, most_cells_));
     };
     x_ = {covered_.low.x, size, cells_over(extent.x)};
     y_ = {covered_.low.y, size, cells_over(extent.y)};
@@ -248,9 +308,20 @@ private:
   }
 
   const GraphWorld& world_;
+  Subject subject_;
   PooledLists<NodePair> cells_;
   Vector<Entry> erasures_;
+  Vector<NodePair> pairs_here_;
+  Vector<Arc> scratch_;
   int first_radius_;
+  double most_cells_;
+  double least_size_;
+  double greatest_size_;
+  Stages stages_;
+  /// It holds the pairs whose first node is below this.
+  NodeId filled_ = 0;
+  std::size_t measured_pairs_ = 0;
+  double measured_length_ = 0;
   CellAxis x_;
   CellAxis y_;
   Box covered_;

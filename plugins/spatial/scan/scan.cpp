@@ -2,6 +2,7 @@ import cairn.core;
 import cairn.graph;
 import cairn.registry;
 import cairn.spatial;
+import cairn.std;
 
 namespace cairn {
 namespace {
@@ -15,6 +16,8 @@ public:
   void erase(NodePair /*pair*/) override {}
 
   void find_nearest(Nearest& nearest, Vector<Arc>& scratch) const override {
+    const std::size_t pairs = subject_ == Subject::nodes ? world_.node_count() : world_.arc_count();
+    if (pairs >= nearest.looks_left()) return nearest.count_looks(pairs);
     for_each_pair(world_.graph(), subject_, scratch, [&](NodePair pair) { nearest.consider(pair); });
   }
 

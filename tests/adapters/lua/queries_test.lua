@@ -183,4 +183,46 @@ test("an unchanged script comes to be answered by landmarks", function()
   contains(pathfinder.get_stats().search.reason, "too few queries")
 end)
 
+test("a field is built in slices, and repaired after edits", function()
+  local grid = pathfinder.new_grid{ width = 60, height = 60, diagonal = "never" }
+  local field = grid:new_flow_field()
+  equal(field:update(), false)
+  equal((field:set_goals({ { x = 59, y = 0 } }, { budget = 10 })), Status.ERROR_BUDGET_SPENT)
+  local frames = 1
+  while not field:update(500) do frames = frames + 1 end
+  equal({ frames > 5, field:read(0, 0) }, { true, 1, 0, 59, 1 })
+  grid:set_blocked(30, 0, true)
+  equal({ field:is_current(), field:update{ ms = 1e6 }, (select(3, field:read(0, 0))) }, { false, true, 61 })
+  equal({ field:read(30, 0) }, { 31, 0, 29, 31 })
+end)
+
+test("a budget may be in milliseconds", function()
+  local grid = pathfinder.new_grid{ width = 200, height = 200, search = "dijkstra", cache = "none" }
+  local queue, crowd = grid:new_queue(), grid:new_crowd()
+  queue:submit(0, 0, 199, 199)
+  queue:update{ ms = 0 }
+  equal(queue:poll(), nil)
+  queue:update{ ms = 1e6 }
+  equal((select(2, queue:poll())), Status.SUCCESS)
+
+  local agent = crowd:add(0, 0)
+  crowd:set_goal(agent, 199, 199)
+  equal(crowd:set_budget{ ms = 1e6 }, true)
+  crowd:update(0)
+  equal(crowd:get_state(agent), "walking")
+
+  local walled = pathfinder.new_grid{ rows = { "....", ".#..", "...." } }
+  local function active_after(budget)
+    pathfinder.set_frame_budget(budget)
+    pathfinder.update(0)
+    return walled:get_stats().search.active
+  end
+  equal({ walled:warm_up(), active_after{ ms = 0 }, active_after(0), active_after{ ms = 1e6 } },
+    { true, "jps", "jps", "jps-plus-bounds" })
+  pathfinder.set_frame_budget(10000)
+  for _, budget in ipairs{ { ms = -1 }, { ms = 0 / 0 }, { seconds = 1 }, {} } do
+    equal((pcall(queue.update, queue, budget)), false)
+  end
+end)
+
 check.finish()

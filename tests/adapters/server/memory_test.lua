@@ -64,7 +64,10 @@ end)
 
 test("an edited world has a spare copy until it is saved, unless memory is short", function()
   local function growth(cairn)
-    cairn:get("1")
+    local rows = {}
+    for y = 1, 400 do rows[y] = ("0"):rep(400) end
+    cairn:expect(200, "PUT", "/v1/worlds/1/content",
+      { format = "cairn-grid", width = 400, height = 400, costs = { { 5, 0, 1, 2 } }, rows = rows })
     local one = cairn:metric("cairn_worlds_memory_bytes")
     for x = 0, 2 do cairn:edit("1", { op = "set_cells", x = x, y = 9, blocked = true }) end
     return math.floor(cairn:metric("cairn_worlds_memory_bytes") / one + 0.5), one

@@ -87,6 +87,7 @@ constexpr Call on_crowds[] = {
     update_crowd,
     poll_crowd,
     [](Session& s) { s.ok(cairn_crowd_set_budget(s.crowd, s.budget())); },
+    [](Session& s) { s.ok(cairn_crowd_set_time_budget(s.crowd, s.flag() ? 1e6 : -1)); },
     [](Session& s) { s.ok(cairn_crowd_remove(s.crowd, agent(s))); },
     [](Session& s) { s.ok(cairn_crowd_place(s.crowd, agent(s), s.point())); },
     [](Session& s) { s.ok(cairn_crowd_face(s.crowd, agent(s), s.point())); },

@@ -90,7 +90,8 @@ void submit(Session& s) {
 void work_on_queue(Session& s) {
   std::size_t size = cairn_queue_size(s.queue);
   if (s.one_in(4) && cairn_queue_cancel(s.queue, s.id_from(s.tickets))) --size;
-  s.ok(cairn_queue_update(s.queue, s.budget()));
+  s.ok(s.flag() ? cairn_queue_update(s.queue, s.budget())
+                : cairn_queue_update_for(s.queue, s.flag() ? 1e6 : -1));
   for (cairn_answer answer; s.flag() && cairn_queue_poll(s.queue, s.or_null(&answer)); --size)
     check_path(answer.status, answer.path);
   require(cairn_queue_size(s.queue) == size, "a request leaves the queue once");
@@ -151,12 +152,15 @@ void use_flow_field(Session& s) {
                                    s.flag() ? unbounded : s.number())))
       require(cairn_flow_field_is_current(s.field), "a new field is current");
   }
+  const cairn_status updated = s.flag() ? cairn_flow_field_update(s.field, s.budget())
+                                        : cairn_flow_field_update_for(s.field, s.flag() ? 1e6 : -1);
+  require(updated != CAIRN_SUCCESS || cairn_flow_field_is_current(s.field), "an updated field is current");
   if (cairn_flow_step step; s.ok(cairn_flow_field_read(s.field, s.end(), s.or_null(&step))))
     require(step.cost >= 0 && cairn_in_range(step.point), "a field's step is a number and a point");
   const cairn_node* next = nullptr;
   const double* costs = nullptr;
   const std::size_t size = cairn_flow_field_arrays(s.field, &next, &costs);
-  for (std::size_t node = 0; node < size; ++node)
+  for (std::size_t node = 0; updated == CAIRN_SUCCESS && node < size; ++node)
     require(next[node] == CAIRN_NO_NODE || (next[node] < size && costs[next[node]] <= costs[node]),
             "a field leads downhill");
 }

@@ -43,6 +43,9 @@ void prepare(Session& s) {
     cairn_prepare_on_threads(s.world(), budget, 2);
   else if (s.one_in(4))
     require(cairn_update(s.world(), budget) <= budget, "an update gains no budget");
+  require(cairn_update_for(s.world(), -1) == 0, "an update gains no time");
+  if (s.flag())
+    s.ok(cairn_warm_up(s.world(), s.flag() ? 100 : SIZE_MAX));
   else
     cairn_prepare(s.world(), budget);
 }

@@ -57,16 +57,7 @@ public:
     return is_free(cell);
   }
 
-  [[nodiscard]] Anchor nearest_reachable(const Anchor& start, Vec3 target,
-                                         const Filter* /*filter*/) const override {
-    Vector<NodeId> parents(cells_.size(), no_node, memory());
-    Vector<NodeId> reached(1, start.node, memory());
-    for (std::size_t at = 0; at < reached.size(); ++at) spread(reached[at], parents, reached);
-    const NodeId nearest = *std::min_element(reached.begin(), reached.end(), [&](NodeId a, NodeId b) {
-      return distance(centre(a), target) < distance(centre(b), target);
-    });
-    return {centre(nearest), nearest};
-  }
+  [[nodiscard]] Owned<WorldContext> make_context() const override { return make<Context>(memory(), *this); }
 
   std::size_t label_components() override {
     ComponentLabels labels(memory());
@@ -105,6 +96,29 @@ public:
   }
 
 private:
+  /// A track is short, so no stage pauses.
+  struct Context final : WorldContext {
+    explicit Context(const Track& world) : track(world) {}
+
+    Status locate_end(const Request& request, End::Role role, Anchor& anchor, Budget& /*budget*/) override {
+      Vector<Arc> scratch;
+      return track.locate_end(request, role, anchor, scratch);
+    }
+
+    std::optional<Anchor> nearest_reachable(const Anchor& start, Vec3 target, const Filter* /*filter*/,
+                                            Budget& /*budget*/) override {
+      Vector<NodeId> parents(track.node_limit(), no_node, track.memory());
+      Vector<NodeId> reached(1, start.node, track.memory());
+      for (std::size_t at = 0; at < reached.size(); ++at) track.spread(reached[at], parents, reached);
+      const NodeId nearest = *std::min_element(reached.begin(), reached.end(), [&](NodeId a, NodeId b) {
+        return distance(centre(a), target) < distance(centre(b), target);
+      });
+      return Anchor{centre(nearest), nearest};
+    }
+
+    const Track& track;
+  };
+
   struct Place {
     bool blocked = false;
     NodeId tunnel = no_node;

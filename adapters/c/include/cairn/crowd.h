@@ -8,6 +8,8 @@ cairn_status cairn_crowd_create(cairn_world* world, cairn_crowd** crowd);
 void cairn_crowd_destroy(cairn_crowd* crowd);
 /* The work of one update, in expanded nodes; at first 10,000. */
 cairn_status cairn_crowd_set_budget(cairn_crowd* crowd, uint64_t budget);
+/* Instead, the time of a whole update. Runs then no longer repeat exactly. */
+cairn_status cairn_crowd_set_time_budget(cairn_crowd* crowd, double milliseconds);
 
 /* The crowd keeps what the handles stand for, for as long as the agent has these options. */
 typedef struct cairn_agent_options {

@@ -19,16 +19,23 @@ typedef struct cairn_reached {
 cairn_status cairn_find_range(cairn_world* world, const cairn_request* request, double max_cost,
                               const cairn_reached** reached, size_t* count);
 
-/* From each node, the way to the nearest of some goals, as the world was when it was found. */
+/* From each node, the way to the nearest of some goals, as the world was when it was found or last updated.
+ */
 typedef struct cairn_flow_field cairn_flow_field;
 
 /* It leads nowhere at first. */
 cairn_status cairn_flow_field_create(cairn_world* world, cairn_flow_field** field);
 void cairn_flow_field_destroy(cairn_flow_field* field);
-/* Makes it lead to the nearest goal from everywhere within `max_cost`. `request` may be NULL. */
+/* Makes it lead to the nearest goal from everywhere within `max_cost`. `request` may be NULL. If one
+ * of its limits runs out, the field leads as before, and cairn_flow_field_update goes on from there. */
 cairn_status cairn_flow_field_find(cairn_flow_field* field, const cairn_request* request,
                                    const cairn_end* goals, size_t goal_count, double max_cost);
-/* Whether the world is as it was then. */
+/* Builds or repairs it. Returns CAIRN_SUCCESS once it is current, and until then CAIRN_IN_PROGRESS, as for a
+ * field without goals. During a repair, some nodes may have no way yet. */
+cairn_status cairn_flow_field_update(cairn_flow_field* field, uint64_t budget);
+/* The same by the wall clock. */
+cairn_status cairn_flow_field_update_for(cairn_flow_field* field, double milliseconds);
+/* Whether it leads to its latest goals, through the world as it is. */
 bool cairn_flow_field_is_current(const cairn_flow_field* field);
 
 typedef struct cairn_flow_step {
@@ -39,9 +46,10 @@ typedef struct cairn_flow_step {
   double cost;
 } cairn_flow_step;
 
+/* From a cell that has been blocked since the field led through it, the step leads out. */
 cairn_status cairn_flow_field_read(cairn_flow_field* field, cairn_end place, cairn_flow_step* step);
 /* The whole field, by node id: the next node or CAIRN_NO_NODE, and the cost or infinity. Returns the length
- * of both, which are valid until the next cairn_flow_field_find. Any thread may read them. */
+ * of both, which are valid until the next call that finds or updates it. Any thread may read them. */
 size_t cairn_flow_field_arrays(const cairn_flow_field* field, const cairn_node** next, const double** costs);
 
 typedef struct cairn_nearest_edge {

@@ -13,8 +13,10 @@ cairn_status cairn_queue_submit(cairn_queue* queue, const cairn_request* request
                                 cairn_ticket* ticket);
 /* It will not be polled. False if it has been, or was cancelled before. */
 bool cairn_queue_cancel(cairn_queue* queue, cairn_ticket ticket);
-/* Expands about `budget` nodes. An edit since the last call restarts a search that is under way. */
+/* Spends about `budget`. An edit since the last call restarts a search only if it bears on the answer. */
 cairn_status cairn_queue_update(cairn_queue* queue, uint64_t budget);
+/* The same by the wall clock. */
+cairn_status cairn_queue_update_for(cairn_queue* queue, double milliseconds);
 /* Submitted, and neither polled nor cancelled. */
 size_t cairn_queue_size(const cairn_queue* queue);
 

@@ -30,6 +30,11 @@ bool cairn_prepare_on_threads(cairn_world* world, uint64_t budget, size_t thread
 /* The frame step: spends up to `budget` on whatever preprocessing the queries so far make worthwhile.
  * Returns what is left of the budget. */
 uint64_t cairn_update(cairn_world* world, uint64_t budget);
+/* The same by the wall clock. Returns the milliseconds that are left. */
+double cairn_update_for(cairn_world* world, double milliseconds);
+/* For a loading screen: builds the indexes and labels that a first query would, and takes the memory that so
+ * many more nodes will. */
+cairn_status cairn_warm_up(cairn_world* world, size_t more_nodes);
 
 typedef struct cairn_search_state {
   /* The search that answers at present, which under "auto" is another one. */
@@ -92,7 +97,8 @@ typedef struct cairn_request {
   bool approach;
   /* A shortest path with more nodes gives CAIRN_ERROR_PATH_TOO_LONG. */
   size_t max_path_length;
-  /* Expanded nodes for the whole query. Running out gives CAIRN_ERROR_BUDGET_SPENT. */
+  /* The most nodes to expand. The other stages may together take as much work again, and 1,024 more.
+   * Running out gives CAIRN_ERROR_BUDGET_SPENT. */
   uint64_t budget;
   /* Whether an unreachable goal gives the path to the closest reachable point, with CAIRN_PARTIAL_PATH. */
   bool partial;
@@ -104,9 +110,9 @@ typedef struct cairn_request {
   bool cost_only;
   /* Whether the cache is read and written. */
   bool cached;
-  /* Whether a query in slices begins again when the world changes. If not: CAIRN_ERROR_GRAPH_CHANGED. */
+  /* Whether a query in slices goes on after an edit, afresh if need be. If not: CAIRN_ERROR_GRAPH_CHANGED. */
   bool restart;
-  /* Seconds of searching, by the wall clock. Running out gives CAIRN_ERROR_TIME_SPENT. */
+  /* Seconds for all stages, by the wall clock. Running out gives CAIRN_ERROR_TIME_SPENT. */
   double time_limit;
   cairn_filter filter;
 } cairn_request;
@@ -142,8 +148,8 @@ typedef struct cairn_finder cairn_finder;
 cairn_status cairn_finder_create(cairn_world* world, cairn_finder** finder);
 void cairn_finder_destroy(cairn_finder* finder);
 cairn_status cairn_finder_start(cairn_finder* finder, const cairn_request* request);
-/* Expands at most `budget` nodes, and returns CAIRN_IN_PROGRESS until the query ends. An edit between
- * steps restarts the search; the fourth gives CAIRN_ERROR_GRAPH_CHANGED_TOO_OFTEN. */
+/* Spends about `budget`, and returns CAIRN_IN_PROGRESS until the query ends. An edit between steps that
+ * bears on the answer restarts it; the fourth gives CAIRN_ERROR_GRAPH_CHANGED_TOO_OFTEN. */
 cairn_status cairn_finder_step(cairn_finder* finder, uint64_t budget, cairn_path* path);
 
 typedef struct cairn_cache_stats {

@@ -1,0 +1,99 @@
+// What becomes of a query in slices when the world changes under it.
+module cairn.navigation;
+
+import cairn.cache;
+import cairn.core;
+import cairn.search;
+import cairn.smoothing;
+import cairn.std;
+
+namespace cairn {
+
+void Finder::follow_plugins() {
+  const bool new_search = search_generation_ != navigator_.search_generation();
+  if (new_search) {
+    context_ = navigator_.search().make_context();
+    search_generation_ = navigator_.search_generation();
+    search_started_ = false;
+    if (stage_ != Stage::idle) stage_ = Stage::starting;
+  }
+  // One search's paths must not be served as another's, since either may be approximate.
+  if (new_search || cache_generation_ != navigator_.cache_generation()) {
+    cache_ = navigator_.make_cache();
+    cache_generation_ = navigator_.cache_generation();
+    stats_ = {};
+  }
+}
+
+Status Finder::follow_edits() {
+  if (stage_ == Stage::starting || version_ == world_.version()) return Status::in_progress;
+  if (!request_.restart) return Status::world_changed;
+  const std::uint64_t since = std::exchange(version_, world_.version());
+  const bool ends_stand = query_.filter == world_.applying(request_.filter) &&
+                          (stage_ <= Stage::locating_start || end_stands(End::Role::start, since)) &&
+                          (stage_ <= Stage::locating_goal || end_stands(End::Role::goal, since));
+  if (!ends_stand) return restart();
+  if (stage_ == Stage::finishing) return route_stands(since) ? Status::in_progress : restart();
+  const bool is_partial = outcome_ == Status::partial;
+  if ((stage_ <= Stage::locating_goal || is_partial) && !world_context_->outlasts_edits(since))
+    return restart();
+  if (search_started_ && !context_->outlasts_edits(since)) return restart();
+  if (stage_ == Stage::searching && is_partial)
+    stage_ = Stage::approaching; // A nearer place may have opened.
+  return Status::in_progress;
+}
+
+bool Finder::end_stands(End::Role role, std::uint64_t since) {
+  const Status located = located_[static_cast<std::size_t>(role)];
+  const Anchor& anchor = role == End::Role::start ? query_.start : wanted_goal_;
+  return world_.still_located(request_, role, anchor, located != Status::success, since, scratch_);
+}
+
+/// A route that is still the shortest is finished afresh if the ground around it has changed. That counts as
+/// a restart, or it might never end.
+bool Finder::route_stands(std::uint64_t since) {
+  if (outcome_ == Status::partial && world_.changes().any_cheaper_since(since)) return false;
+  route_.version = since;
+  if (!world_.still_shortest(route_, query_.filter, scratch_)) return false;
+  const Box extent = finisher_.extent(draft_);
+  const auto is_far = [&](const Change& change) {
+    const Vec3 place = change.region.nearest(extent.low);
+    return change.kind == Change::Kind::region && !extent.contains(place);
+  };
+  if (world_.changes().all_since(since, is_far)) return true;
+  if (restarts_ == max_restarts) return false;
+  ++restarts_;
+  draft_.nodes.assign(route_.nodes.begin(), route_.nodes.end());
+  draft_.points.assign(route_.points.begin(), route_.points.end());
+  draft_.links.assign(route_.links.begin(), route_.links.end());
+  draft_.first_node_point = 0;
+  finisher_.start();
+  return true;
+}
+
+bool Finder::is_goal_nearer_than(const Anchor& place) const {
+  const Vec3 target = request_.goal.is_position() ? request_.goal.point : wanted_goal_.point;
+  const double rounding = 1e-9 * (length(target) + length(place.point));
+  return world_.ground_distance(wanted_goal_.point, target) + rounding <
+         world_.ground_distance(place.point, target);
+}
+
+Status Finder::restart() {
+  if (restarts_ == max_restarts) return Status::world_changed_too_often;
+  ++restarts_;
+  stage_ = Stage::starting;
+  return Status::in_progress;
+}
+
+/// The search has ended with `world_changed`, and may not restart.
+Status Finder::settle_for_open_part(Budget& slice, Path& path) {
+  context_->write_route(path);
+  if (std::max(path.nodes.size(), path.points.size()) < 2) return Status::world_changed_too_often;
+  query_.goal = path.nodes.empty() ? Anchor{path.points.back()}
+                                   : Anchor{*world_.position_of(path.nodes.back()), path.nodes.back()};
+  outcome_ = Status::partial;
+  provisional_ = path.approximate = true;
+  return begin_finishing(slice, path);
+}
+
+} // namespace cairn

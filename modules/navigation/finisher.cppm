@@ -1,0 +1,47 @@
+export module cairn.navigation:finisher;
+
+import cairn.core;
+import cairn.search;
+import cairn.smoothing;
+import cairn.std;
+import :tightener;
+
+export namespace cairn {
+
+/// Turns what a search found into the line that a request asks for.
+class Finisher {
+public:
+  Finisher(const World& world, WorldContext& context, Memory memory);
+
+  /// Abandons any other path, and whatever else the world's context was doing.
+  void start();
+  /// Returns `in_progress`, `path_too_long` or `outcome`. The arguments are the same each time.
+  Status step(const Request& request, const Query& query, Status outcome, Path& path, Budget& budget);
+  /// While it is paused: holds all the ground that it has looked at.
+  [[nodiscard]] Box extent(const Path& path) const;
+
+  /// All at once. Where there are walls, the curve is tightened until it is clear of them. It keeps both ends
+  /// of each link, whose index it brings up to date.
+  void smooth(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points,
+              std::span<PathLink> links = {});
+
+private:
+  void start_smoothing(Vector<Vec3>& points);
+  bool continue_smoothing(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points,
+                          std::span<PathLink> links, Budget& budget);
+  bool append_curve(const Smoother& smoother, const Filter* filter, std::span<const Vec3> waypoints,
+                    Vector<Vec3>& points, Budget& budget);
+
+  const World& world_;
+  WorldContext& context_;
+  bool smoothing_ = false;
+  Vector<Vec3> waypoints_;
+  /// The stretch in hand begins at this waypoint, after so many links.
+  std::size_t first_ = 0;
+  std::size_t links_passed_ = 0;
+  bool tightening_ = false;
+  Vector<Vec3> curve_;
+  Tightener tightener_;
+};
+
+} // namespace cairn

@@ -1,0 +1,115 @@
+export module cairn.kernel.mesh_context;
+
+import cairn.core;
+import cairn.mesh.world;
+import cairn.search;
+import cairn.std;
+
+export namespace cairn {
+
+/// A search on a mesh that outlasts rebuilds. When it pauses, it holds on to the chunks as they are, and in
+/// the end it judges its route by what has changed since.
+class MeshContext : public SearchContext {
+public:
+  void start(const Query& query) final {
+    let_go();
+    query_ = query;
+    version_ = mesh_.version();
+    least_cost_ = mesh_.least_cost();
+    begin();
+  }
+
+  Status step(Budget& budget) final {
+    const Status status = run(budget);
+    if (status == Status::in_progress) hold_on();
+    if (status == Status::in_progress || surface_ != &held_) return status;
+    route_.clear();
+    if (status == Status::success) write(route_);
+    let_go();
+    written_ = true;
+    const bool found = status == Status::success;
+    if (version_ == mesh_.version()) return status;
+    const bool whole = cut_to_open_part();
+    return whole && is_unbeaten(found ? route_.cost : infinity) && (found || query_.cost_bound == infinity)
+               ? status
+               : Status::world_changed;
+  }
+
+  bool outlasts_edits(std::uint64_t /*since*/) override { return version_ >= mesh_.changes().kept_since(); }
+
+  void write_route(Path& path) final {
+    if (written_)
+      path = route_;
+    else
+      write(path);
+  }
+
+protected:
+  MeshContext(const MeshWorld& mesh, Memory memory)
+      : mesh_(mesh), nothing_(memory, 0), held_(nothing_), held_passages_(memory), route_(memory) {}
+
+  // As `start`, `step` and `write_route`. They read the mesh through the members below, which may move
+  // between two calls.
+  virtual void begin() = 0;
+  virtual Status run(Budget& budget) = 0;
+  virtual void write(Path& path) = 0;
+
+  const MeshWorld& mesh_;
+  Query query_;
+  const Surface* surface_ = nullptr;
+  std::span<const Passage> passages_;
+  double least_cost_ = 1;
+
+private:
+  void hold_on() {
+    if (surface_ == &held_) return;
+    surface_ = &(held_ = mesh_.surface());
+    held_passages_.assign(passages_.begin(), passages_.end());
+    passages_ = held_passages_;
+  }
+
+  void let_go() {
+    if (surface_ == &held_) held_ = nothing_;
+    surface_ = &mesh_.surface();
+    passages_ = mesh_.passages();
+    written_ = false;
+  }
+
+  [[nodiscard]] bool is_unbeaten(double cost) const {
+    return mesh_.changes().all_cheaper_since(version_, [&](const Change& change) {
+      const auto to_area = [&](Vec3 end) { return mesh_.ground_distance(end, change.region.nearest(end)); };
+      return (to_area(query_.start.point) + to_area(query_.goal.point)) * least_cost_ > cost;
+    });
+  }
+
+  /// Returns whether all of it is open.
+  bool cut_to_open_part() {
+    const std::span<const Vec3> points = route_.points;
+    double length = 0;
+    for (std::size_t at = 1; at < points.size(); ++at) {
+      // With the leg before, since obstacles that touch at a turn seal it.
+      const std::size_t first = at > 1 && route_.leg(at - 2).kind == Leg::Kind::walk ? at - 2 : at - 1;
+      if (route_.leg(at - 1).kind == Leg::Kind::link
+              ? mesh_.is_walkable(points[at])
+              : mesh_.is_clear(points.subspan(first, at + 1 - first))) {
+        length += mesh_.ground_distance(points[at - 1], points[at]);
+        continue;
+      }
+      route_.points.resize(at);
+      std::erase_if(route_.links, [&](const PathLink& link) { return link.index + 1 >= at; });
+      route_.cost = length;
+      return false;
+    }
+    return true;
+  }
+
+  std::uint64_t version_ = 0;
+  Surface nothing_;
+  Surface held_;
+  Vector<Passage> held_passages_;
+  /// A search that has paused writes its route before it lets go.
+  Path route_;
+  bool written_ = false;
+};
+
+} // namespace cairn

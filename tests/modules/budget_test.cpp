@@ -1,0 +1,200 @@
+// A call that takes a budget or a time limit is bounded by it as a whole.
+#include <algorithm>
+#include <boost/test/unit_test.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+import cairn;
+import cairn.testing;
+import cairn.testing.meshes;
+
+using namespace cairn;
+using namespace cairn::testing;
+
+namespace {
+
+/// A lattice, and one node apart from it, which counts every look that any stage takes at it.
+class CountedLattice final : public Graph {
+public:
+  static constexpr NodeId side = 250;
+  static constexpr NodeId island = side * side;
+
+  [[nodiscard]] NodeId id_limit() const override { return island + 1; }
+  [[nodiscard]] Vec3 position(NodeId node) const override {
+    ++looks;
+    return centre_of({static_cast<int>(node % side), static_cast<int>(node / side)});
+  }
+  [[nodiscard]] std::span<const Arc> arcs_from(NodeId node, Vector<Arc>& scratch) const override {
+    ++looks;
+    scratch.clear();
+    for (const NodeId next : {node - 1, node + 1, node - side, node + side})
+      if (node < island && next < island && (next / side == node / side || next % side == node % side))
+        scratch.emplace_back(next, false, 1, static_cast<Tags>(node / side > 200 ? 0 : 1));
+    return scratch;
+  }
+
+  mutable std::uint64_t looks = 0;
+};
+
+/// Rows of wall, each with a gap at the other end than the last.
+Owned<GridNavigator> serpentine(int side) {
+  auto navigator = must(GridNavigator::create(builtin_registry(), side, side, {.cache = "none"}));
+  for (int y = 1; y < side; y += 2) must(navigator->grid().set_blocked({y / 2 % 2, y, side - 1, 1}, true));
+  return navigator;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(budgets)
+
+BOOST_AUTO_TEST_CASE(no_stage_does_more_than_a_constant_times_the_budget) {
+  constexpr std::uint64_t work = 2000;
+  constexpr std::uint64_t looks_per_work = 32;
+  Random random(1);
+  for (const std::string_view spatial : {"scan", "grid"}) {
+    const CountedLattice lattice;
+    const auto navigator = must(BorrowedNavigator::create(builtin_registry(), lattice, {.spatial = spatial}));
+    navigator->warm_up();
+    const Owned<Smoother> smoother = must(navigator->make_smoother("catmull-rom"));
+    std::uint64_t most_in_a_query = 0;
+    for (int query = 0; query < 12; ++query) {
+      const auto end = [&] {
+        return random.chance(0.3) ? End::node(CountedLattice::island)
+                                  : End::near({random.between(-900, 900), random.between(-900, 900)});
+      };
+      Request request{.start = End::near({random.between(0, 250), 220}),
+                      .goal = end(),
+                      .smoother = smoother.get(),
+                      .partial = true,
+                      .filter = Filter().exclude(query % 3 == 0 ? 1 : 0)};
+      Finder finder(*navigator);
+      finder.start(request);
+      Path path;
+      const std::uint64_t before = lattice.looks;
+      for (Status status = Status::in_progress; status == Status::in_progress;) {
+        const std::uint64_t before_slice = lattice.looks;
+        Budget slice(work);
+        status = navigator->step(finder, slice, path);
+        BOOST_TEST_REQUIRE(lattice.looks - before_slice < looks_per_work * work);
+      }
+      most_in_a_query = std::max(most_in_a_query, lattice.looks - before);
+
+      lattice.looks = 0;
+      request.budget = Budget(work);
+      navigator->find(request, path);
+      BOOST_TEST_REQUIRE(lattice.looks < 3 * looks_per_work * work);
+    }
+    BOOST_TEST(most_in_a_query > 5 * looks_per_work * work);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_limit_covers_the_stages_around_the_search) {
+  const auto maze = serpentine(301);
+  maze->prepare();
+  const Owned<Smoother> smoother = must(maze->make_smoother("catmull-rom"));
+  const Request plain{.start = End::at({}), .goal = End::at({0, 300}), .budget = Budget(1000)};
+  Path path;
+  BOOST_TEST_REQUIRE((maze->find(plain, path) == Status::success));
+  Request taut = plain;
+  taut.any_angle = true;
+  Request smoothed = plain;
+  smoothed.smoother = smoother.get();
+  for (Request request : {taut, smoothed}) {
+    BOOST_TEST((maze->find(request, path) == Status::budget_spent && path.points.empty()));
+    request.budget = {};
+    BOOST_TEST((maze->find(request, path) == Status::success));
+    request.time_limit = 0;
+    request.goal = End::at({0, 100});
+    BOOST_TEST((maze->find(request, path) == Status::time_spent));
+  }
+
+  must(maze->grid().set_tags({0, 2, 301, 299}, 1));
+  Request snapped{.start = End::at({}), .goal = End::near({0, 300}), .filter = Filter().exclude(1)};
+  BOOST_TEST((maze->find(snapped, path) == Status::success_goal_moved));
+  snapped.budget = Budget(1000);
+  BOOST_TEST((maze->find(snapped, path) == Status::budget_spent && path.expanded == 0));
+}
+
+BOOST_AUTO_TEST_CASE(memory_follows_what_is_touched) {
+  CountingHeap heap;
+  const auto navigator =
+      must(GridNavigator::create(builtin_registry(), 2048, 2048, {.host = {Memory(heap)}}));
+  const std::size_t before = heap.in_use;
+  must(navigator->grid().set_cost({5, 5}, 2));
+  must(navigator->grid().set_tags({6, 6}, 1));
+  Path path;
+  for (double place = 0; place < 2000; place += 10)
+    BOOST_TEST_REQUIRE(
+        (navigator->find(
+             {.start = End::at({place, place}), .goal = End::at({place + 3, place + 2}), .cached = false},
+             path) == Status::success));
+  BOOST_TEST(heap.in_use - before < navigator->grid().cell_count() / 8);
+}
+
+BOOST_AUTO_TEST_CASE(an_agent_whose_route_keeps_being_cut_sets_out_within_the_budget) {
+  constexpr std::uint64_t work = 300;
+  GridPair pair(1, 100, 40, {"dijkstra"});
+  pair.set_blocked({60, 0, 1, 40}, true);
+  Crowd crowd(*pair.navigator);
+  must(crowd.set_budget(Budget(work)));
+  const AgentId agent = must(crowd.add({0, 20}, {.speed = 0.5}));
+  must(crowd.set_goal(agent, Goal::at({99, 20})));
+  bool arrived = false;
+  // In each frame the only door is in another place.
+  for (int frame = 0; frame < 2000 && !arrived; ++frame) {
+    const bool passed = must(crowd.info(agent)).position.x > 58;
+    if (!passed) pair.set_blocked({60, 0, 1, 40}, true);
+    if (!passed) pair.set_blocked({60, frame * 7 % 40}, false);
+    must(crowd.update(1));
+    BOOST_TEST_REQUIRE(crowd.stats().work < 2 * work);
+    BOOST_TEST_REQUIRE(
+        pair.navigator->line_of_sight(must(crowd.info(agent)).position, must(crowd.info(agent)).position));
+    while (const std::optional<AgentEvent> event = crowd.poll()) {
+      BOOST_TEST((event->kind != AgentEvent::Kind::unreachable));
+      arrived = arrived || event->kind == AgentEvent::Kind::arrived;
+    }
+  }
+  BOOST_TEST((arrived && must(crowd.info(agent)).position == Vec3{99, 20}));
+}
+
+/// With no time at all they still get on, a little in each call; with plenty they finish in one.
+BOOST_AUTO_TEST_CASE(queues_crowds_and_the_frame_step_take_milliseconds) {
+  for (const double milliseconds : {1e-9, 1e6}) {
+    const auto calls_until = [&](const auto& call) {
+      int calls = 1;
+      while (!call() && calls < 10'000) ++calls;
+      BOOST_TEST((milliseconds > 1 ? calls == 1 : calls > 5 && calls < 10'000), calls);
+    };
+    const auto field = must(GridNavigator::create(builtin_registry(), 100, 100, {"dijkstra", "none"}));
+    RequestQueue queue(*field);
+    must(queue.submit({End::at({}), End::at({99, 99})}));
+    Path path;
+    calls_until([&] { return queue.update_until(Deadline({milliseconds})), queue.poll(path).has_value(); });
+
+    Crowd crowd(*field);
+    must(crowd.set_time_budget({milliseconds}));
+    for (const double x : {97, 98, 99}) must(crowd.set_goal(must(crowd.add({})), Goal::at({x, 99})));
+    calls_until([&] { return must(crowd.update(0)), crowd.stats().waiting == 0; });
+
+    const auto maze = serpentine(101);
+    calls_until(
+        [&] { return maze->update_until(Deadline({milliseconds})), maze->search_state().reason.empty(); });
+  }
+  BOOST_TEST(!Crowd(*serpentine(3)).set_time_budget({0}));
+}
+
+BOOST_AUTO_TEST_CASE(after_warming_up_a_graph_grows_in_place) {
+  GraphPair pair(1, {}, 2000);
+  pair.navigator->warm_up(5000);
+  const Vec3* positions = pair.graph.graph().positions();
+  for (int node = 0; node < 5000; ++node) must(pair.graph.add_node({}));
+  BOOST_TEST((pair.graph.graph().positions() == positions &&
+              pair.navigator->spatial_index(Subject::edges) != nullptr));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
