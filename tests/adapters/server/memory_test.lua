@@ -9,16 +9,19 @@ local query = { from = { 0, 0 }, to = { 199, 199 } }
 
 --- Its worlds are small until a search takes room in them.
 ---@param name string
+---@param side integer
 ---@param ... string|integer Options of the server.
 ---@return table
-local function start(name, ...)
-  local folder, row = server.folder(name), '"' .. ("0"):rep(200) .. '"'
+local function start_with_side(name, side, ...)
+  local folder, row = server.folder(name), '"' .. ("0"):rep(side) .. '"'
   for world = 1, 12 do
-    tool.write(("%s/%d.json"):format(name, world), '{"format": "cairn-grid", "width": 200, "height": 200, '
-      .. '"costs": [[5, 0, 1, 2]], "rows": [' .. (row .. ","):rep(199) .. row .. "]}")
+    tool.write(("%s/%d.json"):format(name, world), '{"format": "cairn-grid", "width": ' .. side .. ', "height": '
+      .. side .. ', "costs": [[5, 0, 1, 2]], "rows": [' .. (row .. ","):rep(side - 1) .. row .. "]}")
   end
   return server.start(folder, ...)
 end
+
+local function start(name, ...) return start_with_side(name, 200, ...) end
 
 ---@param cairn table
 ---@return table<string, true>
@@ -64,20 +67,17 @@ end)
 
 test("an edited world has a spare copy until it is saved, unless memory is short", function()
   local function growth(cairn)
-    local rows = {}
-    for y = 1, 400 do rows[y] = ("0"):rep(400) end
-    cairn:expect(200, "PUT", "/v1/worlds/1/content",
-      { format = "cairn-grid", width = 400, height = 400, costs = { { 5, 0, 1, 2 } }, rows = rows })
+    cairn:get("1")
     local one = cairn:metric("cairn_worlds_memory_bytes")
     for x = 0, 2 do cairn:edit("1", { op = "set_cells", x = x, y = 9, blocked = true }) end
     return math.floor(cairn:metric("cairn_worlds_memory_bytes") / one + 0.5), one
   end
-  local roomy = start("roomy")
+  local roomy = start_with_side("roomy", 400)
   local copies, one = growth(roomy)
   equal(copies, 2)
   roomy:post("1", "/save")
   assert(roomy:metric("cairn_worlds_memory_bytes") < 1.5 * one)
-  equal(growth(start("short", "--max-memory", 1)), 1)
+  equal(growth(start_with_side("short", 400, "--max-memory", 1)), 1)
 end)
 
 test("the limit on one world holds for the folder, for what is sent and for what is saved", function()
