@@ -36,6 +36,7 @@ void follow_edits(const World& world, std::size_t steps, Edit edit, Price price,
   int differences = 0;
   for (int round = 0; round < 150; ++round, edit()) {
     std::vector<double> now;
+    now.reserve(steps);
     for (std::size_t step = 0; step < steps; ++step) now.push_back(price(step));
     for (Reader& reader : readers) {
       if (round % reader.period != 0) continue;
