@@ -40,12 +40,34 @@ public:
                   });
   }
 
-  /// Grows an empty vector a little at a time, since even touching a large one would stall a frame.
+  /// Assigns a little at a time, since even touching a large vector would stall a frame.
   template <class Item>
   Stages& fill(Vector<Item>& items, std::size_t count, const Item& item) {
-    if (named_ == finished_) items.reserve(count);
-    return sweep(count, std::max<std::size_t>(256 / sizeof(Item), 1),
-                 [&](std::size_t /*index*/) { items.push_back(item); });
+    constexpr std::size_t block = std::max<std::size_t>(256 / sizeof(Item), 1);
+    return once([&] { items.clear(), items.reserve(count); }).until([&](Budget& budget) {
+      const auto blocks = static_cast<std::size_t>(
+          std::min<std::uint64_t>((count - items.size() + block - 1) / block, budget.left()));
+      items.resize(std::min(count, items.size() + blocks * block), item);
+      budget.spend(blocks);
+      return items.size() == count;
+    });
+  }
+
+  /// Where the budget is too small to sort at once, it goes by way of a heap. So ties fall in any order.
+  template <class Item, class Less = std::less<>>
+  Stages& sort(Vector<Item>& items, Less less = {}) {
+    constexpr std::size_t always_at_once = 512;
+    const std::size_t count = items.size();
+    if (named_ == finished_ && index_ == 0 && (count <= always_at_once || count <= budget_->left())) {
+      budget_->spend(count <= always_at_once ? count / 4 : count);
+      return once([&] { std::sort(items.begin(), items.end(), less); });
+    }
+    return sweep(2 * count, 1, [&](std::size_t step) {
+      if (step < count)
+        std::push_heap(items.data(), items.data() + step + 1, less);
+      else
+        std::pop_heap(items.data(), items.data() + (2 * count - step), less);
+    });
   }
 
   /// Calls `step(budget)` until that returns true.
@@ -55,6 +77,7 @@ public:
     return *this;
   }
 
+  /// It takes no budget.
   template <class Step>
   Stages& once(Step step) {
     if (named_++ != finished_) return *this;
@@ -63,7 +86,10 @@ public:
     return *this;
   }
 
-  [[nodiscard]] inline bool done() const { return finished_ == named_; }
+  /// For what a step takes beyond the usual.
+  inline void spend(std::uint64_t work) { budget_->spend(work); }
+  /// Whether all that have been named in this call have ended.
+  [[nodiscard]] inline bool done() const { return finished_ >= named_; }
 
 private:
   Budget* budget_ = nullptr;

@@ -20,11 +20,21 @@ public:
         visited_(memory), trail_(memory) {}
 
   /// The pieces lie within `frame`, whose corners are lattice points.
-  void run(std::span<const Piece* const> pieces, const Rect& frame) {
-    noder_.run(pieces, frame);
-    triangles_.reset(noder_.points());
-    fix_fragments();
-    inside_.assign(pieces.size(), 0);
+  void run(Stages& stages, Pieces pieces, const Rect& frame) {
+    noder_.run(stages, pieces, frame);
+    triangles_.reset(stages, noder_.points());
+    const std::span<const Fragment> fragments = noder_.fragments();
+    stages.fill(marks_, triangles_.size() / 2, Mark())
+        .fill(inside_, pieces.size(), std::uint8_t{0})
+        .once([&] {
+          sources_.clear();
+          sources_.reserve(fragments.size());
+          first_ = 0;
+        })
+        .sweep(fragments.size(), 1, [&](std::size_t at) {
+          fix(fragments[at]);
+          stages.spend(triangles_.take_work());
+        });
   }
 
   [[nodiscard]] inline Triangulation& triangles() { return triangles_; }
@@ -41,7 +51,7 @@ public:
   /// Walks over all triangles from the outside, depth first. It calls `cross(piece, 1)` on entering a piece,
   /// `cross(piece, -1)` on leaving it, and `visit(edge)` once in each triangle.
   template <class Cross, class Visit>
-  inline void traverse(Cross&& cross, Visit&& visit) {
+  inline void traverse(Stages& stages, Cross&& cross, Visit&& visit) {
     const auto cross_edge = [&](Index edge) {
       for_each_source(edge, [&](Source source) {
         if (source.bounds) cross(source.piece, (inside_[source.piece] ^= 1U) != 0 ? 1 : -1);
@@ -53,20 +63,21 @@ public:
       visit(edge);
       trail_.push_back(edge);
     };
-    visited_.resize(triangles_.size());
-    for (Index edge = 0; edge < triangles_.size(); ++edge) visited_[edge] = triangles_.outside(edge) ? 1 : 0;
-    enter(Triangulation::outside_edge ^ 1U);
-    while (!trail_.empty()) {
+    const auto move = [&] {
       const Index entry = trail_.back();
-      if (const Index right = triangles_.next(entry) ^ 1U; visited_[right] == 0) {
-        enter(right);
-      } else if (const Index left = triangles_.previous(entry) ^ 1U; visited_[left] == 0) {
-        enter(left);
-      } else {
-        cross_edge(entry);
-        trail_.pop_back();
-      }
-    }
+      for (const Index beyond : {triangles_.next(entry) ^ 1U, triangles_.previous(entry) ^ 1U})
+        if (visited_[beyond] == 0 && !triangles_.outside(beyond)) return enter(beyond);
+      cross_edge(entry);
+      trail_.pop_back();
+    };
+    constexpr std::size_t moves_per_work = 4;
+    stages.fill(visited_, triangles_.size(), std::uint8_t{0})
+        .once([&] { enter(Triangulation::outside_edge ^ 1U); })
+        .until([&](Budget& budget) {
+          for (; !trail_.empty() && !budget.spent(); budget.spend(1))
+            for (std::size_t moves = 0; moves < moves_per_work && !trail_.empty(); ++moves) move();
+          return trail_.empty();
+        });
   }
 
   /// Whether the triangle that `traverse` has come to lies in a piece.
@@ -83,21 +94,18 @@ private:
     Index next;
   };
 
-  void fix_fragments() {
+  /// The fragments come in order.
+  void fix(const Fragment& fragment) {
     const std::span<const Point> points = noder_.points();
-    marks_.assign(triangles_.size() / 2, {});
-    sources_.clear();
-    auto first = points.begin();
-    for (const Fragment& fragment : noder_.fragments()) {
-      while (*first != fragment.from) ++first;
-      const auto to = static_cast<Index>(std::lower_bound(first, points.end(), fragment.to) - points.begin());
-      for (auto from = static_cast<Index>(first - points.begin()); from != to;) {
-        const Index edge = triangles_.constrain(from, to);
-        Mark& mark = marks_[edge / 2];
-        sources_.push_back({fragment.source, mark.first_source});
-        mark = {count_of(sources_) - 1, mark.blocks || fragment.source.blocks};
-        from = triangles_.origin(edge ^ 1U);
-      }
+    while (points[first_] != fragment.from) ++first_;
+    const auto to = static_cast<Index>(std::lower_bound(points.begin() + first_, points.end(), fragment.to) -
+                                       points.begin());
+    for (Index from = first_; from != to;) {
+      const Index edge = triangles_.constrain(from, to);
+      Mark& mark = marks_[edge / 2];
+      sources_.push_back({fragment.source, mark.first_source});
+      mark = {count_of(sources_) - 1, mark.blocks || fragment.source.blocks};
+      from = triangles_.origin(edge ^ 1U);
     }
   }
 
@@ -108,6 +116,8 @@ private:
   Vector<std::uint8_t> inside_;
   Vector<std::uint8_t> visited_;
   Vector<Index> trail_;
+  /// The vertex at which the latest fragment begins.
+  Index first_ = 0;
 };
 
 } // namespace cairn::meshing

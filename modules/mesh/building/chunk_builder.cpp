@@ -7,6 +7,9 @@ import cairn.std;
 namespace cairn::meshing {
 namespace {
 
+/// When a piece is copied or cut.
+constexpr std::size_t segments_per_work = 2;
+
 std::array<PieceInRange, 2> halves_of(const PieceInRange& whole, double chunk_size) {
   const bool wide = whole.high.x - whole.low.x >= whole.high.y - whole.low.y;
   const auto line = wide ? &ChunkKey::x : &ChunkKey::y;
@@ -27,28 +30,7 @@ void bisect(PieceInRange part, double chunk_size, Place& place) {
   for (PieceInRange& half : halves_of(part, chunk_size)) bisect(std::move(half), chunk_size, place);
 }
 
-void gather(const ChunkContents& contents, bool only_permanent, Vector<const Piece*>& pieces) {
-  pieces.clear();
-  if (contents.ground) pieces.push_back(contents.ground.get());
-  for (const ChunkContents::Entry& entry : contents.entries)
-    if (!only_permanent || entry.owner == nullptr) pieces.push_back(&entry.piece);
-}
-
-Draft draft_of(ChunkContents& contents, const Rect& frame, Overlay& overlay, Memory memory) {
-  Vector<const Piece*> pieces(memory);
-  const auto permanent = [](const ChunkContents::Entry& entry) { return entry.owner == nullptr; };
-  if (std::any_of(contents.entries.begin(), contents.entries.end(), permanent)) {
-    gather(contents, true, pieces);
-    overlay.run(pieces, frame);
-    contents.ground = share<Piece>(memory, overlay.merged());
-    std::erase_if(contents.entries, permanent);
-    contents.entries.shrink_to_fit();
-  }
-  if (contents.hidden) return Draft(memory);
-  gather(contents, false, pieces);
-  overlay.run(pieces, frame);
-  return overlay.draft();
-}
+bool is_permanent(const ChunkContents::Entry& entry) { return entry.owner == nullptr; }
 
 /// A feature is cut into the same pieces wherever the margin and the chunk size are the same.
 bool hold_the_same(const ChunkContents& own, const ChunkContents& built) {
@@ -65,6 +47,86 @@ bool hold_the_same(const ChunkContents& own, const ChunkContents& built) {
 }
 
 } // namespace
+
+/// An overlay with what it reads and writes, so that it can pause.
+class Clipping {
+public:
+  explicit Clipping(Memory memory)
+      : draft(memory), memory_(memory), overlay_(memory), pieces_(memory), merged_(memory, Role::ground) {}
+
+  /// Writes the boundary of their union, and a box with room round that. Returns whether it has ended.
+  bool unite(std::span<const Piece> outlines, Vector<Wall>& walls, Rect& bounds, Budget& budget) {
+    stages_.resume(budget)
+        .once([&] { walls.clear(), bounds = {}; })
+        .sweep(outlines.size(), 4,
+               [&](std::size_t at) {
+                 pieces_.push_back(&outlines[at]);
+                 bounds.include(outlines[at].bounds());
+               })
+        .once([&] {
+          if (bounds.empty()) bounds.include(Vec2{}); // A grid with no free cell.
+          bounds = bounds.grown(4 * tolerance_steps);
+        });
+    overlay_.run(stages_, pieces_,
+                 {{std::floor(bounds.low.x), std::floor(bounds.low.y)},
+                  {std::ceil(bounds.high.x), std::ceil(bounds.high.y)}});
+    overlay_.write_walls(stages_, walls);
+    return stages_.done();
+  }
+
+  void begin_chunk(Shared<const ChunkContents> chunk) {
+    contents = std::move(chunk);
+    ground = contents->ground;
+    draft = Draft(memory_);
+    stages_ = {};
+    merges_ = std::any_of(contents->entries.begin(), contents->entries.end(), is_permanent);
+  }
+
+  /// Merges what is permanent into `ground`, and writes `draft`. Returns whether it has ended.
+  bool clip_chunk(const Rect& frame, Budget& budget) {
+    if (merges_) {
+      lay_over_ground(frame, budget);
+      overlay_.write_merged(stages_, merged_);
+      if (!stages_.done()) return false;
+      ground = share<Piece>(memory_, std::exchange(merged_, {memory_, Role::ground}));
+      merges_ = false;
+      stages_ = {};
+    }
+    if (contents->hidden) return true;
+    lay_over_ground(frame, budget);
+    overlay_.write_draft(stages_, draft);
+    return stages_.done();
+  }
+
+  /// As they were when it began; an edit since then has made the builder a copy. Null between chunks.
+  Shared<const ChunkContents> contents;
+  Shared<const Piece> ground;
+  Draft draft;
+
+private:
+  /// The permanent pieces while it merges, and the others after that.
+  void lay_over_ground(const Rect& frame, Budget& budget) {
+    stages_.resume(budget)
+        .once([&] { pieces_.assign(ground ? 1 : 0, ground.get()); })
+        .sweep(contents->entries.size(), 16, [&](std::size_t at) {
+          if (const ChunkContents::Entry& entry = contents->entries[at]; is_permanent(entry) == merges_)
+            pieces_.push_back(&entry.piece);
+        });
+    overlay_.run(stages_, pieces_, frame);
+  }
+
+  Memory memory_;
+  Stages stages_;
+  Overlay overlay_;
+  Vector<const Piece*> pieces_;
+  bool merges_ = false;
+  Piece merged_;
+};
+
+Clipping& ChunkBuilder::clipping() {
+  if (!clipping_.job) clipping_.job = share<Clipping>(memory_, memory_);
+  return *clipping_.job;
+}
 
 /// Returns whether none of the piece lies beyond the outlines' chunks.
 template <class Place>
@@ -116,37 +178,27 @@ void ChunkBuilder::hold_imported(Shared<const Chunk> chunk) {
   contents_.push_back(share<ChunkContents>(memory_, memory_));
 }
 
-GroundToLay ChunkBuilder::set_outlines(std::span<const Piece> outlines) {
-  Vector<const Piece*> pieces(memory_);
-  for (const Piece& outline : outlines) {
-    pieces.push_back(&outline);
-    ground_bounds_.include(outline.bounds());
-  }
-  if (ground_bounds_.empty()) ground_bounds_.include(Vec2{}); // A grid with no free cell.
-  // Outlines are united first, since agents keep their distance only from the boundary of the whole.
-  const Rect frame = ground_bounds_.grown(4 * tolerance_steps);
-  Vector<Wall> walls(memory_);
-  Overlay overlay(memory_);
-  overlay.run(pieces, {{std::floor(frame.low.x), std::floor(frame.low.y)},
-                       {std::ceil(frame.high.x), std::ceil(frame.high.y)}});
-  overlay.write_walls(walls);
-  ground_bounds_ = frame;
-
-  Piece ground(memory_, Role::ground);
-  for (const Wall& wall : walls) ground.segments.push_back({wall.from, wall.to});
-  const Rect box = ground.bounds();
-  GroundToLay to_lay{Vector<PieceInRange>(memory_), std::move(walls)};
-  to_lay.parts.push_back({std::move(ground), surface_.key_at(box.low), surface_.key_at(box.high)});
-  return to_lay;
+/// Outlines are united first, since agents keep their distance only from the boundary of the whole.
+bool ChunkBuilder::unite(std::span<const Piece> outlines, GroundToLay& ground, Budget& budget) {
+  if (!clipping().unite(outlines, ground.walls, ground_bounds_, budget)) return false;
+  clipping_ = {};
+  Piece whole(memory_, Role::ground);
+  whole.segments.reserve(ground.walls.size());
+  for (const Wall& wall : ground.walls) whole.segments.push_back({wall.from, wall.to});
+  budget.spend(ground.walls.size() / segments_per_work);
+  const Rect box = whole.bounds();
+  ground.parts.push_back({std::move(whole), surface_.key_at(box.low), surface_.key_at(box.high)});
+  return true;
 }
 
-bool ChunkBuilder::lay_ground(GroundToLay& ground, Budget& budget) {
-  constexpr std::size_t segments_per_work = 32;
+bool ChunkBuilder::lay_ground(std::span<const Piece> outlines, GroundToLay& ground, Budget& budget) {
+  ground.united = ground.united || unite(outlines, ground, budget);
+  if (!ground.united) return false;
   while (!ground.parts.empty() && !budget.spent()) {
     PieceInRange part = std::move(ground.parts.back());
     ground.parts.pop_back();
     const Vector<Segment>& segments = part.piece.segments;
-    budget.spend(1 + segments.size() / segments_per_work);
+    budget.spend(work_per_shape + segments.size() / segments_per_work);
     if (segments.empty()) continue;
     if (part.low != part.high) {
       std::array<PieceInRange, 2> halves = halves_of(part, surface_.chunk_size());
@@ -158,11 +210,12 @@ bool ChunkBuilder::lay_ground(GroundToLay& ground, Budget& budget) {
     }
   }
   Vector<Piece> margins(memory_);
-  for (; ground.walls_done < ground.walls.size() && margin_ > 0; ++ground.walls_done, budget.spend(1)) {
+  for (; ground.walls_done < ground.walls.size() && margin_ > 0; ++ground.walls_done) {
     if (budget.spent()) return false;
     margins.clear();
     add_margin(ground.walls[ground.walls_done], margin_, margins);
     place(margins.front(), nullptr, false);
+    budget.spend(work_per_shape);
   }
   return ground.parts.empty();
 }
@@ -250,36 +303,58 @@ const Chunk* ChunkBuilder::take_contents_from(Models models, std::uint32_t slot)
   return nullptr;
 }
 
-std::size_t ChunkBuilder::build(std::size_t most, Models models, Vector<Rebuilt>& changed) {
+/// Nothing, if it has paused. A chunk that was edited meanwhile is drafted as it was, and stays dirty;
+/// beginning again could go on for ever.
+std::optional<Draft> ChunkBuilder::draft_of(std::uint32_t slot, Budget& budget) {
+  Clipping& job = clipping();
+  if (!job.contents) job.begin_chunk(contents_[slot]);
+  if (!job.clip_chunk(surface_.frame(surface_.layout().key(slot)), budget)) return std::nullopt;
+  if (const bool edited = std::exchange(job.contents, nullptr).get() != contents_[slot].get(); edited) {
+    dirty_.push_back(slot);
+    return std::move(job.draft);
+  }
+  ChunkContents& contents = unshare(memory_, contents_.edit(slot));
+  contents.dirty = contents.opened = false;
+  contents.ground = std::move(job.ground);
+  if (std::erase_if(contents.entries, is_permanent) > 0) contents.entries.shrink_to_fit();
+  return std::move(job.draft);
+}
+
+std::size_t ChunkBuilder::build(std::uint64_t most, Models models, Vector<Rebuilt>& changed) {
   // Neighbours that are drafted together need joining only once; more at a time would only take memory.
   constexpr std::size_t batch = 256;
-  const std::size_t count = std::min(most, dirty_.size());
+  Budget budget = work_for_chunks(most);
+  const std::uint64_t allowed = budget.left();
+  const std::uint64_t count = std::min<std::uint64_t>(most, dirty_.size());
+  if (budget.unlimited()) clipping_ = {}; // It may be out of date, and none is to be left.
+  std::size_t done = 0;
   std::size_t built = 0;
-  Overlay overlay(memory_);
   Vector<Draft> drafts(memory_);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::uint32_t slot = dirty_[i];
-    ChunkContents& contents = unshare(memory_, contents_.edit(slot));
-    const bool opened = std::exchange(contents.opened, false);
-    contents.dirty = false;
+  const auto join_drafts = [&] {
+    join(std::span(changed).last(drafts.size()), drafts, models);
+    drafts.clear();
+  };
+  for (; done < count && !budget.spent(); ++done) {
+    const std::uint32_t slot = dirty_[done];
+    const bool opened = contents_[slot]->opened;
     const Chunk* ready = take_contents_from(models, slot);
+    if (ready != nullptr && done == 0) clipping_ = {};
+    std::optional<Draft> draft = ready != nullptr ? ready->draft(memory_) : draft_of(slot, budget);
+    if (!draft) break;
     built += ready == nullptr ? 1 : 0;
-    Draft draft = ready != nullptr
-                      ? ready->draft(memory_)
-                      : draft_of(contents, surface_.frame(surface_.layout().key(slot)), overlay, memory_);
-    if (!surface_.built(slot) || !surface_.chunk(slot).made_from(draft)) {
-      draft.list_openings();
-      drafts.push_back(std::move(draft));
-      changed.push_back({slot, opened});
-    }
-    if (drafts.size() == batch || i + 1 == count) {
-      join(std::span(changed).last(drafts.size()), drafts, models);
-      drafts.clear();
-    }
+    budget.spend(draft->edges.size());
+    if (surface_.built(slot) && surface_.chunk(slot).made_from(*draft)) continue;
+    draft->list_openings();
+    drafts.push_back(std::move(*draft));
+    changed.push_back({slot, opened});
+    if (drafts.size() == batch) join_drafts();
   }
-  dirty_.erase(dirty_.begin(), dirty_.begin() + static_cast<std::ptrdiff_t>(count));
+  join_drafts();
+  if (clipping_.job && !clipping_.job->contents) clipping_ = {};
+  dirty_.erase(dirty_.begin(), dirty_.begin() + static_cast<std::ptrdiff_t>(done));
   if (dirty_.empty() && dirty_.capacity() > batch) dirty_.shrink_to_fit();
-  return built;
+  if (budget.unlimited()) return built;
+  return std::max(built, static_cast<std::size_t>((allowed - budget.left()) / work_per_chunk));
 }
 
 void ChunkBuilder::set_chunk(std::uint32_t slot, const Draft& draft, const SideSpans& neighbours,

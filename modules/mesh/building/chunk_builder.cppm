@@ -23,11 +23,40 @@ struct PieceInRange {
   ChunkKey high;
 };
 
+/// To deal a shape out to its chunks; and to build a chunk, unless it is crowded.
+inline constexpr std::uint64_t work_per_shape = 20;
+inline constexpr std::uint64_t work_per_chunk = 1000;
+
+/// With enough to spare that a budget of one is enough for any usual chunk.
+constexpr Budget work_for_chunks(std::uint64_t count) {
+  constexpr std::uint64_t spare = 4;
+  if (count == 0) return Budget(0);
+  return count >= no_index ? Budget() : Budget((count + spare) * work_per_chunk);
+}
+
 /// What is left to do about the outlines.
 struct GroundToLay {
+  explicit GroundToLay(Memory memory) : parts(memory), walls(memory) {}
+
+  bool united = false;
   Vector<PieceInRange> parts;
   Vector<Wall> walls;
   std::size_t walls_done = 0;
+};
+
+class Clipping;
+
+/// It points into itself, so a copy of its builder begins it again.
+struct PausedClipping {
+  PausedClipping() = default;
+  PausedClipping(const PausedClipping& /*other*/) {}
+  PausedClipping(PausedClipping&&) = default;
+  PausedClipping& operator=(PausedClipping other) {
+    job = std::move(other.job);
+    return *this;
+  }
+
+  Shared<Clipping> job;
 };
 
 class ChunkBuilder {
@@ -42,10 +71,9 @@ public:
 
   /// With a chunk size of 0: the only chunk.
   void hold_imported(Shared<const Chunk> chunk);
-  /// These two come first. From then on there are chunks only where the outlines are.
-  [[nodiscard]] GroundToLay set_outlines(std::span<const Piece> outlines);
-  /// Returns whether it has ended. A unit of the budget is about one shape.
-  bool lay_ground(GroundToLay& ground, Budget& budget);
+  /// It comes first, and from then on there are chunks only where the outlines are. Returns whether it has
+  /// ended.
+  bool lay_ground(std::span<const Piece> outlines, GroundToLay& ground, Budget& budget);
   void add_region(const Rect& region);
   /// Regions that would make the same chunks again, in the same order. Hidden ones are left out.
   [[nodiscard]] Vector<Rect> regions() const;
@@ -67,10 +95,14 @@ public:
   };
 
   /// Builds up to `most` dirty chunks, the oldest first, and appends those that changed. A chunk that holds
-  /// the same as a model's is shared with that. Returns how many it had to build itself.
-  std::size_t build(std::size_t most, Models models, Vector<Rebuilt>& changed);
+  /// the same as a model's is shared with that. A crowded one counts as several, and may take several calls.
+  /// Returns how many it had to build itself, counted in the same way.
+  std::size_t build(std::uint64_t most, Models models, Vector<Rebuilt>& changed);
 
 private:
+  Clipping& clipping();
+  bool unite(std::span<const Piece> outlines, GroundToLay& ground, Budget& budget);
+  std::optional<Draft> draft_of(std::uint32_t slot, Budget& budget);
   template <class Place>
   bool distribute(const Piece& piece, Place&& place);
   bool place(const Piece& piece, const Feature* owner, bool opens);
@@ -92,6 +124,8 @@ private:
   /// Features that reach beyond the chunks.
   Vector<const Feature*> strays_;
   bool hides_new_ = false;
+  /// Of the outlines, or of the first dirty chunk.
+  PausedClipping clipping_;
 };
 
 } // namespace cairn::meshing

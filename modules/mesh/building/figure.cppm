@@ -60,6 +60,8 @@ struct Piece {
   [[nodiscard]] inline Memory memory() const { return segments.get_allocator().memory(); }
 };
 
+using Pieces = std::span<const Piece* const>;
+
 /// A stretch of the ground's boundary, with the ground on its left, and the point to which it goes on.
 struct Wall {
   Vec2 from;

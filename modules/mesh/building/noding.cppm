@@ -31,19 +31,25 @@ public:
         fragments_(memory) {}
 
   /// The pieces lie within `frame`.
-  void run(std::span<const Piece* const> pieces, const Rect& frame) {
-    frame_ = frame;
-    collect_corners(pieces);
-    rounded_.clear();
-    for (std::uint32_t index = 0; index < pieces.size(); ++index)
-      for (const Segment& segment : pieces[index]->segments)
-        weld(segment, {index, segment.bounds, segment.blocks});
-    collect_points();
-    fragments_.clear();
-    for (const Fragment& segment : rounded_) route(segment);
-    std::sort(fragments_.begin(), fragments_.end(), [](const Fragment& a, const Fragment& b) {
-      return a.from == b.from ? a.to < b.to : a.from < b.from;
+  void run(Stages& stages, Pieces pieces, const Rect& frame) {
+    stages.once([&] { begin(pieces, frame); });
+    for_each_segment(stages, pieces, [&](const Segment& segment) {
+      corners_.push_back(framed(segment.from));
+      corners_.push_back(framed(segment.to));
     });
+    sort_unique(stages, corners_);
+    stages.sweep(corners_.size(), 2, [&](std::size_t corner) { stages.spend(find_home(corner)); });
+    for_each_segment(stages, pieces, [&](const Segment& segment) {
+      stages.spend(weld(segment, {piece_, segment.bounds, segment.blocks}));
+    });
+    stages.sort(rounded_, [](const Fragment& a, const Fragment& b) { return a.from.x < b.from.x; })
+        .sweep(rounded_.size(), 1, [&](std::size_t at) { stages.spend(add_crossings(at)); });
+    sort_unique(stages, points_);
+    stages.sweep(rounded_.size(), 1, [&](std::size_t at) { stages.spend(route(rounded_[at])); })
+        .sort(fragments_, [](const Fragment& a, const Fragment& b) {
+          if (a.from != b.from) return a.from < b.from;
+          return a.to != b.to ? a.to < b.to : a.source.piece < b.source.piece;
+        });
   }
 
   /// In order, without repeats, the frame's corners included.
@@ -54,11 +60,42 @@ private:
   static constexpr double weld_reach = 1.5;
   /// No corner moves further, even in a crowd.
   static constexpr double home_reach = 2.25;
+  /// A step that scans many corners or segments returns the work of that.
+  static constexpr std::size_t scans_per_work = 24;
+
+  void begin(Pieces pieces, const Rect& frame) {
+    frame_ = frame;
+    std::size_t segments = 0;
+    for (const Piece* piece : pieces) segments += piece->segments.size();
+    // With room to spare, since outgrowing a large list cannot pause.
+    const auto renew = [&](auto&... lists) { ((lists.clear(), lists.reserve(2 * segments + 4)), ...); };
+    renew(corners_, homes_, rounded_, points_, fragments_);
+    const Point low = snapped(frame.low);
+    const Point high = snapped(frame.high);
+    points_ = {low, {low.x, high.y}, {high.x, low.y}, high};
+  }
+
+  template <class Visit>
+  void for_each_segment(Stages& stages, Pieces pieces, Visit visit) {
+    stages.once([&] { piece_ = segment_ = 0; }).until([&](Budget& budget) {
+      for (; piece_ < pieces.size(); ++piece_, segment_ = 0)
+        for (const Vector<Segment>& all = pieces[piece_]->segments; segment_ < all.size(); budget.spend(1)) {
+          if (budget.spent()) return false;
+          visit(all[segment_++]);
+        }
+      return true;
+    });
+  }
 
   template <class Item>
-  static void sort_unique(Vector<Item>& items) {
-    std::sort(items.begin(), items.end());
-    items.erase(std::unique(items.begin(), items.end()), items.end());
+  void sort_unique(Stages& stages, Vector<Item>& items) {
+    stages.sort(items)
+        .once([&] { distinct_ = 0; })
+        .sweep(items.size(), scans_per_work,
+               [&](std::size_t at) {
+                 if (at == 0 || items[at] != items[distinct_ - 1]) items[distinct_++] = items[at];
+               })
+        .once([&] { items.resize(distinct_); });
   }
 
   static inline void append(Vector<Fragment>& list, Point a, Point b, Source source) {
@@ -74,27 +111,18 @@ private:
     return point;
   }
 
-  void collect_corners(std::span<const Piece* const> pieces) {
-    corners_.clear();
-    for (const Piece* piece : pieces)
-      for (const Segment& segment : piece->segments) {
-        corners_.push_back(framed(segment.from));
-        corners_.push_back(framed(segment.to));
-      }
-    sort_unique(corners_);
-    // Corners that nearly coincide share one lattice point, or their edges would leave a sliver between them.
-    homes_.clear();
-    for (std::size_t corner = 0; corner < corners_.size(); ++corner) {
-      homes_.push_back(snapped(corners_[corner]));
-      for (std::size_t other = first_from(corners_[corner].x - weld_reach); other < corner; ++other) {
-        if (std::abs(corners_[other].y - corners_[corner].y) > weld_reach ||
-            distance(to_vec(homes_[other]), corners_[corner]) > home_reach ||
-            distance(corners_[other], corners_[corner]) > weld_reach)
-          continue;
-        homes_.back() = homes_[other];
-        break;
-      }
-    }
+  /// Corners that nearly coincide share one lattice point, or their edges would leave a sliver between them.
+  std::uint64_t find_home(std::size_t corner) {
+    const Vec2 place = corners_[corner];
+    const std::size_t first = first_from(place.x - weld_reach);
+    std::size_t other = first;
+    while (other < corner && (std::abs(corners_[other].y - place.y) > weld_reach ||
+                              distance(to_vec(homes_[other]), place) > home_reach ||
+                              distance(corners_[other], place) > weld_reach))
+      ++other;
+    homes_.push_back(other < corner ? homes_[other] : snapped(place));
+    points_.push_back(homes_.back());
+    return (other - first) / scans_per_work;
   }
 
   [[nodiscard]] inline std::size_t first_from(double x) const {
@@ -102,7 +130,7 @@ private:
                                     corners_.begin());
   }
 
-  void weld(const Segment& segment, Source source) {
+  std::uint64_t weld(const Segment& segment, Source source) {
     const Vec2 from = std::min(framed(segment.from), framed(segment.to));
     const Vec2 to = std::max(framed(segment.from), framed(segment.to));
     const double bottom = std::min(from.y, to.y) - weld_reach;
@@ -110,8 +138,9 @@ private:
     Point last;
     Point end;
     welds_.clear();
-    for (std::size_t at = first_from(from.x - weld_reach);
-         at < corners_.size() && corners_[at].x <= to.x + weld_reach; ++at) {
+    const std::size_t first = first_from(from.x - weld_reach);
+    std::size_t at = first;
+    for (; at < corners_.size() && corners_[at].x <= to.x + weld_reach; ++at) {
       const Vec2 corner = corners_[at];
       if (corner.y < bottom || corner.y > top) continue;
       if (corner == from) last = homes_[at];
@@ -127,23 +156,23 @@ private:
       if (weld.second != start && weld.second != end)
         append(rounded_, std::exchange(last, weld.second), weld.second, source);
     append(rounded_, last, end, source);
+    return (at - first) / scans_per_work + welds_.size();
   }
 
-  void collect_points() {
-    const Point low = snapped(frame_.low);
-    const Point high = snapped(frame_.high);
-    points_ = {low, {low.x, high.y}, {high.x, low.y}, high};
-    points_.insert(points_.end(), homes_.begin(), homes_.end());
-    std::sort(rounded_.begin(), rounded_.end(),
-              [](const Fragment& a, const Fragment& b) { return a.from.x < b.from.x; });
-    for (auto a = rounded_.begin(); a != rounded_.end(); ++a) {
-      const std::int64_t bottom = std::min(a->from.y, a->to.y);
-      const std::int64_t top = std::max(a->from.y, a->to.y);
-      for (auto b = a + 1; b != rounded_.end() && b->from.x <= a->to.x; ++b)
-        if (std::max(b->from.y, b->to.y) >= bottom && std::min(b->from.y, b->to.y) <= top)
-          add_crossing(*a, *b);
+  /// With the segments that begin further right.
+  std::uint64_t add_crossings(std::size_t index) {
+    const Fragment& a = rounded_[index];
+    const std::int64_t bottom = std::min(a.from.y, a.to.y);
+    const std::int64_t top = std::max(a.from.y, a.to.y);
+    std::size_t at = index + 1;
+    std::size_t near = 0;
+    for (; at < rounded_.size() && rounded_[at].from.x <= a.to.x; ++at) {
+      const Fragment& b = rounded_[at];
+      if (std::max(b.from.y, b.to.y) < bottom || std::min(b.from.y, b.to.y) > top) continue;
+      add_crossing(a, b);
+      ++near;
     }
-    sort_unique(points_);
+    return (at - index + 4 * near) / scans_per_work;
   }
 
   inline void add_crossing(const Fragment& a, const Fragment& b) {
@@ -159,14 +188,15 @@ private:
   }
 
   /// Leads a segment through every point whose pixel it enters. A pixel includes its lower left corner.
-  void route(const Fragment& segment) {
+  std::uint64_t route(const Fragment& segment) {
     const Point direction = segment.to - segment.from;
     const std::int64_t width = direction.x + std::abs(direction.y);
     const std::int64_t bottom = std::min(segment.from.y, segment.to.y);
     const std::int64_t top = std::max(segment.from.y, segment.to.y);
     stops_.clear();
-    for (auto point = std::lower_bound(points_.begin(), points_.end(), Point{segment.from.x, bottom});
-         point != points_.end() && point->x <= segment.to.x; ++point) {
+    const auto first = std::lower_bound(points_.begin(), points_.end(), Point{segment.from.x, bottom});
+    auto point = first;
+    for (; point != points_.end() && point->x <= segment.to.x; ++point) {
       if (point->y < bottom || point->y > top) continue;
       const std::int64_t offset = 2 * outer(direction, *point - segment.from);
       if (std::abs(offset) < width || offset == direction.x - direction.y) stops_.push_back(*point);
@@ -176,6 +206,7 @@ private:
                 [](Point a, Point b) { return a.x == b.x ? a.y > b.y : a.x < b.x; });
     for (std::size_t i = 1; i < stops_.size(); ++i)
       append(fragments_, stops_[i - 1], stops_[i], segment.source);
+    return static_cast<std::size_t>(point - first) / scans_per_work + stops_.size() / 4;
   }
 
   Rect frame_;
@@ -187,6 +218,10 @@ private:
   Vector<Point> points_;
   Vector<Point> stops_;
   Vector<Fragment> fragments_;
+  // How far `for_each_segment` and `sort_unique` have come.
+  std::uint32_t piece_ = 0;
+  std::uint32_t segment_ = 0;
+  std::size_t distinct_ = 0;
 };
 
 } // namespace cairn::meshing

@@ -11,63 +11,71 @@ import cairn.std;
 
 export namespace cairn::meshing {
 
-/// It keeps its memory between runs.
+/// Each call names its loops in a list of stages, and has had its effect once those have ended. It keeps its
+/// memory between runs.
 class Overlay {
 public:
   explicit Overlay(Memory memory)
-      : memory_(memory), arrangement_(memory), culler_(arrangement_, memory), costs_(memory), areas_(memory),
+      : arrangement_(memory), culler_(arrangement_, memory), costs_(memory), areas_(memory),
         diagonals_(memory), numbers_(memory) {}
 
   /// The pieces lie within `frame`, whose corners are lattice points.
-  void run(std::span<const Piece* const> pieces, const Rect& frame) {
-    pieces_ = culler_.run(pieces, frame);
-    arrangement_.run(pieces_, frame);
-    classify();
+  void run(Stages& stages, Pieces pieces, const Rect& frame) {
+    pieces_ = culler_.run(stages, pieces, frame);
+    arrangement_.run(stages, pieces_, frame);
+    stages.once([&] { begin_outside(); }).fill(costs_, triangles_.size(), 0.0);
+    arrangement_.traverse(
+        stages, [&](Index piece, int change) { depth(pieces_[piece]->role) += change; },
+        [&](Index edge) {
+          costs_[edge] = costs_[triangles_.next(edge)] = costs_[triangles_.previous(edge)] = cost_here();
+          stages.spend(areas_.size() / 64);
+        });
   }
 
-  /// The boundary of the ground, which must not reach the frame.
-  void write_walls(Vector<Wall>& walls) const {
-    for (Index edge = 0; edge < triangles_.size(); ++edge) {
-      if (!walkable(edge) || passable(edge)) continue;
+  /// Appends the boundary of the ground, which must not reach the frame.
+  void write_walls(Stages& stages, Vector<Wall>& walls) const {
+    for_each_edge(stages, [&](Index edge) {
+      if (!walkable(edge) || passable(edge)) return;
       Index onward = triangles_.next(edge);
       while (passable(onward)) onward = triangles_.next(onward ^ 1U);
       walls.push_back(
           {to_vec(triangles_.tail(edge)), to_vec(triangles_.head(edge)), to_vec(triangles_.head(onward))});
-    }
+    });
   }
 
-  /// The ground as one piece.
-  [[nodiscard]] Piece merged() const {
-    Piece ground(memory_, Role::ground);
-    for (Index edge = 0; edge < triangles_.size(); ++edge)
+  /// The ground as one piece, which was empty.
+  void write_merged(Stages& stages, Piece& ground) const {
+    for_each_edge(stages, [&](Index edge) {
       if (walkable(edge) && !passable(edge))
         ground.segments.push_back(
             {to_vec(triangles_.tail(edge)), to_vec(triangles_.head(edge)), true, !at_seam(edge)});
-    ground.segments.shrink_to_fit();
-    return ground;
+    }).once([&] { ground.segments.shrink_to_fit(); });
   }
 
-  /// The ground as convex polygons. It uses the triangles up.
-  [[nodiscard]] Draft draft() {
-    dissolve_diagonals();
-    Draft draft(memory_);
-    draft.edges.reserve(triangles_.size());
-    for (Index first = 0; first < triangles_.size(); ++first) {
-      if (!walkable(first) || numbers_[first] != no_index) continue;
+  /// The ground as convex polygons, in a draft that was empty. It uses the triangles up.
+  void write_draft(Stages& stages, Draft& draft) {
+    dissolve_diagonals(stages);
+    stages.fill(numbers_, triangles_.size(), no_index).once([&] { draft.edges.reserve(triangles_.size()); });
+    for_each_edge(stages, [&](Index first) {
+      if (!walkable(first) || numbers_[first] != no_index) return;
       for (Index edge = first; numbers_[edge] == no_index; edge = triangles_.next(edge)) {
         numbers_[edge] = count_of(draft.edges);
         draft.edges.push_back(
             {to_vec(triangles_.tail(edge)), passable(edge) ? edge ^ 1U : no_index, at_seam(edge)});
       }
       draft.polygons.push_back({count_of(draft.edges), costs_[first]});
-    }
-    for (Draft::Edge& edge : draft.edges)
-      if (edge.twin != no_index) edge.twin = numbers_[edge.twin];
-    return draft;
+    }).sweep(draft.edges.size(), 32, [&](std::size_t at) {
+      if (Index& twin = draft.edges[at].twin; twin != no_index) twin = numbers_[twin];
+    });
   }
 
 private:
   using Index = Triangulation::Index;
+
+  template <class Visit>
+  Stages& for_each_edge(Stages& stages, Visit visit) const {
+    return stages.sweep(triangles_.size(), 8, [&](std::size_t edge) { visit(static_cast<Index>(edge)); });
+  }
 
   [[nodiscard]] inline bool walkable(Index edge) const { return costs_[edge] > 0; }
   [[nodiscard]] inline bool passable(Index edge) const {
@@ -89,7 +97,7 @@ private:
     return cost;
   }
 
-  void classify() {
+  void begin_outside() {
     depths_ = {};
     areas_.clear();
     for (Index piece = 0; piece < pieces_.size(); ++piece) {
@@ -98,30 +106,26 @@ private:
       if (role == Role::outline) depth(role) = -1;
       if (role == Role::area) areas_.push_back(piece);
     }
-    costs_.assign(triangles_.size(), 0);
-    arrangement_.traverse([&](Index piece, int change) { depth(pieces_[piece]->role) += change; },
-                          [&](Index edge) {
-                            costs_[edge] = costs_[triangles_.next(edge)] = costs_[triangles_.previous(edge)] =
-                                cost_here();
-                          });
   }
 
   /// Longest first, which leaves the narrow openings as portals.
-  void dissolve_diagonals() {
-    diagonals_.clear();
-    for (Index edge = 0; edge < triangles_.size(); edge += 2) {
-      const Point span = triangles_.head(edge) - triangles_.tail(edge);
-      if (passable(edge) && costs_[edge] == costs_[edge ^ 1U])
-        diagonals_.emplace_back(-inner(span, span), edge);
-    }
-    std::sort(diagonals_.begin(), diagonals_.end());
-    numbers_.assign(triangles_.size(), no_index);
-    for (const auto& diagonal : diagonals_)
-      if (triangles_.dissolve(diagonal.second)) costs_[diagonal.second] = costs_[diagonal.second ^ 1U] = 0;
+  void dissolve_diagonals(Stages& stages) {
+    stages.once([&] { diagonals_.clear(), diagonals_.reserve(triangles_.size() / 2); })
+        .sweep(triangles_.size() / 2, 8,
+               [&](std::size_t pair) {
+                 const auto edge = static_cast<Index>(2 * pair);
+                 const Point span = triangles_.head(edge) - triangles_.tail(edge);
+                 if (passable(edge) && costs_[edge] == costs_[edge ^ 1U])
+                   diagonals_.emplace_back(-inner(span, span), edge);
+               })
+        .sort(diagonals_)
+        .sweep(diagonals_.size(), 2, [&](std::size_t at) {
+          const Index edge = diagonals_[at].second;
+          if (triangles_.dissolve(edge)) costs_[edge] = costs_[edge ^ 1U] = 0;
+        });
   }
 
-  Memory memory_;
-  std::span<const Piece* const> pieces_;
+  Pieces pieces_;
   Arrangement arrangement_;
   Triangulation& triangles_ = arrangement_.triangles();
   Culler culler_;

@@ -19,26 +19,33 @@ public:
       : edges_(memory), leaving_(memory), order_(memory), suspects_(memory), crossing_(memory) {}
 
   /// The points are sorted, include the corners of their bounding box, and outlive the triangulation.
-  void reset(std::span<const Point> points) {
-    points_ = points;
-    edges_.clear();
-    leaving_.assign(points.size(), no_index);
-    start_with_frame();
+  void reset(Stages& stages, std::span<const Point> points) {
     // Coarse rounds first, each along a space-filling curve, keep both the walks and the flips short.
-    order_.clear();
-    for (Index vertex = 0; vertex < points.size(); ++vertex)
-      order_.emplace_back(interleave(points[vertex] - points[0]), vertex);
-    std::sort(order_.begin(), order_.end());
-    Index near = 0;
+    stages.fill(leaving_, points.size(), no_index)
+        .once([&] { start_with_frame(points); })
+        .sweep(points.size(), 8,
+               [&](std::size_t vertex) {
+                 order_.emplace_back(interleave(points[vertex] - points[0]), static_cast<Index>(vertex));
+               })
+        .sort(order_);
     for (std::size_t stride = 4096; stride > 0; stride /= 8)
-      for (std::size_t i = 0; i < order_.size(); i += stride)
-        if (leaving_[order_[i].second] == no_index) near = insert(order_[i].second, near);
+      stages.sweep((points.size() + stride - 1) / stride, 1, [&](std::size_t step) {
+        if (const Index vertex = order_[step * stride].second; leaving_[vertex] == no_index)
+          latest_ = insert(vertex, latest_);
+        stages.spend(take_work());
+      });
+  }
+
+  /// Of the walks and flips since it was last asked.
+  inline std::uint64_t take_work() {
+    constexpr std::uint64_t tests_per_work = 6;
+    return std::exchange(tests_, tests_ % tests_per_work) / tests_per_work;
   }
 
   /// Fixes an edge from `from` towards `to`, and returns it. It ends at the first vertex on the way.
   Index constrain(Index from, Index to) {
     Index edge = leaving_[from];
-    for (;; edge = previous(edge) ^ 1U) {
+    for (;; edge = previous(edge) ^ 1U, ++tests_) {
       const std::int64_t bend = orient(points_[from], head(edge), points_[to]);
       if (bend == 0 && inner(head(edge) - points_[from], points_[to] - points_[from]) > 0) break;
       if (bend > 0 && !outside(edge) && orient(points_[from], tail(previous(edge)), points_[to]) < 0) {
@@ -118,7 +125,13 @@ private:
     chain(edge ^ 1U, from);
   }
 
-  void start_with_frame() {
+  void start_with_frame(std::span<const Point> points) {
+    points_ = points;
+    edges_.clear();
+    edges_.reserve(6 * points.size());
+    order_.clear();
+    order_.reserve(points.size());
+    latest_ = 0;
     const Point low = points_.front();
     const Point high = points_.back();
     const auto index_of = [&](Point point) {
@@ -142,6 +155,7 @@ private:
       const std::int64_t offset = orient(tail(edge), head(edge), point);
       if (offset == 0) on_edge = edge;
       if (offset >= 0) continue;
+      ++tests_;
       edge ^= 1U;
       passed = 0;
       on_edge = no_index;
@@ -198,7 +212,7 @@ private:
   }
 
   void restore_delaunay() {
-    while (!suspects_.empty()) {
+    for (; !suspects_.empty(); ++tests_) {
       const Index edge = suspects_.back();
       const Index twin = edge ^ 1U;
       suspects_.pop_back();
@@ -221,7 +235,7 @@ private:
       edge = beyond > 0 ? next(edge ^ 1U) : previous(edge ^ 1U);
     }
     Index along = no_index;
-    for (std::size_t i = 0; i < crossing_.size(); ++i) {
+    for (std::size_t i = 0; i < crossing_.size(); ++i, ++tests_) {
       edge = crossing_[i];
       const Point left = tail(previous(edge));
       const Point right = tail(previous(edge ^ 1U));
@@ -242,6 +256,9 @@ private:
   Vector<std::pair<std::uint64_t, Index>> order_;
   Vector<Index> suspects_;
   Vector<Index> crossing_;
+  /// Beside the vertex that was inserted last.
+  Index latest_ = 0;
+  std::uint64_t tests_ = 0;
 };
 
 } // namespace cairn::meshing

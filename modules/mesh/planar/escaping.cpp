@@ -91,9 +91,13 @@ Surface bare_surface(const meshing::ShapeSet& shapes, const Rect& frame, Vec2 po
   Vector<const meshing::Piece*> clipped(memory);
   for (meshing::Piece& piece : pieces) clipped.push_back(&(piece = meshing::clip(std::move(piece), frame)));
   meshing::Overlay overlay(memory);
-  overlay.run(clipped, frame);
+  meshing::Draft draft(memory);
+  Budget unlimited;
+  Stages stages;
+  overlay.run(stages.resume(unlimited), clipped, frame);
+  overlay.write_draft(stages, draft);
   Surface bare(memory, 0);
-  bare.set_chunk(bare.add_slot({}), share<Chunk>(memory, overlay.draft(), meshing::SideSpans{}, memory));
+  bare.set_chunk(bare.add_slot({}), share<Chunk>(memory, draft, meshing::SideSpans{}, memory));
   return bare;
 }
 

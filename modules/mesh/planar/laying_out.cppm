@@ -17,22 +17,27 @@ public:
   /// Lengths are in steps, and a chunk size of 0 is chosen to suit the shapes.
   LayingOut(ShapeSet shapes, double radius, double chunk_size, Memory memory)
       : shapes_(std::move(shapes)), radius_(radius), chunk_size_(chunk_size), memory_(memory),
-        chunks_(memory, 0, 0) {}
+        chunks_(memory, 0, 0), ground_(memory) {}
 
   [[nodiscard]] inline bool has_ground_of(const ShapeSet& shapes) const {
     return &shapes.plan() == &shapes_.plan();
   }
 
-  /// A unit of the budget is one shape. Returns whether it has ended.
+  /// Returns whether it has ended.
   bool advance(Budget& budget) {
+    const GroundPlan& plan = shapes_.plan();
     choose_chunk_size(budget)
-        .once([&] { begin_chunks(); })
-        .until([&](Budget& slice) { return !ground_ || chunks_.lay_ground(*ground_, slice); })
-        .sweep(shapes_.plan().regions.size(), 1,
-               [&](std::size_t at) { chunks_.add_region(shapes_.plan().regions[at]); })
-        .sweep(shapes_.slot_count(), 1, [&](std::size_t slot) {
-          if (const Feature* feature = solid_in(shapes_, slot)) chunks_.add(*feature);
-        });
+        .once([&] { chunks_ = ChunkBuilder(memory_, chunk_size_, std::max(0.0, radius_ - shortfall_steps)); })
+        .until([&](Budget& slice) {
+          return plan.outlines.empty() || chunks_.lay_ground(plan.outlines, ground_, slice);
+        })
+        .repeat([&] { return plan.regions.size(); },
+                [&](std::size_t at) { return chunks_.add_region(plan.regions[at]), work_per_shape; })
+        .repeat([&] { return shapes_.slot_count(); },
+                [&](std::size_t slot) {
+                  if (const Feature* feature = solid_in(shapes_, slot)) chunks_.add(*feature);
+                  return work_per_shape;
+                });
     return stages_.done();
   }
 
@@ -65,21 +70,23 @@ private:
   }
 
   Stages& choose_chunk_size(Budget& budget) {
+    const Vector<Piece>& outlines = shapes_.plan().outlines;
     return stages_.resume(budget)
-        .once([&] { measure_ground(); })
-        .sweep(chunk_size_ > 0 ? 0 : shapes_.slot_count(), 16,
+        .sweep(outlines.size(), 4,
+               [&](std::size_t at) {
+                 extent_.include(outlines[at].bounds());
+                 corners_ += static_cast<double>(outlines[at].segments.size());
+               })
+        .once([&] { measure_regions(); })
+        .sweep(chunk_size_ > 0 ? 0 : shapes_.slot_count(), 1,
                [&](std::size_t slot) {
                  if (const Feature* feature = solid_in(shapes_, slot)) measure(*feature);
                })
         .once([&] { chunk_size_ = chunk_size_ > 0 ? chunk_size_ : suitable_chunk_size(); });
   }
 
-  void measure_ground() {
+  void measure_regions() {
     const GroundPlan& plan = shapes_.plan();
-    for (const Piece& outline : plan.outlines) {
-      extent_.include(outline.bounds());
-      corners_ += static_cast<double>(outline.segments.size());
-    }
     for (std::size_t i = 0; plan.outlines.empty() && i < plan.regions.size(); ++i)
       extent_.include(plan.regions[i]);
     all_ = extent_;
@@ -112,19 +119,13 @@ private:
     return chunk_size;
   }
 
-  void begin_chunks() {
-    const GroundPlan& plan = shapes_.plan();
-    chunks_ = ChunkBuilder(memory_, chunk_size_, std::max(0.0, radius_ - shortfall_steps));
-    if (!plan.outlines.empty()) ground_ = chunks_.set_outlines(plan.outlines);
-  }
-
   ShapeSet shapes_;
   double radius_;
   double chunk_size_;
   Memory memory_;
   Stages stages_;
   ChunkBuilder chunks_;
-  std::optional<GroundToLay> ground_;
+  GroundToLay ground_;
   // Of the ground; of that and the shapes; of the largest shape.
   Rect extent_;
   Rect all_;

@@ -99,8 +99,8 @@ public:
   [[nodiscard]] inline std::size_t obstacle_count() const { return shapes_.obstacle_count(); }
 
   /// Redoes the chunks that edits have touched, each for one unit of the budget, and returns whether none
-  /// is left. The mesh can be searched either way. After a change of the ground, the first calls only deal
-  /// the shapes out to the chunks, 32 for a unit.
+  /// is left. The mesh can be searched either way. A crowded chunk takes several units, in one call or in
+  /// many. After a change of the ground, the first calls only deal the shapes out to the chunks.
   bool rebuild(Budget budget = {});
   [[nodiscard]] bool needs_rebuild() const;
   /// Those whose polygons the last `rebuild` changed.

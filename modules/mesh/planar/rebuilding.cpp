@@ -18,8 +18,6 @@ meshing::LayingOut Mesh::begin_laying_out() const {
 
 /// Returns whether it has ended. Until then the former surface stays.
 bool Mesh::lay_out(Budget chunks) {
-  constexpr std::uint64_t shapes_per_chunk = 32;
-  constexpr std::uint64_t least_shapes = 256;
   const meshing::GroundPlan& plan = shapes_.plan();
   bool only_links = true;
   shapes_.for_each_special(
@@ -32,8 +30,8 @@ bool Mesh::lay_out(Budget chunks) {
     if (plan.imported) changed_.emplace_back();
   } else {
     if (!next || !next->has_ground_of(shapes_)) next = begin_laying_out();
-    Budget shapes(std::max(shapes_per_chunk * std::min<std::uint64_t>(chunks.left(), no_node), least_shapes));
-    if (!next->advance(shapes)) return false;
+    Budget work = meshing::work_for_chunks(std::max<std::uint64_t>(chunks.left(), 1));
+    if (!next->advance(work)) return false;
     build_.chunks = next->take_chunks(shapes_);
     if (build_.hides_chunks) build_.chunks.hide_all();
   }
@@ -62,9 +60,7 @@ std::size_t Mesh::rebuild_like(std::span<const Mesh* const> models, Budget budge
   for (const Mesh* model : models)
     if (model->is_chunked()) builders.push_back(&model->build_.chunks);
   Vector<meshing::ChunkBuilder::Rebuilt> rebuilt(memory());
-  const std::size_t built = build_.chunks.build(
-      static_cast<std::size_t>(std::min<std::uint64_t>(budget.left(), build_.chunks.dirty_count())), builders,
-      rebuilt);
+  const std::size_t built = build_.chunks.build(budget.left(), builders, rebuilt);
   const bool forget = afresh || build_.specials_changed || rebuilt.size() > most_recorded_chunks;
   if (rebuilt.empty() && !forget) return built;
 
