@@ -92,7 +92,7 @@ public:
   BoxFlood(const World& world, Memory memory)
       : Base(world, memory, {Heuristic::none}), search_(memory), first_arc_(memory), own_(memory) {}
 
-  void run(NodeId source, std::span<ArcBox> boxes) {
+  void begin(NodeId source, std::span<ArcBox> boxes) {
     this->aim({{{}, source}, {{}, source}});
     const std::span<const Arc> arcs = Base::arcs_from(source, {});
     own_.assign(arcs.begin(), arcs.end());
@@ -101,12 +101,16 @@ public:
     boxes_ = boxes;
     search_.reset(this->id_limit(), this->typical_step(), infinity, nullptr);
     search_.seed(*this, source, 0);
-    Budget unlimited;
-    search_.run(*this, unlimited);
+  }
+
+  /// Returns whether it has ended.
+  bool run(Budget& budget) {
+    if (!search_.run(*this, budget)) return false;
     // Over an arc that costs next to nothing, two nodes could each leave the way on to the other.
     if (std::any_of(own_.begin(), own_.end(),
-                    [&](const Arc& arc) { return arc.target != source && arc.cost <= 1e-9 * furthest_; }))
-      std::fill(boxes.begin(), boxes.end(), ArcBox::everything());
+                    [&](const Arc& arc) { return arc.target != source_ && arc.cost <= 1e-9 * furthest_; }))
+      std::fill(boxes_.begin(), boxes_.end(), ArcBox::everything());
+    return true;
   }
 
   std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
@@ -144,14 +148,16 @@ public:
   bool prepare(Budget& budget, Workers& workers) override {
     if (version_ != world_.version()) begin(false);
     if (stage_ != Stage::flooding) return true;
+    if (!lay_out_boxes(budget)) return false;
     while (floods_.size() < workers.count())
       floods_.push_back(make<BoxFlood<Space>>(memory_, world_, memory_));
-    const auto flood = [&](std::size_t worker, std::size_t index) {
+    const auto begin_flood = [&](std::size_t worker, std::size_t index) {
       const NodeId source = sources_[index];
-      floods_[worker]->run(source, {table_.boxes.data() + table_.first[source],
-                                    table_.boxes.data() + table_.first[source + 1]});
+      floods_[worker]->begin(source, {table_.boxes.data() + table_.first[source],
+                                      table_.boxes.data() + table_.first[source + 1]});
     };
-    if (!schedule_.advance(budget, workers, flood)) return false;
+    const auto flood = [&](std::size_t worker, Budget& slice) { return floods_[worker]->run(slice); };
+    if (!schedule_.advance(budget, workers, begin_flood, flood)) return false;
     floods_.clear();
     stage_ = Stage::ready;
     return true;
@@ -188,6 +194,8 @@ public:
   void restore(ByteReader& tables) override {
     if (ready() || tables.take_text() != arc_boxes_tag) return;
     begin(true);
+    Budget unlimited;
+    lay_out_boxes(unlimited);
     if (tables.rest().size() != table_.boxes.size() * sizeof(ArcBox)) return begin(false);
     for (ArcBox& box : table_.boxes)
       for (float& side : box.least) side = tables.take<float>();
@@ -215,19 +223,28 @@ private:
 
   [[nodiscard]] bool ready() const { return stage_ == Stage::ready && version_ == world_.version(); }
 
-  /// Lays out an empty box for each arc.
   void begin(bool at_any_cost) {
     version_ = world_.version();
-    Space space(world_, memory_);
-    stage_ = at_any_cost || schedule_.plan(space.node_count(), "astar") ? Stage::flooding : Stage::refused;
+    stage_ = at_any_cost || schedule_.plan(Space(world_, memory_).node_count(), "astar") ? Stage::flooding
+                                                                                         : Stage::refused;
+    layout_ = {};
     sources_.clear();
     table_.first.assign(1, 0);
-    for (NodeId node = 0; stage_ == Stage::flooding && node < space.id_limit(); ++node) {
-      if (space.contains(node)) sources_.push_back(node);
-      const std::size_t arcs = space.contains(node) ? space.arcs_from(node, {}).size() : 0;
-      table_.first.push_back(table_.first.back() + static_cast<std::uint32_t>(arcs));
-    }
-    table_.boxes.assign(table_.first.back(), {});
+  }
+
+  /// An empty one for each arc. Returns whether it has ended.
+  bool lay_out_boxes(Budget& budget) {
+    Space space(world_, memory_);
+    layout_.resume(budget)
+        .sweep(space.id_limit(), 4,
+               [&](std::size_t id) {
+                 const auto node = static_cast<NodeId>(id);
+                 if (space.contains(node)) sources_.push_back(node);
+                 const std::size_t arcs = space.contains(node) ? space.arcs_from(node, {}).size() : 0;
+                 table_.first.push_back(table_.first.back() + static_cast<std::uint32_t>(arcs));
+               })
+        .fill(table_.boxes, table_.first.back(), ArcBox());
+    return layout_.done();
   }
 
   const World& world_;
@@ -236,6 +253,7 @@ private:
   FloodSchedule schedule_;
   std::uint64_t version_ = std::numeric_limits<std::uint64_t>::max();
   Stage stage_ = Stage::flooding;
+  Stages layout_;
   ArcBoxes table_;
   Vector<NodeId> sources_;
   Vector<Owned<BoxFlood<Space>>> floods_;

@@ -83,44 +83,10 @@ public:
         diagonal_(static_cast<std::uint64_t>(std::ldexp(table.grid().rules().summable_diagonal_cost(), 32))),
         reached_(memory), open_(memory), first_rays_(memory), boxes_(memory) {}
 
-  /// `regions` has an entry for each landing, and `boxes` one for each jump of the table.
-  void run(std::uint32_t source, std::span<const CellBox> regions, std::span<CellBox> boxes) {
-    begin_at(source);
-    for (const OpenNode* next = open_.top(); next != nullptr; next = open_.top()) {
-      const std::uint32_t corner = next->node;
-      open_.pop();
-      const Reached here = reached_[corner];
-      reached_[corner].arrivals = 0;
-      for (unsigned left = here.arrivals; left != 0; left &= left - 1) {
-        const Landing landing = landing_at(corner, static_cast<unsigned>(std::countr_zero(left)));
-        boxes_[here.first_jump].include(regions[landing]);
-        for (const Jump& jump : table_.jumps()[landing]) relax(jump, here.cost, here.first_jump);
-      }
-    }
-    const LandingLists<Jump>& jumps = table_.jumps();
-    for (std::uint32_t at = jumps.first[landing_at(source, 0)]; at < jumps.first[landing_at(source + 1, 0)];
-         ++at) {
-      // A jump is a shortest path, and it alone leads straight to its corner.
-      const auto same = [&](const Ray& ray) {
-        return ray.end == table_.corner(corner_of(jumps.items[at].landing));
-      };
-      boxes[at] = boxes_[static_cast<std::size_t>(std::find_if(first_rays_.begin(), first_rays_.end(), same) -
-                                                  first_rays_.begin())];
-    }
-  }
-
-private:
-  struct Reached {
-    /// With 32 binary places, so that ties are exact.
-    std::uint64_t cost = ~std::uint64_t{0};
-    std::uint32_t first_jump = 0;
-    /// The directions in which shortest paths arrive, until the corner is expanded.
-    std::uint32_t arrivals = 0;
-  };
-
   /// Numbers the source's jumps in order of preference, move by move: diagonals first, then the lower
   /// direction.
-  void begin_at(std::uint32_t source) {
+  void begin(std::uint32_t source) {
+    source_ = source;
     first_rays_.clear();
     scan_from(table_.grid(), table_.corner(source), all_directions, [&](const Ray& ray) {
       if (ray.stride.to_jump_point) first_rays_.push_back(ray);
@@ -139,6 +105,43 @@ private:
       relax(table_.jump_along(first_rays_[index]), 0, index);
   }
 
+  /// `regions` has an entry for each landing, and `boxes` one for each jump of the table. Returns whether it
+  /// has ended.
+  bool run(std::span<const CellBox> regions, std::span<CellBox> boxes, Budget& budget) {
+    for (const OpenNode* next = open_.top(); next != nullptr; next = open_.top(), budget.spend(1)) {
+      if (budget.spent()) return false;
+      const std::uint32_t corner = next->node;
+      open_.pop();
+      const Reached here = reached_[corner];
+      reached_[corner].arrivals = 0;
+      for (unsigned left = here.arrivals; left != 0; left &= left - 1) {
+        const Landing landing = landing_at(corner, static_cast<unsigned>(std::countr_zero(left)));
+        boxes_[here.first_jump].include(regions[landing]);
+        for (const Jump& jump : table_.jumps()[landing]) relax(jump, here.cost, here.first_jump);
+      }
+    }
+    const LandingLists<Jump>& jumps = table_.jumps();
+    for (std::uint32_t at = jumps.first[landing_at(source_, 0)]; at < jumps.first[landing_at(source_ + 1, 0)];
+         ++at) {
+      // A jump is a shortest path, and it alone leads straight to its corner.
+      const auto same = [&](const Ray& ray) {
+        return ray.end == table_.corner(corner_of(jumps.items[at].landing));
+      };
+      boxes[at] = boxes_[static_cast<std::size_t>(std::find_if(first_rays_.begin(), first_rays_.end(), same) -
+                                                  first_rays_.begin())];
+    }
+    return true;
+  }
+
+private:
+  struct Reached {
+    /// With 32 binary places, so that ties are exact.
+    std::uint64_t cost = ~std::uint64_t{0};
+    std::uint32_t first_jump = 0;
+    /// The directions in which shortest paths arrive, until the corner is expanded.
+    std::uint32_t arrivals = 0;
+  };
+
   [[gnu::always_inline]] inline void relax(const Jump& jump, std::uint64_t cost, std::uint32_t first_jump) {
     cost += jump.diagonal_steps * diagonal_ + (std::uint64_t{jump.straight_steps} << 32U);
     Reached& there = reached_[corner_of(jump.landing)];
@@ -155,6 +158,7 @@ private:
 
   const JumpTable& table_;
   std::uint64_t diagonal_;
+  std::uint32_t source_ = 0;
   std::uint32_t pushes_ = 0;
   Vector<Reached> reached_;
   BucketQueue open_;

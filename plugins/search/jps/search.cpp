@@ -49,7 +49,7 @@ public:
               ? Stage::regions
               : Stage::unbounded;
     if (stage_ == Stage::regions && find_regions(budget)) stage_ = Stage::floods;
-    if (stage_ == Stage::floods && flood(budget, workers)) keep_bounded_jumps();
+    if (stage_ == Stage::floods && flood(budget, workers)) keep_bounded_jumps(budget);
     return stage_ >= Stage::refused;
   }
 
@@ -106,7 +106,7 @@ public:
   void save(ByteWriter& tables) const override {
     if (valid_level() < JumpLevel::jps_plus) return;
     tables.put_text(jump_boxes_tag);
-    for (Landing landing = 0; landing < tables_.bounds.jumps.size(); ++landing) {
+    for (Landing landing = 0; stage_ == Stage::bounded && landing < tables_.bounds.jumps.size(); ++landing) {
       std::span<const BoundedJump> kept = tables_.bounds.jumps[landing];
       for (const Jump& jump : tables_.jumps.jumps()[landing]) {
         const bool is_kept = !kept.empty() && kept.front().jump.landing == jump.landing;
@@ -131,7 +131,7 @@ public:
     tables_.boxes.resize(count);
     for (CellBox& box : tables_.boxes)
       for (std::int16_t& side : box.least) side = tables.take<std::int16_t>();
-    keep_bounded_jumps();
+    keep_bounded_jumps(unlimited);
   }
 
 private:
@@ -143,8 +143,9 @@ private:
 
     JumpTable jumps;
     JumpBounds bounds;
-    // Only while flooding.
 
+    // Only while flooding.
+    Stages blanking;
     Vector<CellBox> boxes;
     Vector<Owned<JumpFlood>> floods;
   };
@@ -212,21 +213,31 @@ private:
   }
 
   bool flood(Budget& budget, Workers& workers) {
-    tables_.boxes.resize(tables_.jumps.jumps().items.size());
+    if (!tables_.blanking.resume(budget).fill(tables_.boxes, tables_.jumps.jumps().items.size(), {}).done())
+      return false;
     while (tables_.floods.size() < workers.count())
       tables_.floods.push_back(make<JumpFlood>(memory_, tables_.jumps, memory_));
-    return schedule_.advance(budget, workers, [&](std::size_t worker, std::size_t corner) {
-      tables_.floods[worker]->run(static_cast<std::uint32_t>(corner), tables_.bounds.regions, tables_.boxes);
-    });
+    return schedule_.advance(
+        budget, workers,
+        [&](std::size_t worker, std::size_t corner) {
+          tables_.floods[worker]->begin(static_cast<std::uint32_t>(corner));
+        },
+        [&](std::size_t worker, Budget& slice) {
+          return tables_.floods[worker]->run(tables_.bounds.regions, tables_.boxes, slice);
+        });
   }
 
   /// A jump that begins no preferred path has an empty box, and is left out.
-  void keep_bounded_jumps() {
-    const CellBox* box = tables_.boxes.data();
-    for (Landing landing = 0; landing < tables_.jumps.landing_count(); ++landing) {
-      for (const Jump& jump : tables_.jumps.jumps()[landing])
+  void keep_bounded_jumps(Budget& budget) {
+    const LandingLists<Jump>& jumps = tables_.jumps.jumps();
+    for (auto landing = static_cast<Landing>(tables_.bounds.jumps.size()); landing < jumps.size();
+         ++landing) {
+      if (budget.spent()) return;
+      const CellBox* box = tables_.boxes.data() + jumps.first[landing];
+      for (const Jump& jump : jumps[landing])
         if (const CellBox goals = *box++; !goals.empty()) tables_.bounds.jumps.items.push_back({goals, jump});
       tables_.bounds.jumps.end_list();
+      budget.spend(1 + jumps[landing].size() / 16);
     }
     tables_.bounds.jumps.items.insert(tables_.bounds.jumps.items.end(), JumpBounds::block, BoundedJump{});
     tables_.boxes = Vector<CellBox>(memory_);

@@ -20,6 +20,7 @@ public:
   bool plan(std::size_t nodes, std::string_view fallback) {
     nodes_ = nodes;
     next_ = 0;
+    paused_ = false;
     const bool affordable = static_cast<double>(work_in_all()) <= max_work_;
     if (!affordable && !warned_ && log_ != nullptr)
       log_->write("goal bounding would expand " + number_text(static_cast<double>(work_in_all())) +
@@ -32,20 +33,30 @@ public:
   [[nodiscard]] std::uint64_t work_done() const { return std::uint64_t{next_} * nodes_; }
   [[nodiscard]] std::uint64_t work_in_all() const { return std::uint64_t{nodes_} * nodes_; }
 
-  /// Calls `flood(worker, index)` for as many more indices as the budget allows, and at least one.
-  /// Returns whether all are done.
-  template <class Flood>
-  bool advance(Budget& budget, Workers& workers, Flood flood) {
-    if (next_ < nodes_ && !budget.spent()) {
+  /// A flood is `begin(worker, index)`, and then `run(worker, budget)` until that returns true. The workers
+  /// share those that the budget covers whole; the first worker goes on with one more. Returns whether all
+  /// are done.
+  template <class Begin, class Run>
+  bool advance(Budget& budget, Workers& workers, Begin begin, Run run) {
+    while (next_ < nodes_ && !budget.spent()) {
       const auto count =
-          static_cast<std::size_t>(std::clamp<std::uint64_t>(budget.left() / nodes_, 1, nodes_ - next_));
+          static_cast<std::size_t>(std::min<std::uint64_t>(budget.left() / nodes_, nodes_ - next_));
+      if (paused_ || count == 0) {
+        if (!paused_) begin(0, next_);
+        paused_ = !run(0, budget);
+        next_ += paused_ ? 0 : 1;
+        continue;
+      }
       std::atomic<std::size_t> taken{0};
       workers.run_each([&](std::size_t worker) {
-        for (std::size_t index = taken++; index < count; index = taken++) flood(worker, next_ + index);
+        Budget unlimited;
+        for (std::size_t index = taken++; index < count; index = taken++) {
+          begin(worker, next_ + index);
+          run(worker, unlimited);
+        }
       });
       next_ += count;
-      // What is left over would not buy another.
-      budget.spend(next_ < nodes_ ? budget.left() : std::uint64_t{count} * nodes_);
+      budget.spend(std::uint64_t{count} * nodes_);
     }
     return next_ == nodes_;
   }
@@ -55,6 +66,7 @@ private:
   double max_work_;
   std::size_t nodes_ = 0;
   std::size_t next_ = 0;
+  bool paused_ = false;
   bool warned_ = false;
 };
 
