@@ -111,6 +111,32 @@ inline Vector<NodePair> all_pairs(const Graph& graph, Subject subject, Memory me
   return pairs;
 }
 
+/// The same node by node, for building an index in slices. The graph `knows_sources`.
+class PairsByNode {
+public:
+  PairsByNode(const GraphWorld& world, Subject subject, Memory memory)
+      : world_(world), subject_(subject), pairs_(memory), scratch_(memory) {}
+
+  /// Those of which it is the first node, in order. They last until the next call.
+  std::span<const NodePair> list(NodeId node) {
+    pairs_.clear();
+    if (!world_.contains(node)) return {};
+    if (subject_ == Subject::nodes) return {&pairs_.emplace_back(NodePair{node, node}), 1};
+    for (const Arc& arc : world_.graph().arcs_from(node, scratch_))
+      if (arc.target > node) pairs_.push_back({node, arc.target});
+    for (const NodeId source : world_.sources_of(node))
+      if (source > node) pairs_.push_back({node, source});
+    sort_and_deduplicate(pairs_);
+    return pairs_;
+  }
+
+private:
+  const GraphWorld& world_;
+  Subject subject_;
+  Vector<NodePair> pairs_;
+  Vector<Arc> scratch_;
+};
+
 // Their former names.
 template <class Visit>
 void for_each_link(const Graph& graph, Subject subject, Vector<Arc>& scratch, Visit visit) {

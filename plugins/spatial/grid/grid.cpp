@@ -45,7 +45,7 @@ class CellIndex final : public SpatialIndex {
 public:
   CellIndex(const Setup& setup, const Settings& settings)
       : world_(setup.world), subject_(setup.subject), cells_(setup.memory), erasures_(setup.memory),
-        pairs_here_(setup.memory), scratch_(setup.memory),
+        pairs_from_(setup.world, setup.subject, setup.memory),
         first_radius_(static_cast<int>(settings.whole("search_radius"))),
         most_cells_(settings.number("max_grid_size")), least_size_(settings.number("min_cell_size")),
         greatest_size_(settings.number("max_cell_size")) {
@@ -65,8 +65,9 @@ public:
     stages_.resume(budget)
         .repeat(id_limit,
                 [&](std::size_t node) {
-                  for (const NodePair pair : pairs_from(static_cast<NodeId>(node))) measure(pair);
-                  return 1 + pairs_here_.size();
+                  const std::span<const NodePair> pairs = pairs_from_.list(static_cast<NodeId>(node));
+                  for (const NodePair pair : pairs) measure(pair);
+                  return 1 + pairs.size();
                 })
         .once([&] {
           // Growing the pool would take all that it holds in one slice.
@@ -77,7 +78,7 @@ public:
         .repeat(id_limit,
                 [&](std::size_t /*node*/) {
                   const std::size_t before = entries_;
-                  for (const NodePair pair : pairs_from(filled_++)) insert(pair);
+                  for (const NodePair pair : pairs_from_.list(filled_++)) insert(pair);
                   return 1 + 3 * (entries_ - before);
                 })
         .once([&] { finish_building(); });
@@ -229,19 +230,6 @@ private:
 
   [[nodiscard]] std::size_t cell_count() const { return cell_of(0, y_.cells); }
 
-  /// Those of which it is the first node, in order.
-  std::span<const NodePair> pairs_from(NodeId node) {
-    pairs_here_.clear();
-    if (!world_.contains(node)) return {};
-    if (subject_ == Subject::nodes) return {&pairs_here_.emplace_back(NodePair{node, node}), 1};
-    for (const Arc& arc : world_.graph().arcs_from(node, scratch_))
-      if (arc.target > node) pairs_here_.push_back({node, arc.target});
-    for (const NodeId source : world_.sources_of(node))
-      if (source > node) pairs_here_.push_back({node, source});
-    sort_and_deduplicate(pairs_here_);
-    return pairs_here_;
-  }
-
   void measure(NodePair pair) {
     covered_.include(position(pair.first));
     covered_.include(position(pair.second));
@@ -311,8 +299,7 @@ private:
   Subject subject_;
   PooledLists<NodePair> cells_;
   Vector<Entry> erasures_;
-  Vector<NodePair> pairs_here_;
-  Vector<Arc> scratch_;
+  PairsByNode pairs_from_;
   int first_radius_;
   double most_cells_;
   double least_size_;

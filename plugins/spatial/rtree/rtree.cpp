@@ -8,6 +8,7 @@
 #include <boost/geometry/strategies/strategies.hpp>
 #include <boost/iterator/function_output_iterator.hpp>
 #include <cmath>
+#include <cstdint>
 #include <utility>
 
 import cairn.core;
@@ -21,17 +22,36 @@ namespace {
 class RTreeIndex final : public SpatialIndex {
 public:
   RTreeIndex(const Setup& setup, const Settings& /*settings*/)
-      : world_(setup.world), subject_(setup.subject), memory_(setup.memory), tree_(packed()),
-        leaving_(memory_), coming_(memory_) {}
+      : world_(setup.world), subject_(setup.subject), memory_(setup.memory),
+        tree_(setup.in_slices ? Tree({}, {}, {}, Allocator<Entry>(memory_)) : packed()),
+        filled_(setup.in_slices ? 0 : no_node), pairs_from_(world_, subject_, memory_), leaving_(memory_),
+        coming_(memory_) {}
+
+  /// Packing cannot pause, so in slices the pairs go in one by one.
+  bool build(Budget& budget) override {
+    constexpr std::uint64_t work_per_pair = 4;
+    for (; filled_ < world_.graph().id_limit(); budget.spend(1)) {
+      if (budget.spent()) return false;
+      for (const NodePair pair : pairs_from_.list(filled_++)) {
+        insert(pair);
+        budget.spend(work_per_pair);
+      }
+    }
+    filled_ = no_node;
+    return true;
+  }
 
   void insert(NodePair pair) override {
+    if (pair.first >= filled_) return;
     if (leaving_.empty())
       tree_.insert(entry_for(pair));
     else
       coming_.push_back(entry_for(pair));
   }
 
-  void erase(NodePair pair) override { leaving_.push_back(entry_for(pair)); }
+  void erase(NodePair pair) override {
+    if (pair.first < filled_) leaving_.push_back(entry_for(pair));
+  }
 
   /// The boxes of a hub's pairs all overlap, so each removal may search them all. Packing anew then costs
   /// less.
@@ -39,6 +59,7 @@ public:
     constexpr std::size_t few = 256;
     if (leaving_.size() > few && leaving_.size() / 16 > tree_.size() / leaving_.size()) {
       tree_ = packed();
+      filled_ = no_node;
     } else {
       for (const Entry& entry : leaving_) tree_.remove(entry);
       for (const Entry& entry : coming_) tree_.insert(entry);
@@ -116,6 +137,9 @@ private:
   Subject subject_;
   Memory memory_;
   Tree tree_;
+  /// It holds the pairs whose first node is below this.
+  NodeId filled_;
+  PairsByNode pairs_from_;
   Vector<Entry> leaving_;
   Vector<Entry> coming_;
 };
