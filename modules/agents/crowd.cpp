@@ -19,10 +19,10 @@ Error crowd_is_busy() { return invalid_argument("a crowd cannot be changed durin
 } // namespace
 
 Crowd::Crowd(Navigator& navigator, std::uint32_t serial)
-    : navigator_(navigator), follower_(navigator.host().memory), agents_(navigator.host().memory),
-      free_slots_(navigator.host().memory), events_(navigator.host().memory),
-      waiting_(navigator.host().memory), waiting_long_(navigator.host().memory),
-      quick_(navigator.host().memory), long_(navigator.host().memory), stretch_(navigator.host().memory),
+    : navigator_(navigator), agents_(navigator.host().memory), free_slots_(navigator.host().memory),
+      events_(navigator.host().memory), waiting_(navigator.host().memory),
+      waiting_long_(navigator.host().memory), quick_(navigator.host().memory), long_(navigator.host().memory),
+      points_(navigator.host().memory), arcs_(navigator.host().memory), route_(navigator.host().memory),
       first_generation_(static_cast<std::uint32_t>(first_number_for(serial, last_agent_generation))) {}
 
 const Crowd::Agent* Crowd::find(AgentId id) const {

@@ -4,7 +4,7 @@ import cairn.core;
 import cairn.navigation;
 import cairn.std;
 import :agent;
-import :follower;
+import :course_layer;
 import :phase;
 
 export namespace cairn {
@@ -123,18 +123,21 @@ private:
 
   /// Memory for one search at a time. Its agent, if it has one, stands still.
   struct Lane {
-    explicit Lane(Memory memory) : path(memory) {}
+    explicit Lane(Memory memory) : path(memory), layer(memory) {}
 
     Owned<Finder> finder;
     AgentId agent = 0;
     Request request;
-    /// Of the world, when the start was chosen.
+    /// Of the world, when the start was chosen; then when the search ended.
     std::uint64_t version = 0;
     /// The update in which it began.
     std::uint64_t began = 0;
     /// How often the agent's start has moved since.
     int departures = 0;
+    /// The search's. Once it has a path, the course is being laid.
+    Status status = Status::in_progress;
     Path path;
+    CourseLayer layer;
   };
 
   static constexpr std::uint32_t slot_of(AgentId id) { return static_cast<std::uint32_t>(id); }
@@ -167,17 +170,18 @@ private:
   void enqueue(Agent& agent);
   Agent* dequeue(Queue& queue);
   bool review(Agent& agent, Budget& budget);
+  bool still_shortest(Agent& agent);
   bool begin(Lane& lane, Agent& agent, Budget& budget);
   bool continue_in(Lane& lane, Budget& budget, std::uint64_t most);
+  Status search(Lane& lane, Agent& agent, Budget& budget);
   bool departs_elsewhere(Lane& lane, Agent& agent);
-  void conclude(Lane& lane, Agent& agent, Status status, Budget& budget);
-  void give_up(Agent& agent);
+  void conclude(const Lane& lane, Agent& agent);
+  void give_up(Agent& agent, std::uint64_t version);
   bool run_long_searches(Budget& budget, const Deadline& deadline);
   void charge(Budget& budget, std::uint64_t work);
   [[nodiscard]] double open_distance(Agent& agent, double until);
 
   Navigator& navigator_;
-  Follower follower_;
   Budget budget_{default_budget};
   std::optional<Milliseconds> time_;
   /// In the latest update, if that had a time.
@@ -190,7 +194,10 @@ private:
   Queue waiting_long_;
   Lane quick_;
   Lane long_;
-  Vector<Vec3> stretch_;
+  // Scratch memory.
+  Vector<Vec3> points_;
+  Vector<Arc> arcs_;
+  Route route_;
   /// Work beyond the budget, which later updates pay for.
   std::uint64_t debt_ = 0;
   std::uint64_t work_ = 0;

@@ -88,8 +88,7 @@ bool Crowd::review(Agent& agent, Budget& budget) {
         std::min<std::uint64_t>(world.version() - agent.version, ChangeLog::capacity);
     charge(budget, work_to_read(agent.course) + changes / changes_per_work);
     if (agent.phase == Phase::walking && !agent.course.is_escaping() &&
-        !(agent.falls_short() && world.changes().any_cheaper_since(agent.version)) &&
-        follower_.still_shortest(world, walker(agent), agent.version)) {
+        !(agent.falls_short() && world.changes().any_cheaper_since(agent.version)) && still_shortest(agent)) {
       agent.version = world.version();
       return false;
     }
@@ -102,6 +101,19 @@ bool Crowd::review(Agent& agent, Budget& budget) {
   return true;
 }
 
+/// Whether what is left of its course, which was the shortest at its version, still is.
+bool Crowd::still_shortest(Agent& agent) {
+  const World& world = world_of(agent);
+  const Course& course = agent.course;
+  if (!world.write_route_ahead(walker(agent), route_)) return false;
+  const double planned = route_.cost;
+  const double rounding = course.costs.empty() ? 0 : 1e-9 * course.costs.back();
+  route_.cost = planned + rounding;
+  route_.version = agent.version;
+  route_.approximate = course.approximate;
+  return world.still_shortest(route_, walker(agent).filter, arcs_) && route_.cost >= planned - rounding;
+}
+
 /// Returns whether a search has begun.
 bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
   const bool makes_do =
@@ -112,7 +124,7 @@ bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
   }
   const std::optional<Vec3> target = target_of(agent);
   if (!target) {
-    give_up(agent);
+    give_up(agent, world_of(agent).version());
     return false;
   }
   Navigator& navigator = navigator_of(agent);
@@ -135,6 +147,7 @@ bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
   lane.version = navigator.world().version();
   lane.began = updates_;
   lane.departures = 0;
+  lane.status = Status::in_progress;
   charge(budget, work_to_plan);
   return true;
 }
@@ -143,9 +156,22 @@ bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
 bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
   if (lane.agent == 0) return true;
   Agent& agent = agents_[slot_of(lane.agent)];
+  const bool ended = budget.lend(most, [&](Budget& part) {
+    if (lane.status == Status::in_progress) lane.status = search(lane, agent, part);
+    return has_path(lane.status) ? lane.layer.step(walker(agent), *lane.finder, part)
+                                 : lane.status != Status::in_progress;
+  });
+  if (!ended) return false;
+  lane.agent = 0;
+  if (has_path(lane.status)) charge(budget, work_to_read(agent.course));
+  conclude(lane, agent);
+  return true;
+}
+
+/// With a path, it begins to lay the course.
+Status Crowd::search(Lane& lane, Agent& agent, Budget& budget) {
   Navigator& navigator = navigator_of(agent);
-  Status status =
-      budget.lend(most, [&](Budget& part) { return navigator.step(*lane.finder, part, lane.path); });
+  Status status = navigator.step(*lane.finder, budget, lane.path);
   // The world may have changed under the agent's feet meanwhile.
   const bool moved =
       status != Status::in_progress &&
@@ -153,7 +179,7 @@ bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
       departs_elsewhere(lane, agent);
   if (moved && ++lane.departures <= Finder::max_restarts) {
     lane.finder->start(lane.request);
-    status = budget.lend(most, [&](Budget& part) { return navigator.step(*lane.finder, part, lane.path); });
+    status = navigator.step(*lane.finder, budget, lane.path);
   } else if (moved || status == Status::world_changed_too_often) {
     // In slices it would never have anything to walk. So it is run at once, on credit.
     Budget unlimited;
@@ -161,10 +187,9 @@ bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
     status = navigator.step(*lane.finder, unlimited, lane.path);
     charge(budget, lane.path.expanded);
   }
-  if (status == Status::in_progress) return false;
-  lane.agent = 0;
-  conclude(lane, agent, status, budget);
-  return true;
+  if (has_path(status))
+    lane.layer.start(walker(agent), *lane.finder, lane.path, agent.target, agent.options.smoother);
+  return status;
 }
 
 /// Brings the request's start up to date, and returns whether that moved it.
@@ -174,31 +199,31 @@ bool Crowd::departs_elsewhere(Lane& lane, Agent& agent) {
   return before.point != lane.request.start.point;
 }
 
-void Crowd::conclude(Lane& lane, Agent& agent, Status status, Budget& budget) {
+void Crowd::conclude(const Lane& lane, Agent& agent) {
   agent.expanded = lane.path.expanded;
-  if (!has_path(status)) return give_up(agent);
+  if (!has_path(lane.status)) return give_up(agent, lane.version);
   const World& world = world_of(agent);
-  follower_.adopt(walker(agent), *lane.finder, lane.path, agent.target, agent.options.smoother);
-  charge(budget, work_to_read(agent.course));
-  agent.course.projected = !world.traits().has_walls && status != Status::partial;
+  agent.course.projected = !world.traits().has_walls && lane.status != Status::partial;
   const Vec3 end = agent.course.line.back().point;
   agent.gap = world.ground_distance(
       end, {agent.target.x, agent.target.y, world.traits().has_heights ? agent.target.z : end.z});
   const bool provisional = lane.finder->is_provisional();
-  if (!provisional && !agent.accepts_gap() && agent.gap > agent.options.stop_distance) return give_up(agent);
+  if (!provisional && !agent.accepts_gap() && agent.gap > agent.options.stop_distance)
+    return give_up(agent, lane.version);
 
   if (agent.answers++ > 0 || is_blocked(agent.phase)) report(agent, AgentEvent::Kind::replanned);
   agent.phase = provisional ? Phase::replanning : Phase::walking;
-  agent.version = world.version();
+  agent.version = lane.version;
   // It stands still while it searches, so it first walks for as long as it has waited.
   agent.replan_at = provisional ? 2 * updates_ - lane.began : 0;
   if (provisional) enqueue(agent);
 }
 
-void Crowd::give_up(Agent& agent) {
+/// Its goal was out of reach at that version of its world.
+void Crowd::give_up(Agent& agent, std::uint64_t version) {
   // Its goal was set anew during the search, and that place may be within reach.
   if (agent.goal.kind == Goal::Kind::point && agent.goal.point != agent.target) return start_over(agent);
-  agent.version = world_of(agent).version();
+  agent.version = version;
   ++agent.answers;
   if (state_of(std::exchange(agent.phase, Phase::unreachable)) != AgentState::unreachable)
     report(agent, AgentEvent::Kind::unreachable);

@@ -36,7 +36,7 @@ Navigator& Crowd::navigator_of(const Agent& agent) const {
 }
 
 Walker Crowd::walker(Agent& agent) {
-  return follower_.walker(world_of(agent).applying(agent.options.filter), agent.position, agent.course);
+  return {world_of(agent).applying(agent.options.filter), agent.position, agent.course, arcs_, points_};
 }
 
 std::optional<Vec3> Crowd::target_of(const Agent& agent) const {
@@ -97,8 +97,8 @@ double Crowd::open_distance(Agent& agent, double until) {
       course.is_committed() ? std::min(course.line[course.next].along, until) : course.walked;
   if (!is_walking(agent.phase)) return committed;
   if (const Belief* belief = agent.options.belief; belief != nullptr && belief->has_unbuilt_obstacles()) {
-    course.write_stretch(until, stretch_);
-    if (belief->expects_to_block(stretch_)) return committed;
+    course.write_stretch(until, points_);
+    if (belief->expects_to_block(points_)) return committed;
   }
   if (agent.version == world_of(agent).version()) return until;
   // Nobody has checked this path since the world changed, and there is no telling whether a link is gone.

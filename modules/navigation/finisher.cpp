@@ -50,17 +50,10 @@ Box Finisher::extent(const Path& path) const {
   return box;
 }
 
-void Finisher::smooth(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points,
-                      std::span<PathLink> links) {
-  Budget unlimited;
-  start_smoothing(points);
-  continue_smoothing(smoother, filter, points, links, unlimited);
-}
-
 void Finisher::start_smoothing(Vector<Vec3>& points) {
   waypoints_.assign(points.begin(), points.end());
   points.clear();
-  first_ = links_passed_ = 0;
+  first_ = links_passed_ = drawn_ = 0;
   smoothing_ = true;
   tightening_ = false;
 }
@@ -79,11 +72,10 @@ bool Finisher::continue_smoothing(const Smoother& smoother, const Filter* filter
 
 bool Finisher::append_curve(const Smoother& smoother, const Filter* filter, std::span<const Vec3> waypoints,
                             Vector<Vec3>& points, Budget& budget) {
-  constexpr std::size_t points_per_work = 4;
   if (!world_.traits().has_walls) {
-    smoother.smooth(waypoints, curve_);
+    if (!smoother.smooth_in_slices(waypoints, curve_, drawn_, budget)) return false;
+    drawn_ = 0;
     points.insert(points.end(), curve_.begin(), curve_.end());
-    budget.spend(curve_.size() / points_per_work);
     return true;
   }
   const auto is_clear = [&](Vec3 from, Vec3 to) {

@@ -20,15 +20,14 @@ public:
   /// While it is paused: holds all the ground that it has looked at.
   [[nodiscard]] Box extent(const Path& path) const;
 
-  /// All at once. Where there are walls, the curve is tightened until it is clear of them. It keeps both ends
-  /// of each link, whose index it brings up to date.
-  void smooth(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points,
-              std::span<PathLink> links = {});
-
-private:
+  /// Takes the points, for `continue_smoothing` to write anew.
   void start_smoothing(Vector<Vec3>& points);
+  /// Where there are walls, the curve is tightened until it is clear of them. It keeps both ends of each
+  /// link, whose index it brings up to date. Returns whether it has ended.
   bool continue_smoothing(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points,
                           std::span<PathLink> links, Budget& budget);
+
+private:
   bool append_curve(const Smoother& smoother, const Filter* filter, std::span<const Vec3> waypoints,
                     Vector<Vec3>& points, Budget& budget);
 
@@ -40,7 +39,9 @@ private:
   std::size_t first_ = 0;
   std::size_t links_passed_ = 0;
   bool tightening_ = false;
+  /// Without walls: the stretch's curve, and where the smoother has paused.
   Vector<Vec3> curve_;
+  std::size_t drawn_ = 0;
   Tightener tightener_;
 };
 

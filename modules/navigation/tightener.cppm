@@ -26,7 +26,7 @@ public:
   void start(std::span<const Vec3> waypoints, Vector<Vec3>& curve) {
     if (!waypoints.empty()) curve.push_back(waypoints.front());
     corners_.assign(waypoints.size(), {});
-    first_ = checked_ = 0;
+    first_ = drawn_ = checked_ = 0;
   }
 
   /// Returns whether it has ended. `is_clear` may spend from the budget too.
@@ -34,7 +34,7 @@ public:
   bool step(const Smoother& smoother, std::span<const Vec3> waypoints, Vector<Vec3>& curve, IsClear is_clear,
             Budget& budget) {
     while (first_ + 1 < waypoints.size()) {
-      if (checked_ == 0) draw_piece(smoother, waypoints, budget);
+      if (checked_ == 0 && !draw_piece(smoother, waypoints, budget)) return false;
       for (; checked_ < piece_.size(); ++checked_, budget.spend(1)) {
         if (budget.spent()) return false;
         const Vec3 middle = mix(piece_[checked_ - 1], piece_[checked_], 0.5);
@@ -59,17 +59,19 @@ private:
     bool blamed = false;
   };
 
-  /// From `first_` to the next sharp corner.
-  void draw_piece(const Smoother& smoother, std::span<const Vec3> waypoints, Budget& budget) {
-    constexpr std::size_t points_per_work = 4;
-    last_ = first_ + 1;
-    while (last_ + 1 < waypoints.size() && corners_[last_].tightness < sharp) ++last_;
-    place_guides(waypoints, first_, last_);
-    smoother.smooth(guides_, piece_);
-    budget.spend(piece_.size() / points_per_work);
+  /// From `first_` to the next sharp corner. Returns whether it has ended.
+  bool draw_piece(const Smoother& smoother, std::span<const Vec3> waypoints, Budget& budget) {
+    if (drawn_ == 0) {
+      last_ = first_ + 1;
+      while (last_ + 1 < waypoints.size() && corners_[last_].tightness < sharp) ++last_;
+      place_guides(waypoints, first_, last_);
+    }
+    if (!smoother.smooth_in_slices(guides_, piece_, drawn_, budget)) return false;
+    drawn_ = 0;
     leg_ = first_;
     checked_ = 1;
     strays_ = false;
+    return true;
   }
 
   void blame_corner_near(Vec3 point, std::span<const Vec3> waypoints) {
@@ -125,6 +127,8 @@ private:
   std::size_t first_ = 0;
   std::size_t last_ = 0;
   std::size_t leg_ = 0;
+  /// Where the smoother has paused.
+  std::size_t drawn_ = 0;
   /// Of its points; 0 until it is drawn.
   std::size_t checked_ = 0;
   bool strays_ = false;

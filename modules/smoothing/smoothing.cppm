@@ -19,6 +19,17 @@ export extern "C++" {
 
     /// Replaces `curve` with a line that starts and ends where `waypoints` does. The two must not overlap.
     virtual void smooth(std::span<const Vec3> waypoints, Vector<Vec3>& curve) const = 0;
+    /// The same in slices. `next` is 0 at first, and keeps its place. Returns whether it has ended, which by
+    /// default it does at once.
+    virtual bool smooth_in_slices(std::span<const Vec3> waypoints, Vector<Vec3>& curve, std::size_t& /*next*/,
+                                  Budget& budget) const {
+      smooth(waypoints, curve);
+      budget.spend(curve.size() / points_per_work);
+      return true;
+    }
+
+  protected:
+    static constexpr std::size_t points_per_work = 4;
   };
 
   } // namespace cairn

@@ -21,6 +21,13 @@ struct Stretch {
 };
 
 class SampledSmoother : public Smoother {
+public:
+  void smooth(std::span<const Vec3> waypoints, Vector<Vec3>& curve) const final {
+    Budget unlimited;
+    std::size_t next = 0;
+    smooth_in_slices(waypoints, curve, next, unlimited);
+  }
+
 protected:
   /// A shorter segment adds no points.
   static constexpr double shortest_segment = 0.01;
@@ -37,20 +44,29 @@ protected:
     curve.push_back(end);
   }
 
-  /// Starts the curve, calls `visit(index, stretch)` for each segment long enough, and ends on the last
-  /// waypoint.
+  /// Starts the curve, calls `visit(stretch)` for each segment long enough, and ends on the last waypoint.
+  /// `next` is the segment's index. Returns whether it has ended.
   template <class Visit>
-  static void for_each_stretch(std::span<const Vec3> waypoints, Vector<Vec3>& curve, Visit visit) {
-    curve.clear();
-    if (waypoints.empty()) return;
-    curve.push_back(waypoints.front());
+  bool for_each_stretch(std::span<const Vec3> waypoints, Vector<Vec3>& curve, std::size_t& next,
+                        Budget& budget, Visit visit) const {
+    if (next == 0) {
+      curve.clear();
+      if (waypoints.empty()) return true;
+      curve.reserve(waypoints.size() * samples_);
+      curve.push_back(waypoints.front());
+    }
     const std::size_t last = waypoints.size() - 1;
-    for (std::size_t index = 0; index < last; ++index)
-      if (distance(waypoints[index], waypoints[index + 1]) >= shortest_segment)
-        visit(index, Stretch{waypoints[index > 0 ? index - 1 : 0], waypoints[index], waypoints[index + 1],
-                             waypoints[std::min(index + 2, last)], index == 0, index + 1 == last});
+    for (; next < last; ++next) {
+      if (budget.spent()) return false;
+      const std::size_t before = curve.size();
+      if (distance(waypoints[next], waypoints[next + 1]) >= shortest_segment)
+        visit(Stretch{waypoints[next > 0 ? next - 1 : 0], waypoints[next], waypoints[next + 1],
+                      waypoints[std::min(next + 2, last)], next == 0, next + 1 == last});
+      budget.spend(std::max<std::size_t>((curve.size() - before) / points_per_work, 1));
+    }
     if (curve.size() == 1 && !(curve.back() == waypoints.back())) curve.emplace_back();
     curve.back() = waypoints.back();
+    return true;
   }
 
 private:
@@ -60,8 +76,9 @@ private:
 /// One cubic Bézier curve for each segment, through every waypoint.
 class SegmentBender : public SampledSmoother {
 public:
-  void smooth(std::span<const Vec3> waypoints, Vector<Vec3>& curve) const final {
-    for_each_stretch(waypoints, curve, [&](std::size_t /*index*/, const Stretch& stretch) {
+  bool smooth_in_slices(std::span<const Vec3> waypoints, Vector<Vec3>& curve, std::size_t& next,
+                        Budget& budget) const final {
+    return for_each_stretch(waypoints, curve, next, budget, [&](const Stretch& stretch) {
       const Handles handles = handles_for(stretch);
       sample(samples(), stretch.to, curve, [&](double t) {
         const double s = 1 - t;
@@ -90,12 +107,13 @@ protected:
 /// Straight segments, joined by a curve wherever the path turns enough.
 class CornerCutter : public SampledSmoother {
 public:
-  void smooth(std::span<const Vec3> waypoints, Vector<Vec3>& curve) const final {
-    for_each_stretch(waypoints, curve, [&](std::size_t index, const Stretch& stretch) {
-      const bool from_corner = is_corner(waypoints, index);
-      if (!is_corner(waypoints, index + 1)) return go_straight(stretch, stretch.to, curve);
+  bool smooth_in_slices(std::span<const Vec3> waypoints, Vector<Vec3>& curve, std::size_t& next,
+                        Budget& budget) const final {
+    return for_each_stretch(waypoints, curve, next, budget, [&](const Stretch& stretch) {
+      const bool from_corner = is_corner(waypoints, next);
+      if (!is_corner(waypoints, next + 1)) return go_straight(stretch, stretch.to, curve);
       const Cut cut =
-          cut_for({stretch.from, stretch.to, stretch.after, from_corner, is_corner(waypoints, index + 2)});
+          cut_for({stretch.from, stretch.to, stretch.after, from_corner, is_corner(waypoints, next + 2)});
       if (from_corner || distance(curve.back(), cut.start) > negligible * distance(stretch.from, stretch.to))
         go_straight(stretch, cut.start, curve);
       write_curve(cut, curve);

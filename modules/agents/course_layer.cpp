@@ -1,0 +1,135 @@
+module cairn.agents;
+
+import cairn.core;
+import cairn.navigation;
+import cairn.smoothing;
+import cairn.std;
+
+namespace cairn {
+namespace {
+
+/// Whether a curve gains at least half of each step on a point, until it is half way there.
+bool heads_for(std::span<const Vec3> curve, Vec3 point) {
+  const double half_way = distance(curve.front(), point) / 2;
+  for (std::size_t at = 1; at < curve.size() && distance(curve[at - 1], point) > half_way; ++at) {
+    const Vec3 step = curve[at] - curve[at - 1];
+    if (2 * dot(step, unit(point - curve[at - 1])) < length(step)) return false;
+  }
+  return true;
+}
+
+} // namespace
+
+void CourseLayer::start(const Walker& walker, Finder& finder, const Path& path, Vec3 target,
+                        const Smoother* smoother) {
+  const World& world = finder.navigator().world();
+  course_.line.clear();
+  course_.nodes.clear();
+  course_.costs.clear();
+  course_.way_onto = walker.course.way_onto;
+  course_.goal = finder.ends().goal;
+  course_.approximate = path.approximate;
+  world.lay_course({walker.filter, walker.position, course_, walker.arcs, walker.points}, finder.request(),
+                   finder.ends(), path, target);
+
+  smoother_ = smoother;
+  taut_ = finder.request().any_angle && path.points.size() > 1;
+  if (taut_) take_taut_points(world, walker.filter, path);
+  if (smoother == nullptr) return;
+  if (!taut_) take_points();
+  under_way_ = walker.course.walked > 0 && walker.course.left() > 0;
+  skips_first_leg_ = false;
+  corners_ = points_;
+  corner_links_ = links_;
+  finder.finisher().start_smoothing(points_);
+}
+
+bool CourseLayer::step(const Walker& walker, Finder& finder, Budget& budget) {
+  if (smoother_ != nullptr && !smooth(finder.finisher(), walker.filter, budget)) return false;
+  if (taut_ || smoother_ != nullptr) reshape();
+  measure(finder.navigator().world(), walker.filter);
+  walker.course = course_;
+  return true;
+}
+
+void CourseLayer::measure(const World& world, const Filter* filter) {
+  bool off_ground = true;
+  for (std::size_t at = 1; at < course_.line.size(); ++at) {
+    const Course::Bend& from = course_.line[at - 1];
+    Course::Bend& to = course_.line[at];
+    to.along = from.along + world.ground_distance(from.point, to.point);
+    off_ground = off_ground && !world.line_of_sight(from.point, from.point, filter);
+    if (off_ground) to.leg = {Leg::Kind::escape};
+  }
+  course_.walked = 0;
+  course_.next = 0;
+  course_.next = course_.bend_after(0);
+}
+
+void CourseLayer::take_points() {
+  points_.clear();
+  links_.clear();
+  for (const Course::Bend& bend : course_.line) {
+    if (!points_.empty() && points_.back() == bend.point) continue;
+    if (bend.leg.kind == Leg::Kind::link) links_.push_back({points_.size() - 1, bend.leg.link});
+    points_.push_back(bend.point);
+  }
+}
+
+/// The path's corners between the course's ends. The path's own ends are left out where the way is clear.
+void CourseLayer::take_taut_points(const World& world, const Filter* filter, const Path& path) {
+  points_.assign(1, course_.line.front().point);
+  links_.clear();
+  for (std::size_t at = 0; at < path.points.size(); ++at) {
+    const Vec3 beyond = at + 1 < path.points.size() ? path.points[at + 1] : course_.line.back().point;
+    const bool is_end = at == 0 || at + 1 == path.points.size();
+    if (!is_end || !world.line_of_sight(points_.back(), beyond, filter)) points_.push_back(path.points[at]);
+  }
+  points_.push_back(course_.line.back().point);
+  points_.erase(std::unique(points_.begin(), points_.end()), points_.end());
+}
+
+/// A curve may swing out before its first corner. An agent that replanned often would begin that swing again
+/// each time, and never get there; so one that is under way goes straight to the corner instead.
+bool CourseLayer::smooth(Finisher& finisher, const Filter* filter, Budget& budget) {
+  if (!finisher.continue_smoothing(*smoother_, filter, points_, links_, budget)) return false;
+  if (!skips_first_leg_) {
+    if (!under_way_ || corners_.size() < 3 || heads_for(points_, corners_[1])) return true;
+    // The first leg is no link, since that would have stayed straight.
+    skips_first_leg_ = true;
+    points_.assign(corners_.begin() + 1, corners_.end());
+    std::swap(links_, corner_links_);
+    for (PathLink& link : links_) --link.index;
+    finisher.start_smoothing(points_);
+    return smooth(finisher, filter, budget);
+  }
+  points_.insert(points_.begin(), corners_.front());
+  for (PathLink& link : links_) ++link.index;
+  return true;
+}
+
+/// Replaces the line with `points_`. Each takes the mark of the nearest place on the line, without going
+/// back.
+void CourseLayer::reshape() {
+  std::swap(bends_, course_.line);
+  course_.line.clear();
+  std::size_t leg = 0;
+  for (const Vec3 point : points_) {
+    const auto beside = [&](std::size_t first) {
+      const Course::Bend& from = bends_[first];
+      const Course::Bend& to = bends_[std::min(first + 1, bends_.size() - 1)];
+      const double share = nearest_fraction(from.point, to.point, point);
+      return Course::Bend{mix(from.point, to.point, share), from.mark + (to.mark - from.mark) * share};
+    };
+    while (!course_.line.empty() && leg + 2 < bends_.size() &&
+           squared_distance(beside(leg + 1).point, point) <= squared_distance(beside(leg).point, point))
+      ++leg;
+    course_.line.push_back({point, course_.line.empty()
+                                       ? bends_.front().mark
+                                       : std::max(beside(leg).mark, course_.line.back().mark)});
+  }
+  course_.line.back().mark = bends_.back().mark;
+  for (const PathLink& link : links_) course_.line[link.index + 1].leg = {Leg::Kind::link, link.id};
+}
+
+} // namespace cairn
