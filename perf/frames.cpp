@@ -140,6 +140,15 @@ void taut_paths(Bench& bench) {
   for (int y = 1; y < 301; y += 2) must(maze->grid().set_blocked({y / 2 % 2, y, 300, 1}, true));
   bench.report_queue("E2 any_angle through a serpentine of 45,000", *maze,
                      {.start = End::at({}), .goal = End::at({0, 300}), .any_angle = true});
+  const Owned<Smoother> smoother = must(maze->make_smoother("catmull-rom"));
+  Crowd lone(*maze);
+  must(lone.set_goal(must(lone.add({}, {.smoother = smoother.get()})), Goal::at({0, 300})));
+  bench.report_crowd("E2 an agent with a smoother there", lone);
+  int frames = 0;
+  bench.report(
+      "E2 checking its path after edits", [&] { return must(lone.update(frame)), ++frames == 100; },
+      [&](std::size_t call) { must(maze->grid().set_blocked({300, 300}, call % 2 == 0)); });
+  bench.report("E2 preprocessing AcrosstheCape", [&] { return world->prepare(Budget(budget)); });
 }
 
 void toggled_cell(Bench& bench) {
@@ -197,6 +206,33 @@ void large_mesh(Bench& bench) {
                      {End::near({-9000, -7000}), End::near({30, 30})});
   int frames = 0;
   bench.report("E7 preprocessing", [&] { return world->prepare(Budget(budget)) || ++frames == 2000; });
+}
+
+void crowded_chunks(Bench& bench) {
+  const auto report = [&](std::string_view name, const std::function<void(Mesh&)>& fill) {
+    Mesh mesh({.chunk_size = 256}, {});
+    fill(mesh);
+    bench.report(name, [&] { return mesh.rebuild(Budget(5)); });
+  };
+  const auto within = [&](int side) {
+    return Vec3{20 + bench.below(side * 100) / 100.0, 20 + bench.below(side * 100) / 100.0};
+  };
+  report("E7 a pile of 6,000 circles: rebuild(5)", [&](Mesh& mesh) {
+    for (int added = 0; added < 6000; ++added) must(mesh.add_obstacle(Shape::circle(within(20), 5)));
+  });
+  report("E7 1,000 boxes apart in one chunk", [&](Mesh& mesh) {
+    for (int added = 0; added < 1000; ++added) {
+      const Vec3 corner = within(200);
+      must(mesh.add_obstacle(Shape::box(corner, corner + Vec3{1, 1})));
+    }
+  });
+  report("E7 uniting 20,000 triangles", [&](Mesh& mesh) {
+    std::vector<Vec3> corners;
+    for (int square = 0; square < 10'000; ++square)
+      for (const Cell corner : {Cell{0, 0}, Cell{1, 0}, Cell{1, 1}, Cell{0, 0}, Cell{1, 1}, Cell{0, 1}})
+        corners.push_back(centre_of({square % 100 + corner.x, square / 100 + corner.y}));
+    must(mesh.add_triangles(corners));
+  });
 }
 
 void flow_field(Bench& bench) {
@@ -281,9 +317,11 @@ int main(int count, char** arguments) {
                            "");
   perf::row("calls", "mean", "worst", "in call");
   const std::vector<std::pair<std::string_view, void (*)(Bench&)>> scenes{
-      {"E1", isolated_goal},     {"E2", taut_paths},  {"E3", toggled_cell},
-      {"E4", large_grids},       {"E6", large_graph}, {"E7", large_mesh},
-      {"E8", flow_field},        {"E9", edited_zone}, {"any_angle", compare_any_angle},
+      {"E1", isolated_goal},       {"E2", taut_paths},
+      {"E3", toggled_cell},        {"E4", large_grids},
+      {"E6", large_graph},         {"E7", large_mesh},
+      {"crowded", crowded_chunks}, {"E8", flow_field},
+      {"E9", edited_zone},         {"any_angle", compare_any_angle},
       {"repair", compare_repair}};
   for (const auto& [name, run] : scenes)
     if (count < 2 || name == arguments[1]) run(bench);

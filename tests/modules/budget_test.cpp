@@ -21,8 +21,7 @@ namespace {
 /// A lattice, and one node apart from it, which counts every look that any stage takes at it.
 class CountedLattice final : public Graph {
 public:
-  static constexpr NodeId side = 250;
-  static constexpr NodeId island = side * side;
+  explicit CountedLattice(NodeId nodes_a_side) : side(nodes_a_side), island(side * side) {}
 
   [[nodiscard]] NodeId id_limit() const override { return island + 1; }
   [[nodiscard]] Vec3 position(NodeId node) const override {
@@ -38,6 +37,8 @@ public:
     return scratch;
   }
 
+  NodeId side;
+  NodeId island;
   mutable std::uint64_t looks = 0;
 };
 
@@ -57,14 +58,14 @@ BOOST_AUTO_TEST_CASE(no_stage_does_more_than_a_constant_times_the_budget) {
   constexpr std::uint64_t looks_per_work = 32;
   Random random(1);
   for (const std::string_view spatial : {"scan", "grid"}) {
-    const CountedLattice lattice;
+    const CountedLattice lattice(250);
     const auto navigator = must(BorrowedNavigator::create(builtin_registry(), lattice, {.spatial = spatial}));
     navigator->warm_up();
     const Owned<Smoother> smoother = must(navigator->make_smoother("catmull-rom"));
     std::uint64_t most_in_a_query = 0;
     for (int query = 0; query < 12; ++query) {
       const auto end = [&] {
-        return random.chance(0.3) ? End::node(CountedLattice::island)
+        return random.chance(0.3) ? End::node(lattice.island)
                                   : End::near({random.between(-900, 900), random.between(-900, 900)});
       };
       Request request{.start = End::near({random.between(0, 250), 220}),
@@ -91,6 +92,50 @@ BOOST_AUTO_TEST_CASE(no_stage_does_more_than_a_constant_times_the_budget) {
     }
     BOOST_TEST(most_in_a_query > 5 * looks_per_work * work);
   }
+}
+
+BOOST_AUTO_TEST_CASE(no_slice_of_preprocessing_does_more_than_a_constant_times_the_budget) {
+  constexpr std::uint64_t work = 10;
+  constexpr std::uint64_t looks_per_work = 32;
+  for (const std::string_view search : {"goal-bounds", "landmarks", "hierarchy"}) {
+    const CountedLattice lattice(24);
+    const auto navigator = must(BorrowedNavigator::create(builtin_registry(), lattice, {.search = search}));
+    navigator->warm_up();
+    for (bool ended = false; !ended;) {
+      lattice.looks = 0;
+      ended = navigator->prepare(Budget(work));
+      BOOST_TEST_REQUIRE(lattice.looks < looks_per_work * work, search);
+    }
+    BOOST_TEST(navigator->search_state().reason == "");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_agents_curve_is_drawn_over_several_updates_and_checked_against_edits_made_meanwhile) {
+  const auto maze = serpentine(41);
+  maze->prepare();
+  const Owned<Smoother> smoother = must(maze->make_smoother("catmull-rom"));
+  const auto plan = [&](Budget budget, const Smoother* curves, Vector<Vec3>& line, int blocked_at = -1) {
+    Crowd crowd(*maze);
+    must(crowd.set_budget(budget));
+    const AgentId agent = must(crowd.add({}, {.smoother = curves}));
+    must(crowd.set_goal(agent, Goal::at({0, 40})));
+    int updates = 0;
+    for (; must(crowd.info(agent)).state == AgentState::planning; ++updates) {
+      if (updates == blocked_at) must(maze->grid().set_blocked({20, 0}, true));
+      must(crowd.update(0));
+    }
+    must(crowd.path_of(agent, line));
+    for (int frame = 0; frame < 200; ++frame) must(crowd.update(1));
+    BOOST_TEST((distance(must(crowd.info(agent)).position, {}) < 20 || blocked_at < 0));
+    return updates;
+  };
+  Vector<Vec3> whole;
+  Vector<Vec3> sliced;
+  const int plain = plan(Budget(100), nullptr, sliced);
+  BOOST_TEST(plan({}, smoother.get(), whole) == 1);
+  const int curved = plan(Budget(100), smoother.get(), sliced);
+  BOOST_TEST((sliced == whole && curved > plain + 10));
+  BOOST_TEST(plan(Budget(100), smoother.get(), sliced, curved - 2) >= curved - 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_limit_covers_the_stages_around_the_search) {

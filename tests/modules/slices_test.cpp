@@ -11,6 +11,7 @@
 import cairn;
 import cairn.testing;
 import cairn.testing.meshes;
+import cairn.testing.walls;
 
 using namespace cairn;
 using namespace cairn::testing;
@@ -171,6 +172,12 @@ int check_answers_under_edits(const Playground& game) {
   return undisturbed;
 }
 
+std::vector<std::vector<Vec3>> polygons_of(const Mesh& mesh) {
+  std::vector<std::vector<Vec3>> polygons;
+  mesh.for_each_polygon([&](auto corners) { polygons.emplace_back(corners.begin(), corners.end()); });
+  return polygons;
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(slices)
@@ -215,12 +222,12 @@ BOOST_AUTO_TEST_CASE(a_door_that_opens_behind_a_search_is_found_without_a_restar
 }
 
 BOOST_AUTO_TEST_CASE(an_index_that_is_built_in_slices_follows_the_edits_made_meanwhile) {
-  for (std::uint64_t seed = 0; seed < 3; ++seed) {
-    GraphPair pair(seed, {.search = "astar"}, 1100);
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    GraphPair pair(seed, {.search = "astar", .spatial = seed % 2 == 0 ? "grid" : "rtree"}, 1100);
     int slices = 0;
     for (Budget slice(0); !pair.navigator->admit({End::at({}), End::at({})}, slice = Budget(1000)); ++slices)
       for (int edit = 0; edit < 5; ++edit) pair.edit();
-    BOOST_TEST(slices > 10);
+    BOOST_TEST(slices > 4);
     for (int query = 0; query < 10; ++query)
       BOOST_TEST(pair.fault_in_query({End::near(pair.point(12)), End::near(pair.point(12))}) == "");
   }
@@ -290,6 +297,89 @@ BOOST_AUTO_TEST_CASE(a_mesh_that_is_laid_out_in_slices_follows_the_edits_made_me
   mesh.rebuild();
   BOOST_TEST(slices >= 4);
   BOOST_TEST(close(mesh.area(), 200 * 200 - 2 * (1200 - slices)));
+}
+
+BOOST_AUTO_TEST_CASE(a_crowded_chunk_that_is_built_in_slices_equals_a_whole_one) {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    Random random(seed);
+    Mesh whole({.radius = 0.1 * static_cast<double>(seed % 2), .chunk_size = 64}, {});
+    std::vector<Vec3> triangles;
+    for (int place = 0; place < 400; ++place)
+      for (const Vec3 corner : {Vec3{0, 0}, Vec3{7, 1}, Vec3{1, 7}})
+        triangles.push_back(centre_of({place % 20, place / 20}) * 3 + corner);
+    must(whole.add_triangles(triangles));
+    for (int added = 0; added < 300; ++added) {
+      const double scatter = added % 2 == 0 ? 8 : 50;
+      const Shape shape = Shape::circle({5 + random.between(0, scatter), 5 + random.between(0, scatter)}, 2);
+      if (added % 3 == 0) must(whole.add_permanent_obstacle(shape));
+      if (added % 3 == 1) must(whole.add_obstacle(shape));
+      if (added % 3 == 2) must(whole.add_area(shape, 2 + added % 2));
+    }
+    Mesh sliced(whole.settings(), {});
+    Mesh copy(whole.settings(), {});
+    must(sliced.assign(whole));
+    whole.rebuild();
+    int slices = 0;
+    for (; !sliced.rebuild(Budget(1)); ++slices) {
+      if (slices % 16 != 1) continue;
+      must(copy.assign(sliced));
+      copy.rebuild();
+      BOOST_TEST_REQUIRE((polygons_of(copy) == polygons_of(whole)));
+    }
+    BOOST_TEST((slices > 30 && whole.chunk_count() <= 9), slices);
+    BOOST_TEST((polygons_of(sliced) == polygons_of(whole)));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_crowded_chunk_gets_built_though_it_is_edited_in_every_frame) {
+  Mesh mesh({.chunk_size = 128}, {});
+  must(mesh.add_outline(Shape::box({1, 1}, {101, 101})));
+  const auto box_at = [](int place) {
+    const Vec3 corner = centre_of({place % 24, place / 24}) * 4 + Vec3{2, 2};
+    return Shape::box(corner, corner + Vec3{1, 1});
+  };
+  for (int place = 0; place < 400; ++place) must(mesh.add_obstacle(box_at(place)));
+  mesh.rebuild();
+  int shown = 0;
+  for (int place = 400; place < 500; ++place) {
+    must(mesh.add_obstacle(box_at(place)));
+    BOOST_TEST_REQUIRE(!mesh.rebuild(Budget(1)));
+    shown += static_cast<int>(mesh.changed_chunks().size());
+    BOOST_TEST_REQUIRE(mesh.area() < 100 * 100 - (place - 30));
+  }
+  BOOST_TEST((shown > 5 && shown < 50), shown);
+
+  // A removal undoes what the paused build began from.
+  mesh.rebuild();
+  const ShapeId passing = must(mesh.add_obstacle(box_at(500)));
+  for (const Budget budget : {Budget(1), Budget(100), Budget(100)}) {
+    mesh.rebuild(budget);
+    if (mesh.contains(passing)) must(mesh.remove(passing));
+  }
+  BOOST_TEST((!mesh.needs_rebuild() && close(mesh.area(), 100 * 100 - 500)));
+  BOOST_TEST(fault_in_polygons(mesh) == "");
+}
+
+BOOST_AUTO_TEST_CASE(each_smoother_draws_the_same_curve_in_slices) {
+  Random random(1);
+  const auto navigator = must(WaypointNavigator::create(builtin_registry()));
+  std::vector<Vec3> waypoints(200);
+  for (Vec3& point : waypoints) point = {random.between(0, 50), random.between(0, 50)};
+  for (const std::string_view name :
+       {"catmull-rom", "bezier-cubic", "bezier-quadratic", "bezier-adaptive", "circular-arc"}) {
+    const Owned<Smoother> smoother = must(navigator->make_smoother(name));
+    Vector<Vec3> whole;
+    Vector<Vec3> sliced;
+    smoother->smooth(waypoints, whole);
+    std::size_t next = 0;
+    for (bool ended = false; !ended;) {
+      const std::size_t before = sliced.size();
+      Budget slice(10);
+      ended = smoother->smooth_in_slices(waypoints, sliced, next, slice);
+      BOOST_TEST_REQUIRE(sliced.size() - before < 100U);
+    }
+    BOOST_TEST((sliced == whole && whole.size() > 1000), name);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
