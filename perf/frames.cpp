@@ -188,8 +188,7 @@ void large_graph(Bench& bench) {
       must(world->graph().add_node({1.0 * bench.below(999), 0.5 + bench.below(999)}));
     return (added += 100) == 100'000;
   });
-  int frames = 0;
-  bench.report("E6 preprocessing", [&] { return world->prepare(Budget(budget)) || ++frames == 8000; });
+  bench.report("E6 preprocessing", [&] { return world->prepare(Budget(budget)); });
 }
 
 void large_mesh(Bench& bench) {

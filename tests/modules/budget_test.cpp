@@ -110,6 +110,33 @@ BOOST_AUTO_TEST_CASE(no_slice_of_preprocessing_does_more_than_a_constant_times_t
   }
 }
 
+BOOST_AUTO_TEST_CASE(preprocessing_gives_back_what_it_worked_with_also_when_an_edit_cuts_it_short) {
+  for (const std::string_view search : {"landmarks", "hierarchy"}) {
+    CountingHeap heap;
+    for (const Memory memory : {Memory(heap), Memory()}) {
+      constexpr NodeId nodes = 40'000;
+      const auto chain =
+          must(WaypointNavigator::create(builtin_registry(), {.search = search, .host = {memory}}));
+      for (NodeId node = 0; node < nodes; ++node) {
+        must(chain->graph().add_node({1.0 * node, 0}));
+        if (node > 0) must(chain->graph().add_edge({node - 1, node}));
+      }
+      const std::size_t before = heap.in_use;
+      std::size_t peak = 0;
+      for (int slice = 0; !chain->prepare(Budget(5000)); ++slice) {
+        if (slice == 30) must(chain->graph().add_edge({.from = 0, .to = 1000, .cost = 1}));
+        peak = std::max<std::size_t>(peak, heap.in_use);
+      }
+      const std::size_t kept = heap.in_use - before;
+      const std::size_t tables = chain->search_state().table_bytes;
+      if (memory != Memory()) BOOST_TEST((kept < tables + 1'000'000 && peak > heap.in_use + 2'000'000), kept);
+      Path path;
+      chain->find({End::node(0), End::node(nodes - 1)}, path);
+      BOOST_TEST((chain->search_state().reason.empty() && path.cost == nodes - 1000));
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(an_agents_curve_is_drawn_over_several_updates_and_checked_against_edits_made_meanwhile) {
   const auto maze = serpentine(41);
   maze->prepare();

@@ -3,6 +3,7 @@ export module cairn.hierarchy:contraction;
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
+import cairn.kernel.scrap_heap;
 import cairn.kernel.snapshot;
 import cairn.std;
 import :ranked_graph;
@@ -13,9 +14,14 @@ export namespace cairn::hierarchy {
 /// all distances.
 class Contraction {
 public:
-  Contraction(const GraphWorld& world, RankedGraph& result, Memory memory)
-      : result_(result), graph_(make<GraphSnapshot>(memory, world, memory)), neighbours_(memory),
-        nodes_(memory), order_(memory), open_(memory), bridges_(memory), shared_(memory) {}
+  /// The result's longest lists grow on the scrap heap, and move to its own memory at the end.
+  Contraction(const GraphWorld& world, RankedGraph& result, ScrapHeap& scrap)
+      : result_(result), scrap_(scrap), graph_(make<GraphSnapshot>(memory_, world, memory_)),
+        neighbours_(memory_), nodes_(memory_), order_(memory_), open_(memory_), bridges_(memory_),
+        shared_(memory_) {
+    result.steps = Vector<Step>(memory_);
+    result.runs = Runs(memory_);
+  }
 
   /// Returns whether it has ended, for the graph as it was at some time since this was made.
   bool advance(Budget& budget) {
@@ -26,7 +32,8 @@ public:
         .fill(nodes_, size_, Node())
         .fill(result_.ranks, id_limit_, no_node)
         .sweep(size_, 1, [&](std::size_t node) { copy_neighbours(static_cast<NodeId>(node)); })
-        .once([&] { graph_.reset(); })
+        .once([&] { scrap_.discard(graph_); })
+        .until([&](Budget& slice) { return scrap_.clear(slice); })
         .repeat([&] { return size_; },
                 [&](std::size_t node) {
                   order_.push(judge(static_cast<NodeId>(node)));
@@ -312,6 +319,8 @@ private:
   }
 
   RankedGraph& result_;
+  ScrapHeap& scrap_;
+  Memory memory_{scrap_};
   Owned<GraphSnapshot> graph_;
   Stages stages_;
   std::size_t size_ = 0;
@@ -326,8 +335,8 @@ private:
   Vector<Bridge> bridges_;
   /// For each neighbour of the node being stored: whether one step serves both ways.
   Vector<std::uint8_t> shared_;
-  Vector<Step> trimmed_steps_{bridges_.get_allocator()};
-  Vector<std::uint32_t> trimmed_words_{bridges_.get_allocator()};
+  Vector<Step> trimmed_steps_{result_.ids.get_allocator()};
+  Vector<std::uint32_t> trimmed_words_{result_.ids.get_allocator()};
   std::uint64_t looked_at_ = 0;
   Budget work_left_;
   std::uint64_t work_done_ = 0;

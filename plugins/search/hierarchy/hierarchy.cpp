@@ -5,6 +5,7 @@ import cairn.core;
 import cairn.graph;
 import cairn.hierarchy;
 import cairn.kernel;
+import cairn.kernel.scrap_heap;
 import cairn.registry;
 import cairn.search;
 import cairn.std;
@@ -19,20 +20,27 @@ class HierarchySearch final : public MaintainedSearch {
 public:
   HierarchySearch(const Setup& setup, const Settings& /*settings*/)
       : world_(*setup.world.as<GraphWorld>()), memory_(setup.memory), fallback_(setup.fallback),
-        climb_(memory_) {}
+        scrap_(world_, memory_), climb_(memory_) {}
 
   bool prepare(Budget& budget, Workers& /*workers*/) override {
-    if (contraction_ && world_.changes().any_cheaper_since(begun_)) contraction_.reset();
-    if (!contraction_) {
+    if (next_ && world_.changes().any_cheaper_since(begun_)) abandon_contraction();
+    if (!next_) {
+      if (!scrap_.clear(budget)) return false;
       if (begun_ == world_.version() && (built_ == begun_ || refused_)) return true;
       begun_ = world_.version();
       refused_ = false;
       next_ = share<hierarchy::RankedGraph>(memory_, memory_);
-      contraction_ = make<hierarchy::Contraction>(memory_, world_, *next_, memory_);
+      contraction_ = make<hierarchy::Contraction>(memory_, world_, *next_, scrap_);
     }
-    if (!contraction_->advance(budget)) return false;
-    refused_ = contraction_->too_dense();
-    contraction_.reset();
+    if (contraction_) {
+      const bool contracted = contraction_->advance(budget);
+      work_done_ = contraction_->work_done();
+      if (!contracted) return false;
+      refused_ = contraction_->too_dense();
+      scrap_.discard(contraction_);
+      if (refused_) *next_ = hierarchy::RankedGraph(memory_); // Its lists may still draw on the scrap heap.
+    }
+    if (!scrap_.clear(budget)) return false;
     adopt(std::exchange(next_, nullptr), begun_);
     if (refused_) graph_ = nullptr;
     return begun_ == world_.version() || (budget.unlimited() && prepare(budget, this_thread_));
@@ -50,16 +58,16 @@ public:
   [[nodiscard]] SearchState state() const override {
     SearchState state;
     if (graph_) state.table_bytes = graph_->bytes();
-    if (contraction_) {
+    if (next_) {
       constexpr std::uint64_t usual_work_per_arc = 40;
-      state.work_done = contraction_->work_done();
+      state.work_done = work_done_;
       state.work_in_all = std::max(usual_work_per_arc * world_.arc_count(), state.work_done * 5 / 4 + 1);
     }
     if (ready()) return state;
     state.active = "astar";
-    state.reason = refused_       ? "the graph is too densely joined for a hierarchy"
-                   : contraction_ ? reasons::unfinished
-                                  : reasons::outdated;
+    state.reason = refused_ ? "the graph is too densely joined for a hierarchy"
+                   : next_  ? reasons::unfinished
+                            : reasons::outdated;
     return state;
   }
 
@@ -78,7 +86,7 @@ public:
   void restore(ByteReader& tables) override {
     Shared<hierarchy::RankedGraph> graph = share<hierarchy::RankedGraph>(memory_, memory_);
     if (!hierarchy::read(*graph, world_, tables, memory_)) return;
-    contraction_.reset();
+    abandon_contraction();
     adopt(std::move(graph), begun_ = world_.version());
   }
 
@@ -161,6 +169,11 @@ private:
 
   [[nodiscard]] bool ready() const { return graph_ && !world_.changes().any_cheaper_since(checked_); }
 
+  void abandon_contraction() {
+    scrap_.discard(contraction_);
+    next_ = nullptr;
+  }
+
   void adopt(Shared<const hierarchy::RankedGraph> graph, std::uint64_t version) {
     graph_ = std::move(graph);
     built_ = checked_ = version;
@@ -195,8 +208,11 @@ private:
   std::uint64_t built_ = never;
   std::uint64_t checked_ = never;
 
+  ScrapHeap scrap_;
+  /// It is taken into use once its contraction has been cleared away.
   Shared<hierarchy::RankedGraph> next_;
   Owned<hierarchy::Contraction> contraction_;
+  std::uint64_t work_done_ = 0;
   std::uint64_t begun_ = never;
   bool refused_ = false;
   std::uint64_t frame_version_ = never;

@@ -3,6 +3,7 @@
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
+import cairn.kernel.scrap_heap;
 import cairn.landmarks;
 import cairn.registry;
 import cairn.search;
@@ -73,7 +74,7 @@ private:
 class LandmarkSearch final : public MaintainedSearch {
 public:
   LandmarkSearch(const Setup& setup, const Settings& /*settings*/)
-      : world_(*setup.world.as<GraphWorld>()), memory_(setup.memory) {}
+      : world_(*setup.world.as<GraphWorld>()), memory_(setup.memory), scrap_(world_, memory_) {}
 
   bool prepare(Budget& budget, Workers& /*workers*/) override { return advance(budget); }
 
@@ -85,8 +86,8 @@ public:
   [[nodiscard]] SearchState state() const override {
     SearchState state;
     if (table_) state.table_bytes = table_->bytes();
-    if (builder_) {
-      state.work_done = builder_->work_done();
+    if (next_table_) {
+      state.work_done = work_done_;
       state.work_in_all = std::max(landmarks::Builder::work_for(world_.node_count()), state.work_done + 1);
     }
     if (ready()) return state;
@@ -142,7 +143,7 @@ public:
     for_each_arc(world_.graph(), scratch,
                  [&](NodeId from, const Arc& arc) { sound = sound && table->allows(from, arc); });
     if (!sound) return;
-    builder_.reset();
+    abandon_building();
     table_ = std::move(table);
   }
 
@@ -181,26 +182,40 @@ private:
     return !table_ || table_->holds();
   }
 
+  void abandon_building() {
+    scrap_.discard(builder_);
+    next_table_ = nullptr;
+  }
+
   bool advance(Budget& budget) {
-    if (builder_) next_table_->listen();
-    if (builder_ && next_table_->is_broken()) builder_.reset();
+    if (next_table_) next_table_->listen();
+    if (next_table_ && next_table_->is_broken()) abandon_building();
     if (table_ && !repair(budget)) return false;
-    if (table_ && !builder_ && !worn()) return true;
-    if (!builder_) {
+    if (!next_table_) {
+      if (!scrap_.clear(budget)) return false;
+      if (table_ && !worn()) return true;
       next_table_ = share<landmarks::Table>(memory_, world_, memory_);
-      builder_ = make<landmarks::Builder>(memory_, world_, *next_table_, memory_);
+      builder_ = make<landmarks::Builder>(memory_, world_, *next_table_, Memory(scrap_));
     }
-    if (!builder_->advance(budget)) return false;
-    builder_.reset();
+    if (builder_) {
+      const bool built = builder_->advance(budget);
+      work_done_ = builder_->work_done();
+      if (!built) return false;
+      scrap_.discard(builder_);
+    }
+    if (!scrap_.clear(budget)) return false;
     table_ = std::move(next_table_);
     return repair(budget) && (table_ || (!budget.spent() && advance(budget)));
   }
 
   const GraphWorld& world_;
   Memory memory_;
+  ScrapHeap scrap_;
   Shared<landmarks::Table> table_;
+  /// It is taken into use once its builder has been cleared away.
   Shared<landmarks::Table> next_table_;
   Owned<landmarks::Builder> builder_;
+  std::uint64_t work_done_ = 0;
   Allowance allowance_;
 };
 
