@@ -42,7 +42,7 @@ public:
 
   /// A hierarchy takes far longer, and any edit undermines it.
   [[nodiscard]] std::uint64_t for_hierarchy(std::uint64_t query_work) const {
-    return wants_hierarchy() ? std::min(query_work / 4, longest_slice) : 0;
+    return wants_hierarchy() ? std::min(query_work / 2, longest_slice) : 0;
   }
 
   [[nodiscard]] bool wants_hierarchy() const {

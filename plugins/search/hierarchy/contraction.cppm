@@ -34,11 +34,7 @@ public:
         .sweep(size_, 1, [&](std::size_t node) { copy_neighbours(static_cast<NodeId>(node)); })
         .once([&] { scrap_.discard(graph_); })
         .until([&](Budget& slice) { return scrap_.clear(slice); })
-        .repeat([&] { return size_; },
-                [&](std::size_t node) {
-                  order_.push(judge(static_cast<NodeId>(node)));
-                  return take_work();
-                })
+        .until([&](Budget& slice) { return judge_all(slice); })
         .until([&](Budget& slice) { return contract_down_to_core(slice); });
     if (!too_dense_)
       stages_.once([&] { result_.first_core = static_cast<Rank>(result_.ids.size()); })
@@ -61,7 +57,9 @@ private:
   /// A node with more neighbours is left to the core.
   static constexpr std::size_t most_neighbours = 72;
   /// For each arc and node of the graph.
-  static constexpr std::uint64_t most_work = 250;
+  static constexpr std::uint64_t most_work = 600;
+  /// A node's turn begins in memory that is not at hand.
+  static constexpr std::uint64_t work_per_turn = 3;
   static constexpr std::size_t most_settled = 200;
   /// The core's table then takes about 22 bytes for each node of the graph.
   static constexpr double core_per_root = 1.5;
@@ -129,11 +127,12 @@ private:
     for (const Neighbour& neighbour : neighbours_[node]) two_way_ = two_way_ && neighbour.in == neighbour.out;
   }
 
-  std::uint64_t take_work() {
-    constexpr std::uint64_t neighbours_per_work = 12;
-    const std::uint64_t work = 1 + std::exchange(looked_at_, 0) / neighbours_per_work;
+  void charge(Budget& budget, std::uint64_t more_work) {
+    constexpr std::uint64_t neighbours_per_work = 5;
+    const std::uint64_t work = more_work + looked_at_ / neighbours_per_work;
+    looked_at_ %= neighbours_per_work;
     work_left_.spend(work);
-    return work;
+    budget.spend(work);
   }
 
   /// Lists the shortcuts from one neighbour for which there is no other way as short. A search that stops
@@ -187,25 +186,41 @@ private:
   }
 
   /// Leaves in `bridges_` what taking the node out would add. On a two-way graph, each stands for both ways.
-  OpenNode judge(NodeId node) {
+  /// Nothing, if it has paused.
+  std::optional<OpenNode> judge(NodeId node, Budget& budget) {
     const std::span<const Neighbour> neighbours = neighbours_[node];
-    bridges_.clear();
+    if (budget.spent()) return std::nullopt;
+    if (entries_judged_ == 0) bridges_.clear();
     const std::uint32_t tie = node * 0x9e3779b9U; // Equal nodes in a row would otherwise form one long chain.
-    if (neighbours.size() > most_neighbours) return {infinity, node, tie};
-    double removed = 0;
-    double removed_hops = 0;
-    for (std::size_t at = 0; at < neighbours.size(); ++at) {
+    if (neighbours.size() > most_neighbours) return OpenNode{infinity, node, tie};
+    for (std::size_t& at = entries_judged_; at < neighbours.size(); ++at, charge(budget, 0)) {
+      if (budget.spent()) return std::nullopt;
       if (neighbours[at].in < infinity)
         find_bridges(node, neighbours[at], two_way_ ? neighbours.subspan(at + 1) : neighbours);
-      const int ways = two_way_ || neighbours[at].in == infinity || neighbours[at].out == infinity ? 1 : 2;
+    }
+    entries_judged_ = 0;
+    double removed = 0;
+    double removed_hops = 0;
+    for (const Neighbour& neighbour : neighbours) {
+      const int ways = two_way_ || neighbour.in == infinity || neighbour.out == infinity ? 1 : 2;
       removed += ways;
-      removed_hops += ways * static_cast<double>(neighbours[at].hops);
+      removed_hops += ways * static_cast<double>(neighbour.hops);
     }
     double added_hops = 0;
     for (const Bridge& bridge : bridges_) added_hops += bridge.hops;
-    return {nodes_[node].level + weight_of_count * static_cast<double>(bridges_.size()) / (removed + 1) +
-                added_hops / (removed_hops + 1),
-            node, tie};
+    return OpenNode{nodes_[node].level +
+                        weight_of_count * static_cast<double>(bridges_.size()) / (removed + 1) +
+                        added_hops / (removed_hops + 1),
+                    node, tie};
+  }
+
+  bool judge_all(Budget& budget) {
+    for (; order_.size() < size_; charge(budget, work_per_turn)) {
+      const std::optional<OpenNode> judged = judge(static_cast<NodeId>(order_.size()), budget);
+      if (!judged) return false;
+      order_.push(*judged);
+    }
+    return true;
   }
 
   Neighbour& neighbour_between(NodeId from, NodeId to) {
@@ -229,14 +244,14 @@ private:
     const auto core =
         std::min(static_cast<std::size_t>(core_per_root * std::sqrt(static_cast<double>(size_))),
                  RankedGraph::max_core);
-    for (; order_.size() > core; budget.spend(take_work())) {
-      if (budget.spent()) return false;
+    for (; order_.size() > core; charge(budget, work_per_turn)) {
       const NodeId node = order_.top().node;
+      const std::optional<OpenNode> judged = judge(node, budget);
+      if (!judged) return false;
       order_.pop();
-      const OpenNode judged = judge(node);
-      const bool overtaken = !order_.empty() && order_.top() < judged;
-      if (overtaken || judged.priority == infinity || work_left_.spent()) {
-        order_.push(judged);
+      const bool overtaken = !order_.empty() && order_.top() < *judged;
+      if (overtaken || judged->priority == infinity || work_left_.spent()) {
+        order_.push(*judged);
         if (overtaken && !work_left_.spent()) continue;
         too_dense_ = order_.size() > std::min(2 * core, RankedGraph::max_core);
         return true;
@@ -337,6 +352,8 @@ private:
   Vector<std::uint8_t> shared_;
   Vector<Step> trimmed_steps_{result_.ids.get_allocator()};
   Vector<std::uint32_t> trimmed_words_{result_.ids.get_allocator()};
+  /// Of the neighbours of the node being judged.
+  std::size_t entries_judged_ = 0;
   std::uint64_t looked_at_ = 0;
   Budget work_left_;
   std::uint64_t work_done_ = 0;

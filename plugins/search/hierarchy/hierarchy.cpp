@@ -59,7 +59,7 @@ public:
     SearchState state;
     if (graph_) state.table_bytes = graph_->bytes();
     if (next_) {
-      constexpr std::uint64_t usual_work_per_arc = 40;
+      constexpr std::uint64_t usual_work_per_arc = 100;
       state.work_done = work_done_;
       state.work_in_all = std::max(usual_work_per_arc * world_.arc_count(), state.work_done * 5 / 4 + 1);
     }

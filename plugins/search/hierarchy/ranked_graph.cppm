@@ -170,7 +170,7 @@ struct RankedGraph {
         parents[target] = static_cast<std::uint16_t>(next.node);
       }
     }
-    return core_size() + looked_at / 16;
+    return core_size() + looked_at / 8;
   }
 };
 
