@@ -188,7 +188,8 @@ void large_graph(Bench& bench) {
       must(world->graph().add_node({1.0 * bench.below(999), 0.5 + bench.below(999)}));
     return (added += 100) == 100'000;
   });
-  bench.report("E6 preprocessing", [&] { return world->prepare(Budget(budget)); });
+  int frames = 0;
+  bench.report("E6 preprocessing", [&] { return world->prepare(Budget(budget)) || ++frames == 20'000; });
 }
 
 void large_mesh(Bench& bench) {

@@ -21,6 +21,8 @@ public:
   }
   /// Room for so many more.
   void reserve_more(std::size_t lists, std::size_t items) { reserve(size() + lists, pool_.size() + items); }
+  /// For lists that will outgrow so many blocks.
+  void reserve_spares(std::size_t blocks) { spare_.reserve(blocks); }
   void add_list() { lists_.emplace_back(); }
 
   /// Leaves `count` empty lists.

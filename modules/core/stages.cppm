@@ -43,7 +43,7 @@ public:
   /// Assigns a little at a time, since even touching a large vector would stall a frame.
   template <class Item>
   Stages& fill(Vector<Item>& items, std::size_t count, const Item& item) {
-    constexpr std::size_t block = std::max<std::size_t>(256 / sizeof(Item), 1);
+    constexpr std::size_t block = std::max<std::size_t>(64 / sizeof(Item), 1);
     return once([&] { items.clear(), items.reserve(count); }).until([&](Budget& budget) {
       const auto blocks = static_cast<std::size_t>(
           std::min<std::uint64_t>((count - items.size() + block - 1) / block, budget.left()));

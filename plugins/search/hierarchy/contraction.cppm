@@ -100,6 +100,7 @@ private:
     id_limit_ = graph_->id_limit();
     work_left_ = Budget(most_work * (size_ + graph_->arc_count()));
     neighbours_.reserve(size_, 4 * graph_->arc_count() + 4 * size_);
+    neighbours_.reserve_spares(2 * size_);
     order_.reserve(size_);
     result_.ids.reserve(size_);
     result_.bounds.reserve(size_ + 1);
@@ -322,7 +323,7 @@ private:
   /// Gives back a vector's spare room.
   template <class Item>
   static bool trim(Vector<Item>& items, Vector<Item>& copy, Budget& budget) {
-    constexpr std::size_t per_work = 256 / sizeof(Item);
+    constexpr std::size_t per_work = 64 / sizeof(Item);
     copy.reserve(items.size());
     for (; copy.size() < items.size(); budget.spend(1)) {
       if (budget.spent()) return false;

@@ -25,7 +25,8 @@ public:
     const std::uint64_t before = budget.left();
     stages_.resume(budget)
         .until([&](Budget& slice) { return graph_.advance(slice); })
-        .sweep(graph_.id_limit(), 2, [&](std::size_t /*id*/) { table_.add_row(); })
+        .repeat([&] { return graph_.id_limit(); },
+                [&](std::size_t /*id*/) { return table_.add_row(), work_per_row; })
         .fill(places_, graph_.size(), Place())
         .fill(leaders_, graph_.part_limit(), no_node)
         .sweep(graph_.size(), 2, [&](std::size_t node) { rate(static_cast<NodeId>(node)); })
@@ -47,7 +48,7 @@ public:
   }
 
   [[nodiscard]] std::uint64_t work_done() const { return work_done_; }
-  static std::uint64_t work_for(std::size_t nodes) { return (lanes * 5 / 4 + 5) * std::uint64_t{nodes}; }
+  static std::uint64_t work_for(std::size_t nodes) { return (lanes * 5 / 4 + 8) * std::uint64_t{nodes}; }
 
   // As the kernel's space.
 
@@ -67,6 +68,9 @@ public:
   }
 
 private:
+  /// Memory that has never been touched is slow.
+  static constexpr std::uint64_t work_per_row = 4;
+
   struct Place {
     /// How good a landmark it would be.
     double merit = 0;
