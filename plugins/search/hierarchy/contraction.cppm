@@ -31,7 +31,8 @@ public:
         .once([&] { make_room(); })
         .fill(nodes_, size_, Node())
         .fill(result_.ranks, id_limit_, no_node)
-        .sweep(size_, 1, [&](std::size_t node) { copy_neighbours(static_cast<NodeId>(node)); })
+        .repeat([&] { return size_; },
+                [&](std::size_t node) { return copy_neighbours(static_cast<NodeId>(node)); })
         .once([&] { scrap_.discard(graph_); })
         .until([&](Budget& slice) { return scrap_.clear(slice); })
         .until([&](Budget& slice) { return judge_all(slice); })
@@ -108,7 +109,8 @@ private:
     result_.runs.words.reserve(8 * graph_->arc_count());
   }
 
-  void copy_neighbours(NodeId node) {
+  /// Returns its work.
+  std::uint64_t copy_neighbours(NodeId node) {
     neighbours_.add_list();
     nodes_[node].id = graph_->id_of(node);
     ++stamp_;
@@ -126,6 +128,7 @@ private:
     for (const Arc& arc : graph_->into(node))
       if (Neighbour& neighbour = neighbour_for(arc); arc.cost < neighbour.in) neighbour.in = arc.cost;
     for (const Neighbour& neighbour : neighbours_[node]) two_way_ = two_way_ && neighbour.in == neighbour.out;
+    return 1 + neighbours_[node].size();
   }
 
   void charge(Budget& budget, std::uint64_t more_work) {
