@@ -108,7 +108,7 @@ function Mesh:reshape(id, shape) end
 function Mesh:remove(id) end
 
 ---Redoes the chunks that edits have touched.
----@param budget? integer The most chunks.
+---@param budget? integer The most chunks. A crowded one counts as several.
 ---@return boolean complete
 ---@return table[] changed The x and y of each chunk that changed.
 function Mesh:rebuild(budget) end

@@ -58,7 +58,7 @@ private:
   /// A node with more neighbours is left to the core.
   static constexpr std::size_t most_neighbours = 72;
   /// For each arc and node of the graph.
-  static constexpr std::uint64_t most_work = 600;
+  static constexpr std::uint64_t most_work = 750;
   /// A node's turn begins in memory that is not at hand.
   static constexpr std::uint64_t work_per_turn = 3;
   static constexpr std::size_t most_settled = 200;

@@ -93,7 +93,8 @@ cairn_status cairn_mesh_move(cairn_world* world, cairn_shape_id id, cairn_vec3 c
 cairn_status cairn_mesh_reshape(cairn_world* world, cairn_shape_id id, cairn_shape shape);
 cairn_status cairn_mesh_remove(cairn_world* world, cairn_shape_id id);
 
-/* Redoes at most `budget` chunks, and returns CAIRN_IN_PROGRESS while more are left. */
+/* Redoes at most `budget` chunks, and returns CAIRN_IN_PROGRESS while more are left. A crowded one counts as
+ * several, and may take several calls. */
 cairn_status cairn_mesh_rebuild(cairn_world* world, uint64_t budget);
 /* Those that the last rebuild changed; a view that is valid until the next. */
 cairn_status cairn_mesh_get_changed_chunks(cairn_world* world, const cairn_chunk_key** keys, size_t* count);
