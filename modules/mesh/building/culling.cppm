@@ -60,7 +60,8 @@ private:
                  boxes_.push_back(pieces[at]->bounds());
                  stages.spend(pieces[at]->segments.size() / 16);
                })
-        .sort(boxes_, [](const Rect& a, const Rect& b) { return a.low.x < b.low.x; })
+        .sort(boxes_,
+              [](const Rect& a, const Rect& b) { return a.low == b.low ? a.high < b.high : a.low < b.low; })
         .repeat([&] { return is_pile(pieces) ? 0 : boxes_.size(); },
                 [&](std::size_t at) {
                   std::size_t other = at + 1;

@@ -20,6 +20,12 @@ struct Fragment {
   Point from;
   Point to;
   Source source;
+
+  /// Ties are broken, since the order bears on the work that is counted, and so on where a build pauses.
+  constexpr bool operator<(const Fragment& other) const {
+    if (from != other.from) return from < other.from;
+    return to != other.to ? to < other.to : source.piece < other.source.piece;
+  }
 };
 
 /// Rounding alone would open a crack wherever a corner touches a slanted edge. So such corners are first
@@ -42,14 +48,10 @@ public:
     for_each_segment(stages, pieces, [&](const Segment& segment) {
       stages.spend(weld(segment, {piece_, segment.bounds, segment.blocks}));
     });
-    stages.sort(rounded_, [](const Fragment& a, const Fragment& b) { return a.from.x < b.from.x; })
-        .sweep(rounded_.size(), 1, [&](std::size_t at) { stages.spend(add_crossings(at)); });
+    stages.sort(rounded_).sweep(rounded_.size(), 1, [&](std::size_t at) { stages.spend(add_crossings(at)); });
     sort_unique(stages, points_);
     stages.sweep(rounded_.size(), 1, [&](std::size_t at) { stages.spend(route(rounded_[at])); })
-        .sort(fragments_, [](const Fragment& a, const Fragment& b) {
-          if (a.from != b.from) return a.from < b.from;
-          return a.to != b.to ? a.to < b.to : a.source.piece < b.source.piece;
-        });
+        .sort(fragments_);
   }
 
   /// In order, without repeats, the frame's corners included.
