@@ -222,12 +222,12 @@ BOOST_AUTO_TEST_CASE(a_door_that_opens_behind_a_search_is_found_without_a_restar
 }
 
 BOOST_AUTO_TEST_CASE(an_index_that_is_built_in_slices_follows_the_edits_made_meanwhile) {
-  for (std::uint64_t seed = 0; seed < 4; ++seed) {
-    GraphPair pair(seed, {.search = "astar", .spatial = seed % 2 == 0 ? "grid" : "rtree"}, 1100);
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    GraphPair pair(seed, {.search = "astar", .spatial = seed < 3 ? "grid" : "rtree"}, 1100);
     int slices = 0;
     for (Budget slice(0); !pair.navigator->admit({End::at({}), End::at({})}, slice = Budget(1000)); ++slices)
       for (int edit = 0; edit < 5; ++edit) pair.edit();
-    BOOST_TEST(slices > 4);
+    BOOST_TEST(slices > 10);
     for (int query = 0; query < 10; ++query)
       BOOST_TEST(pair.fault_in_query({End::near(pair.point(12)), End::near(pair.point(12))}) == "");
   }
