@@ -61,7 +61,6 @@ void CourseLayer::measure(const World& world, const Filter* filter) {
     off_ground = off_ground && !world.line_of_sight(from.point, from.point, filter);
     if (off_ground) to.leg = {Leg::Kind::escape};
   }
-  course_.walked = 0;
   course_.next = 0;
   course_.next = course_.bend_after(0);
 }

@@ -30,7 +30,6 @@ inline constexpr std::uint64_t work_per_chunk = 1000;
 /// With enough to spare that a budget of one is enough for any usual chunk.
 constexpr Budget work_for_chunks(std::uint64_t count) {
   constexpr std::uint64_t spare = 4;
-  if (count == 0) return Budget(0);
   return count >= no_index ? Budget() : Budget((count + spare) * work_per_chunk);
 }
 
