@@ -50,6 +50,12 @@ Box Finisher::extent(const Path& path) const {
   return box;
 }
 
+void Finisher::smooth(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points) {
+  Budget unlimited;
+  start_smoothing(points);
+  continue_smoothing(smoother, filter, points, {}, unlimited);
+}
+
 void Finisher::start_smoothing(Vector<Vec3>& points) {
   waypoints_.assign(points.begin(), points.end());
   points.clear();

@@ -26,6 +26,8 @@ public:
   /// link, whose index it brings up to date. Returns whether it has ended.
   bool continue_smoothing(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points,
                           std::span<PathLink> links, Budget& budget);
+  /// Both at once, for a line without links.
+  void smooth(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points);
 
 private:
   bool append_curve(const Smoother& smoother, const Filter* filter, std::span<const Vec3> waypoints,

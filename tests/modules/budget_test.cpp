@@ -165,6 +165,18 @@ BOOST_AUTO_TEST_CASE(an_agents_curve_is_drawn_over_several_updates_and_checked_a
   BOOST_TEST(plan(Budget(100), smoother.get(), sliced, curved - 2) >= curved - 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_finisher_smooths_a_line_at_once_as_a_query_does) {
+  const auto maze = serpentine(9);
+  const Owned<Smoother> smoother = must(maze->make_smoother("catmull-rom"));
+  Path plain;
+  Path curved;
+  maze->find({End::at({}), End::at({0, 8})}, plain);
+  maze->find({.start = End::at({}), .goal = End::at({0, 8}), .smoother = smoother.get()}, curved);
+  BOOST_TEST(curved.points.size() > plain.points.size());
+  Finder(*maze).finisher().smooth(*smoother, nullptr, plain.points);
+  BOOST_TEST((plain.points == curved.points));
+}
+
 BOOST_AUTO_TEST_CASE(a_limit_covers_the_stages_around_the_search) {
   const auto maze = serpentine(301);
   maze->prepare();
