@@ -12,6 +12,7 @@ cmake_dependent_option(CAIRN_SEAL "Hide the C++ library, and libstdc++, inside t
                        "LINUX;NOT CMAKE_CROSSCOMPILING" OFF)
 set(CAIRN_ONLY_PLUGINS "" CACHE STRING "The engine's plugins to build, as in plugins/builtins.cmake; all if empty")
 set(CAIRN_SANITIZE "" CACHE STRING "A value for -fsanitize")
+option(CAIRN_COUNT_STEPS "With a sanitizer: test that budgets bound the basic blocks that a call runs" OFF)
 
 include(cmake/Settings.cmake)
 include(cmake/Libraries.cmake)

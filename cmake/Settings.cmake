@@ -35,6 +35,11 @@ if(CAIRN_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${CAIRN_SANITIZE})
 endif()
+if(CAIRN_COUNT_STEPS)
+  # Each basic block then calls a hook, by which the tests count work without asking the code that does it.
+  add_compile_options(-fsanitize-coverage=trace-pc-guard)
+  add_compile_definitions(CAIRN_COUNT_STEPS)
+endif()
 
 # For whatever goes into a game. An older CMake cannot compile an interface anew for an importer with other flags,
 # so there the engine has the flags of those that import it.

@@ -29,8 +29,8 @@ void CourseLayer::start(const Walker& walker, Finder& finder, const Path& path, 
   course_.way_onto = walker.course.way_onto;
   course_.goal = finder.ends().goal;
   course_.approximate = path.approximate;
-  world.lay_course({walker.filter, walker.position, course_, walker.arcs, walker.points}, finder.request(),
-                   finder.ends(), path, target);
+  world.lay_course({walker.filter, walker.position, course_, walker.arcs, walker.points, walker.work},
+                   finder.request(), finder.ends(), path, target);
 
   smoother_ = smoother;
   taut_ = finder.request().any_angle && path.points.size() > 1;

@@ -22,7 +22,7 @@ Crowd::Crowd(Navigator& navigator, std::uint32_t serial)
     : navigator_(navigator), agents_(navigator.host().memory), free_slots_(navigator.host().memory),
       events_(navigator.host().memory), waiting_(navigator.host().memory),
       waiting_long_(navigator.host().memory), quick_(navigator.host().memory), long_(navigator.host().memory),
-      points_(navigator.host().memory), arcs_(navigator.host().memory), route_(navigator.host().memory),
+      points_(navigator.host().memory), arcs_(navigator.host().memory),
       first_generation_(static_cast<std::uint32_t>(first_number_for(serial, last_agent_generation))) {}
 
 const Crowd::Agent* Crowd::find(AgentId id) const {

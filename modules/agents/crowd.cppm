@@ -62,6 +62,17 @@ private:
   /// The further off a goal, the less its moves matter: it may go this share of the way that is left.
   static constexpr double tolerated_share = 0.25;
 
+  /// A check of a course that is under way.
+  struct Review {
+    /// Of the world, when it began.
+    std::uint64_t version;
+    /// How far it has come, as in `Course`.
+    double along;
+    std::size_t next;
+    /// For all that it has found so far.
+    bool shortest;
+  };
+
   struct Agent {
     explicit Agent(Memory memory) : course(memory) {}
 
@@ -99,6 +110,7 @@ private:
     /// The first bend that the latest update could have passed; absent if it did not walk.
     std::optional<std::size_t> strode_from;
     Course course;
+    std::optional<Review> review;
     Goal goal;
     AgentOptions options;
     std::uint32_t generation = 0;
@@ -169,8 +181,9 @@ private:
 
   void enqueue(Agent& agent);
   Agent* dequeue(Queue& queue);
-  bool review(Agent& agent, Budget& budget);
-  bool still_shortest(Agent& agent);
+  bool review(Agent& agent, Budget& budget, std::uint64_t most);
+  void begin_review(Agent& agent, Budget& budget);
+  bool continue_review(Agent& agent, Budget& budget);
   bool begin(Lane& lane, Agent& agent, Budget& budget);
   bool continue_in(Lane& lane, Budget& budget, std::uint64_t most);
   Status search(Lane& lane, Agent& agent, Budget& budget);
@@ -197,9 +210,10 @@ private:
   // Scratch memory.
   Vector<Vec3> points_;
   Vector<Arc> arcs_;
-  Route route_;
   /// Work beyond the budget, which later updates pay for.
   std::uint64_t debt_ = 0;
+  /// What the world has reported, until the next `charge`.
+  std::uint64_t unpaid_ = 0;
   std::uint64_t work_ = 0;
   std::uint64_t updates_ = 0;
   std::size_t next_to_rebuild_ = 0;

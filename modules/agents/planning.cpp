@@ -13,7 +13,7 @@ constexpr std::uint64_t first_shares_per_update = 8;
 /// Locating the ends and laying out the course, in expanded nodes.
 constexpr std::uint64_t work_to_plan = 24;
 
-std::uint64_t work_to_read(const Course& course) {
+std::uint64_t work_to_lay(const Course& course) {
   return 2 + course.nodes.size() / 3 + 2 * course.line.size();
 }
 
@@ -42,6 +42,7 @@ Crowd::Agent* Crowd::dequeue(Queue& queue) {
 }
 
 void Crowd::charge(Budget& budget, std::uint64_t work) {
+  work += std::exchange(unpaid_, 0);
   debt_ += work - std::min(work, budget.left());
   budget.spend(work);
 }
@@ -53,7 +54,7 @@ void Crowd::think(Budget& budget, const Deadline& deadline) {
   const std::size_t turns = waiting_.size();
   for (std::size_t turn = 0; turn < turns && !budget.spent() && (turn == 0 || !deadline.passed()); ++turn) {
     Agent* agent = dequeue(waiting_);
-    if (agent == nullptr || !review(*agent, budget) || !begin(quick_, *agent, budget) ||
+    if (agent == nullptr || !review(*agent, budget, first_share) || !begin(quick_, *agent, budget) ||
         continue_in(quick_, budget, first_share))
       continue;
     if (waiting_long_.size() == 0 && long_.agent == 0)
@@ -76,42 +77,6 @@ bool Crowd::run_long_searches(Budget& budget, const Deadline& deadline) {
     if (Agent* agent = dequeue(waiting_long_)) begin(long_, *agent, budget);
   }
   return false;
-}
-
-/// Returns whether the agent needs a search.
-bool Crowd::review(Agent& agent, Budget& budget) {
-  const World& world = world_of(agent);
-  if (is_walking(agent.phase)) {
-    if (agent.version == world.version()) return needs_path(agent.phase);
-    constexpr std::uint64_t changes_per_work = 8;
-    const std::uint64_t changes =
-        std::min<std::uint64_t>(world.version() - agent.version, ChangeLog::capacity);
-    charge(budget, work_to_read(agent.course) + changes / changes_per_work);
-    if (agent.phase == Phase::walking && !agent.course.is_escaping() &&
-        !(agent.falls_short() && world.changes().any_cheaper_since(agent.version)) && still_shortest(agent)) {
-      agent.version = world.version();
-      return false;
-    }
-    if (agent.phase != Phase::blocked && !world.is_open(walker(agent), agent.course.line.back().along)) {
-      agent.phase = Phase::blocked;
-      report(agent, AgentEvent::Kind::blocked);
-    }
-  }
-  agent.phase = outdated(agent.phase);
-  return true;
-}
-
-/// Whether what is left of its course, which was the shortest at its version, still is.
-bool Crowd::still_shortest(Agent& agent) {
-  const World& world = world_of(agent);
-  const Course& course = agent.course;
-  if (!world.write_route_ahead(walker(agent), route_)) return false;
-  const double planned = route_.cost;
-  const double rounding = course.costs.empty() ? 0 : 1e-9 * course.costs.back();
-  route_.cost = planned + rounding;
-  route_.version = agent.version;
-  route_.approximate = course.approximate;
-  return world.still_shortest(route_, walker(agent).filter, arcs_) && route_.cost >= planned - rounding;
 }
 
 /// Returns whether a search has begun.
@@ -163,7 +128,7 @@ bool Crowd::continue_in(Lane& lane, Budget& budget, std::uint64_t most) {
   });
   if (!ended) return false;
   lane.agent = 0;
-  if (has_path(lane.status)) charge(budget, work_to_read(agent.course));
+  if (has_path(lane.status)) charge(budget, work_to_lay(agent.course));
   conclude(lane, agent);
   return true;
 }
@@ -177,15 +142,17 @@ Status Crowd::search(Lane& lane, Agent& agent, Budget& budget) {
       status != Status::in_progress &&
       std::exchange(lane.version, navigator.world().version()) != navigator.world().version() &&
       departs_elsewhere(lane, agent);
-  if (moved && ++lane.departures <= Finder::max_restarts) {
-    lane.finder->start(lane.request);
-    status = navigator.step(*lane.finder, budget, lane.path);
-  } else if (moved || status == Status::world_changed_too_often) {
+  if (lane.finder->needs_still_world()) {
     // In slices it would never have anything to walk. So it is run at once, on credit.
     Budget unlimited;
     lane.finder->start(lane.request);
     status = navigator.step(*lane.finder, unlimited, lane.path);
     charge(budget, lane.path.expanded);
+  } else if (moved || status == Status::world_changed_too_often) {
+    // Where the ground keeps changing under it, it first gets onto whatever there is.
+    if (moved && ++lane.departures > Finder::max_restarts) lane.request.goal = lane.request.start;
+    lane.finder->start(lane.request);
+    status = navigator.step(*lane.finder, budget, lane.path);
   }
   if (has_path(status))
     lane.layer.start(walker(agent), *lane.finder, lane.path, agent.target, agent.options.smoother);
@@ -203,17 +170,18 @@ void Crowd::conclude(const Lane& lane, Agent& agent) {
   agent.expanded = lane.path.expanded;
   if (!has_path(lane.status)) return give_up(agent, lane.version);
   const World& world = world_of(agent);
-  agent.course.projected = !world.traits().has_walls && lane.status != Status::partial;
+  const bool provisional = lane.finder->is_provisional() || lane.departures > Finder::max_restarts;
+  agent.course.projected = !world.traits().has_walls && lane.status != Status::partial && !provisional;
   const Vec3 end = agent.course.line.back().point;
   agent.gap = world.ground_distance(
       end, {agent.target.x, agent.target.y, world.traits().has_heights ? agent.target.z : end.z});
-  const bool provisional = lane.finder->is_provisional();
   if (!provisional && !agent.accepts_gap() && agent.gap > agent.options.stop_distance)
     return give_up(agent, lane.version);
 
   if (agent.answers++ > 0 || is_blocked(agent.phase)) report(agent, AgentEvent::Kind::replanned);
   agent.phase = provisional ? Phase::replanning : Phase::walking;
-  agent.version = lane.version;
+  agent.version = lane.version - (lane.finder->is_provisional() ? 1 : 0); // That may be cut.
+  agent.review.reset();
   // It stands still while it searches, so it first walks for as long as it has waited.
   agent.replan_at = provisional ? 2 * updates_ - lane.began : 0;
   if (provisional) enqueue(agent);

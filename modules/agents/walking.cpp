@@ -36,7 +36,8 @@ Navigator& Crowd::navigator_of(const Agent& agent) const {
 }
 
 Walker Crowd::walker(Agent& agent) {
-  return {world_of(agent).applying(agent.options.filter), agent.position, agent.course, arcs_, points_};
+  return {
+      world_of(agent).applying(agent.options.filter), agent.position, agent.course, arcs_, points_, unpaid_};
 }
 
 std::optional<Vec3> Crowd::target_of(const Agent& agent) const {

@@ -77,6 +77,14 @@ public:
            (version >= forgotten_cheaper_ && all_kept_since(version, true, test));
   }
 
+  /// True only if every change since then was to a region further than this from the point, seen from above.
+  [[nodiscard]] bool none_within(std::uint64_t version, Vec3 point, double reach) const {
+    return all_since(version, [&](const Change& change) {
+      const Vec3 gap = change.region.nearest(point) - point;
+      return change.kind == Change::Kind::region && length(Vec3{gap.x, gap.y}) > reach;
+    });
+  }
+
   /// False only if nothing has become cheaper.
   [[nodiscard]] inline bool any_cheaper_since(std::uint64_t version) const {
     return latest_cheaper_ > version;

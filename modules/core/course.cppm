@@ -76,6 +76,11 @@ struct Course {
   /// What it was to cost from a mark to the end.
   [[nodiscard]] double cost_from(double mark) const { return cost_at(line.back().mark) - cost_at(mark); }
 
+  /// Whether the step to that node was planned at this cost.
+  [[nodiscard]] inline bool was_to_cost(std::size_t node, double cost) const {
+    return costs[node - 1] + cost == costs[node];
+  }
+
   /// Replaces `points` with the line from here up to a distance.
   void write_stretch(double until, Vector<Vec3>& points) const {
     const std::size_t last = bend_after(until);
@@ -93,6 +98,11 @@ private:
   }
 };
 
+struct WayAhead {
+  RouteKey ends;
+  double cost = 0;
+};
+
 /// An agent, as its world sees it, with scratch memory for the world to use.
 struct Walker {
   const Filter* filter;
@@ -100,6 +110,8 @@ struct Walker {
   Course& course;
   Vector<Arc>& arcs;
   Vector<Vec3>& points;
+  /// The world adds what it does beyond the usual.
+  std::uint64_t& work;
 };
 
 } // namespace cairn

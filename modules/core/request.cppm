@@ -83,8 +83,8 @@ struct Request {
   bool restart = true;
   /// A traced query does not read the cache.
   SearchTrace* trace = nullptr;
-  /// Where it can, a query that would give `world_changed_too_often` gives as much of its last route as is
-  /// still open instead: `partial`, and approximate.
+  /// Where it can, a query that would give `world_changed_too_often` gives its last route instead, cut
+  /// to what was open when the search ended: `partial`, and approximate.
   bool provisional = false;
 
   [[nodiscard]] constexpr const End& end(End::Role role) const {

@@ -129,10 +129,8 @@ export extern "C++" {
                                              bool moved, std::uint64_t since, Vector<Arc>& scratch) const {
       const Vec3 point = request.end(role).point;
       if (moved)
-        return changes().all_since(since, [&](const Change& change) {
-          return change.kind == Change::Kind::region &&
-                 ground_distance(point, change.region.nearest(point)) > ground_distance(point, anchor.point);
-        });
+        return changes().none_within(since, point,
+                                     length(Vec3{anchor.point.x - point.x, anchor.point.y - point.y}));
       Request in_place = request;
       in_place.start.reach = in_place.goal.reach = 0;
       Anchor again;
@@ -184,6 +182,19 @@ export extern "C++" {
       return false;
     }
 
+    /// No path costs less than this for each unit of the way between its ends.
+    [[nodiscard]] virtual double least_cost_rate() const { return 0; }
+    /// No path between these ends that passes the change costs less.
+    [[nodiscard]] virtual double least_cost_by_way_of(const Change& change, const RouteKey& ends) const {
+      const auto to_area = [&](Vec3 end) { return ground_distance(end, change.region.nearest(end)); };
+      return least_cost_rate() * (to_area(ends.start.point) + to_area(ends.goal.point));
+    }
+    /// True only if nothing that has become cheaper since that version gives a path below this cost.
+    [[nodiscard]] bool is_unbeaten(const RouteKey& ends, double cost, std::uint64_t since) const {
+      return changes().all_cheaper_since(
+          since, [&](const Change& change) { return least_cost_by_way_of(change, ends) >= cost; });
+    }
+
     // Following. The defaults suit a world in which a path is its points.
 
     /// Sets the request's start.
@@ -209,14 +220,13 @@ export extern "C++" {
       }
       return true;
     }
-    /// Writes what is left of the course, at its planned cost, for `still_shortest` to judge. False if it
-    /// no longer stands in the world.
-    virtual bool write_route_ahead(const Walker& walker, Route& route) const {
-      const Course& course = walker.course;
-      course.write_stretch(course.line.back().along, route.points);
-      route.key = {{route.points.front()}, {route.points.back()}};
-      route.cost = course.left();
-      return true;
+    /// True only if that stretch, which is open, lies where it did and costs what it did when it was planned.
+    [[nodiscard]] virtual bool is_as_planned(const Walker& /*walker*/, double /*until*/) const {
+      return false;
+    }
+    /// What is left of a course that is as planned.
+    [[nodiscard]] virtual WayAhead way_ahead(const Course& course) const {
+      return {{{course.here().point}, {course.line.back().point}}, course.left()};
     }
 
     // Storing

@@ -41,15 +41,16 @@ bool GraphWorld::still_shortest(Route& route, const Filter* filter, Vector<Arc>&
   const double cost = EdgeEnds(graph, start, goal, scratch, filter).cost_via(graph, route.nodes, scratch);
   if (cost > route.cost) return false;
   route.cost = cost;
+  return is_unbeaten(route.key, cost, route.version);
+}
 
-  const double rate = costs_.cost_per_distance();
-  return changes().all_cheaper_since(route.version, [&](const Change& change) {
-    if (!exists(change.from) || !exists(change.to)) return true;
-    if (bears_on_edge_under(start, change) || bears_on_edge_under(goal, change)) return false;
-    const double detour =
-        distance(start.point, graph.position(change.from)) + distance(graph.position(change.to), goal.point);
-    return change.kind == Change::Kind::new_node || rate * detour + change.cost >= cost;
-  });
+double GraphWorld::least_cost_by_way_of(const Change& change, const RouteKey& ends) const {
+  if (!contains(change.from) || !contains(change.to) || change.kind == Change::Kind::new_node)
+    return change.effect.dearer ? 0 : infinity;
+  if (bears_on_edge_under(ends.start, change) || bears_on_edge_under(ends.goal, change)) return -infinity;
+  const double detour = distance(ends.start.point, graph_->position(change.from)) +
+                        distance(graph_->position(change.to), ends.goal.point);
+  return least_cost_rate() * detour + (change.effect.dearer ? 0 : change.cost);
 }
 
 void GraphWorld::depart(const Walker& walker, Request& request) const {
@@ -118,19 +119,27 @@ bool GraphWorld::is_open(const Walker& walker, double until) const {
   return true;
 }
 
-bool GraphWorld::write_route_ahead(const Walker& walker, Route& route) const {
+bool GraphWorld::is_as_planned(const Walker& walker, double until) const {
   const Course& course = walker.course;
-  const CoursePlace place = place_on(course);
-  const auto last = static_cast<std::size_t>(course.line.back().mark);
-  for (std::size_t at = place.leg; at < course.nodes.size(); ++at)
+  const std::size_t first = place_on(course).leg;
+  const auto last = static_cast<std::size_t>(std::ceil(course.at(until, course.bend_after(until)).mark));
+  for (std::size_t at = first; at <= std::min(last, course.nodes.size() - 1); ++at) {
     if (position_of(course.nodes[at]) != course.places[at]) return false;
-  const std::size_t first = place.leg + (place.fraction > 0 ? 1 : 0);
-  route.key = {anchor_between(*graph_, course.nodes[place.leg], course.nodes[first], place.fraction),
-               course.goal};
-  route.nodes.clear();
-  for (std::size_t at = first; at <= last; ++at) route.nodes.push_back(course.nodes[at]);
-  route.cost = course.cost_from(static_cast<double>(place.leg) + place.fraction);
+    if (at > first && !course.was_to_cost(
+                          at, edge_cost(course.nodes[at - 1], course.nodes[at], walker.filter, walker.arcs)))
+      return false;
+  }
   return true;
+}
+
+WayAhead GraphWorld::way_ahead(const Course& course) const {
+  const CoursePlace place = place_on(course);
+  const NodeId ahead = course.nodes[place.leg + (place.fraction > 0 ? 1 : 0)];
+  const bool stands = contains(course.nodes[place.leg]) && contains(ahead);
+  return {{stands ? anchor_between(*graph_, course.nodes[place.leg], ahead, place.fraction)
+                  : Anchor{course.here().point},
+           course.goal},
+          course.cost_from(static_cast<double>(place.leg) + place.fraction)};
 }
 
 } // namespace cairn

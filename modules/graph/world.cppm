@@ -83,11 +83,14 @@ public:
   }
   std::size_t label_components() override;
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const final;
+  [[nodiscard]] double least_cost_rate() const final { return costs_.cost_per_distance(); }
+  [[nodiscard]] double least_cost_by_way_of(const Change& change, const RouteKey& ends) const final;
   void depart(const Walker& walker, Request& request) const final;
   void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
                   Vec3 target) const final;
   [[nodiscard]] bool is_open(const Walker& walker, double until) const final;
-  bool write_route_ahead(const Walker& walker, Route& route) const final;
+  [[nodiscard]] bool is_as_planned(const Walker& walker, double until) const final;
+  [[nodiscard]] WayAhead way_ahead(const Course& course) const final;
   void write(ByteWriter& writer) const final;
 
 protected:

@@ -58,7 +58,9 @@ public:
     return true;
   }
 
-  bool outlasts_edits(std::uint64_t since) override { return !snap_ && approach_.outlasts_edits(since); }
+  bool outlasts_edits(std::uint64_t since) override {
+    return snap_ ? snap_->outlasts_edits(since) : approach_.outlasts_edits(since);
+  }
 
 private:
   const Grid& grid_;

@@ -19,12 +19,24 @@ bool leads_into(const Grid& grid, const RunLabels& labels, Cell start, Component
 } // namespace
 
 bool NearestCell::scan(const Filter* filter, std::optional<Cell> start, Budget& budget) {
-  const auto first = static_cast<int>(std::clamp<double>(std::floor(point_.y), 0, grid_.height() - 1));
+  const int first = first_row();
   for (; !budget.spent(); ++rows_away_) {
     const bool below = scan_row(first - rows_away_, filter, start, budget);
     if (!scan_row(first + 1 + rows_away_, filter, start, budget) && !below) return true;
   }
   return false;
+}
+
+int NearestCell::first_row() const {
+  return static_cast<int>(std::clamp<double>(std::floor(point_.y), 0, grid_.height() - 1));
+}
+
+bool NearestCell::outlasts_edits(std::uint64_t since) const {
+  return grid_.changes().all_since(since, [&](const Change& change) {
+    return change.region.high.y <= first_row() - rows_away_ ||
+           change.region.low.y > first_row() + rows_away_ ||
+           squared_distance(change.region.nearest(point_), point_) > least_;
+  });
 }
 
 /// Returns whether the row is near enough to matter.

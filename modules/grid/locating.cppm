@@ -26,6 +26,8 @@ public:
   /// Looks through the rows outward from the point, for a cell that the filter allows and, given a `start`,
   /// that the labels let it reach. Returns whether it has ended.
   bool scan(const Filter* filter, std::optional<Cell> start, Budget& budget);
+  /// Whether a paused scan can go on: no edit lies in the rows that it has passed, and near enough to matter.
+  [[nodiscard]] bool outlasts_edits(std::uint64_t since) const;
 
 private:
   [[nodiscard]] inline bool would_win(Cell cell) const {
@@ -33,6 +35,7 @@ private:
     return squared < least_ ||
            (squared == least_ && (!nearest_ || grid_.node_of(cell) < grid_.node_of(*nearest_)));
   }
+  [[nodiscard]] int first_row() const;
   bool scan_row(int y, const Filter* filter, std::optional<Cell> start, Budget& budget);
 
   const Grid& grid_;

@@ -5,6 +5,13 @@ import cairn.core;
 import cairn.std;
 
 namespace cairn {
+namespace {
+
+std::size_t node_nearest(const Course::Bend& place) {
+  return static_cast<std::size_t>(std::floor(place.mark + 0.5));
+}
+
+} // namespace
 
 bool Grid::is_clear(std::span<const Vec3> line, const Filter* filter) const {
   for (std::size_t at = 1; at < line.size(); ++at)
@@ -17,14 +24,16 @@ bool Grid::still_shortest(Route& route, const Filter* filter, Vector<Arc>& /*scr
   const double cost = cost_via(route.nodes, filter);
   if (cost > route.cost) return false;
   route.cost = cost;
+  return is_unbeaten(route.key, cost, route.version);
+}
+
+double Grid::least_cost_by_way_of(const Change& change, const RouteKey& ends) const {
   const OpenDistance open(rules_.diagonal, rules_.diagonal_cost, least_cost());
-  return changes().all_cheaper_since(route.version, [&](const Change& change) {
-    const auto to_area = [&](const Anchor& anchor) {
-      const Vec3 gap = anchor.point - change.region.nearest(anchor.point);
-      return open(Cell{static_cast<int>(gap.x), static_cast<int>(gap.y)});
-    };
-    return to_area(route.key.start) + to_area(route.key.goal) >= cost;
-  });
+  const auto to_area = [&](const Anchor& anchor) {
+    const Vec3 gap = anchor.point - change.region.nearest(anchor.point);
+    return open(Cell{static_cast<int>(gap.x), static_cast<int>(gap.y)});
+  };
+  return to_area(ends.start) + to_area(ends.goal);
 }
 
 void Grid::depart(const Walker& walker, Request& request) const {
@@ -60,14 +69,19 @@ void Grid::lay_course(const Walker& walker, const Request& /*request*/, const Ro
   course.line.push_back({end, static_cast<double>(last)});
 }
 
-bool Grid::write_route_ahead(const Walker& walker, Route& route) const {
+bool Grid::is_as_planned(const Walker& walker, double until) const {
   const Course& course = walker.course;
-  const double mark = std::floor(course.here().mark + 0.5);
-  route.nodes.assign(course.nodes.begin() + static_cast<std::ptrdiff_t>(mark), course.nodes.end());
-  route.key = {{centre_of(cell_of(route.nodes.front())), route.nodes.front()}, course.goal};
-  route.cost = course.cost_from(mark);
-  // The line may cut across cells that the route does not pass.
-  return is_open(walker, course.line.back().along);
+  const std::size_t last = node_nearest(course.at(until, course.bend_after(until)));
+  for (std::size_t at = node_nearest(course.here()); at < last; ++at)
+    if (!course.was_to_cost(at + 1, cost_via(std::span(course.nodes).subspan(at, 2), walker.filter)))
+      return false;
+  return true;
+}
+
+WayAhead Grid::way_ahead(const Course& course) const {
+  const std::size_t first = node_nearest(course.here());
+  return {{{centre_of(cell_of(course.nodes[first])), course.nodes[first]}, course.goal},
+          course.cost_from(static_cast<double>(first))};
 }
 
 } // namespace cairn

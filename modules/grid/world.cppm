@@ -101,10 +101,13 @@ public:
   bool repair_labels(Budget& budget) override { return labels_.repair(budget); }
   [[nodiscard]] Budget label_repair_work() const override;
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const override;
+  [[nodiscard]] double least_cost_rate() const override { return least_cost(); }
+  [[nodiscard]] double least_cost_by_way_of(const Change& change, const RouteKey& ends) const override;
   void depart(const Walker& walker, Request& request) const override;
   void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
                   Vec3 target) const override;
-  bool write_route_ahead(const Walker& walker, Route& route) const override;
+  [[nodiscard]] bool is_as_planned(const Walker& walker, double until) const override;
+  [[nodiscard]] WayAhead way_ahead(const Course& course) const override;
   void write(ByteWriter& writer) const override;
   static Result<Owned<Grid>> read(ByteReader& reader, Memory memory);
 

@@ -26,7 +26,7 @@ void Finder::start(const Request& request) {
   stage_ = Stage::starting;
   restarts_ = 0;
   expanded_before_ = 0;
-  search_started_ = sliced_ = provisional_ = false;
+  search_started_ = sliced_ = provisional_ = needs_still_world_ = false;
 }
 
 Status Finder::step(Budget& slice, Path& path, Navigator* writer) {
@@ -134,7 +134,9 @@ Status Finder::attempt(Budget& slice, Path& path) {
 
 /// Once it has done as much work as exact labels would take, it stops for those.
 Status Finder::search(Budget& slice, Path& path) {
-  if (expanded() > 0 && !world_.may_reach(query_.start, query_.goal)) return fail_or_settle(false, slice);
+  // A provisional query's ends may be gone.
+  if (expanded() > 0 && !provisional_ && !world_.may_reach(query_.start, query_.goal))
+    return fail_or_settle(false, slice);
   Status status = Status::in_progress;
   const auto step_within = [&](std::uint64_t most) {
     status = slice.lend(most, [&](Budget& part) {
@@ -142,7 +144,7 @@ Status Finder::search(Budget& slice, Path& path) {
           part, [&](Budget& budget) { return context_->step(budget); }, [&] { return context_->expanded(); });
     });
   };
-  if (Budget until_repair = writer_ != nullptr ? world_.label_repair_work() : Budget();
+  if (Budget until_repair = writer_ != nullptr && !provisional_ ? world_.label_repair_work() : Budget();
       !until_repair.unlimited() && !for_labels_.spent()) {
     until_repair.spend(expanded());
     step_within(until_repair.left());
@@ -197,8 +199,11 @@ Status Finder::approach(Budget& slice, Path& path) {
     return nearest ? Status::success : Status::in_progress;
   });
   if (!nearest) return status;
-  if (world_.changes().any_cheaper_since(failed_version_) && !is_goal_nearer_than(*nearest)) return restart();
-  if (search_started_ && !(*nearest == query_.goal)) return restart();
+  if ((world_.changes().any_cheaper_since(failed_version_) && !is_goal_nearer_than(*nearest)) ||
+      (search_started_ && !(*nearest == query_.goal))) {
+    if (restarts_ < max_restarts || !request_.provisional) return restart();
+    provisional_ = true;
+  }
   stage_ = Stage::searching;
   if (search_started_) return Status::in_progress;
   query_.goal = *nearest;

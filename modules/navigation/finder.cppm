@@ -48,8 +48,10 @@ public:
   [[nodiscard]] inline const Request& request() const { return request_; }
   /// Whether the next step is the query's first.
   [[nodiscard]] inline bool is_starting() const { return stage_ == Stage::starting; }
-  /// Whether the latest path was the open part of a route that edits have cut or beaten.
+  /// Whether the latest path was made of a route that edits may have cut or beaten.
   [[nodiscard]] inline bool is_provisional() const { return provisional_; }
+  /// Whether a provisional query failed because its search cannot go on after any edit.
+  [[nodiscard]] inline bool needs_still_world() const { return needs_still_world_; }
   [[nodiscard]] inline const Limits& limits() const { return limits_; }
   /// By the query so far.
   [[nodiscard]] std::uint64_t expanded() const;
@@ -91,7 +93,9 @@ private:
   [[nodiscard]] bool end_stands(End::Role role, std::uint64_t since);
   [[nodiscard]] bool route_stands(std::uint64_t since);
   [[nodiscard]] bool is_goal_nearer_than(const Anchor& place) const;
+  void finish_afresh();
   Status restart();
+  Status restart_or_press_on(std::uint64_t since);
   Status settle_for_open_part(Budget& slice, Path& path);
 
   // The cache.
@@ -136,6 +140,7 @@ private:
   Anchor wanted_goal_;
   std::uint64_t failed_version_ = 0;
   bool provisional_ = false;
+  bool needs_still_world_ = false;
 
   /// A query in slices may be given another path each time, so it works on its own. It keeps the route too.
   bool sliced_ = false;

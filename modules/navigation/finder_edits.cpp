@@ -32,12 +32,13 @@ Status Finder::follow_edits() {
   const bool ends_stand = query_.filter == world_.applying(request_.filter) &&
                           (stage_ <= Stage::locating_start || end_stands(End::Role::start, since)) &&
                           (stage_ <= Stage::locating_goal || end_stands(End::Role::goal, since));
-  if (!ends_stand) return restart();
-  if (stage_ == Stage::finishing) return route_stands(since) ? Status::in_progress : restart();
+  if (!ends_stand || provisional_) return restart_or_press_on(since);
+  if (stage_ == Stage::finishing)
+    return route_stands(since) ? Status::in_progress : restart_or_press_on(since);
   const bool is_partial = outcome_ == Status::partial;
-  if ((stage_ <= Stage::locating_goal || is_partial) && !world_context_->outlasts_edits(since))
-    return restart();
-  if (search_started_ && !context_->outlasts_edits(since)) return restart();
+  if (((stage_ <= Stage::locating_goal || is_partial) && !world_context_->outlasts_edits(since)) ||
+      (search_started_ && !context_->outlasts_edits(since)))
+    return restart_or_press_on(since);
   if (stage_ == Stage::searching && is_partial)
     stage_ = Stage::approaching; // A nearer place may have opened.
   return Status::in_progress;
@@ -63,12 +64,16 @@ bool Finder::route_stands(std::uint64_t since) {
   if (world_.changes().all_since(since, is_far)) return true;
   if (restarts_ == max_restarts) return false;
   ++restarts_;
+  finish_afresh();
+  return true;
+}
+
+void Finder::finish_afresh() {
   draft_.nodes.assign(route_.nodes.begin(), route_.nodes.end());
   draft_.points.assign(route_.points.begin(), route_.points.end());
   draft_.links.assign(route_.links.begin(), route_.links.end());
   draft_.first_node_point = 0;
   finisher_.start();
-  return true;
 }
 
 bool Finder::is_goal_nearer_than(const Anchor& place) const {
@@ -85,10 +90,33 @@ Status Finder::restart() {
   return Status::in_progress;
 }
 
+/// With no restart left, a provisional request makes what it can of the world that it has seen.
+Status Finder::restart_or_press_on(std::uint64_t since) {
+  if (restarts_ < max_restarts || !request_.provisional) return restart();
+  if (stage_ == Stage::finishing) {
+    // The bare route takes no further slice, which an edit could spoil again.
+    request_.any_angle = false;
+    request_.smoother = nullptr;
+    outcome_ = Status::partial;
+    draft_.approximate = true;
+    finish_afresh();
+  } else if (search_started_ && context_->presses_on(since)) {
+    stage_ = Stage::searching;
+  } else {
+    needs_still_world_ = search_started_;
+    return restart();
+  }
+  provisional_ = true;
+  return Status::in_progress;
+}
+
 /// The search has ended with `world_changed`, and may not restart.
 Status Finder::settle_for_open_part(Budget& slice, Path& path) {
   context_->write_route(path);
-  if (std::max(path.nodes.size(), path.points.size()) < 2) return Status::world_changed_too_often;
+  const auto exists = [&](NodeId node) { return node == no_node || world_.position_of(node); };
+  if (std::max(path.nodes.size(), path.points.size()) < 2 || !exists(query_.start.node) ||
+      !exists(query_.start.other))
+    return Status::world_changed_too_often;
   query_.goal = path.nodes.empty() ? Anchor{path.points.back()}
                                    : Anchor{*world_.position_of(path.nodes.back()), path.nodes.back()};
   outcome_ = Status::partial;

@@ -3,7 +3,7 @@ export module cairn.navigation:limits;
 import cairn.core;
 import cairn.std;
 
-namespace cairn {
+export namespace cairn {
 
 /// What is left of a request's budget and time.
 class Limits {
@@ -12,6 +12,9 @@ public:
   inline explicit Limits(const Request& request)
       : nodes_(request.budget), aside_(nodes_.unlimited() ? Budget() : Budget(nodes_.left() + least_aside)),
         seconds_(request.time_limit) {}
+
+  /// For the stages around the search.
+  [[nodiscard]] inline Budget aside() const { return aside_; }
 
   /// The most that may go into work that the query could do without.
   [[nodiscard]] inline std::uint64_t spare_work() const {

@@ -120,11 +120,12 @@ Status OpenedWorld::find_waypoints(Request& request, WaypointStyle style, Path& 
   style.smoother = std::exchange(request.smoother, nullptr);
   // A short cut knows nothing of what the filter forbids.
   style.simplify = style.simplify && graph_->applying(request.filter) == nullptr;
+  const Deadline deadline({request.time_limit * 1e3});
   const Status status = run(request, path, finder);
   if (!has_path(status) || request.cost_only) return status;
   Vector<Vec3> readers_scratch(navigator_->host().memory);
-  const Status written =
-      surface.write_waypoints(path, style, finder == nullptr ? zone_->scratch : readers_scratch);
+  const Status written = surface.write_waypoints(
+      path, style, finder == nullptr ? zone_->scratch : readers_scratch, Limits(request).aside(), deadline);
   if (written != Status::success) path.nodes.clear();
   return written == Status::success ? status : written;
 }

@@ -52,6 +52,9 @@ export extern "C++" {
     /// goes on, and the edits turn out to bear on its answer, it ends with `world_changed`. `write_route`
     /// then gives as much of its route as is still open, which may be nothing.
     virtual bool outlasts_edits(std::uint64_t /*since*/) { return false; }
+    /// Comes instead, or after that has said no, if a route that may be out of date is better than a restart.
+    /// The ends may be gone. If it goes on, it ends with `world_changed`.
+    virtual bool presses_on(std::uint64_t /*since*/) { return false; }
   };
 
   struct SearchState {

@@ -64,6 +64,9 @@ public:
   /// Replaces the points of a path, found on the graph as it was priced, with waypoints. Its nodes and its
   /// cost stay. Gives `success`, `invalid_argument`, or `path_too_long` above `max_waypoints`.
   Status write_waypoints(Path& path, const WaypointStyle& style, Vector<Vec3>& scratch) const;
+  /// The same, or `budget_spent` or `time_spent`.
+  Status write_waypoints(Path& path, const WaypointStyle& style, Vector<Vec3>& scratch, Budget budget,
+                         const Deadline& deadline) const;
 
 private:
   using Ways = std::array<NodeId, 9>;
@@ -100,7 +103,7 @@ private:
   template <class Visit>
   bool cross(NodeId from, NodeId to, Visit visit) const;
   [[nodiscard]] bool can_cut(std::span<const NodeId> nodes) const;
-  void simplify(std::span<const NodeId> nodes, Vector<Vec3>& line) const;
+  std::size_t cut_short(std::span<const NodeId> nodes, Vector<Vec3>& line, Budget& budget) const;
 
   Memory memory_;
   Vector<Site> sites_;

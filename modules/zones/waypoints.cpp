@@ -111,28 +111,38 @@ bool ZoneSurface::can_cut(std::span<const NodeId> nodes) const {
   return cost <= allowed * (1 + 1e-9);
 }
 
-/// Appends to a line that ends at the first node.
-void ZoneSurface::simplify(std::span<const NodeId> nodes, Vector<Vec3>& line) const {
-  while (nodes.size() > 1) {
-    // Doubling and then halving finds a far node in few tries.
-    std::size_t reached = 1;
-    std::size_t refused = nodes.size();
-    for (bool doubling = true; reached + 1 < refused;) {
-      const std::size_t tried = doubling ? std::min(4 * reached, refused - 1) : (reached + refused) / 2;
-      const bool cut = can_cut(nodes.first(tried + 1));
-      (cut ? reached : refused) = tried;
-      doubling = doubling && cut;
-    }
-    if (reached > 1) {
-      Drape drape(line, spacing_ * height_slack);
-      cross(nodes.front(), nodes[reached], [&](Vec3 point, double /*rate*/) { drape.add(point); });
-    }
-    line.push_back(sites_[nodes[reached]].position);
-    nodes = nodes.subspan(reached);
+/// Appends the way to a far node to a line that ends at the first, and returns the index of that node.
+std::size_t ZoneSurface::cut_short(std::span<const NodeId> nodes, Vector<Vec3>& line, Budget& budget) const {
+  constexpr std::size_t nodes_per_work = 4;
+  // Doubling and then halving finds a far node in few tries.
+  std::size_t reached = 1;
+  std::size_t refused = nodes.size();
+  for (bool doubling = true; reached + 1 < refused;) {
+    const std::size_t tried = doubling ? std::min(4 * reached, refused - 1) : (reached + refused) / 2;
+    const bool cut = can_cut(nodes.first(tried + 1));
+    (cut ? reached : refused) = tried;
+    doubling = doubling && cut;
+    budget.spend(tried / nodes_per_work);
   }
+  if (reached > 1) {
+    Drape drape(line, spacing_ * height_slack);
+    cross(nodes.front(), nodes[reached], [&](Vec3 point, double /*rate*/) { drape.add(point); });
+  }
+  line.push_back(sites_[nodes[reached]].position);
+  return reached;
 }
 
 Status ZoneSurface::write_waypoints(Path& path, const WaypointStyle& style, Vector<Vec3>& scratch) const {
+  return write_waypoints(path, style, scratch, {}, {});
+}
+
+Status ZoneSurface::write_waypoints(Path& path, const WaypointStyle& style, Vector<Vec3>& scratch,
+                                    Budget budget, const Deadline& deadline) const {
+  const auto has_run_out = [&] { return budget.spent() || deadline.passed(); };
+  const auto fail = [&] {
+    path.points.clear();
+    return budget.spent() ? Status::budget_spent : Status::time_spent;
+  };
   const auto is_unknown = [&](NodeId node) { return node >= sites_.size(); };
   if (!(style.spacing >= 0) || std::any_of(path.nodes.begin(), path.nodes.end(), is_unknown))
     return Status::invalid_argument;
@@ -141,7 +151,10 @@ Status ZoneSurface::write_waypoints(Path& path, const WaypointStyle& style, Vect
   const bool simplified = style.simplify && spacing_ > 0;
   for (std::size_t at = 0; at < path.nodes.size() && (at == 0 || !simplified); ++at)
     corners.push_back(sites_[path.nodes[at]].position);
-  if (simplified) simplify(path.nodes, corners);
+  for (std::span<const NodeId> rest = path.nodes; simplified && rest.size() > 1;) {
+    if (has_run_out()) return fail();
+    rest = rest.subspan(cut_short(rest, corners, budget));
+  }
   corners.push_back(path.exit);
   corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
 
@@ -152,6 +165,9 @@ Status ZoneSurface::write_waypoints(Path& path, const WaypointStyle& style, Vect
   path.first_node_point = 0;
   // A curve has many points for each that it is given.
   if (count * (style.smoother != nullptr ? 100 : 1) > max_waypoints) return Status::path_too_long;
+  constexpr double points_per_work = 16;
+  budget.spend(static_cast<std::uint64_t>(count / points_per_work));
+  if (budget.spent()) return fail();
   for (std::size_t at = 1; at < corners.size(); ++at) {
     const double pieces = pieces_between(corners[at - 1], corners[at], style.spacing);
     for (int piece = 0; piece < pieces; ++piece)
@@ -159,7 +175,12 @@ Status ZoneSurface::write_waypoints(Path& path, const WaypointStyle& style, Vect
   }
   path.points.push_back(corners.back());
   if (style.smoother != nullptr) {
-    style.smoother->smooth(path.points, scratch);
+    std::size_t drawn = 0;
+    const auto draw = [&](Budget& part) {
+      return style.smoother->smooth_in_slices(path.points, scratch, drawn, part);
+    };
+    while (!budget.lend(deadline.stride(), draw))
+      if (has_run_out()) return fail();
     path.points.clear();
     if (scratch.size() > max_waypoints) return Status::path_too_long;
     path.points.assign(scratch.begin(), scratch.end());

@@ -246,6 +246,59 @@ BOOST_AUTO_TEST_CASE(an_agent_whose_route_keeps_being_cut_sets_out_within_the_bu
   BOOST_TEST((arrived && must(crowd.info(agent)).position == Vec3{99, 20}));
 }
 
+BOOST_AUTO_TEST_CASE(an_agent_on_a_graph_whose_nodes_all_keep_moving_gets_there_within_the_budget) {
+  constexpr std::uint64_t work = 100;
+  constexpr NodeId side = 30;
+  const auto navigator = must(WaypointNavigator::create(builtin_registry(), {.search = "dijkstra"}));
+  WaypointGraph& lattice = navigator->graph();
+  const auto place = [](NodeId node, int frame) {
+    return centre_of({static_cast<int>(node % side), static_cast<int>(node / side)}) +
+           Vec3{frame % 2 * 0.01, 0};
+  };
+  for (NodeId node = 0; node < side * side; ++node) {
+    must(lattice.add_node(place(node, 0)));
+    if (node % side > 0) must(lattice.add_edge({node - 1, node}));
+    if (node >= side) must(lattice.add_edge({node - side, node}));
+  }
+  navigator->warm_up();
+  Crowd crowd(*navigator);
+  must(crowd.set_budget(Budget(work)));
+  const AgentId agent = must(crowd.add({}, {.speed = 0.3}));
+  must(crowd.set_goal(agent, Goal::node(side * side - 1)));
+  for (int frame = 1; frame < 2000 && must(crowd.info(agent)).state != AgentState::arrived; ++frame) {
+    for (NodeId node = 0; node < side * side; ++node) must(lattice.move_node(node, place(node, frame)));
+    must(crowd.update(1));
+    BOOST_TEST_REQUIRE(must(crowd.info(agent)).position.x >= 0);
+    // Going through the changes is the rest.
+    BOOST_TEST_REQUIRE(crowd.stats().work < 3 * work + ChangeLog::capacity / 8);
+  }
+  BOOST_TEST(distance(must(crowd.info(agent)).position, place(side * side - 1, 0)) < 0.1);
+}
+
+BOOST_AUTO_TEST_CASE(a_long_path_is_checked_over_several_updates) {
+  constexpr std::uint64_t work = 500;
+  const auto maze = serpentine(201);
+  Crowd crowd(*maze);
+  const AgentId agent = must(crowd.add({}));
+  must(crowd.set_goal(agent, Goal::at({100, 198})));
+  while (crowd.stats().waiting > 0 || crowd.stats().work > 0) must(crowd.update(0));
+  must(crowd.set_budget(Budget(work)));
+  const auto updates_to_check = [&](Cell blocked) {
+    must(maze->grid().set_blocked({blocked.x, blocked.y}, true));
+    int updates = 0;
+    do {
+      must(crowd.update(0.1));
+      BOOST_TEST_REQUIRE(crowd.stats().work < 2 * work);
+    } while (++updates < 1000 && crowd.stats().waiting > 0 && !crowd.poll());
+    return updates;
+  };
+  const int harmless = updates_to_check({100, 200});
+  BOOST_TEST(
+      (harmless > 10 && must(crowd.info(agent)).state == AgentState::walking && crowd.stats().waiting == 0));
+  const int cut = updates_to_check({100, 100});
+  BOOST_TEST((cut > harmless / 3 && cut < harmless));
+}
+
 /// With no time at all they still get on, a little in each call; with plenty they finish in one.
 BOOST_AUTO_TEST_CASE(queues_crowds_and_the_frame_step_take_milliseconds) {
   for (const double milliseconds : {1e-9, 1e6}) {

@@ -73,7 +73,8 @@ struct Playground {
 
 void for_each_grid(const std::function<void(Playground)>& play) {
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
-    const std::array<std::string_view, 3> searches{"auto", "astar", "dijkstra"};
+    const std::array<std::string_view, 3> searches{"auto", "astar",
+                                                   seed % 4 == 0 ? "astar-hash" : "dijkstra"};
     GridPair pair(seed, 70, 50, {searches[seed % 3]});
     if (seed % 4 == 1)
       pair.set_rules({static_cast<Diagonal>(pair.below(4)), pair.random.chance(0.5) ? 0.7 : 1.5});
@@ -196,12 +197,13 @@ BOOST_AUTO_TEST_CASE(an_answer_is_right_for_the_world_as_it_is_at_the_end) {
 }
 
 BOOST_AUTO_TEST_CASE(an_edit_that_cannot_change_the_answer_restarts_nothing) {
-  for (const std::string_view search : {"dijkstra", "astar", "jps"}) {
+  for (const std::string_view search : {"dijkstra", "astar", "astar-hash", "jps", "jps-plus"}) {
     GridPair pair(1, 200, 200, {search});
     pair.clutter(0.1);
     for (const CellRect open : {CellRect{0, 0, 1, 100}, {0, 99, 100, 1}}) pair.set_blocked(open, false);
     // Dijkstra's algorithm passes this cell, and A* does not. Jumps must keep well away.
-    const Cell far = search == "jps" ? Cell{190, 190} : Cell{100, 3};
+    const Cell far = search == "dijkstra" || search == "astar" ? Cell{100, 3} : Cell{190, 190};
+    pair.navigator->prepare();
     bool closed = false;
     const Answer answer = in_slices(*pair.navigator, {End::at({}), End::at({99, 99})}, 20,
                                     [&] { pair.set_blocked({far.x, far.y}, closed = !closed); });
@@ -209,6 +211,36 @@ BOOST_AUTO_TEST_CASE(an_edit_that_cannot_change_the_answer_restarts_nothing) {
                search << ", " << answer.slices);
     BOOST_TEST(close(answer.path.cost, pair.costs_from({})[pair.grid.node_of({99, 99})]));
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_far_edge_that_gets_cheaper_restarts_no_search_of_a_graph) {
+  for (const std::string_view search : {"astar", "astar-list", "landmarks", "hierarchy", "goal-bounds"}) {
+    const auto navigator = must(WaypointNavigator::create(builtin_registry(), {.search = search}));
+    WaypointGraph& chain = navigator->graph();
+    for (NodeId node = 0; node < 300; ++node) {
+      must(chain.add_node({1.0 * node, 0}));
+      if (node > 0) must(chain.add_edge({.from = node - 1, .to = node, .cost = 1.5}));
+    }
+    must(chain.add_edge({.from = 0, .to = 1, .cost = 1}));
+    navigator->prepare();
+    NodeId far = 299;
+    const Answer answer = in_slices(*navigator, {End::node(1), End::node(41)}, 1, [&] {
+      must(chain.add_edge({far - 2, far}));
+      far -= 2;
+      navigator->prepare();
+    });
+    BOOST_TEST((answer.path.cost == 60 && answer.restarts == 0 && answer.slices > 3), search);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_road_that_lowers_the_least_cost_is_found_without_a_restart) {
+  GridPair pair(1, 60, 60, {"astar"});
+  int slices = 0;
+  const Answer answer = in_slices(*pair.navigator, {End::at({0, 5}), End::at({59, 5})}, 5, [&] {
+    if (++slices == 5) pair.set_cost({0, 0, 60, 1}, 0.1);
+  });
+  BOOST_TEST(
+      (answer.restarts == 0 && close(answer.path.cost, pair.costs_from({0, 5})[pair.grid.node_of({59, 5})])));
 }
 
 BOOST_AUTO_TEST_CASE(a_door_that_opens_behind_a_search_is_found_without_a_restart) {

@@ -253,6 +253,17 @@ BOOST_AUTO_TEST_CASE(each_limit_has_its_own_status) {
       (zone.navigator->find(zone.surface.request({0.5, 0.5, 5.1}, to, 6), zone.path) == Status::success));
   BOOST_TEST((zone.find(from, to, {1e-5}) == Status::path_too_long));
   BOOST_TEST(zone.path.points.empty());
+  Vector<Vec3> scratch;
+  const Owned<Smoother> smoother = must(zone.navigator->make_smoother("catmull-rom"));
+  for (const WaypointStyle& style :
+       {WaypointStyle{}, WaypointStyle{.simplify = false, .smoother = smoother.get()}}) {
+    const auto write = [&](Budget budget, const Deadline& deadline) {
+      zone.find(from, to);
+      return zone.surface.write_waypoints(zone.path, style, scratch, budget, deadline);
+    };
+    BOOST_TEST((write(Budget(5), {}) == Status::budget_spent && write(Budget(5000), {}) == Status::success));
+    BOOST_TEST((write({}, Deadline({0})) == Status::time_spent && zone.path.points.empty()));
+  }
   BOOST_TEST((zone.find(from, to, {-1}) == Status::invalid_argument));
   BOOST_TEST((zone.find(from, from) == Status::success && zone.path.points.size() == 1));
   BOOST_TEST(!zone.surface.price_walls(zone.graph, {0.5, 1}));

@@ -47,7 +47,9 @@ Vector<EscapeCorner> corners_near(const Surface& bare, const Spot& start, Memory
 /// Dijkstra's search over the corners that see each other on `bare`, to any place on `ground` that one of
 /// them sees. Returns that place and the corner.
 std::optional<std::pair<Spot, std::uint32_t>> search_for_ground(const Surface& bare, const Surface& ground,
-                                                                Vector<EscapeCorner>& corners, double limit) {
+                                                                Vector<EscapeCorner>& corners, double limit,
+                                                                Budget& work) {
+  constexpr std::uint64_t work_per_walk = 3;
   std::optional<std::pair<Spot, std::uint32_t>> best;
   for (std::uint32_t next = 0; next != no_index && corners[next].cost < limit;) {
     const std::uint32_t index = std::exchange(next, no_index);
@@ -55,6 +57,7 @@ std::optional<std::pair<Spot, std::uint32_t>> search_for_ground(const Surface& b
     const EscapeCorner here = corners[index];
     const auto is_seen = [&](MeshRef polygon) {
       const Vec2 nearest = ground.chunk(polygon.slot).nearest_in(polygon.index, here.spot.point);
+      work.spend(work_per_walk);
       return distance(nearest, here.spot.point) < limit - here.cost &&
              bare.walk(here.spot, quantised(nearest)).arrived();
     };
@@ -66,6 +69,7 @@ std::optional<std::pair<Spot, std::uint32_t>> search_for_ground(const Surface& b
     for (std::uint32_t at = 0; at < corners.size(); ++at) {
       EscapeCorner& other = corners[at];
       if (other.closed) continue;
+      work.spend(work_per_walk);
       if (const double cost = here.cost + distance(here.spot.point, other.spot.point); cost < other.cost)
         if (const Surface::Walk walk = bare.walk(here.spot, other.spot.point); walk.arrived())
           other = {walk.end, cost, index};
@@ -77,11 +81,14 @@ std::optional<std::pair<Spot, std::uint32_t>> search_for_ground(const Surface& b
 
 /// The ground in a frame for an agent of no radius, without the obstacles that hold the point.
 Surface bare_surface(const meshing::ShapeSet& shapes, const Rect& frame, Vec2 point, bool& is_in_solid,
-                     Memory memory) {
+                     Memory memory, Budget& work) {
+  constexpr std::uint64_t shapes_per_work = 8;
+  std::uint64_t looks = 0;
   Vector<meshing::Piece> pieces(memory);
   for (const meshing::Piece& outline : shapes.plan().outlines)
     if (outline.bounds().overlaps(frame)) pieces.push_back(outline);
   shapes.for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
+    ++looks;
     if (!feature.blocks() || !feature.figure.bounds().overlaps(frame)) return;
     meshing::add_grown(feature.figure, meshing::Role::obstacle, 1, 0, pieces);
     if (!encloses(pieces.back(), point)) return;
@@ -92,9 +99,9 @@ Surface bare_surface(const meshing::ShapeSet& shapes, const Rect& frame, Vec2 po
   for (meshing::Piece& piece : pieces) clipped.push_back(&(piece = meshing::clip(std::move(piece), frame)));
   meshing::Overlay overlay(memory);
   meshing::Draft draft(memory);
-  Budget unlimited;
+  work.spend(looks / shapes_per_work);
   Stages stages;
-  overlay.run(stages.resume(unlimited), clipped, frame);
+  overlay.run(stages.resume(work), clipped, frame);
   overlay.write_draft(stages, draft);
   Surface bare(memory, 0);
   bare.set_chunk(bare.add_slot({}), share<Chunk>(memory, draft, meshing::SideSpans{}, memory));
@@ -103,10 +110,14 @@ Surface bare_surface(const meshing::ShapeSet& shapes, const Rect& frame, Vec2 po
 
 } // namespace
 
-void Mesh::find_way_onto(Vec3 point, Vector<Vec3>& points) const {
+std::uint64_t Mesh::find_way_onto(Vec3 point, Vector<Vec3>& points) const {
   points.clear();
-  const std::optional<Spot> nearest = nearest_spot(point, infinity);
-  if (!nearest) return;
+  Budget work;
+  const auto spent = [&] { return Budget().left() - work.left(); };
+  NearestSpot around_point = search_around(point, infinity);
+  around_point.search(work, NearestSpot::any_polygon);
+  const std::optional<Spot> nearest = around_point.spot();
+  if (!nearest) return spent();
   const Vec2 from = lattice().to_steps(point);
   const double gap = distance(from, nearest->point);
   // No obstacle comes nearer to the ground than the radius, so a shorter step crosses none.
@@ -119,21 +130,22 @@ void Mesh::find_way_onto(Vec3 point, Vector<Vec3>& points) const {
     const Rect frame{range.nearest({std::floor(around.low.x), std::floor(around.low.y)}),
                      range.nearest({std::ceil(around.high.x), std::ceil(around.high.y)})};
     bool is_in_solid = false;
-    const Surface bare = bare_surface(shapes_, frame, from, is_in_solid, memory());
+    const Surface bare = bare_surface(shapes_, frame, from, is_in_solid, memory(), work);
     const std::optional<Spot> start = bare.locate(from);
     if (start) {
       Vector<EscapeCorner> corners = corners_near(bare, *start, memory());
-      if (const auto found = search_for_ground(bare, surface(), corners, reach)) {
+      if (const auto found = search_for_ground(bare, surface(), corners, reach, work)) {
         points.push_back(point_of(found->first));
         for (std::uint32_t at = found->second; at != 0; at = corners[at].parent)
           points.insert(points.begin(), lattice().to_world(corners[at].spot.point));
-        return;
+        return spent();
       }
     }
     // From outside the outlines, or from deep in a pile, the only way is through.
     goes_straight = !start || (is_in_solid && attempt + 1 == escape_reaches.size());
   }
   if (goes_straight) points.push_back(point_of(*nearest));
+  return spent();
 }
 
 } // namespace cairn

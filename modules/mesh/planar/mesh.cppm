@@ -108,7 +108,7 @@ public:
   /// The writer's call, and the former view of `changes`. Nothing, if they do not reach that far back.
   [[nodiscard]] std::optional<std::span<const MeshChange>> changes_since(std::uint64_t version) const;
 
-  void find_way_onto(Vec3 point, Vector<Vec3>& points) const override;
+  std::uint64_t find_way_onto(Vec3 point, Vector<Vec3>& points) const override;
 
   // For meshes that copy some of this one's obstacles, and share the chunks on which they agree.
 

@@ -77,7 +77,7 @@ public:
       return Status::success;
     }
     if (end.kind == End::Kind::at || !end.is_valid()) return statuses.outside;
-    if (!nearest_) nearest_.emplace(mesh_.search_around(end.point, end.reach));
+    if (!nearest_) nearest_.emplace(mesh_.search_around(snapped_ = end.point, end.reach));
     if (!nearest_->search(budget, NearestSpot::any_polygon)) return Status::in_progress;
     const std::optional<Spot> spot = nearest_->spot();
     nearest_.reset();
@@ -103,6 +103,9 @@ public:
   }
 
   bool outlasts_edits(std::uint64_t since) override {
+    if (nearest_ && !reach_)
+      return mesh_.changes().none_within(since, snapped_,
+                                         (nearest_->distance_covered() + 2) * mesh_.lattice().resolution);
     return !nearest_ && !islands_ && !mesh_.changes().any_cheaper_since(since) &&
            (!reached_ || mesh_.is_walkable(reached_->point));
   }
@@ -115,6 +118,7 @@ private:
   }
 
   const MeshWorld& mesh_;
+  Vec3 snapped_;
   std::optional<NearestSpot> nearest_;
   Shared<Islands> islands_;
   std::optional<Reach> reach_;

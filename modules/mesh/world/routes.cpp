@@ -59,7 +59,7 @@ void MeshWorld::depart(const Walker& walker, Request& request) const {
   Course& course = walker.course;
   course.way_onto.clear();
   if (!is_walkable(walker.position)) {
-    find_way_onto(walker.position, course.way_onto);
+    walker.work += find_way_onto(walker.position, course.way_onto);
     request.start = End::at(course.way_onto.empty() ? walker.position : course.way_onto.back());
     return;
   }

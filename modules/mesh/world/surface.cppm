@@ -239,6 +239,9 @@ public:
     return true;
   }
 
+  /// It has looked at nothing that is further off.
+  [[nodiscard]] double distance_covered() const { return std::max(radius_, best_ ? std::sqrt(least_) : 0); }
+
   /// After `search`.
   [[nodiscard]] std::optional<Spot> spot() const {
     return best_ ? std::optional(surface_.inside(best_->polygon, best_->point)) : std::nullopt;

@@ -92,7 +92,8 @@ public:
   [[nodiscard]] Spot closest_reachable(const Spot& start, Vec3 target) const;
   /// Replaces `points` with the corners of a short way onto the mesh, from a point that is off it. The way
   /// crosses no outline, and no obstacle but those that hold the point. It is empty if the point is shut in.
-  virtual void find_way_onto(Vec3 point, Vector<Vec3>& points) const = 0;
+  /// Returns its work.
+  virtual std::uint64_t find_way_onto(Vec3 point, Vector<Vec3>& points) const = 0;
   [[nodiscard]] inline bool is_labelled() const { return static_cast<bool>(ways_.islands); }
   /// False only if there is no path.
   [[nodiscard]] bool may_connect(MeshRef from, MeshRef to) const;
@@ -118,6 +119,11 @@ public:
   bool repair_labels(Budget& budget) final;
   [[nodiscard]] Budget label_repair_work() const final;
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const final;
+  [[nodiscard]] double least_cost_rate() const final { return least_cost(); }
+  /// A change of areas or links may have made anything cheaper, and so beats every course.
+  [[nodiscard]] bool is_as_planned(const Walker& walker, double /*until*/) const final {
+    return !walker.course.approximate;
+  }
   void depart(const Walker& walker, Request& request) const final;
   void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
                   Vec3 target) const final;

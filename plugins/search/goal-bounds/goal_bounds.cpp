@@ -53,14 +53,15 @@ struct ArcBoxes {
 template <class Base>
 class BoundedSpace : public Base {
 public:
-  BoundedSpace(const World& world, Memory memory, SearchStyle style, const ArcBoxes& table)
-      : Base(world, memory, style), table_(table), kept_(memory) {}
+  BoundedSpace(const World& world, Memory memory, SearchStyle style, const Shared<ArcBoxes>& current)
+      : Base(world, memory, style), current_(current), kept_(memory) {}
 
   /// Its boxes are for the world as it was.
-  void follow_edits() = delete;
+  static constexpr bool is_tabled = true;
 
   void aim(const Query& query) {
     Base::aim(query);
+    if (table_ != current_) table_ = current_;
     exits_ = {ArcBox::around(this->position(query.goal.node)),
               ArcBox::around(this->position(query.goal.on_edge() ? query.goal.other : query.goal.node))};
   }
@@ -68,10 +69,10 @@ public:
   std::span<const Arc> arcs_from(NodeId node, const NodeRecord& /*record*/) {
     // With no parent, the space leaves out none of the arcs that the boxes stand for.
     const std::span<const Arc> arcs = Base::arcs_from(node, {});
-    if (table_.first[node + 1] - table_.first[node] != arcs.size())
-      return arcs; // A blocked start has no boxes.
+    if (node + 1 >= table_->first.size() || table_->first[node + 1] - table_->first[node] != arcs.size())
+      return arcs; // A blocked start has no boxes, nor has what an edit has added.
     kept_.clear();
-    const ArcBox* box = table_.boxes.data() + table_.first[node];
+    const ArcBox* box = table_->boxes.data() + table_->first[node];
     for (const Arc& arc : arcs) {
       if (box->holds(exits_[0]) || box->holds(exits_[1])) kept_.push_back(arc);
       ++box;
@@ -80,7 +81,8 @@ public:
   }
 
 private:
-  const ArcBoxes& table_;
+  const Shared<ArcBoxes>& current_;
+  Shared<ArcBoxes> table_;
   std::array<ArcBox, 2> exits_;
   Vector<Arc> kept_;
 };
@@ -142,8 +144,8 @@ class GoalBounds final : public Search {
 public:
   GoalBounds(const Setup& setup, const Settings& settings)
       : world_(setup.world), memory_(setup.memory), style_(SearchStyle::from(settings)),
-        schedule_(setup, settings.number(max_work_option.name)), table_(memory_), sources_(memory_),
-        floods_(memory_) {}
+        schedule_(setup, settings.number(max_work_option.name)), table_(share<ArcBoxes>(memory_, memory_)),
+        sources_(memory_), floods_(memory_) {}
 
   bool prepare(Budget& budget, Workers& workers) override {
     if (version_ != world_.version()) begin(false);
@@ -153,8 +155,8 @@ public:
       floods_.push_back(make<BoxFlood<Space>>(memory_, world_, memory_));
     const auto begin_flood = [&](std::size_t worker, std::size_t index) {
       const NodeId source = sources_[index];
-      floods_[worker]->begin(source, {table_.boxes.data() + table_.first[source],
-                                      table_.boxes.data() + table_.first[source + 1]});
+      floods_[worker]->begin(source, {table_->boxes.data() + table_->first[source],
+                                      table_->boxes.data() + table_->first[source + 1]});
     };
     const auto flood = [&](std::size_t worker, Budget& slice) { return floods_[worker]->run(slice); };
     if (!schedule_.advance(budget, workers, begin_flood, flood)) return false;
@@ -166,7 +168,7 @@ public:
   [[nodiscard]] SearchState state() const override {
     if (ready())
       return {.table_bytes =
-                  table_.boxes.size() * sizeof(ArcBox) + table_.first.size() * sizeof(std::uint32_t)};
+                  table_->boxes.size() * sizeof(ArcBox) + table_->first.size() * sizeof(std::uint32_t)};
     if (version_ != world_.version()) return {"astar", reasons::outdated};
     if (stage_ == Stage::refused) return {"astar", reasons::too_much_work};
     return {"astar", reasons::unfinished, schedule_.work_done(), schedule_.work_in_all()};
@@ -179,7 +181,7 @@ public:
     Space space(world_, memory_);
     if (!ready() || node >= space.id_limit() || !space.contains(node)) return;
     space.aim({{{}, node}, {{}, node}});
-    const ArcBox* box = table_.boxes.data() + table_.first[node];
+    const ArcBox* box = table_->boxes.data() + table_->first[node];
     for (const Arc& arc : space.arcs_from(node, {}))
       if (const Box goals = (box++)->flat(); !goals.empty()) boxes.push_back({arc.target, goals});
   }
@@ -187,7 +189,7 @@ public:
   void save(ByteWriter& tables) const override {
     if (!ready()) return;
     tables.put_text(arc_boxes_tag);
-    for (const ArcBox& box : table_.boxes)
+    for (const ArcBox& box : table_->boxes)
       for (const float side : box.least) tables.put<float>(side);
   }
 
@@ -196,8 +198,8 @@ public:
     begin(true);
     Budget unlimited;
     lay_out_boxes(unlimited);
-    if (tables.rest().size() != table_.boxes.size() * sizeof(ArcBox)) return begin(false);
-    for (ArcBox& box : table_.boxes)
+    if (tables.rest().size() != table_->boxes.size() * sizeof(ArcBox)) return begin(false);
+    for (ArcBox& box : table_->boxes)
       for (float& side : box.least) side = tables.take<float>();
     stage_ = Stage::ready;
   }
@@ -229,7 +231,8 @@ private:
                                                                                          : Stage::refused;
     layout_ = {};
     sources_.clear();
-    table_.first.assign(1, 0);
+    table_ = share<ArcBoxes>(memory_, memory_); // A paused search may hold the former.
+    table_->first.assign(1, 0);
   }
 
   /// An empty one for each arc. Returns whether it has ended.
@@ -241,9 +244,9 @@ private:
                  const auto node = static_cast<NodeId>(id);
                  if (space.contains(node)) sources_.push_back(node);
                  const std::size_t arcs = space.contains(node) ? space.arcs_from(node, {}).size() : 0;
-                 table_.first.push_back(table_.first.back() + static_cast<std::uint32_t>(arcs));
+                 table_->first.push_back(table_->first.back() + static_cast<std::uint32_t>(arcs));
                })
-        .fill(table_.boxes, table_.first.back(), ArcBox());
+        .fill(table_->boxes, table_->first.back(), ArcBox());
     return layout_.done();
   }
 
@@ -254,7 +257,7 @@ private:
   std::uint64_t version_ = std::numeric_limits<std::uint64_t>::max();
   Stage stage_ = Stage::flooding;
   Stages layout_;
-  ArcBoxes table_;
+  Shared<ArcBoxes> table_;
   Vector<NodeId> sources_;
   Vector<Owned<BoxFlood<Space>>> floods_;
 };

@@ -103,6 +103,7 @@ private:
     void start(const Query& query) override {
       query_ = query;
       climbed_ = 0;
+      begun_ = search_.world_.version();
       falling_back_ = !search_.ready() || query.under_edits;
       if (graph_ != search_.graph_) graph_ = search_.graph_; // A fresh one may replace it between two slices.
       if (falling_back_) return fallback_->start(query);
@@ -116,10 +117,12 @@ private:
       const bool over = climb_.run(budget);
       climbed_ = climb_.expanded();
       if (!over) return Status::in_progress;
-      if (climb_.cost() == infinity) return Status::no_path;
       nodes_.clear();
-      if (doubtful_ || !query_.cost_only) climb_.write_nodes(nodes_);
-      if (!doubtful_ || costs_as_it_did()) return Status::success;
+      if (search_.world_.is_unbeaten({query_.start, query_.goal}, climb_.cost(), begun_)) {
+        if (climb_.cost() == infinity) return Status::no_path;
+        if (doubtful_ || !query_.cost_only) climb_.write_nodes(nodes_);
+        if (!doubtful_ || costs_as_it_did()) return Status::success;
+      }
       falling_back_ = true;
       fallback_->start(query_);
       return fallback_->step(budget);
@@ -130,9 +133,9 @@ private:
       const GraphWorld& world = search_.world_;
       doubtful_ = true;
       query_.cost_bound = infinity;
-      return !world.changes().any_cheaper_since(since) &&
-             ends_ == EdgeEnds(world.graph(), query_.start, query_.goal, scratch_, query_.filter);
+      return ends_ == EdgeEnds(world.graph(), query_.start, query_.goal, scratch_, query_.filter);
     }
+    bool presses_on(std::uint64_t since) override { return falling_back_ && fallback_->presses_on(since); }
 
     void write_route(Path& path) override {
       if (falling_back_) return fallback_->write_route(path);
@@ -163,6 +166,7 @@ private:
     Vector<Arc> scratch_;
     Owned<SearchContext> fallback_;
     std::uint64_t climbed_ = 0;
+    std::uint64_t begun_ = 0;
     bool doubtful_ = false;
     bool falling_back_ = false;
   };

@@ -31,7 +31,7 @@ public:
       : grid_(*setup.world.as<Grid>()), memory_(setup.memory), log_(setup.log), level_(level),
         max_corners_(level > JumpLevel::jps ? settings.whole(max_corners_option.name) : 0),
         schedule_(setup, level == JumpLevel::jps_plus_bounds ? settings.number(max_work_option.name) : 0),
-        tables_(grid_, memory_) {}
+        tables_(share<JumpTables>(memory_, grid_, memory_)) {}
 
   bool prepare(Budget& budget, Workers& workers) override {
     if (level_ == JumpLevel::jps || !objection_to_jumping(grid_).empty()) return true;
@@ -42,10 +42,10 @@ public:
       if (restless && version_ != never && !budget.unlimited()) return false;
       start_afresh();
     }
-    if (stage_ == Stage::corners && tables_.jumps.find_corners(budget)) judge_corners();
-    if (stage_ == Stage::jumps && tables_.jumps.find_jumps(budget))
+    if (stage_ == Stage::corners && tables_->jumps.find_corners(budget)) judge_corners();
+    if (stage_ == Stage::jumps && tables_->jumps.find_jumps(budget))
       stage_ =
-          level_ == JumpLevel::jps_plus_bounds && schedule_.plan(tables_.jumps.corner_count(), "jps-plus")
+          level_ == JumpLevel::jps_plus_bounds && schedule_.plan(tables_->jumps.corner_count(), "jps-plus")
               ? Stage::regions
               : Stage::unbounded;
     if (stage_ == Stage::regions && find_regions(budget)) stage_ = Stage::floods;
@@ -57,8 +57,8 @@ public:
     const JumpLevel level = valid_level();
     SearchState state{jump_level_names[static_cast<std::size_t>(level)]};
     if (level >= JumpLevel::jps_plus)
-      state.table_bytes = tables_.jumps.bytes() + tables_.bounds.jumps.bytes() +
-                          tables_.bounds.regions.size() * sizeof(CellBox);
+      state.table_bytes = tables_->jumps.bytes() + tables_->bounds.jumps.bytes() +
+                          tables_->bounds.regions.size() * sizeof(CellBox);
     if (level == level_) return state;
     if (level == JumpLevel::astar)
       state.reason = objection_to_jumping(grid_);
@@ -69,8 +69,8 @@ public:
                                               : reasons::too_much_work;
     else
       state = {state.active, reasons::unfinished,
-               stage_ == Stage::floods ? schedule_.work_done() : tables_.jumps.jumps().size(),
-               stage_ >= Stage::regions ? schedule_.work_in_all() : tables_.jumps.landing_count(),
+               stage_ == Stage::floods ? schedule_.work_done() : tables_->jumps.jumps().size(),
+               stage_ >= Stage::regions ? schedule_.work_in_all() : tables_->jumps.landing_count(),
                state.table_bytes};
     return state;
   }
@@ -90,11 +90,11 @@ public:
 
   /// Only a jump point has any. A jump has the same box after every landing that allows it.
   void list_goal_boxes(NodeId node, Vector<GoalBox>& boxes) const override {
-    const JumpTable& table = tables_.jumps;
+    const JumpTable& table = tables_->jumps;
     if (valid_level() != JumpLevel::jps_plus_bounds || !table.is_corner(node)) return;
     const auto first = static_cast<std::ptrdiff_t>(boxes.size());
     for (unsigned arrival = 0; arrival < 4; ++arrival)
-      for (const BoundedJump& bounded : tables_.bounds.jumps[landing_at(table.corner_at(node), arrival)]) {
+      for (const BoundedJump& bounded : tables_->bounds.jumps[landing_at(table.corner_at(node), arrival)]) {
         const NodeId toward = grid_.node_of(table.corner(corner_of(bounded.jump.landing)));
         const auto is_listed = [&](const GoalBox& box) { return box.toward == toward; };
         if (std::none_of(boxes.begin() + first, boxes.end(), is_listed))
@@ -106,9 +106,9 @@ public:
   void save(ByteWriter& tables) const override {
     if (valid_level() < JumpLevel::jps_plus) return;
     tables.put_text(jump_boxes_tag);
-    for (Landing landing = 0; stage_ == Stage::bounded && landing < tables_.bounds.jumps.size(); ++landing) {
-      std::span<const BoundedJump> kept = tables_.bounds.jumps[landing];
-      for (const Jump& jump : tables_.jumps.jumps()[landing]) {
+    for (Landing landing = 0; stage_ == Stage::bounded && landing < tables_->bounds.jumps.size(); ++landing) {
+      std::span<const BoundedJump> kept = tables_->bounds.jumps[landing];
+      for (const Jump& jump : tables_->jumps.jumps()[landing]) {
         const bool is_kept = !kept.empty() && kept.front().jump.landing == jump.landing;
         for (const std::int16_t side : (is_kept ? kept.front().goals : CellBox()).least)
           tables.put<std::int16_t>(side);
@@ -122,14 +122,14 @@ public:
       return;
     start_afresh();
     Budget unlimited;
-    tables_.jumps.find_corners(unlimited);
-    tables_.jumps.find_jumps(unlimited);
+    tables_->jumps.find_corners(unlimited);
+    tables_->jumps.find_jumps(unlimited);
     stage_ = level_ == JumpLevel::jps_plus ? Stage::unbounded : Stage::jumps;
-    const std::size_t count = tables_.jumps.jumps().items.size();
+    const std::size_t count = tables_->jumps.jumps().items.size();
     if (level_ == JumpLevel::jps_plus || tables.rest().size() != count * sizeof(CellBox)) return;
     find_regions(unlimited);
-    tables_.boxes.resize(count);
-    for (CellBox& box : tables_.boxes)
+    tables_->boxes.resize(count);
+    for (CellBox& box : tables_->boxes)
       for (std::int16_t& side : box.least) side = tables.take<std::int16_t>();
     keep_bounded_jumps(unlimited);
   }
@@ -137,26 +137,12 @@ public:
 private:
   enum class Stage : std::uint8_t { corners, jumps, regions, floods, refused, unbounded, bounded };
 
-  struct Tables {
-    Tables(const Grid& grid, Memory memory)
-        : jumps(grid, memory), bounds(memory), boxes(memory), floods(memory) {}
-
-    JumpTable jumps;
-    JumpBounds bounds;
-
-    // Only while flooding.
-    Stages blanking;
-    Vector<CellBox> boxes;
-    Vector<Owned<JumpFlood>> floods;
-  };
-
   class Context final : public ChoosingContext {
   public:
     explicit Context(const JumpSearch& search)
         : search_(search), plain_(make_astar_context(search.grid_, search.memory_)),
-          scanned_(search.grid_, search.memory_),
-          tabled_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounds),
-          bounded_(search.grid_, search.memory_, search.tables_.jumps, search.tables_.bounds) {}
+          scanned_(search.grid_, search.memory_), tabled_(search.grid_, search.memory_, search.tables_),
+          bounded_(search.grid_, search.memory_, search.tables_) {}
 
   private:
     SearchContext& choose(const Query& query) override {
@@ -183,16 +169,14 @@ private:
     return objection_to_jumping(grid_).empty() ? JumpLevel::jps : JumpLevel::astar;
   }
 
-  /// In place, since contexts refer to the tables.
   void start_afresh() {
-    std::destroy_at(&tables_);
-    new (&tables_) Tables(grid_, memory_);
+    tables_ = share<JumpTables>(memory_, grid_, memory_);
     version_ = grid_.version();
     stage_ = Stage::corners;
   }
 
   void judge_corners() {
-    const std::size_t corners = tables_.jumps.corner_count();
+    const std::size_t corners = tables_->jumps.corner_count();
     const bool too_many = corners > max_corners_;
     if (too_many && !warned_ && log_ != nullptr)
       log_->write("the grid has " + std::to_string(corners) +
@@ -205,43 +189,46 @@ private:
 
   bool find_regions(Budget& budget) {
     constexpr std::uint64_t work_per_scan = 2;
-    for (; tables_.bounds.regions.size() < tables_.jumps.landing_count() && !budget.spent();
+    for (; tables_->bounds.regions.size() < tables_->jumps.landing_count() && !budget.spent();
          budget.spend(work_per_scan))
-      tables_.bounds.regions.push_back(
-          region_after(tables_.jumps, static_cast<Landing>(tables_.bounds.regions.size())));
-    return tables_.bounds.regions.size() == tables_.jumps.landing_count();
+      tables_->bounds.regions.push_back(
+          region_after(tables_->jumps, static_cast<Landing>(tables_->bounds.regions.size())));
+    return tables_->bounds.regions.size() == tables_->jumps.landing_count();
   }
 
   bool flood(Budget& budget, Workers& workers) {
-    if (!tables_.blanking.resume(budget).fill(tables_.boxes, tables_.jumps.jumps().items.size(), {}).done())
+    if (!tables_->blanking.resume(budget)
+             .fill(tables_->boxes, tables_->jumps.jumps().items.size(), {})
+             .done())
       return false;
-    while (tables_.floods.size() < workers.count())
-      tables_.floods.push_back(make<JumpFlood>(memory_, tables_.jumps, memory_));
+    while (tables_->floods.size() < workers.count())
+      tables_->floods.push_back(make<JumpFlood>(memory_, tables_->jumps, memory_));
     return schedule_.advance(
         budget, workers,
         [&](std::size_t worker, std::size_t corner) {
-          tables_.floods[worker]->begin(static_cast<std::uint32_t>(corner));
+          tables_->floods[worker]->begin(static_cast<std::uint32_t>(corner));
         },
         [&](std::size_t worker, Budget& slice) {
-          return tables_.floods[worker]->run(tables_.bounds.regions, tables_.boxes, slice);
+          return tables_->floods[worker]->run(tables_->bounds.regions, tables_->boxes, slice);
         });
   }
 
   /// A jump that begins no preferred path has an empty box, and is left out.
   void keep_bounded_jumps(Budget& budget) {
-    const LandingLists<Jump>& jumps = tables_.jumps.jumps();
-    for (auto landing = static_cast<Landing>(tables_.bounds.jumps.size()); landing < jumps.size();
+    const LandingLists<Jump>& jumps = tables_->jumps.jumps();
+    for (auto landing = static_cast<Landing>(tables_->bounds.jumps.size()); landing < jumps.size();
          ++landing) {
       if (budget.spent()) return;
-      const CellBox* box = tables_.boxes.data() + jumps.first[landing];
+      const CellBox* box = tables_->boxes.data() + jumps.first[landing];
       for (const Jump& jump : jumps[landing])
-        if (const CellBox goals = *box++; !goals.empty()) tables_.bounds.jumps.items.push_back({goals, jump});
-      tables_.bounds.jumps.end_list();
+        if (const CellBox goals = *box++; !goals.empty())
+          tables_->bounds.jumps.items.push_back({goals, jump});
+      tables_->bounds.jumps.end_list();
       budget.spend(1 + jumps[landing].size() / 16);
     }
-    tables_.bounds.jumps.items.insert(tables_.bounds.jumps.items.end(), JumpBounds::block, BoundedJump{});
-    tables_.boxes = Vector<CellBox>(memory_);
-    tables_.floods.clear();
+    tables_->bounds.jumps.items.insert(tables_->bounds.jumps.items.end(), JumpBounds::block, BoundedJump{});
+    tables_->boxes = Vector<CellBox>(memory_);
+    tables_->floods.clear();
     stage_ = Stage::bounded;
   }
 
@@ -256,7 +243,7 @@ private:
   std::uint64_t version_ = never;
   std::uint64_t last_seen_version_ = never;
   Stage stage_ = Stage::corners;
-  Tables tables_;
+  Shared<JumpTables> tables_;
 };
 
 template <JumpLevel level>

@@ -191,23 +191,6 @@ public:
   void aim(const Query& query) {
     aim_ends(query);
     seed_ = {query.start.node, direct_cost() < infinity ? infinity : 0};
-    way_by_edits_ = infinity;
-  }
-
-  /// Jumps rely on the cells that they skip, so they cannot be mended.
-  bool follow_edits(const Query& /*query*/, std::uint64_t since, ChangedNodes& /*changed*/) {
-    return grid_.changes().all_since(since, [&](const Change& change) {
-      const auto to_area = [&](Cell end) {
-        const Vec3 gap = centre_of(end) - change.region.nearest(centre_of(end));
-        return open_distance_({static_cast<int>(gap.x), static_cast<int>(gap.y)});
-      };
-      way_by_edits_ = std::min(way_by_edits_, to_area(start_) + to_area(goal_));
-      return way_by_edits_ * grid_.least_cost() > open_distance_(goal_ - start_);
-    });
-  }
-
-  [[nodiscard]] bool still_holds(std::span<const NodeId> /*nodes*/, double cost) const {
-    return cost * (1 + 1e-9) < way_by_edits_ * grid_.least_cost();
   }
 
   [[nodiscard]] inline std::size_t id_limit() const { return grid_.cell_count(); }
@@ -233,8 +216,19 @@ public:
 
 private:
   Gate seed_;
-  /// No way from the start to the goal that passes an edit is shorter.
-  double way_by_edits_ = infinity;
+};
+
+struct JumpTables {
+  JumpTables(const Grid& grid, Memory memory)
+      : jumps(grid, memory), bounds(memory), boxes(memory), floods(memory) {}
+
+  JumpTable jumps;
+  JumpBounds bounds;
+
+  // Only while flooding.
+  Stages blanking;
+  Vector<CellBox> boxes;
+  Vector<Owned<JumpFlood>> floods;
 };
 
 /// JPS+: jumps come from the table. A node is a corner; with goal bounds it is a landing, so that a corner
@@ -242,10 +236,12 @@ private:
 template <bool bounded>
 class TabledJumps : public JumpEnds, private SearchTrace {
 public:
-  TabledJumps(const World& world, Memory memory, const JumpTable& table, const JumpBounds& bounds)
-      : JumpEnds(world, memory), table_(table), bounds_(bounds), seeds_(memory) {}
+  TabledJumps(const World& world, Memory memory, const Shared<JumpTables>& current)
+      : JumpEnds(world, memory), current_(current), seeds_(memory) {}
 
+  /// It holds on to the tables, since fresh ones may replace them between two slices.
   void aim(const Query& query) {
+    if (tables_ != current_) tables_ = current_;
     aim_ends(query);
     goal_box_ = CellBox::around(goal_);
     seeds_.resize(arcs_.size());
@@ -253,14 +249,14 @@ public:
     if (direct_cost() < infinity) return;
     for (const Arc& jump : scan_jumps(start_, all_directions,
                                       [](const Ray& ray, NodeId end) { return 4 * end + ray.straight; })) {
-      const Landing landing = landing_at(table_.corner_at(jump.target / 4), jump.target % 4);
+      const Landing landing = landing_at(tables_->jumps.corner_at(jump.target / 4), jump.target % 4);
       seeds_[seed_count_] = {node_of(landing), jump.cost};
       seed_count_ += leads_on(landing) ? 1U : 0U;
     }
   }
 
   [[nodiscard]] inline std::size_t id_limit() const {
-    return bounded ? table_.landing_count() : table_.corner_count();
+    return bounded ? tables_->jumps.landing_count() : tables_->jumps.corner_count();
   }
   [[nodiscard]] inline std::span<const Gate> seeds() const { return {seeds_.data(), seed_count_}; }
   void finish_route(Path& path) {
@@ -282,7 +278,8 @@ public:
       for_each_useful(node, add);
     } else {
       const Cell from = record.parent == no_node ? start_ : cell_of(record.parent);
-      for (const Jump& jump : table_.jumps()[landing_at(node, OctileLeg(cell_of(node) - from).straight)])
+      for (const Jump& jump :
+           tables_->jumps.jumps()[landing_at(node, OctileLeg(cell_of(node) - from).straight)])
         add(jump);
     }
     return {arcs_.data(), count};
@@ -291,7 +288,8 @@ public:
   [[nodiscard]] inline double estimate(NodeId node) const { return open_distance_(cell_of(node) - goal_); }
 
   [[nodiscard, gnu::always_inline]] inline double finish_cost(NodeId node) const {
-    return bounded && !bounds_.regions[node].holds(goal_box_) ? infinity : cost_of_last_leg(cell_of(node));
+    return bounded && !tables_->bounds.regions[node].holds(goal_box_) ? infinity
+                                                                      : cost_of_last_leg(cell_of(node));
   }
 
   inline void expect(NodeId /*node*/) const {}
@@ -299,12 +297,12 @@ public:
 private:
   static constexpr NodeId node_of(Landing landing) { return bounded ? landing : corner_of(landing); }
   [[nodiscard]] inline Cell cell_of(NodeId node) const {
-    return table_.corner(bounded ? corner_of(node) : node);
+    return tables_->jumps.corner(bounded ? corner_of(node) : node);
   }
 
   [[nodiscard, gnu::always_inline]] inline bool leads_on(Landing landing) const {
     if constexpr (!bounded) return true;
-    bool useful = bounds_.regions[landing].holds(goal_box_);
+    bool useful = tables_->bounds.regions[landing].holds(goal_box_);
     for_each_block(landing, [&](const BoundedJump* /*block*/, unsigned holding) { useful |= holding != 0; });
     return useful;
   }
@@ -313,7 +311,7 @@ private:
   /// the goal.
   template <class Visit>
   [[gnu::always_inline]] inline void for_each_block(Landing landing, Visit visit) const {
-    const std::span<const BoundedJump> jumps = bounds_.jumps[landing];
+    const std::span<const BoundedJump> jumps = tables_->bounds.jumps[landing];
     std::size_t done = 0;
     do {
       unsigned holding = 0;
@@ -343,8 +341,8 @@ private:
   }
   void closed(NodeId node, double cost) override { trace_->closed(traced(node), cost); }
 
-  const JumpTable& table_;
-  const JumpBounds& bounds_;
+  const Shared<JumpTables>& current_;
+  Shared<JumpTables> tables_;
   CellBox goal_box_;
   Vector<Gate> seeds_;
   std::size_t seed_count_ = 0;

@@ -48,6 +48,7 @@ public:
     last_ = no_node;
     expanded_ = 0;
     mend_below_ = 0;
+    reestimating_ = false;
     trace_ = trace;
   }
 
@@ -83,6 +84,13 @@ public:
     if (const OpenNode* next = open_.top()) mend_below_ = std::max(mend_below_, next->priority);
   }
 
+  /// After that, if the space's estimates have changed: the open nodes are queued anew, and from then on
+  /// any closed one may be improved.
+  void allow_for_new_estimates() {
+    reestimating_ = true;
+    mend_below_ = infinity;
+  }
+
   /// Expands the changed nodes again, and all that this improves, until it has caught up with where the
   /// search was. No cost that it knows is then above the true one. Returns whether it has ended.
   template <SearchSpace Space>
@@ -97,9 +105,14 @@ public:
                  ? queue(node, records_[node].parent, records_[node].cost)
                  : 0;
     };
+    for (; reestimating_ && open_.top() != nullptr; open_.pop(), budget.spend(1)) {
+      if (budget.spent()) return false;
+      if (records_.state(open_.top()->node) == NodeState::open) changed.add(open_.top()->node);
+    }
+    if (std::exchange(reestimating_, false)) open_.clear(space.typical_step());
     if (!changed.drain(budget, reopen)) return false;
-    for (const OpenNode* next = open_.top(); next != nullptr && next->priority < mend_below_;
-         next = open_.top()) {
+    for (const OpenNode* next = open_.top();
+         next != nullptr && next->priority < std::min(mend_below_, best_cost_); next = open_.top()) {
       if (budget.spent()) return false;
       const NodeId node = next->node;
       open_.pop();
@@ -163,6 +176,7 @@ private:
   std::uint64_t expanded_ = 0;
   /// The priority that the search had come to at the latest edit.
   double mend_below_ = 0;
+  bool reestimating_ = false;
   SearchTrace* trace_ = nullptr;
 };
 

@@ -41,13 +41,19 @@ public:
   /// The path holds the search's nodes and cost, which on a graph are final.
   void finish_route(Path& /*path*/) const {}
 
-  /// Returns whether the search can be mended, and lists where.
-  bool follow_edits(const Query& query, std::uint64_t since, ChangedNodes& changed) {
+  Estimates follow_edits(const Query& /*query*/) {
     graph_ = &world_.graph();
     positions_ = graph_->positions();
-    return world_.costs().cost_per_distance() >= rate_ &&
-           ends_ == EdgeEnds(*graph_, query.start, query.goal, scratch_, filter_) &&
-           changed.add_openings(world_, since);
+    if (world_.least_cost_rate() >= rate_) return Estimates::kept;
+    rate_ = world_.least_cost_rate();
+    return Estimates::changed;
+  }
+  bool ends_stand(const Query& query) {
+    const auto exists = [&](const Anchor& end) {
+      return contains(end.node) && (!end.on_edge() || contains(end.other));
+    };
+    return exists(query.start) && exists(query.goal) &&
+           ends_ == EdgeEnds(*graph_, query.start, query.goal, scratch_, filter_);
   }
 
   /// A mended search's cost is a lower bound, so a route that has not grown dearer is the shortest.

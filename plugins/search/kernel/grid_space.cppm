@@ -32,9 +32,7 @@ public:
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].cost = direction < 4 ? 1 : diagonal;
     skips_ = !priced_ && diagonal >= 1 && diagonal <= 2;
-    rate_ = heuristic_ == Heuristic::none ? 0 : grid_.least_cost();
-    open_distance_ = OpenDistance(grid_.rules().diagonal, diagonal, rate_);
-    straight_rate_ = std::min(open_distance_({1, 0}), open_distance_({1, 1}) / square_root_of_two);
+    estimate_at(heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
     ties_.restart();
   }
 
@@ -50,11 +48,14 @@ public:
   /// The search summed a rounded diagonal cost.
   void finish_route(Path& path) const { path.cost = grid_.cost_via(path.nodes, filter_); }
 
-  bool follow_edits(const Query& /*query*/, std::uint64_t since, ChangedNodes& changed) {
+  Estimates follow_edits(const Query& /*query*/) {
     priced_ = priced_ || grid_.has_costs();
     skips_ = false;
-    return grid_.least_cost() >= rate_ && changed.add_openings(grid_, since);
+    if (grid_.least_cost() >= rate_) return Estimates::kept;
+    estimate_at(grid_.least_cost());
+    return Estimates::changed;
   }
+  [[nodiscard]] bool ends_stand(const Query& /*query*/) const { return true; }
 
   /// It allows for the rounded diagonal cost.
   [[nodiscard]] bool still_holds(std::span<const NodeId> nodes, double cost) const {
@@ -104,6 +105,12 @@ public:
   inline std::uint32_t tie(NodeId node) { return ties_(node); }
 
 private:
+  void estimate_at(double rate) {
+    rate_ = rate;
+    open_distance_ = OpenDistance(grid_.rules().diagonal, steps_.back().cost, rate_);
+    straight_rate_ = std::min(open_distance_({1, 0}), open_distance_({1, 1}) / square_root_of_two);
+  }
+
   /// The moves to cells that the parent has already reached as cheaply, and which so improve nothing.
   static inline unsigned reached_from_parent(unsigned moves, Cell back) {
     // By the parent's place in the three rows of three: the parent and the cells straight beside it, and

@@ -16,6 +16,7 @@ public:
     query_ = query;
     version_ = mesh_.version();
     least_cost_ = mesh_.least_cost();
+    outdated_ = false;
     begin();
   }
 
@@ -30,12 +31,18 @@ public:
     const bool found = status == Status::success;
     if (version_ == mesh_.version()) return status;
     const bool whole = cut_to_open_part();
-    return whole && is_unbeaten(found ? route_.cost : infinity) && (found || query_.cost_bound == infinity)
+    const bool unbeaten =
+        mesh_.is_unbeaten({query_.start, query_.goal}, found ? route_.cost : infinity, version_);
+    return whole && unbeaten && !outdated_ && (found || query_.cost_bound == infinity)
                ? status
                : Status::world_changed;
   }
 
   bool outlasts_edits(std::uint64_t /*since*/) override { return version_ >= mesh_.changes().kept_since(); }
+  bool presses_on(std::uint64_t since) final {
+    outlasts_edits(since);
+    return outdated_ = true;
+  }
 
   void write_route(Path& path) final {
     if (written_)
@@ -75,13 +82,6 @@ private:
     written_ = false;
   }
 
-  [[nodiscard]] bool is_unbeaten(double cost) const {
-    return mesh_.changes().all_cheaper_since(version_, [&](const Change& change) {
-      const auto to_area = [&](Vec3 end) { return mesh_.ground_distance(end, change.region.nearest(end)); };
-      return (to_area(query_.start.point) + to_area(query_.goal.point)) * least_cost_ > cost;
-    });
-  }
-
   /// Returns whether all of it is open.
   bool cut_to_open_part() {
     const std::span<const Vec3> points = route_.points;
@@ -110,6 +110,7 @@ private:
   /// A search that has paused writes its route before it lets go.
   Path route_;
   bool written_ = false;
+  bool outdated_ = false;
 };
 
 } // namespace cairn

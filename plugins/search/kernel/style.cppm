@@ -30,6 +30,9 @@ struct SearchStyle {
   }
 };
 
+/// What became of a space's estimates when it followed edits.
+enum class Estimates : std::uint8_t { kept, changed };
+
 /// Hands out the numbers by which an open list orders nodes of equal priority.
 class TieBreaker {
 public:

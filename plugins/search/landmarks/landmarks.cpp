@@ -38,27 +38,33 @@ public:
   using Current = Shared<landmarks::Table>;
 
   LandmarkSpace(const World& world, Memory memory, const Current& current)
-      : GraphSpace(world, memory, {Heuristic::none, Ties::recent}), current_(current) {}
+      : GraphSpace(world, memory, {.ties = Ties::recent}), current_(current) {}
 
   /// It holds on to the table, since a fresh one may replace that between two slices.
   void aim(const Query& query) {
     GraphSpace::aim(query);
     if (table_ != current_) table_ = current_;
+    version_ = world().version();
     rows_ = &(*table_)[0];
     unit_ = table_->unit;
     aim_ = table_->aim_at(ends().exits);
   }
 
-  /// Once something is cheaper, the table is repaired in place.
-  bool follow_edits(const Query& query, std::uint64_t since, ChangedNodes& changed) {
-    return !world().changes().any_cheaper_since(since) && GraphSpace::follow_edits(query, since, changed);
+  /// Once something is cheaper, the table is repaired in place, and the search goes on without it.
+  Estimates follow_edits(const Query& query) {
+    const Estimates plain = GraphSpace::follow_edits(query);
+    if (rows_ == nullptr) return plain;
+    if (!world().changes().any_cheaper_since(version_)) return Estimates::kept;
+    rows_ = nullptr;
+    return Estimates::changed;
   }
 
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
-    return unit_ * aim_.bound(rows_[node]);
+    return rows_ != nullptr ? unit_ * aim_.bound(rows_[node]) : GraphSpace::estimate(node);
   }
 
   inline void prefetch_node(NodeId node) const {
+    if (rows_ == nullptr) return;
     prefetch(rows_[node].data());
     prefetch(rows_[node].data() + landmarks::lanes / 2);
   }
@@ -67,6 +73,7 @@ private:
   const Current& current_;
   Current table_;
   const landmarks::Row* rows_ = nullptr;
+  std::uint64_t version_ = 0;
   double unit_ = 0;
   landmarks::Aim aim_;
 };

@@ -78,6 +78,8 @@ public:
     });
   }
 
+  [[nodiscard]] bool is_as_planned(const Walker& /*walker*/, double /*until*/) const override { return true; }
+
   void write(ByteWriter& writer) const override {
     writer.put<NodeId>(node_limit());
     for (const Place& cell : cells_) {
