@@ -27,6 +27,8 @@ struct AgentOptions {
   Belief* belief = nullptr;
   /// What it adds to its belief in every update.
   const Scanner* scanner = nullptr;
+  /// On a grid: as `Request::size`. Its position is in the cell with the lowest x and y.
+  int size = 1;
 };
 
 struct Goal {
@@ -40,6 +42,12 @@ struct Goal {
   bool snap = false;
   /// Whether it sets out again after arriving, whenever the goal moves off.
   bool keep = false;
+  /// As in a `Request` and its goal.
+  std::optional<double> within = std::nullopt;
+  int width = 1;
+  int height = 1;
+
+  [[nodiscard]] constexpr bool is_area() const { return within || width != 1 || height != 1; }
 
   static constexpr Goal at(Vec3 point) { return {Kind::point, point}; }
   static constexpr Goal node(NodeId node) { return {Kind::node, {}, node}; }

@@ -28,6 +28,7 @@ void CourseLayer::start(const Walker& walker, Finder& finder, const Path& path, 
   course_.costs.clear();
   course_.way_onto = walker.course.way_onto;
   course_.goal = finder.ends().goal;
+  course_.area = finder.goal_area();
   course_.approximate = path.approximate;
   world.lay_course({walker.filter, walker.position, course_, walker.arcs, walker.points, walker.work},
                    finder.request(), finder.ends(), path, target);
@@ -79,13 +80,19 @@ void CourseLayer::take_points() {
 void CourseLayer::take_taut_points(const World& world, const Filter* filter, const Path& path) {
   points_.assign(1, course_.line.front().point);
   links_.clear();
+  const auto add = [&](Vec3 point) {
+    if (point != points_.back()) points_.push_back(point);
+  };
   for (std::size_t at = 0; at < path.points.size(); ++at) {
     const Vec3 beyond = at + 1 < path.points.size() ? path.points[at + 1] : course_.line.back().point;
     const bool is_end = at == 0 || at + 1 == path.points.size();
-    if (!is_end || !world.line_of_sight(points_.back(), beyond, filter)) points_.push_back(path.points[at]);
+    const Leg arrival = at > 0 ? path.leg(at - 1) : Leg{};
+    if (arrival.kind == Leg::Kind::link) links_.push_back({points_.size() - 1, arrival.link});
+    if (!is_end || arrival.kind == Leg::Kind::link || path.leg(at).kind == Leg::Kind::link ||
+        !world.line_of_sight(points_.back(), beyond, filter))
+      add(path.points[at]);
   }
-  points_.push_back(course_.line.back().point);
-  points_.erase(std::unique(points_.begin(), points_.end()), points_.end());
+  add(course_.line.back().point);
 }
 
 /// A curve may swing out before its first corner. An agent that replanned often would begin that swing again
@@ -113,14 +120,23 @@ void CourseLayer::reshape() {
   std::swap(bends_, course_.line);
   course_.line.clear();
   std::size_t leg = 0;
+  auto link = links_.begin();
+  const auto ends_link = [&](std::size_t bend) { return bends_[bend].leg.kind == Leg::Kind::link; };
   for (const Vec3 point : points_) {
+    // Whatever lies near it, a link is crossed where the new line crosses it.
+    if (link != links_.end() && course_.line.size() == link->index + 1) {
+      do ++leg; while (leg + 1 < bends_.size() && !ends_link(leg));
+      course_.line.back().mark = bends_[leg - 1].mark;
+      course_.line.push_back({point, bends_[leg].mark, 0, {Leg::Kind::link, link++->id}});
+      continue;
+    }
     const auto beside = [&](std::size_t first) {
       const Course::Bend& from = bends_[first];
       const Course::Bend& to = bends_[std::min(first + 1, bends_.size() - 1)];
       const double share = nearest_fraction(from.point, to.point, point);
       return Course::Bend{mix(from.point, to.point, share), from.mark + (to.mark - from.mark) * share};
     };
-    while (!course_.line.empty() && leg + 2 < bends_.size() &&
+    while (!course_.line.empty() && leg + 2 < bends_.size() && !ends_link(leg + 1) && !ends_link(leg + 2) &&
            squared_distance(beside(leg + 1).point, point) <= squared_distance(beside(leg).point, point))
       ++leg;
     course_.line.push_back({point, course_.line.empty()
@@ -128,7 +144,6 @@ void CourseLayer::reshape() {
                                        : std::max(beside(leg).mark, course_.line.back().mark)});
   }
   course_.line.back().mark = bends_.back().mark;
-  for (const PathLink& link : links_) course_.line[link.index + 1].leg = {Leg::Kind::link, link.id};
 }
 
 } // namespace cairn

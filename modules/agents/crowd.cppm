@@ -167,6 +167,7 @@ private:
   [[nodiscard]] const World& world_of(const Agent& agent) const { return navigator_of(agent).world(); }
   [[nodiscard]] Walker walker(Agent& agent);
   [[nodiscard]] std::optional<Vec3> target_of(const Agent& agent) const;
+  [[nodiscard]] bool is_in_goal_area(const Agent& agent, Vec3 target, Vec3 place) const;
   void report(const Agent& agent, AgentEvent::Kind kind);
   void release_belief(const Agent& agent);
   void cancel_search(const Agent& agent);

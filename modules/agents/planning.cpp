@@ -101,6 +101,9 @@ bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
   if (agent.goal.kind == Goal::Kind::node) request.goal = End::node(static_cast<NodeId>(agent.goal.id));
   if (request.partial && navigator.world().traits().has_walls)
     request.goal = End::near(*target, agent.goal.snap ? infinity : options.stop_distance);
+  request.goal.width = agent.goal.width;
+  request.goal.height = agent.goal.height;
+  request.within = agent.goal.within;
   request.any_angle = options.any_angle && navigator.world().traits().has_cells;
   request.filter = options.filter;
   request.cached = options.belief == nullptr;
@@ -150,7 +153,10 @@ Status Crowd::search(Lane& lane, Agent& agent, Budget& budget) {
     charge(budget, lane.path.expanded);
   } else if (moved || status == Status::world_changed_too_often) {
     // Where the ground keeps changing under it, it first gets onto whatever there is.
-    if (moved && ++lane.departures > Finder::max_restarts) lane.request.goal = lane.request.start;
+    if (moved && ++lane.departures > Finder::max_restarts) {
+lane.request.goal = lane.request.start;
+lane.request.within.reset();
+}
     lane.finder->start(lane.request);
     status = navigator.step(*lane.finder, budget, lane.path);
   }
@@ -175,6 +181,7 @@ void Crowd::conclude(const Lane& lane, Agent& agent) {
   const Vec3 end = agent.course.line.back().point;
   agent.gap = world.ground_distance(
       end, {agent.target.x, agent.target.y, world.traits().has_heights ? agent.target.z : end.z});
+  if (agent.goal.is_area() && lane.status != Status::partial && !provisional) agent.gap = 0;
   if (!provisional && !agent.accepts_gap() && agent.gap > agent.options.stop_distance)
     return give_up(agent, lane.version);
 

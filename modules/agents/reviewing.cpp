@@ -63,7 +63,7 @@ void Crowd::begin_review(Agent& agent, Budget& budget) {
   const WayAhead ahead = world.way_ahead(course);
   const bool shortest = agent.phase == Phase::walking && !course.is_escaping() &&
                         !(agent.falls_short() && world.changes().any_cheaper_since(agent.version)) &&
-                        world.is_unbeaten(ahead.ends, ahead.cost, agent.version);
+                        world.is_unbeaten({ahead.start, course.goal, course.area, walker(agent).filter}, ahead.cost, agent.version);
   agent.review = {world.version(), course.walked, course.next, shortest};
 }
 

@@ -48,6 +48,14 @@ std::optional<Vec3> Crowd::target_of(const Agent& agent) const {
   return other != nullptr ? std::optional(other->position) : std::nullopt;
 }
 
+bool Crowd::is_in_goal_area(const Agent& agent, Vec3 target, Vec3 place) const {
+  const Goal& goal = agent.goal;
+  if (!goal.is_area()) return false;
+  const std::optional<GoalArea> area = navigator_.world().goal_area(
+      {.start = {}, .goal = End::rectangle(target, goal.width, goal.height), .size = agent.options.size, .within = goal.within});
+  return area && area->contains(place);
+}
+
 /// Rebuilding gets half of the budget, and goes on next time with the belief at which that ran out.
 void Crowd::perceive(double seconds, Budget& budget) {
   const std::pair<const void*, std::uint64_t> now{this, updates_};
@@ -75,7 +83,7 @@ void Crowd::notice(Agent& agent) {
   const bool moving_goal = agent.has_moving_goal();
   if (agent.phase == Phase::arrived) {
     const std::optional<Vec3> target = agent.goal.keep && moving_goal ? target_of(agent) : std::nullopt;
-    if (!target || *target == agent.target ||
+    if (!target || *target == agent.target || is_in_goal_area(agent, *target, agent.position) ||
         navigator_.world().ground_distance(agent.position, *target) <= agent.options.stop_distance)
       return;
     agent.set_out();
@@ -120,6 +128,7 @@ void Crowd::walk(Agent& agent, double seconds) {
   double beyond_path = agent.gap;
   if (agent.has_moving_goal()) {
     const std::optional<Vec3> target = target_of(agent);
+    if (!target || !is_in_goal_area(agent, *target, course.line.back().point))
     beyond_path += target ? navigator_.world().ground_distance(*target, agent.target) : infinity;
   }
   const double spare = walking ? agent.options.stop_distance - beyond_path : 0;

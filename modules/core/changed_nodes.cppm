@@ -19,15 +19,15 @@ public:
   inline void add(NodeId node) { blocks_.push_back({node}); }
 
   /// Both return false if the world cannot tell.
-  bool add_all(const World& world, std::uint64_t since) {
+  bool add_all(const World& world, std::uint64_t since, const Filter* filter) {
     return world.changes().all_since(since,
-                                     [&](const Change& change) { return world.list_nodes(change, blocks_); });
+                                     [&](const Change& change) { return world.list_nodes(change.felt_under(filter), blocks_); });
   }
   /// Only where something became cheaper or was moved.
-  bool add_openings(const World& world, std::uint64_t since) {
+  bool add_openings(const World& world, std::uint64_t since, const Filter* filter) {
     return world.changes().all_since(since, [&](const Change& change) {
       return !(change.effect.cheaper || change.kind == Change::Kind::node) ||
-             world.list_nodes(change, blocks_);
+             world.list_nodes(change.felt_under(filter), blocks_);
     });
   }
 

@@ -46,6 +46,14 @@ struct Change {
   /// The first version of the world that shows it.
   std::uint64_t version = 0;
 
+  /// A unit that covers several cells feels it from further off.
+  [[nodiscard]] inline Change felt_under(const Filter* filter) const {
+    Change felt = *this;
+    const double beyond = size_under(filter) - 1;
+    felt.region.low = region.low - Vec3{beyond, beyond};
+    return felt;
+  }
+
   static constexpr Change of_arc(NodeId from, NodeId to, double cost, Effect effect) {
     return {Kind::arc, effect, from, to, cost};
   }
@@ -77,11 +85,12 @@ public:
            (version >= forgotten_cheaper_ && all_kept_since(version, true, test));
   }
 
-  /// True only if every change since then was to a region further than this from the point, seen from above.
-  [[nodiscard]] bool none_within(std::uint64_t version, Vec3 point, double reach) const {
+  /// True only if no ground has changed within reach of the point, seen from above. An arc is no ground.
+  [[nodiscard]] bool none_within(std::uint64_t version, Vec3 point, double reach, const Filter* filter = nullptr) const {
     return all_since(version, [&](const Change& change) {
-      const Vec3 gap = change.region.nearest(point) - point;
-      return change.kind == Change::Kind::region && length(Vec3{gap.x, gap.y}) > reach;
+      if (change.kind != Change::Kind::region) return change.kind == Change::Kind::arc;
+      const Vec3 gap = change.felt_under(filter).region.nearest(point) - point;
+      return length(Vec3{gap.x, gap.y}) > reach;
     });
   }
 

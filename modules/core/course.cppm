@@ -37,6 +37,8 @@ struct Course {
   /// On a mesh: from where the agent stood to where its path begins, if it stood off the mesh.
   Vector<Vec3> way_onto;
   Anchor goal;
+  /// If any place in this would have done.
+  std::optional<GoalArea> area;
   bool approximate = false;
   /// It ends at the place that stands for its target in a world without walls, and so falls short of nothing.
   bool projected = false;
@@ -99,7 +101,7 @@ private:
 };
 
 struct WayAhead {
-  RouteKey ends;
+  Anchor start;
   double cost = 0;
 };
 

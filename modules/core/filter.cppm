@@ -10,10 +10,19 @@ export namespace cairn {
 using Tags = std::uint16_t;
 inline constexpr std::size_t tag_count = 16;
 
-/// How one kind of unit treats tagged ground. Nothing becomes cheaper, so every lower bound still holds.
+/// How one kind of unit treats tagged ground, and on a grid how large it is. Nothing becomes cheaper, so every lower bound still holds.
 class Filter {
 public:
   static constexpr double max_factor = 1e9;
+  static constexpr int max_size = 16;
+
+  /// From 1 to `max_size`. Callers say it in `Request::size`.
+  [[nodiscard]] inline Filter with_size(int cells) const {
+    Filter sized = *this;
+    sized.size_ = cells;
+    return sized;
+  }
+  [[nodiscard]] inline int size() const { return size_; }
 
   inline Filter& exclude(Tags tags) {
     excluded_ |= tags;
@@ -33,6 +42,8 @@ public:
 
   /// Those that it treats in any way.
   [[nodiscard]] inline Tags tags() const { return static_cast<Tags>(excluded_ | weighed_); }
+  [[nodiscard]] inline Tags excluded() const { return excluded_; }
+  [[nodiscard]] inline Tags weighed() const { return weighed_; }
   [[nodiscard]] inline bool excludes(Tags tags) const { return (tags & excluded_) != 0; }
 
   /// Infinite for excluded ground.
@@ -49,8 +60,11 @@ public:
 private:
   Tags excluded_ = 0;
   Tags weighed_ = 0;
+  int size_ = 1;
   std::array<double, tag_count> factors_{};
 };
+
+inline int size_under(const Filter* filter) { return filter != nullptr ? filter->size() : 1; }
 
 /// No filter leaves the cost as it is.
 inline double price(const Filter* filter, double cost, Tags tags) {

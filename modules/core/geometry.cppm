@@ -64,6 +64,12 @@ struct Box {
 
   [[nodiscard]] constexpr bool contains(Vec3 point) const { return !empty() && nearest(point) == point; }
 
+  /// The least offset, in size, from a point of this one to a point of the other.
+  [[nodiscard]] constexpr Vec3 gap_to(const Box& other) const {
+    const Vec3 here = nearest(other.low);
+    return other.nearest(here) - here;
+  }
+
   /// Whether any point of the segment lies in the box.
   [[nodiscard]] constexpr bool touches(Vec3 from, Vec3 to) const {
     double enter = 0;

@@ -125,6 +125,30 @@ struct Path {
   }
 };
 
+/// The places that are no further than `within` from a box.
+struct GoalArea {
+  Box box;
+  double within = 0;
+
+  [[nodiscard]] constexpr bool contains(Vec3 point) const {
+    return squared_distance(point, box.nearest(point)) <= within * within * (1 + 1e-12);
+  }
+  [[nodiscard]] constexpr Box bounds() const {
+    return {box.low - Vec3{within, within, within}, box.high + Vec3{within, within, within}};
+  }
+};
+
+/// What bounds on the cost of a path need to know of it.
+struct PathEnds {
+  Anchor start;
+  Anchor goal;
+  /// If there is one, any place in it would do instead of `goal`.
+  std::optional<GoalArea> area = std::nullopt;
+  const Filter* filter = nullptr;
+
+  [[nodiscard]] constexpr Box goal_bounds() const { return area ? area->bounds() : Box{goal.point, goal.point}; }
+};
+
 /// The located ends of a query.
 struct RouteKey {
   Anchor start;

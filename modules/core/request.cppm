@@ -30,6 +30,9 @@ struct End {
   double reach = infinity;
   NodeId other = no_node;
   double fraction = 0;
+  /// For a goal on a grid: it is the rectangle of so many cells whose lowest x and y these are.
+  int width = 1;
+  int height = 1;
 
   static constexpr End node(NodeId id) { return {Kind::node, id, {}}; }
   /// On a graph, the node that stands exactly there, or else as `near`. Elsewhere the point must be free.
@@ -47,6 +50,12 @@ struct End {
     return {Kind::on_edge, from, {}, 0, to, fraction};
   }
 
+  /// On a grid: any of these cells, or with `Request::within` any place near them.
+  static constexpr End rectangle(Vec3 lowest, int width, int height) {
+    return {.kind = Kind::at, .point = lowest, .width = width, .height = height};
+  }
+
+  [[nodiscard]] constexpr bool is_rectangle() const { return width != 1 || height != 1; }
   [[nodiscard]] constexpr bool is_position() const { return kind != Kind::node && kind != Kind::on_edge; }
   [[nodiscard]] constexpr bool is_valid() const {
     return in_range(point) && reach >= 0 && fraction >= 0 && fraction <= 1;
@@ -86,6 +95,15 @@ struct Request {
   /// Where it can, a query that would give `world_changed_too_often` gives its last route instead, cut
   /// to what was open when the search ended: `partial`, and approximate.
   bool provisional = false;
+  /// On a grid: the unit covers so many cells each way, up to 16. The path's cell has the lowest x and y.
+  int size = 1;
+  /// The path ends at the cheapest place that is no further than this from the goal, which may be blocked. On
+  /// a grid that is from the nearest cell that the unit covers.
+  std::optional<double> within = std::nullopt;
+
+  /// The filter, with the size.
+  [[nodiscard]] inline Filter unit_filter() const { return filter.with_size(std::max(size, filter.size())); }
+  [[nodiscard]] constexpr bool has_goal_area() const { return within || goal.is_rectangle(); }
 
   [[nodiscard]] constexpr const End& end(End::Role role) const {
     return role == End::Role::start ? start : goal;

@@ -110,7 +110,7 @@ export extern "C++" {
     [[nodiscard]] Tags tags_in_use() const { return tags_; }
     /// Null if the filter makes no difference here.
     [[nodiscard]] const Filter* applying(const Filter& filter) const {
-      return (filter.tags() & tags_) != 0 ? &filter : nullptr;
+      return (filter.tags() & tags_) != 0 || filter.size() > 1 ? &filter : nullptr;
     }
 
     [[nodiscard]] virtual Owned<WorldContext> make_context() const = 0;
@@ -121,6 +121,40 @@ export extern "C++" {
 
     // Locating
 
+    /// Names what is wrong with a request's size, `within` or rectangle in this world.
+    [[nodiscard]] Result<> check_extents(const Request& request) const {
+      if (request.size < 1 || request.size > Filter::max_size)
+        return invalid_argument("size must be from 1 to " + std::to_string(Filter::max_size) + ", not " +
+                                std::to_string(request.size));
+      if (request.within && !(*request.within >= 0 && in_range(*request.within)))
+        return invalid_argument("within must be 0 or more, and finite, not " + number_text(*request.within));
+      if (request.start.is_rectangle()) return invalid_argument("a start cannot be a rectangle");
+      if (request.goal.width < 1 || request.goal.height < 1)
+        return invalid_argument("a goal's width and height must be at least 1");
+      if (traits_.has_cells || (request.size == 1 && request.filter.size() == 1 && !request.goal.is_rectangle())) return {};
+      return invalid_argument(std::string(request.goal.is_rectangle() ? "a rectangle as the goal" : "size") +
+                              " needs a grid, and this is a " + std::string(kind_name(kind())));
+    }
+    /// Where a request that `has_goal_area` may end. Nothing if its goal names no place.
+    [[nodiscard]] virtual std::optional<GoalArea> goal_area(const Request& request) const {
+      const End& goal = request.goal;
+      std::optional<Vec3> point = goal.is_position() ? goal.point : position_of(goal.id);
+      if (goal.kind == End::Kind::on_edge) {
+        const std::optional<Vec3> other = position_of(goal.other);
+        point = point && other ? std::optional(mix(*point, *other, goal.fraction)) : std::nullopt;
+      }
+      if (!point) return std::nullopt;
+      if (!traits_.has_heights) point->z = 0;
+      return GoalArea{{*point, *point}, request.within.value_or(0)};
+    }
+    /// For floods: appends the nodes in an area, and the places where edges enter it. `next` is 0 at first.
+    /// Returns whether it has ended.
+    virtual bool list_places(const GoalArea& /*area*/, const Filter* /*filter*/, std::size_t& /*next*/,
+                             Vector<Anchor>& /*places*/, Budget& /*budget*/) const {
+      return true;
+    }
+    /// Builds what makes queries under the filter fast. Returns false if they had better wait for more of it.
+    virtual bool prepare_for_filter(const Filter& /*filter*/, Budget& /*budget*/) { return true; }
     /// Returns a failure, or the status that the query will have if it succeeds. The end is valid.
     virtual Status locate_end(const Request& request, End::Role role, Anchor& anchor,
                               Vector<Arc>& scratch) const = 0;
@@ -130,7 +164,7 @@ export extern "C++" {
       const Vec3 point = request.end(role).point;
       if (moved)
         return changes().none_within(since, point,
-                                     length(Vec3{anchor.point.x - point.x, anchor.point.y - point.y}));
+                                     length(Vec3{anchor.point.x - point.x, anchor.point.y - point.y}), &request.filter);
       Request in_place = request;
       in_place.start.reach = in_place.goal.reach = 0;
       Anchor again;
@@ -166,6 +200,8 @@ export extern "C++" {
     [[nodiscard]] virtual bool may_reach(const Anchor& /*start*/, const Anchor& /*goal*/) const {
       return true;
     }
+    /// The same, for a query that has a filter or an area too.
+    [[nodiscard]] virtual bool may_join(const PathEnds& ends) const { return ends.area || may_reach(ends.start, ends.goal); }
     /// Makes `may_reach` exact but for direction, and returns the number of connected parts.
     virtual std::size_t label_components() = 0;
     /// Sets about that for one start, if edits have left it inexact there and no repair is under way.
@@ -182,18 +218,22 @@ export extern "C++" {
       return false;
     }
 
-    /// No path costs less than this for each unit of the way between its ends.
+    /// No path without links costs less than this for each unit of the way between its ends.
     [[nodiscard]] virtual double least_cost_rate() const { return 0; }
     /// No path between these ends that passes the change costs less.
-    [[nodiscard]] virtual double least_cost_by_way_of(const Change& change, const RouteKey& ends) const {
-      const auto to_area = [&](Vec3 end) { return ground_distance(end, change.region.nearest(end)); };
-      return least_cost_rate() * (to_area(ends.start.point) + to_area(ends.goal.point));
+    [[nodiscard]] virtual double least_cost_by_way_of(const Change& change, const PathEnds& ends) const {
+      const auto from_region = [&](const Box& end) { return ground_distance({}, change.region.gap_to(end)); };
+      return least_cost_rate() * (from_region({ends.start.point, ends.start.point}) + from_region(ends.goal_bounds()));
     }
     /// True only if nothing that has become cheaper since that version gives a path below this cost.
-    [[nodiscard]] bool is_unbeaten(const RouteKey& ends, double cost, std::uint64_t since) const {
+    [[nodiscard]] bool is_unbeaten(const PathEnds& ends, double cost, std::uint64_t since) const {
       return changes().all_cheaper_since(
           since, [&](const Change& change) { return least_cost_by_way_of(change, ends) >= cost; });
     }
+    /// Whether some of its nodes are joined by links, which a search must know to look for.
+    [[nodiscard]] virtual bool has_node_links() const { return false; }
+    /// The link by which a route goes from one node to the next; 0 if it takes none.
+    [[nodiscard]] virtual LinkId link_between(NodeId /*from*/, NodeId /*to*/, const Filter* /*filter*/) const { return 0; }
 
     // Following. The defaults suit a world in which a path is its points.
 
@@ -226,13 +266,15 @@ export extern "C++" {
     }
     /// What is left of a course that is as planned.
     [[nodiscard]] virtual WayAhead way_ahead(const Course& course) const {
-      return {{{course.here().point}, {course.line.back().point}}, course.left()};
+      return {{course.here().point}, course.left()};
     }
 
     // Storing
 
     /// For a baked world, and the `WorldReader` of its kind.
     virtual void write(ByteWriter& writer) const = 0;
+    /// The oldest version of the baked format that holds it.
+    [[nodiscard]] virtual std::uint32_t baked_version() const { return 1; }
 
   protected:
     World(const WorldTraits& traits, Memory memory) : traits_(traits), memory_(memory), changes_(memory) {}

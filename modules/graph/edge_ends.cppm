@@ -25,6 +25,21 @@ inline Anchor anchor_between(const Graph& graph, NodeId from, NodeId to, double 
           fraction};
 }
 
+/// How much of a line is passed before it is in an area whose box is a point; nothing if it never is.
+inline std::optional<double> share_until(const GoalArea& area, Vec3 from, Vec3 to) {
+  if (area.contains(from)) return 0;
+  const Vec3 centre = area.box.low;
+  const double squared_length = squared_distance(from, to);
+  if (squared_length == 0) return std::nullopt;
+  const double nearest = dot(centre - from, to - from) / squared_length;
+  // Rounding must not make a goal on the line itself a miss.
+  const double slack = 1e-24 * (squared_length + dot(centre, centre));
+  const double spare = area.within * area.within - squared_distance(mix(from, to, nearest), centre);
+  const double share = nearest - std::sqrt(std::max(spare, 0.0) / squared_length);
+  if (spare >= -slack && nearest > 0 && share < 1 - 1e-12) return std::max(share, 0.0);
+  return area.contains(to) ? std::optional(1.0) : std::nullopt;
+}
+
 /// Where a search starts and where it may finish. Part of an edge costs its share of the cheapest arc.
 struct EdgeEnds {
   std::array<Gate, 2> entries;

@@ -118,7 +118,7 @@ public:
 
   bool outlasts_edits(std::uint64_t since) override {
     return !is_disturbed(world_, best_[0], since) && !is_disturbed(world_, best_[1], since) &&
-           changed_.add_openings(world_, since);
+           changed_.add_openings(world_, since, nullptr);
   }
 
 private:

@@ -41,15 +41,18 @@ bool GraphWorld::still_shortest(Route& route, const Filter* filter, Vector<Arc>&
   const double cost = EdgeEnds(graph, start, goal, scratch, filter).cost_via(graph, route.nodes, scratch);
   if (cost > route.cost) return false;
   route.cost = cost;
-  return is_unbeaten(route.key, cost, route.version);
+  return is_unbeaten({start, goal}, cost, route.version);
 }
 
-double GraphWorld::least_cost_by_way_of(const Change& change, const RouteKey& ends) const {
+double GraphWorld::least_cost_by_way_of(const Change& change, const PathEnds& ends) const {
   if (!contains(change.from) || !contains(change.to) || change.kind == Change::Kind::new_node)
     return change.effect.dearer ? 0 : infinity;
   if (bears_on_edge_under(ends.start, change) || bears_on_edge_under(ends.goal, change)) return -infinity;
+  const Vec3 onward = graph_->position(change.to);
   const double detour = distance(ends.start.point, graph_->position(change.from)) +
-                        distance(graph_->position(change.to), ends.goal.point);
+                        distance(onward, ends.goal_bounds().nearest(onward));
+  // A path to an area may end part of the way along the arc.
+  if (ends.area) return least_cost_rate() * (detour - distance(graph_->position(change.from), onward));
   return least_cost_rate() * detour + (change.effect.dearer ? 0 : change.cost);
 }
 
@@ -136,9 +139,7 @@ WayAhead GraphWorld::way_ahead(const Course& course) const {
   const CoursePlace place = place_on(course);
   const NodeId ahead = course.nodes[place.leg + (place.fraction > 0 ? 1 : 0)];
   const bool stands = contains(course.nodes[place.leg]) && contains(ahead);
-  return {{stands ? anchor_between(*graph_, course.nodes[place.leg], ahead, place.fraction)
-                  : Anchor{course.here().point},
-           course.goal},
+  return {stands ? anchor_between(*graph_, course.nodes[place.leg], ahead, place.fraction) : Anchor{course.here().point},
           course.cost_from(static_cast<double>(place.leg) + place.fraction)};
 }
 

@@ -40,6 +40,25 @@ bool GraphWorld::prepare_to_locate(End::Kind kind, Budget& budget) {
           (kind == End::Kind::near_node || locator_->build(Subject::edges, budget)));
 }
 
+bool GraphWorld::list_places(const GoalArea& area, const Filter* filter, std::size_t& next, Vector<Anchor>& places,
+                             Budget& budget) const {
+  Vector<Arc> scratch(memory());
+  for (; next < node_limit() && !budget.spent(); budget.spend(++next % 2)) {
+    const auto node = static_cast<NodeId>(next);
+    if (!contains(node)) continue;
+    const Vec3 here = graph_->position(node);
+    if (area.contains(here)) {
+      places.push_back({here, node});
+      continue;
+    }
+    for (const Arc& arc : graph_->arcs_from(node, scratch))
+      if (const std::optional<double> share = share_until(area, here, graph_->position(arc.target));
+          share && price(filter, arc.cost, arc.tags) < infinity)
+        places.push_back(anchor_between(*graph_, node, arc.target, *share));
+  }
+  return next == node_limit();
+}
+
 std::optional<Vec3> GraphWorld::position_of(NodeId node) const {
   return contains(node) ? std::optional(graph_->position(node)) : std::nullopt;
 }

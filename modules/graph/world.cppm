@@ -73,6 +73,8 @@ public:
   Status locate_end(const Request& request, End::Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
   [[nodiscard]] bool still_located(const Request& request, End::Role role, const Anchor& anchor, bool moved,
                                    std::uint64_t since, Vector<Arc>& scratch) const final;
+  bool list_places(const GoalArea& area, const Filter* filter, std::size_t& next, Vector<Anchor>& places,
+                   Budget& budget) const final;
   bool prepare_to_locate(End::Kind kind, Budget& budget) final;
   [[nodiscard]] NodeId node_limit() const final { return graph_->id_limit(); }
   [[nodiscard]] std::optional<Vec3> position_of(NodeId node) const final;
@@ -84,7 +86,7 @@ public:
   std::size_t label_components() override;
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const final;
   [[nodiscard]] double least_cost_rate() const final { return costs_.cost_per_distance(); }
-  [[nodiscard]] double least_cost_by_way_of(const Change& change, const RouteKey& ends) const final;
+  [[nodiscard]] double least_cost_by_way_of(const Change& change, const PathEnds& ends) const final;
   void depart(const Walker& walker, Request& request) const final;
   void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
                   Vec3 target) const final;

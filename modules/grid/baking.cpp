@@ -16,7 +16,8 @@ void Grid::write(ByteWriter& writer) const {
       writer.put<std::uint8_t>(static_cast<std::uint8_t>(rows().word(x, y)));
   writer.put<std::uint8_t>(has_costs() ? 1 : 0);
   for (NodeId node = 0; has_costs() && node < cell_count(); ++node) writer.put<double>(cost_of(node));
-  for (NodeId node = 0; tags_in_use() != 0 && node < cell_count(); ++node) writer.put<Tags>(tags_of(node));
+  for (NodeId node = 0; (tags_in_use() != 0 || links_.were_ever_used()) && node < cell_count(); ++node) writer.put<Tags>(tags_of(node));
+  if (links_.were_ever_used()) links_.write(writer);
 }
 
 Result<Owned<Grid>> Grid::read(ByteReader& reader, Memory memory) {
@@ -43,6 +44,8 @@ Result<Owned<Grid>> Grid::read(ByteReader& reader, Memory memory) {
   const bool tagged = !reader.rest().empty() && reader.holds(grid.cell_count(), sizeof(Tags));
   for (NodeId node = 0; tagged && verdict && node < grid.cell_count(); ++node)
     verdict = grid.set_tags({grid.cell_of(node).x, grid.cell_of(node).y}, reader.take<Tags>());
+  if (verdict && tagged && !reader.rest().empty())
+    verdict = grid.links_.read(reader, [&](const GridLink& link) { return grid.add_link(link); });
   if (!verdict) return verdict.error();
   return {std::move(made)};
 }

@@ -11,9 +11,17 @@ public:
   /// How many bits of a `word` are certain to be valid.
   static constexpr int word_bits = 56;
 
-  BitPlane(int length, int lines, Memory memory)
+  struct Later {};
+
+  BitPlane(int length, int lines, Memory memory) : BitPlane(Later{}, length, lines, memory) {
+    bytes_.resize(byte_count_);
+  }
+  /// It may be used once `take_memory` has ended.
+  BitPlane(Later /*later*/, int length, int lines, Memory memory)
       : stride_((length + margin + 7) / 8),
-        bytes_(static_cast<std::size_t>(stride_ * (lines + 2)) + 2 * margin / 8, 0, memory) {}
+        byte_count_(static_cast<std::size_t>(stride_ * (lines + 2)) + 2 * margin / 8), bytes_(memory) {}
+
+  void take_memory(Stages& stages) { stages.fill(bytes_, byte_count_, std::uint8_t{0}); }
 
   /// The bits from `position` on, lowest first. Both arguments may lie one outside, and `position` up to a
   /// word before.
@@ -25,6 +33,12 @@ public:
   }
 
   [[nodiscard]] inline bool test(int position, int line) const { return (word(position, line) & 1U) != 0; }
+
+  /// The three rows of three bits around a place, the lowest first.
+  [[nodiscard]] inline unsigned around(int position, int line) const {
+    const auto three = [&](int at) { return static_cast<unsigned>(word(position - 1, at)) & 7U; };
+    return three(line - 1) | three(line) << 3U | three(line + 1) << 6U;
+  }
 
   inline void assign(int position, int line, bool value) {
     std::uint8_t& byte = bytes_[byte_of(position, line)];
@@ -57,6 +71,7 @@ private:
   }
 
   int stride_;
+  std::size_t byte_count_;
   Vector<std::uint8_t> bytes_;
 };
 

@@ -3,6 +3,7 @@ export module cairn.grid:components;
 import cairn.core;
 import cairn.std;
 import :bit_plane;
+import :links;
 import :moves;
 
 export namespace cairn {
@@ -19,13 +20,14 @@ public:
     std::array<ComponentLabels::Label, 2> labels;
   };
 
-  RunLabels(int height, Memory memory)
-      : rows_(static_cast<std::size_t>(height), Vector<Run>(memory), memory), fresh_(memory),
+  /// Links join whatever their direction and their tags.
+  RunLabels(int height, Memory memory, const GridLinks* links = nullptr)
+      : links_(links), rows_(static_cast<std::size_t>(height), Vector<Run>(memory), memory), fresh_(memory),
         sets_{ComponentLabels(memory), ComponentLabels(memory)} {}
 
   [[nodiscard]] inline std::span<const Run> row(int y) const { return rows_[static_cast<std::size_t>(y)]; }
   [[nodiscard]] inline std::size_t run_count() const { return run_count_; }
-  /// Whether equal labels prove that there is a path.
+  /// Whether equal labels prove that there is a path, but for links.
   [[nodiscard]] inline bool exact() const { return exact_; }
   [[nodiscard]] inline ComponentLabels::Label root(const Run& run) const {
     return sets_[current_].root(run.labels[current_]);
@@ -40,6 +42,18 @@ public:
     return root(runs[at]);
   }
 
+  /// The runs of a row that overlap the cells from `left` up to `right`, or lie next to them.
+  [[nodiscard]] std::span<const Run> touching(int y, int left, int right) const {
+    std::span<const Run> runs = row(y);
+    // A map that is drawn from left to right is only ever edited in its last runs.
+    if (runs.size() > 1 && runs[runs.size() - 2].end < left) runs = runs.last(1);
+    const auto first =
+        std::partition_point(runs.begin(), runs.end(), [&](Run run) { return run.end < left; });
+    const auto end = std::partition_point(first, runs.end(), [&](Run run) { return run.begin <= right; });
+    return runs.subspan(static_cast<std::size_t>(first - runs.begin()),
+                        static_cast<std::size_t>(end - first));
+  }
+
   /// Reads an area again. `corners_join` says whether touching at a corner connects.
   void update(const BitPlane& free, CellRect area, bool corners_join, bool opened_any, bool blocked_any) {
     corners_join_ = corners_join;
@@ -50,9 +64,15 @@ public:
     for (int y = std::max(area.y, 1); opened_any && y <= std::min(area.y + area.height, height() - 1); ++y)
       for_each_set_of(
           y, [&](std::size_t set) { join(set, touching(y, area.x, right), touching(y - 1, area.x, right)); });
+    if (links_ != nullptr && opened_any)
+      links_->for_each_in(area, [&](LinkId /*id*/, const GridLink& link) { join(link); });
     constexpr std::size_t spare_labels = 1024;
     if (sets_[current_].size() > 2 * run_count_ + rows_.size() + spare_labels) relabel();
   }
+
+  void join(const GridLink& link) { join_ends(current_, link); }
+  /// A link has been removed.
+  void note_cut() { exact_ = false; }
 
   /// Makes the labels exact, in time proportional to the runs. Returns the number of parts.
   std::size_t relabel() {
@@ -86,6 +106,10 @@ public:
       parts_ += row(y).size() - (y > 0 ? join(next, row(y), row(y - 1)) : 0);
       budget.spend(1 + row(y).size() / runs_per_work);
     }
+    if (links_ != nullptr) {
+      links_->for_each([&](LinkId /*id*/, const GridLink& link) { parts_ -= join_ends(next, link) ? 1 : 0; });
+      budget.spend(links_->size());
+    }
     current_ = next;
     exact_ = repair_->exact;
     repair_.reset();
@@ -114,18 +138,6 @@ private:
          these[a].end < those[b].end ? ++a : ++b)
       if (these[a].begin < those[b].end + reach && those[b].begin < these[a].end + reach)
         visit(these[a], those[b]);
-  }
-
-  /// The runs of a row that overlap the cells from `left` up to `right`, or lie next to them.
-  [[nodiscard]] std::span<const Run> touching(int y, int left, int right) const {
-    std::span<const Run> runs = row(y);
-    // A map that is drawn from left to right is only ever edited in its last runs.
-    if (runs.size() > 1 && runs[runs.size() - 2].end < left) runs = runs.last(1);
-    const auto first =
-        std::partition_point(runs.begin(), runs.end(), [&](Run run) { return run.end < left; });
-    const auto end = std::partition_point(first, runs.end(), [&](Run run) { return run.begin <= right; });
-    return runs.subspan(static_cast<std::size_t>(first - runs.begin()),
-                        static_cast<std::size_t>(end - first));
   }
 
   void read_row(const BitPlane& free, int y, int left, int right) {
@@ -170,6 +182,21 @@ private:
     return merges;
   }
 
+  /// Returns whether that took a merge.
+  bool join_ends(std::size_t set, const GridLink& link) {
+    const auto run_at = [&](Cell cell) {
+      const std::span<const Run> runs = touching(cell.y, cell.x + 1, cell.x);
+      return runs.empty() ? nullptr : runs.data();
+    };
+    const Run* const from = run_at(link.from);
+    const Run* const to = run_at(link.to);
+    if (from == nullptr || to == nullptr || sets_[set].root(from->labels[set]) == sets_[set].root(to->labels[set]))
+      return false;
+    sets_[set].merge(from->labels[set], to->labels[set]);
+    return true;
+  }
+
+  const GridLinks* links_;
   Vector<Vector<Run>> rows_;
   Vector<Run> fresh_;
   std::array<ComponentLabels, 2> sets_;

@@ -3,7 +3,11 @@ export module cairn.grid;
 
 export import :bit_plane;
 export import :components;
+export import :distance_bound;
+export import :layer;
+export import :links;
 export import :locating;
+export import :marks;
 export import :moves;
 export import :sight;
 export import :straightening;

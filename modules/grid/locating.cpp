@@ -7,13 +7,18 @@ namespace cairn {
 namespace {
 
 /// Whether a path from the cell can enter this component. A blocked cell leads into its neighbours'.
-bool leads_into(const Grid& grid, const RunLabels& labels, Cell start, ComponentLabels::Label label) {
-  if (grid.is_free(start)) return labels.label_of(start) == label;
+bool leads_into(const Grid& grid, const GridLayer& layer, Cell start, ComponentLabels::Label label) {
+  const auto is_in = [&](Cell cell) { return layer.rows.test(cell.x, cell.y) && layer.labels.label_of(cell) == label; };
+  if (layer.rows.test(start.x, start.y)) return is_in(start);
   for (std::size_t direction = 0; direction < directions.size(); ++direction)
-    if ((grid.moves_from(start) >> direction & 1U) != 0 &&
-        labels.label_of(start + directions[direction]) == label)
-      return true;
-  return false;
+    if ((grid.moves_on(layer, start) >> direction & 1U) != 0 && is_in(start + directions[direction])) return true;
+  return grid.links().any_at(start);
+}
+
+/// The filter's own if that is built, and otherwise one on which more is free.
+const GridLayer& best_layer(const Grid& grid, const Filter* filter) {
+  const GridLayer* layer = grid.layer_for(filter);
+  return layer != nullptr ? *layer : *grid.layer_for(nullptr);
 }
 
 } // namespace
@@ -31,9 +36,10 @@ int NearestCell::first_row() const {
   return static_cast<int>(std::clamp<double>(std::floor(point_.y), 0, grid_.height() - 1));
 }
 
-bool NearestCell::outlasts_edits(std::uint64_t since) const {
-  return grid_.changes().all_since(since, [&](const Change& change) {
-    return change.region.high.y <= first_row() - rows_away_ ||
+bool NearestCell::outlasts_edits(std::uint64_t since, const Filter* filter) const {
+  return grid_.changes().all_since(since, [&](const Change& edit) {
+    const Change change = edit.felt_under(filter);
+    return change.kind != Change::Kind::region || change.region.high.y <= first_row() - rows_away_ ||
            change.region.low.y > first_row() + rows_away_ ||
            squared_distance(change.region.nearest(point_), point_) > least_;
   });
@@ -47,19 +53,20 @@ bool NearestCell::scan_row(int y, const Filter* filter, std::optional<Cell> star
   };
   const int column = column_within(0, grid_.width());
   if (y < 0 || y >= grid_.height() || squared_distance(centre_of({column, y}), point_) > least_) return false;
+  const GridLayer& layer = best_layer(grid_, filter);
   std::uint64_t looks = 0;
   const auto look_in = [&](const RunLabels::Run& run) {
     const int x = column_within(run.begin, run.end);
     if (squared_distance(centre_of({x, y}), point_) > least_) return false;
     looks += 2;
-    if (start && !leads_into(grid_, grid_.labels(), *start, grid_.labels().root(run))) return true;
+    if (start && !leads_into(grid_, layer, *start, layer.labels.root(run))) return true;
     for (const int step : {-1, 1})
       for (Cell cell{step < 0 ? x : x + 1, y}; cell.x >= run.begin && cell.x < run.end && would_win(cell);
            cell.x += step, ++looks)
         if (grid_.is_free(cell, filter)) consider(cell);
     return true;
   };
-  const std::span<const RunLabels::Run> runs = grid_.labels().row(y);
+  const std::span<const RunLabels::Run> runs = layer.labels.row(y);
   const auto middle = std::partition_point(runs.begin(), runs.end(),
                                            [&](const RunLabels::Run& run) { return run.end <= column; });
   for (auto run = middle; run != runs.end() && look_in(*run);) ++run;
@@ -102,19 +109,56 @@ std::optional<Vec3> Grid::position_of(NodeId node) const {
   return node < cell_count() ? std::optional(centre_of(cell_of(node))) : std::nullopt;
 }
 
-bool Grid::may_reach(const Anchor& start, const Anchor& goal) const {
-  return start.node == goal.node ||
-         leads_into(*this, labels_, cell_of(start.node), labels_.label_of(cell_of(goal.node)));
+/// A unit covers a cell of the goal from further off on the low sides.
+std::optional<GoalArea> Grid::goal_area(const Request& request) const {
+  std::optional<GoalArea> area = World::goal_area(request);
+  if (!area) return area;
+  const auto cell = [](double place) { return std::clamp<double>(std::floor(place + 0.5), -4 * max_side, 4 * max_side); };
+  const Vec3 low{cell(area->box.low.x), cell(area->box.low.y)};
+  const double beyond = request.unit_filter().size() - 1;
+  area->box = {low - Vec3{beyond, beyond}, {cell(low.x + request.goal.width - 1), cell(low.y + request.goal.height - 1)}};
+  return area;
 }
 
-/// Relabelling takes a few times less for a run than a search does for a node.
-Budget Grid::label_repair_work() const { return labels_.exact() ? Budget() : Budget(labels_.run_count()); }
+bool Grid::list_places(const GoalArea& area, const Filter* filter, std::size_t& next, Vector<Anchor>& places,
+                       Budget& budget) const {
+  const CellRect cells = cells_in(area.bounds());
+  for (; next < static_cast<std::size_t>(cells.height) && !budget.spent(); ++next) {
+    for (Cell cell{cells.x, cells.y + static_cast<int>(next)}; cell.x < cells.x + cells.width; ++cell.x)
+      if (area.contains(centre_of(cell)) && is_free(cell, filter)) places.push_back({centre_of(cell), node_of(cell)});
+    budget.spend(1 + static_cast<unsigned>(cells.width) / 2);
+  }
+  return next == static_cast<std::size_t>(cells.height);
+}
+
+bool Grid::may_reach(const Anchor& start, const Anchor& goal) const {
+  return start.node == goal.node || leads_into(*this, ground_, cell_of(start.node), labels().label_of(cell_of(goal.node)));
+}
+
+bool Grid::may_join(const PathEnds& ends) const {
+  constexpr int most_rows = 64;
+  const GridLayer& layer = best_layer(*this, ends.filter);
+  const Cell start = cell_of(ends.start.node);
+  if (!ends.area)
+    return ends.start.node == ends.goal.node || leads_into(*this, layer, start, layer.labels.label_of(cell_of(ends.goal.node)));
+  const CellRect cells = cells_in(ends.area->bounds());
+  if (cells.height > most_rows) return true;
+  for (int y = cells.y; y < cells.y + cells.height; ++y) {
+    for (const RunLabels::Run& run : layer.labels.touching(y, cells.x + 1, cells.x + cells.width - 1)) {
+      const double nearest = std::clamp<double>(ends.area->box.low.x, run.begin, run.end - 1);
+      if (ends.area->contains({nearest, static_cast<double>(y)}) && leads_into(*this, layer, start, layer.labels.root(run)))
+        return true;
+    }
+  }
+  return false;
+}
 
 std::optional<Anchor> GridApproach::find(const Anchor& start, Vec3 target, const Filter* filter,
                                          Budget& budget) {
   if (!nearest_) {
     nearest_.emplace(grid_, target, infinity);
-    method_ = filter == nullptr && grid_.labels().exact() ? Method::scanning : Method::flooding;
+    const GridLayer* layer = grid_.layer_for(filter);
+    method_ = layer != nullptr && layer->labels.exact() && grid_.links().empty() ? Method::scanning : Method::flooding;
     if (method_ == Method::flooding) {
       seen_.clear();
       seen_.grow(grid_.cell_count());
@@ -124,7 +168,7 @@ std::optional<Anchor> GridApproach::find(const Anchor& start, Vec3 target, const
       seen_.edit(start.node) = 1;
     }
   }
-  if (method_ == Method::scanning && nearest_->scan(nullptr, grid_.cell_of(start.node), budget))
+  if (method_ == Method::scanning && nearest_->scan(filter, grid_.cell_of(start.node), budget))
     method_ = Method::scanned;
   if (method_ == Method::scanning || (method_ == Method::flooding && !flood(filter, budget)))
     return std::nullopt;
@@ -141,20 +185,23 @@ bool GridApproach::flood(const Filter* filter, Budget& budget) {
   for (std::uint64_t cells = 1; !waiting_.empty() && !budget.spent(); ++cells) {
     const Cell cell = grid_.cell_of(waiting_.pop());
     if (grid_.is_free(cell, filter)) nearest_->consider(cell);
+    const auto reach = [&](Cell next) {
+      if (std::exchange(seen_.edit(grid_.node_of(next)), 1) == 0) waiting_.push(grid_.node_of(next));
+    };
     for (unsigned moves = grid_.moves_from(cell, filter); moves != 0; moves &= moves - 1)
-      if (const NodeId next =
-              grid_.node_of(cell + directions[static_cast<unsigned>(std::countr_zero(moves))]);
-          std::exchange(seen_.edit(next), 1) == 0)
-        waiting_.push(next);
+      reach(cell + directions[static_cast<unsigned>(std::countr_zero(moves))]);
+    grid_.links().for_each_at(cell, false, [&](LinkId /*id*/, const GridLink& link, Cell far_end) {
+      if (price(filter, 0, link.tags) < infinity && grid_.is_free(far_end, filter)) reach(far_end);
+    });
     if (filter != nullptr || cells % cells_per_work == 0) budget.spend(1);
   }
   return caught_up && waiting_.empty();
 }
 
-bool GridApproach::outlasts_edits(std::uint64_t since) {
+bool GridApproach::outlasts_edits(std::uint64_t since, const Filter* filter) {
   if (!nearest_) return true;
-  if (nearest_->cell() && !grid_.is_free(*nearest_->cell())) return false;
-  if (method_ == Method::flooding) return changed_.add_openings(grid_, since);
+  if (nearest_->cell() && !grid_.is_free(*nearest_->cell(), filter)) return false;
+  if (method_ == Method::flooding) return changed_.add_openings(grid_, since, filter);
   if (!grid_.changes().any_cheaper_since(since)) return true;
   reset();
   return method_ == Method::scanned;

@@ -27,7 +27,7 @@ public:
   /// that the labels let it reach. Returns whether it has ended.
   bool scan(const Filter* filter, std::optional<Cell> start, Budget& budget);
   /// Whether a paused scan can go on: no edit lies in the rows that it has passed, and near enough to matter.
-  [[nodiscard]] bool outlasts_edits(std::uint64_t since) const;
+  [[nodiscard]] bool outlasts_edits(std::uint64_t since, const Filter* filter) const;
 
 private:
   [[nodiscard]] inline bool would_win(Cell cell) const {
@@ -57,7 +57,7 @@ public:
 
   void reset() { nearest_.reset(); }
   std::optional<Anchor> find(const Anchor& start, Vec3 target, const Filter* filter, Budget& budget);
-  bool outlasts_edits(std::uint64_t since);
+  bool outlasts_edits(std::uint64_t since, const Filter* filter);
 
 private:
   enum class Method : std::uint8_t { scanning, scanned, flooding };

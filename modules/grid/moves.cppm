@@ -23,11 +23,21 @@ struct CellRect {
   int y = 0;
   int width = 1;
   int height = 1;
+
+  [[nodiscard]] constexpr bool contains(Cell cell) const {
+    return cell.x >= x && cell.x < x + width && cell.y >= y && cell.y < y + height;
+  }
 };
 
 /// The four straight directions, each a quarter turn from the last. Direction 4 + i lies between i and i + 1.
 inline constexpr std::array<Cell, 8> directions{
     {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
+
+/// Its index in `directions`; 8 if it is none of them.
+constexpr unsigned direction_of(Cell step) {
+  constexpr std::array<std::uint8_t, 9> by_place{6, 3, 7, 2, 8, 0, 5, 1, 4};
+  return step.x < -1 || step.x > 1 || step.y < -1 || step.y > 1 ? 8 : by_place[static_cast<unsigned>(4 + step.x + 3 * step.y)];
+}
 
 /// When a diagonal move is allowed, by the two cells that it passes between.
 enum class Diagonal : std::uint8_t { both_free, one_free, always, never };
@@ -53,6 +63,22 @@ struct GridRules {
   }
 };
 
+/// A bit for each of the `directions` in which a rule allows a move. `around` has a bit for each free cell of
+/// the three rows of three around its start.
+constexpr unsigned moves_among(unsigned around, Diagonal rule) {
+  const auto free = [&](std::size_t direction) {
+    return around >> static_cast<unsigned>(4 + directions[direction].x + 3 * directions[direction].y) & 1U;
+  };
+  const unsigned sides_needed = 2U - static_cast<unsigned>(rule);
+  unsigned moves = 0;
+  for (std::size_t straight = 0; straight < 4; ++straight) {
+    moves |= free(straight) << straight;
+    if (rule != Diagonal::never && free(straight) + free((straight + 1) % 4) >= sides_needed)
+      moves |= free(4 + straight) << (4 + straight);
+  }
+  return moves;
+}
+
 /// The least cost between two cells of an empty grid.
 class OpenDistance {
 public:
@@ -69,6 +95,15 @@ public:
     const int dy = std::abs(offset.y);
     return longer_ * std::max(dx, dy) + shorter_ * std::min(dx, dy);
   }
+  /// For an offset that need not be whole.
+  [[nodiscard]] inline double across(Vec3 offset) const {
+    const double dx = std::abs(offset.x);
+    const double dy = std::abs(offset.y);
+    return longer_ * std::max(dx, dy) + shorter_ * std::min(dx, dy);
+  }
+
+  /// The most that it gives for an offset of length 1.
+  [[nodiscard]] inline double steepest() const { return length(Vec3{longer_, shorter_}); }
 
 private:
   double longer_ = 0;

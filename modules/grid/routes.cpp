@@ -24,16 +24,30 @@ bool Grid::still_shortest(Route& route, const Filter* filter, Vector<Arc>& /*scr
   const double cost = cost_via(route.nodes, filter);
   if (cost > route.cost) return false;
   route.cost = cost;
-  return is_unbeaten(route.key, cost, route.version);
+  return is_unbeaten({route.key.start, route.key.goal, std::nullopt, filter}, cost, route.version);
 }
 
-double Grid::least_cost_by_way_of(const Change& change, const RouteKey& ends) const {
+/// Between two places, a way that takes links leads to one, and on from one.
+double Grid::least_cost_by_way_of(const Change& change, const PathEnds& ends) const {
   const OpenDistance open(rules_.diagonal, rules_.diagonal_cost, least_cost());
-  const auto to_area = [&](const Anchor& anchor) {
-    const Vec3 gap = anchor.point - change.region.nearest(anchor.point);
-    return open(Cell{static_cast<int>(gap.x), static_cast<int>(gap.y)});
+  const auto box_of = [](Cell cell) { return Box{centre_of(cell), centre_of(cell)}; };
+  const auto between = [&](const Box& from, const Box& to) {
+    if (links_.size() > DistanceBound::max_shortcuts) return 0.0;
+    double to_link = infinity;
+    double from_link = infinity;
+    links_.for_each([&](LinkId /*id*/, const GridLink& link) {
+      for (const Cell end : {link.from, link.to}) {
+        to_link = std::min(to_link, open.across(from.gap_to(box_of(end))) + link.plain_cost());
+        from_link = std::min(from_link, open.across(to.gap_to(box_of(end))));
+      }
+    });
+    return std::min(open.across(from.gap_to(to)), to_link + from_link);
   };
-  return to_area(ends.start) + to_area(ends.goal);
+  const Box start{ends.start.point, ends.start.point};
+  if (change.kind == Change::Kind::arc)
+    return between(start, box_of(cell_of(change.from))) + change.cost + between(box_of(cell_of(change.to)), ends.goal_bounds());
+  const Box region = change.felt_under(ends.filter).region;
+  return between(start, region) + between(region, ends.goal_bounds());
 }
 
 void Grid::depart(const Walker& walker, Request& request) const {
@@ -57,6 +71,13 @@ void Grid::lay_course(const Walker& walker, const Request& /*request*/, const Ro
   for (std::size_t at = 0; at <= last; ++at) {
     if (at > 0)
       course.costs.push_back(course.costs.back() + cost_via(nodes.subspan(at - 1, 2), walker.filter));
+    const LinkId link = at > 0 ? link_between(nodes[at - 1], nodes[at], walker.filter) : 0;
+    if (link != 0) {
+      if (course.line.back().point != centre(at - 1)) course.line.push_back({centre(at - 1), static_cast<double>(at - 1)});
+      course.line.push_back({centre(at), static_cast<double>(at), 0, {Leg::Kind::link, link}});
+      continue;
+    }
+    if (at < last && link_between(nodes[at], nodes[at + 1], walker.filter) != 0) continue;
     bool needed = false;
     if (at == 0 || at == last)
       needed = !line_of_sight(course.line.back().point, at == last ? end : centre(1), walker.filter);
@@ -80,7 +101,7 @@ bool Grid::is_as_planned(const Walker& walker, double until) const {
 
 WayAhead Grid::way_ahead(const Course& course) const {
   const std::size_t first = node_nearest(course.here());
-  return {{{centre_of(cell_of(course.nodes[first])), course.nodes[first]}, course.goal},
+  return {{centre_of(cell_of(course.nodes[first])), course.nodes[first]},
           course.cost_from(static_cast<double>(first))};
 }
 

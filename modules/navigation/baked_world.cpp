@@ -50,7 +50,7 @@ void Navigator::bake(Vector<std::uint8_t>& bytes, Bytes notes) const {
 
   bytes.insert(bytes.end(), baked_signature.begin(), baked_signature.end());
   ByteWriter writer(bytes);
-  writer.put<std::uint32_t>(BakedWorld::format_version);
+  writer.put<std::uint32_t>(world().baked_version());
   writer.put<std::uint32_t>(baked_checksum(content));
   writer.put_block(content);
 }

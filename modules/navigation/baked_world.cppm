@@ -19,7 +19,8 @@ std::span<const WorldReader> builtin_world_readers();
 /// A checked view of what `Navigator::bake` wrote. The bytes must outlive it, but not what it loads.
 class BakedWorld {
 public:
-  static constexpr std::uint32_t format_version = 1;
+  /// The newest. A world is baked in the oldest that holds it.
+  static constexpr std::uint32_t format_version = 2;
 
   /// Refuses, with the reason, bytes that are cut short, damaged or of a newer format.
   static Result<BakedWorld> open(Bytes bytes);

@@ -22,6 +22,7 @@ Status Finder::find(const Request& request, Path& path) {
 
 void Finder::start(const Request& request) {
   request_ = request;
+  if (request.size != 1) request_.filter = request.unit_filter();
   limits_ = Limits(request);
   stage_ = Stage::starting;
   restarts_ = 0;
@@ -81,6 +82,8 @@ Status Finder::run_stage(Budget& slice, Path& path) {
 Status Finder::begin() {
   if (!request_.start.is_valid() || !request_.goal.is_valid() || !(request_.time_limit >= 0))
     return Status::invalid_argument;
+  const bool has_extents = request_.size != 1 || request_.filter.size() != 1 || request_.has_goal_area() || request_.start.is_rectangle();
+  if (has_extents && !world_.check_extents(request_)) return Status::invalid_argument;
   version_ = world_.version();
   expanded_before_ = 0;
   search_started_ = provisional_ = false;
@@ -88,6 +91,7 @@ Status Finder::begin() {
   for_labels_ = Budget(limits_.spare_work());
   world_context_->reset();
   query_.cost_bound = infinity;
+  query_.area.reset();
   query_.trace = request_.trace;
   query_.filter = world_.applying(request_.filter);
   query_.cost_only = request_.cost_only;
@@ -98,7 +102,7 @@ Status Finder::begin() {
 
 Status Finder::locate(End::Role role, Budget& slice, Path& path) {
   const bool is_start = role == End::Role::start;
-  const Status status = limits_.run_aside(slice, [&](Budget& part) {
+  const Status status = !is_start && request_.has_goal_area() ? locate_area() : limits_.run_aside(slice, [&](Budget& part) {
     return world_context_->locate_end(request_, role, is_start ? query_.start : query_.goal, part);
   });
   // A node that does not exist is the plainer fault, so it is named before a failed projection.
@@ -114,14 +118,40 @@ Status Finder::locate(End::Role role, Budget& slice, Path& path) {
   if (!has_path(outcome_)) return outcome_;
   wanted_goal_ = query_.goal;
   stage_ = Stage::searching;
-  if (query_.filter != nullptr && !navigator_.search().takes_filters()) return Status::unsuitable_plugin;
+  if (!search_suits()) return Status::unsuitable_plugin;
   choose_cache_key();
   return attempt(slice, path);
 }
 
+/// A start that lies in it is its own goal.
+Status Finder::locate_area() {
+  wanted_area_ = world_.goal_area(request_);
+  if (!wanted_area_) return Status::goal_invalid;
+  query_.goal = query_.start;
+  if (wanted_area_->contains(query_.start.point)) return Status::success;
+  query_.area = wanted_area_;
+  query_.goal = {mix(wanted_area_->box.low, wanted_area_->box.high, 0.5)};
+  return Status::success;
+}
+
+bool Finder::search_suits() const {
+  const Search& search = navigator_.search();
+  return (query_.filter == nullptr || search.takes_filters()) && (!query_.area || search.takes_areas()) &&
+         (!world_.has_node_links() || search.takes_links());
+}
+
+bool Finder::may_join_ends() const {
+  return query_.area || query_.filter != nullptr ? world_.may_join(query_.ends()) : world_.may_reach(query_.start, query_.goal);
+}
+
+/// What a partial path comes as near to as it can.
+Vec3 Finder::target() const {
+  return request_.goal.is_position() && !request_.goal.is_rectangle() ? request_.goal.point : wanted_goal_.point;
+}
+
 /// Answers without a search if it can, and otherwise starts one.
 Status Finder::attempt(Budget& slice, Path& path) {
-  if (!world_.may_reach(query_.start, query_.goal)) return fail_or_settle(false, slice);
+  if (!may_join_ends()) return fail_or_settle(false, slice);
   if (caching_ && query_.trace == nullptr) {
     const Status status = recall(path);
     if (status == Status::success) return begin_finishing(slice, path);
@@ -135,7 +165,7 @@ Status Finder::attempt(Budget& slice, Path& path) {
 /// Once it has done as much work as exact labels would take, it stops for those.
 Status Finder::search(Budget& slice, Path& path) {
   // A provisional query's ends may be gone.
-  if (expanded() > 0 && !provisional_ && !world_.may_reach(query_.start, query_.goal))
+  if (expanded() > 0 && !provisional_ && !may_join_ends())
     return fail_or_settle(false, slice);
   Status status = Status::in_progress;
   const auto step_within = [&](std::uint64_t most) {
@@ -151,7 +181,7 @@ Status Finder::search(Budget& slice, Path& path) {
     if (status == Status::in_progress && !slice.spent()) {
       // With half of the slice only, as edits may keep undoing the repair.
       slice.lend(slice.left() / 2, [&](Budget& half) { return repair_labels(half); });
-      if (!world_.may_reach(query_.start, query_.goal)) return fail_or_settle(false, slice);
+      if (!may_join_ends()) return fail_or_settle(false, slice);
     }
   }
   if (status == Status::in_progress) step_within(slice.left());
@@ -159,6 +189,7 @@ Status Finder::search(Budget& slice, Path& path) {
   if (status == Status::world_changed)
     return restarts_ == max_restarts && request_.provisional ? settle_for_open_part(slice, path) : restart();
   if (status == Status::success) context_->write_route(path);
+  if (status == Status::success && query_.area) query_.goal = context_->exit();
   if (status != Status::success && status != Status::no_path) return status;
   if (caching_) remember(status, path);
   return status == Status::success ? begin_finishing(slice, path) : fail_or_settle(expanded() > 0, slice);
@@ -176,6 +207,7 @@ Status Finder::fail_or_settle(bool searched, Budget& slice) {
   outcome_ = Status::partial;
   failed_version_ = version_;
   query_.cost_bound = infinity;
+  query_.area.reset();
   stage_ = searched ? Stage::labelling : Stage::approaching;
   return Status::in_progress;
 }
@@ -192,10 +224,9 @@ bool Finder::repair_labels(Budget& slice) {
 }
 
 Status Finder::approach(Budget& slice, Path& path) {
-  const Vec3 target = request_.goal.is_position() ? request_.goal.point : wanted_goal_.point;
   std::optional<Anchor> nearest;
   const Status status = limits_.run_aside(slice, [&](Budget& part) {
-    nearest = world_context_->nearest_reachable(query_.start, target, query_.filter, part);
+    nearest = world_context_->nearest_reachable(query_.start, target(), query_.filter, part);
     return nearest ? Status::success : Status::in_progress;
   });
   if (!nearest) return status;

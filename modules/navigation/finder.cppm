@@ -57,6 +57,8 @@ public:
   [[nodiscard]] std::uint64_t expanded() const;
   /// The located ends of the latest query.
   [[nodiscard]] inline RouteKey ends() const { return {query_.start, query_.goal, filter_number_}; }
+  /// Of the latest query, unless its path is partial.
+  [[nodiscard]] inline const std::optional<GoalArea>& goal_area() const { return query_.area; }
   [[nodiscard]] inline const Navigator& navigator() const { return navigator_; }
   [[nodiscard]] inline Finisher& finisher() { return finisher_; }
 
@@ -80,6 +82,10 @@ private:
   Status run_stage(Budget& slice, Path& path);
   Status begin();
   Status locate(End::Role role, Budget& slice, Path& path);
+  Status locate_area();
+  [[nodiscard]] bool search_suits() const;
+  [[nodiscard]] bool may_join_ends() const;
+  [[nodiscard]] Vec3 target() const;
   Status attempt(Budget& slice, Path& path);
   Status search(Budget& slice, Path& path);
   Status fail_or_settle(bool searched, Budget& slice);
@@ -138,6 +144,7 @@ private:
 
   /// For a partial path: the goal that was asked for, and the version at which it was out of reach.
   Anchor wanted_goal_;
+  std::optional<GoalArea> wanted_area_;
   std::uint64_t failed_version_ = 0;
   bool provisional_ = false;
   bool needs_still_world_ = false;

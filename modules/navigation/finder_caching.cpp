@@ -21,7 +21,7 @@ CacheStats Finder::cache_stats() {
 }
 
 void Finder::choose_cache_key() {
-  caching_ = request_.cached && cache_->route_capacity() > 0;
+  caching_ = request_.cached && !query_.area && cache_->route_capacity() > 0;
   filter_number_ = 0;
   if (!caching_ || query_.filter == nullptr) return;
   const auto known = std::find(filters_.begin(), filters_.end(), *query_.filter);

@@ -32,7 +32,7 @@ Status Finder::follow_edits() {
   const bool ends_stand = query_.filter == world_.applying(request_.filter) &&
                           (stage_ <= Stage::locating_start || end_stands(End::Role::start, since)) &&
                           (stage_ <= Stage::locating_goal || end_stands(End::Role::goal, since));
-  if (!ends_stand || provisional_) return restart_or_press_on(since);
+  if (!ends_stand || provisional_ || (stage_ > Stage::locating_goal && !search_suits())) return restart_or_press_on(since);
   if (stage_ == Stage::finishing)
     return route_stands(since) ? Status::in_progress : restart_or_press_on(since);
   const bool is_partial = outcome_ == Status::partial;
@@ -45,6 +45,10 @@ Status Finder::follow_edits() {
 }
 
 bool Finder::end_stands(End::Role role, std::uint64_t since) {
+  if (role == End::Role::goal && request_.has_goal_area()) {
+    const std::optional<GoalArea> area = world_.goal_area(request_);
+    return area && area->box.low == wanted_area_->box.low;
+  }
   const Status located = located_[static_cast<std::size_t>(role)];
   const Anchor& anchor = role == End::Role::start ? query_.start : wanted_goal_;
   return world_.still_located(request_, role, anchor, located != Status::success, since, scratch_);
@@ -56,10 +60,11 @@ bool Finder::route_stands(std::uint64_t since) {
   if (outcome_ == Status::partial && world_.changes().any_cheaper_since(since)) return false;
   route_.version = since;
   if (!world_.still_shortest(route_, query_.filter, scratch_)) return false;
+  if (query_.area && !world_.is_unbeaten(query_.ends(), route_.cost, since)) return false;
   const Box extent = finisher_.extent(draft_);
   const auto is_far = [&](const Change& change) {
-    const Vec3 place = change.region.nearest(extent.low);
-    return change.kind == Change::Kind::region && !extent.contains(place);
+    if (change.kind != Change::Kind::region) return change.kind == Change::Kind::arc && world_.traits().has_cells && !extent.contains(*world_.position_of(change.from));
+    return !extent.contains(change.felt_under(query_.filter).region.nearest(extent.low));
   };
   if (world_.changes().all_since(since, is_far)) return true;
   if (restarts_ == max_restarts) return false;
@@ -77,7 +82,8 @@ void Finder::finish_afresh() {
 }
 
 bool Finder::is_goal_nearer_than(const Anchor& place) const {
-  const Vec3 target = request_.goal.is_position() ? request_.goal.point : wanted_goal_.point;
+  if (request_.has_goal_area()) return false;
+  const Vec3 target = this->target();
   const double rounding = 1e-9 * (length(target) + length(place.point));
   return world_.ground_distance(wanted_goal_.point, target) + rounding <
          world_.ground_distance(place.point, target);

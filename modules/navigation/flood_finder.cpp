@@ -33,11 +33,18 @@ FloodFinder::FloodFinder(Key /*key*/, Navigator& navigator, const Choice& flood)
       world_context_(navigator.world().make_context()),
       finisher_(navigator.world(), *world_context_, navigator.host().memory),
       candidates_(navigator.host().memory), gates_(navigator.host().memory), points_(navigator.host().memory),
-      scratch_(navigator.host().memory) {}
+      places_(navigator.host().memory), scratch_(navigator.host().memory) {}
+
+void FloodFinder::take(const Request& request) {
+  request_ = request;
+  request_.filter = request.unit_filter();
+  limits_ = Limits(request);
+}
 
 Status FloodFinder::locate(const End& end, End::Role role, Anchor& anchor) {
   if (!end.is_valid() || !(request_.time_limit >= 0)) return Status::invalid_argument;
   request_.start = request_.goal = end;
+  if (!navigator_.world().check_extents(request_)) return Status::invalid_argument;
   navigator_.admit(request_);
   world_context_->reset();
   return run_to_end(limits_,
@@ -49,27 +56,56 @@ EdgeEnds FloodFinder::ends_between(const Anchor& start, const Anchor& goal) {
   return {world, start, goal, scratch_, world.applying(request_.filter)};
 }
 
+/// Leaves in `places_` where a path to one goal may end.
+Status FloodFinder::list_places(const End& goal, const Anchor* start) {
+  const World& world = navigator_.world();
+  places_.clear();
+  request_.start = {};
+  request_.goal = goal;
+  if (!request_.has_goal_area()) {
+    Anchor anchor;
+    const Status status = locate(goal, End::Role::goal, anchor);
+    if (has_path(status)) places_.push_back(anchor);
+    return status;
+  }
+  if (!goal.is_valid() || !world.check_extents(request_)) return Status::invalid_argument;
+  const std::optional<GoalArea> area = world.goal_area(request_);
+  if (!area) return Status::goal_invalid;
+  if (start != nullptr && area->contains(start->point)) {
+    places_.push_back(*start);
+    return Status::success;
+  }
+  navigator_.admit(request_);
+  std::size_t next = 0;
+  return run_to_end(limits_, [&](Budget& part) {
+    return world.list_places(*area, world.applying(request_.filter), next, places_, part) ? Status::success : Status::in_progress;
+  });
+}
+
 /// Lists those that stand in the world and, given a start, could be reached from there.
 Status FloodFinder::locate_goals(std::span<const End> goals, const Anchor* start) {
+  const World& world = navigator_.world();
   candidates_.clear();
   gates_.clear();
   points_.clear();
   Status failure = Status::no_path;
   bool located_any = false;
   for (std::size_t index = 0; index < goals.size(); ++index) {
-    Anchor anchor;
-    const Status status = locate(goals[index], End::Role::goal, anchor);
+    const Status status = list_places(goals[index], start);
     if (status == Status::invalid_argument || status == Status::budget_spent || status == Status::time_spent)
       return status;
     if (index == 0 && !has_path(status)) failure = status;
     located_any = located_any || has_path(status);
-    if (!has_path(status) || (start != nullptr && !navigator_.world().may_reach(*start, anchor))) continue;
-    const EdgeEnds ends = ends_between(start != nullptr ? *start : anchor, anchor);
-    candidates_.push_back({index, anchor, status, ends});
-    gates_.insert(gates_.end(), ends.exits.begin(), ends.exits.end());
-    points_.push_back(anchor.point);
+    for (const Anchor& anchor : places_) {
+      if (start != nullptr && !world.may_join({*start, anchor, std::nullopt, world.applying(request_.filter)})) continue;
+      const EdgeEnds ends = ends_between(start != nullptr ? *start : anchor, anchor);
+      gates_.insert(gates_.end(), ends.exits.begin(), ends.exits.end());
+      if (start == nullptr) continue;
+      candidates_.push_back({index, anchor, status, ends});
+      points_.push_back(anchor.point);
+    }
   }
-  if (!candidates_.empty()) return Status::success;
+  if (!gates_.empty()) return Status::success;
   return located_any ? Status::no_path : failure;
 }
 
@@ -92,8 +128,7 @@ Status FloodFinder::step_flood(Flood& flood, Budget& slice, std::uint64_t& expan
 
 Status FloodFinder::find_nearest(const Request& request, std::span<const End> goals, Path& path,
                                  std::size_t& chosen) {
-  request_ = request;
-  limits_ = Limits(request);
+  take(request);
   path.clear();
   chosen = goals.size();
   Query query;
@@ -137,8 +172,7 @@ Status FloodFinder::find_nearest(const Request& request, std::span<const End> go
 }
 
 Status FloodFinder::find_range(const Request& request, double max_cost, std::span<const Reached>& reached) {
-  request_ = request;
-  limits_ = Limits(request);
+  take(request);
   reached = {};
   Anchor start;
   const Status located = locate(request.start, End::Role::start, start);

@@ -15,7 +15,7 @@ import :navigator;
 export namespace cairn {
 
 /// Queries about many nodes at once, on a graph or a grid. Its calls are the writer's. Of a request it
-/// heeds the filter and the limits, and whatever else a call names.
+/// heeds the filter, the size, `within` and the limits, and whatever else a call names.
 class FloodFinder {
   struct Key {};
 
@@ -50,6 +50,8 @@ private:
     EdgeEnds ends;
   };
 
+  void take(const Request& request);
+  Status list_places(const End& goal, const Anchor* start);
   Status locate(const End& end, End::Role role, Anchor& anchor);
   Status locate_goals(std::span<const End> goals, const Anchor* start);
   [[nodiscard]] EdgeEnds ends_between(const Anchor& start, const Anchor& goal);
@@ -79,6 +81,7 @@ private:
   Vector<Candidate> candidates_;
   Vector<Gate> gates_;
   Vector<Vec3> points_;
+  Vector<Anchor> places_;
   Vector<Arc> scratch_;
 };
 

@@ -11,12 +11,11 @@ namespace cairn {
 
 Status FloodFinder::find_flow(const Request& request, std::span<const End> goals, double max_cost,
                               FlowField& field) {
-  request_ = request;
-  limits_ = Limits(request);
+  take(request);
   Budget unlimited;
   if (const Status status = locate_seeds(goals, unlimited); status != Status::success) return status;
   if (!(max_cost >= 0)) return Status::invalid_argument;
-  field.request_ = {.start = {}, .goal = {}, .filter = request.filter};
+  field.request_ = {.start = {}, .goal = {}, .filter = request_.filter, .within = request.within};
   field.goals_.assign(goals.begin(), goals.end());
   field.max_cost_ = max_cost;
   start_flood(field);
@@ -91,7 +90,7 @@ Status FloodFinder::locate_seeds(std::span<const End> goals, Budget& budget) {
   std::erase_if(gates_, [](Gate gate) { return gate.cost == infinity; });
   std::sort(gates_.begin(), gates_.end(),
             [](Gate a, Gate b) { return a.node != b.node ? a.node < b.node : a.cost < b.cost; });
-  budget.spend(4 * goals.size());
+  budget.spend(4 * goals.size() + gates_.size() / 4);
   return status;
 }
 
@@ -151,7 +150,7 @@ void FloodFinder::start_repair(FlowField& field, Budget& budget) {
   limits_ = {};
   (void)locate_seeds(field.goals_, budget);
   if (field.state_ != FlowField::State::whole || !work.flood->outlasts_edits() ||
-      !work.repair.start(field.version, field.seeds_, gates_))
+      !work.repair.start(field.version, field.seeds_, gates_, world.applying(field.filter)))
     return start_flood(field);
   field.seeds_.assign(gates_.begin(), gates_.end());
   field.next.resize(world.node_limit(), no_node);
@@ -178,6 +177,7 @@ Status FloodFinder::read_flow(const FlowField& field, const End& place, FlowStep
   Anchor next;
   if (!has_path(locate(End::node(step.node), End::Role::goal, next))) return Status::world_changed;
   step.point = next.point;
+  if (!anchor.on_edge()) step.link = navigator_.world().link_between(anchor.node, step.node, navigator_.world().applying(field.filter));
   return located;
 }
 

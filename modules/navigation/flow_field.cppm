@@ -92,6 +92,8 @@ struct FlowStep {
   Vec3 point;
   /// From the place to the goal.
   double cost = infinity;
+  /// The link that leads to the node; 0 if none does.
+  LinkId link = 0;
 };
 
 } // namespace cairn

@@ -30,7 +30,7 @@ bool improves(const FlowRepair::Field& field, NodeId node, double cost) {
 } // namespace
 
 bool FlowRepair::start(std::uint64_t since, std::span<const Gate> old_seeds,
-                       std::span<const Gate> new_seeds) {
+                       std::span<const Gate> new_seeds, const Filter* filter) {
   stages_ = {};
   changed_.clear();
   queue_.clear();
@@ -38,7 +38,7 @@ bool FlowRepair::start(std::uint64_t since, std::span<const Gate> old_seeds,
   if (!std::equal(old_seeds.begin(), old_seeds.end(), new_seeds.begin(), new_seeds.end()))
     for (const std::span<const Gate> seeds : {old_seeds, new_seeds})
       for (const Gate& seed : seeds) changed_.add(seed.node);
-  return changed_.add_all(world_, since);
+  return changed_.add_all(world_, since, filter);
 }
 
 bool FlowRepair::step(const Field& field, Budget& budget) {

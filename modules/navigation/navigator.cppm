@@ -77,6 +77,8 @@ public:
   [[nodiscard]] virtual std::string_view plugin_in_use(std::string_view interface_name) const;
   /// Which search answers at present and why, and how far its preprocessing has come.
   [[nodiscard]] SearchState search_state() const;
+  /// The same, for queries with this filter and size.
+  [[nodiscard]] SearchState search_state(const Request& request) const;
   [[nodiscard]] inline const Search& search() const { return *search_; }
 
   /// Advances preprocessing, and returns whether it has ended. Answers are exact either way, so to cancel
@@ -162,6 +164,7 @@ protected:
   virtual void adopt(const Choice& choice);
 
 private:
+  bool admit_filter(const Request& request, Budget& budget);
   void maintain_before(const Finder& finder, Budget& slice);
 
   Registry registry_;

@@ -32,6 +32,8 @@ void store_budget(Question& question, double value) {
   question.request.budget = Budget(static_cast<std::uint64_t>(value));
 }
 
+void store_within(Question& question, double value) { question.request.within = value; }
+
 void store_waypoint_spacing(Question& question, double value) {
   if (!question.waypoints) question.waypoints.emplace();
   question.waypoints->spacing = value;
@@ -62,6 +64,10 @@ constexpr CallOption<Question> request_option_table[] = {
      store_member<&Request::any_angle>},
     {{"from_blocked", "On a grid, leave a blocked start", calls_with_start},
      store_member<&Request::from_blocked>},
+    {{"size", "On a grid, the cells that the unit covers each way", calls_with_ends, OptionType::count, 1, Filter::max_size},
+     store_member<&Request::size>},
+    {{"within", "End at the cheapest place no further than this from the goal", calls_with_goal | Calls::nearest | Calls::flow, OptionType::number},
+     store_within},
     {{"budget", "Nodes to expand at most; 100000 on a zone", calls_that_search, OptionType::count, 0,
       greatest_exact_count},
      store_budget},
@@ -95,6 +101,8 @@ constexpr CallOption<AgentOptions> agent_option_table[] = {
      store_member<&AgentOptions::stop_distance>},
     {{"any_angle", "Pull a grid path taut around corners", Calls::agent},
      store_member<&AgentOptions::any_angle>},
+    {{"size", "On a grid, the cells that it covers each way", Calls::agent, OptionType::count, 1, Filter::max_size},
+     store_member<&AgentOptions::size>},
 };
 
 } // namespace

@@ -69,6 +69,7 @@ Result<End> OpenedWorld::to_world(End end) const {
 }
 
 Result<> OpenedWorld::to_world(Request& request) const {
+  if (Result<> verdict = navigator_->world().check_extents(request); !verdict) return verdict;
   for (End* end : {&request.start, &request.goal}) {
     const Result<End> placed = to_world(*end);
     if (!placed) return placed.error();

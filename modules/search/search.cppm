@@ -31,6 +31,11 @@ export extern "C++" {
     bool cost_only = false;
     /// Edits keep restarting it, so a slower search that outlasts them is the better choice.
     bool under_edits = false;
+    /// The route ends at the cheapest place in this, and `goal` is only a point. The start lies outside it.
+    /// Given only to a search that `takes_areas`.
+    std::optional<GoalArea> area = std::nullopt;
+
+    [[nodiscard]] constexpr PathEnds ends() const { return {start, goal, area, filter}; }
   };
 
   /// One thread's scratch memory for one search at a time. Once warm, it allocates nothing.
@@ -46,6 +51,8 @@ export extern "C++" {
     /// After success, sets the cost and the nodes of an empty path, and whether it is approximate.
     /// Where the nodes do not settle the way, as on a mesh, it sets the points and the links too.
     virtual void write_route(Path& path) = 0;
+    /// After `write_route`, for a query with an area: where the route ends.
+    [[nodiscard]] virtual Anchor exit() const { return {}; }
     /// Nodes expanded since `start`.
     [[nodiscard]] virtual std::uint64_t expanded() const = 0;
     /// Comes between two steps if the world was edited since that version, and the ends still stand. If it
@@ -105,7 +112,12 @@ export extern "C++" {
     }
     /// Otherwise a query whose filter makes a difference gives `unsuitable_plugin`.
     [[nodiscard]] virtual bool takes_filters() const { return false; }
+    /// Likewise for a query with `within` or a rectangle, and for any query on a grid that has links.
+    [[nodiscard]] virtual bool takes_areas() const { return false; }
+    [[nodiscard]] virtual bool takes_links() const { return false; }
     [[nodiscard]] virtual SearchState state() const { return {}; }
+    /// For the queries under a filter, which is null if it makes no difference.
+    [[nodiscard]] virtual SearchState state_under(const Filter* /*filter*/) const { return state(); }
     [[nodiscard]] virtual Owned<SearchContext> make_context() const = 0;
 
     /// For pictures: appends the nodes that its tables single out, such as jump points or landmarks.

@@ -144,6 +144,8 @@ protected:
   MeshWorld(const Lattice& lattice, double radius, Memory memory)
       : World({.kind = WorldKind::mesh}, memory), ways_(memory), lattice_(lattice), radius_(radius) {}
 
+  [[nodiscard]] NearestSpot search_around(Vec3 point, double reach) const;
+
   const Surface* surface_ = nullptr;
   Ways ways_;
 
@@ -168,7 +170,6 @@ private:
   };
 
   [[nodiscard]] Shared<const Islands> islands() const;
-  [[nodiscard]] NearestSpot search_around(Vec3 point, double reach) const;
 
   Lattice lattice_;
   double radius_;

@@ -18,7 +18,7 @@ public:
   [[nodiscard]] bool outlasts_edits() const { return world_.knows_sources(); }
   [[nodiscard]] bool is_open(NodeId node, const Filter* /*filter*/) const { return world_.contains(node); }
 
-  void aim(const FloodQuery& query) {
+  void aim(const FloodQuery& query, const Box& /*goals*/) {
     if (!query.backward || world_.knows_sources() || sources_version_ == world_.version()) return;
     sources_version_ = world_.version();
     sources_.reset(id_limit());
@@ -32,6 +32,7 @@ public:
   [[nodiscard]] double least_cost(Vec3 offset) const {
     return world_.costs().cost_per_distance() * length(offset);
   }
+  [[nodiscard]] double least_cost_by_links(NodeId /*node*/) const { return infinity; }
   void expect(NodeId node) const { world_.graph().expect(node); }
   bool finish_flood(std::span<Reached> /*reached*/, const FloodQuery& /*query*/, Budget& /*budget*/) {
     return true;
@@ -64,17 +65,18 @@ private:
 class GridFloodSteps {
 public:
   GridFloodSteps(const World& world, Memory memory)
-      : grid_(*world.as<Grid>()), arcs_(directions.size(), memory), straightest_(grid_, memory) {}
+      : grid_(*world.as<Grid>()), arcs_(memory), straightest_(grid_, memory) {}
 
   [[nodiscard]] bool outlasts_edits() const { return true; }
   [[nodiscard]] bool is_open(NodeId node, const Filter* filter) const {
     return grid_.is_free(grid_.cell_of(node), filter);
   }
 
-  void aim(const FloodQuery& /*query*/) {
+  void aim(const FloodQuery& query, const Box& goals) {
     const GridRules& rules = grid_.rules();
     diagonal_ = rules.costs_its_length() ? rules.diagonal_cost : rules.summable_diagonal_cost();
     open_ = OpenDistance(rules.diagonal, diagonal_, grid_.least_cost());
+    if (!query.goals.empty()) by_links_.aim(grid_.links(), open_, {goals});
     straightest_.reset();
   }
 
@@ -91,28 +93,24 @@ public:
   [[nodiscard]] double least_cost(Vec3 offset) const {
     return open_({static_cast<int>(offset.x), static_cast<int>(offset.y)});
   }
+  /// No way to a goal that takes a link costs less.
+  [[nodiscard]] double least_cost_by_links(NodeId node) const {
+    return grid_.links().empty() ? infinity : by_links_(grid_.cell_of(node));
+  }
   void expect(NodeId /*node*/) const {}
 
-  /// Moves are allowed both ways or not at all, and cost by the cell that is entered.
   std::span<const Arc> from(NodeId node, const FloodQuery& query) {
     // A route's ties are broken as a search's are. A whole flood reports its sums, so they must be true ones.
     const double diagonal = query.exits.empty() ? grid_.rules().diagonal_cost : diagonal_;
-    std::size_t count = 0;
-    for (unsigned moves = grid_.moves_from(grid_.cell_of(node), query.filter); moves != 0;
-         moves &= moves - 1) {
-      const auto direction = static_cast<unsigned>(std::countr_zero(moves));
-      const NodeId target = node + grid_.node_of(directions[direction]);
-      arcs_[count].target = target;
-      arcs_[count++].cost =
-          (direction < 4 ? 1 : diagonal) * grid_.cost_of(query.backward ? node : target, query.filter);
-    }
-    return {arcs_.data(), count};
+    grid_.write_arcs(node, query.backward, query.filter, diagonal, arcs_);
+    return arcs_;
   }
 
 private:
   const Grid& grid_;
   double diagonal_ = 0;
   OpenDistance open_;
+  DistanceBound by_links_;
   Vector<Arc> arcs_;
   StraightestWays straightest_;
 };
@@ -126,11 +124,11 @@ public:
 
   void start(const FloodQuery& query) override {
     query_ = query;
-    steps_.aim(query);
     reached_.clear();
     if (query.exits.empty()) reached_.reserve(query.expected_nodes);
     goal_box_ = {};
     for (const Vec3 goal : query.goals) goal_box_.include(goal);
+    steps_.aim(query, goal_box_);
     exits_.clear(query.exits.empty() ? 0 : steps_.id_limit());
     for (const Gate& exit : query.exits)
       if (exit.cost < infinity && exits_.improved_by(exit.node, exit.cost))
@@ -179,8 +177,8 @@ public:
     constexpr std::size_t few = 16;
     if (query_.goals.empty()) return 0;
     const Vec3 here = steps_.position(node);
-    if (query_.goals.size() > few) return steps_.least_cost(goal_box_.nearest(here) - here);
-    double least = infinity;
+    double least = steps_.least_cost_by_links(node);
+    if (query_.goals.size() > few) return std::min(least, steps_.least_cost(goal_box_.nearest(here) - here));
     for (const Vec3 goal : query_.goals) least = std::min(least, steps_.least_cost(goal - here));
     return least;
   }

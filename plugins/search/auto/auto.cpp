@@ -23,6 +23,8 @@ public:
   bool prepare(Budget& budget, Workers& workers) override { return search_->prepare(budget, workers); }
   void maintain(std::uint64_t query_work, Budget& spare) override { search_->maintain(query_work, spare); }
   [[nodiscard]] bool takes_filters() const override { return search_->takes_filters(); }
+  [[nodiscard]] bool takes_areas() const override { return search_->takes_areas(); }
+  [[nodiscard]] bool takes_links() const override { return search_->takes_links(); }
   [[nodiscard]] Owned<SearchContext> make_context() const override { return search_->make_context(); }
   void list_key_nodes(Vector<NodeId>& nodes) const override { search_->list_key_nodes(nodes); }
   void list_goal_boxes(NodeId node, Vector<GoalBox>& boxes) const override {
@@ -93,7 +95,6 @@ public:
     return state;
   }
 
-  [[nodiscard]] bool takes_filters() const override { return true; }
   [[nodiscard]] Owned<SearchContext> make_context() const override { return hierarchy_->make_context(); }
   void list_key_nodes(Vector<NodeId>& nodes) const override { best().list_key_nodes(nodes); }
 

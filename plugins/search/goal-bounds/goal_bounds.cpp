@@ -140,7 +140,7 @@ private:
 };
 
 template <class Space>
-class GoalBounds final : public Search {
+class GoalBounds final : public CompleteSearch {
 public:
   GoalBounds(const Setup& setup, const Settings& settings)
       : world_(setup.world), memory_(setup.memory), style_(SearchStyle::from(settings)),
@@ -174,7 +174,6 @@ public:
     return {"astar", reasons::unfinished, schedule_.work_done(), schedule_.work_in_all()};
   }
 
-  [[nodiscard]] bool takes_filters() const override { return true; }
   [[nodiscard]] Owned<SearchContext> make_context() const override { return make<Context>(memory_, *this); }
 
   void list_goal_boxes(NodeId node, Vector<GoalBox>& boxes) const override {
@@ -215,7 +214,7 @@ private:
 
   private:
     SearchContext& choose(const Query& query) override {
-      return search_.ready() && query.filter == nullptr && !query.under_edits ? bounded_ : *plain_;
+      return search_.ready() && query.filter == nullptr && !query.area && !query.under_edits ? bounded_ : *plain_;
     }
 
     const GoalBounds& search_;

@@ -71,7 +71,6 @@ public:
     return state;
   }
 
-  [[nodiscard]] bool takes_filters() const override { return true; }
   [[nodiscard]] Owned<SearchContext> make_context() const override { return make<Context>(memory_, *this); }
 
   void list_key_nodes(Vector<NodeId>& nodes) const override {
@@ -104,7 +103,7 @@ private:
       query_ = query;
       climbed_ = 0;
       begun_ = search_.world_.version();
-      falling_back_ = !search_.ready() || query.under_edits;
+      falling_back_ = !search_.ready() || query.under_edits || query.area;
       if (graph_ != search_.graph_) graph_ = search_.graph_; // A fresh one may replace it between two slices.
       if (falling_back_) return fallback_->start(query);
       doubtful_ = query.filter != nullptr || search_.built_ != search_.world_.version();
@@ -118,7 +117,7 @@ private:
       climbed_ = climb_.expanded();
       if (!over) return Status::in_progress;
       nodes_.clear();
-      if (search_.world_.is_unbeaten({query_.start, query_.goal}, climb_.cost(), begun_)) {
+      if (search_.world_.is_unbeaten(query_.ends(), climb_.cost(), begun_)) {
         if (climb_.cost() == infinity) return Status::no_path;
         if (doubtful_ || !query_.cost_only) climb_.write_nodes(nodes_);
         if (!doubtful_ || costs_as_it_did()) return Status::success;
@@ -143,6 +142,7 @@ private:
       path.nodes.assign(nodes_.begin(), nodes_.end());
     }
 
+    [[nodiscard]] Anchor exit() const override { return fallback_->exit(); }
     [[nodiscard]] std::uint64_t expanded() const override {
       return climbed_ + (falling_back_ ? fallback_->expanded() : 0);
     }

@@ -25,7 +25,7 @@ std::string_view objection_to_jumping(const World& world) {
   return shortcut ? "" : "jumping needs a diagonal cost between 1 and 2";
 }
 
-class JumpSearch final : public Search {
+class JumpSearch final : public CompleteSearch {
 public:
   JumpSearch(const Setup& setup, const Settings& settings, JumpLevel level)
       : grid_(*setup.world.as<Grid>()), memory_(setup.memory), log_(setup.log), level_(level),
@@ -75,7 +75,6 @@ public:
     return state;
   }
 
-  [[nodiscard]] bool takes_filters() const override { return true; }
   [[nodiscard]] Owned<SearchContext> make_context() const override { return make<Context>(memory_, *this); }
 
   /// They are found afresh, since plain JPS keeps no table of them.
@@ -147,7 +146,7 @@ private:
   private:
     SearchContext& choose(const Query& query) override {
       const JumpLevel level = search_.valid_level();
-      if (level == JumpLevel::astar || query.filter != nullptr || query.under_edits ||
+      if (level == JumpLevel::astar || query.filter != nullptr || query.area || search_.grid_.has_node_links() || query.under_edits ||
           !search_.grid_.is_free(search_.grid_.cell_of(query.start.node)))
         return *plain_;
       if (level == JumpLevel::jps) return scanned_;

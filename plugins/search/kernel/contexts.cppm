@@ -55,7 +55,7 @@ public:
       const Estimates estimates = space_.follow_edits(query_);
       search_.allow_for_edits(space_.id_limit());
       if (estimates == Estimates::changed) search_.allow_for_new_estimates();
-      return space_.ends_stand(query_) && changed_.add_openings(world_, since);
+      return space_.ends_stand(query_) && changed_.add_openings(world_, since, query_.filter);
     } else {
       return look_again() && keeps_clear_of_edits(since);
     }
@@ -72,7 +72,10 @@ public:
     path.cost = search_.cost();
     search_.write_nodes(search_.last(), path.nodes);
     space_.finish_route(path);
+    if constexpr (requires { space_.exit_of(path); })
+      if (query_.area) exit_ = space_.exit_of(path);
   }
+  [[nodiscard]] Anchor exit() const override { return exit_; }
 
   [[nodiscard]] std::uint64_t expanded() const override { return search_.expanded(); }
 
@@ -99,7 +102,7 @@ private:
     return world_.least_cost_rate() <= first_rate_ &&
            world_.changes().all_since(since, [&](const Change& change) {
              way_by_edits_ =
-                 std::min(way_by_edits_, world_.least_cost_by_way_of(change, {query_.start, query_.goal}));
+                 std::min(way_by_edits_, world_.least_cost_by_way_of(change, query_.ends()));
              return change.kind != Change::Kind::node && way_by_edits_ > least;
            });
   }
@@ -131,6 +134,7 @@ private:
   Space space_;
   BestFirst<Records, Open> search_;
   Query query_;
+  Anchor exit_;
   State state_ = State::unedited;
   /// The world's, when it first paused.
   double first_rate_ = 0;
@@ -140,8 +144,16 @@ private:
   Vector<NodeId> nodes_;
 };
 
-/// A search that overrides `maintain`, and still answers to its former name.
-class MaintainedSearch : public Search {
+/// A search that answers every query, by A* if by nothing else.
+class CompleteSearch : public Search {
+public:
+  [[nodiscard]] bool takes_filters() const override { return true; }
+  [[nodiscard]] bool takes_areas() const override { return true; }
+  [[nodiscard]] bool takes_links() const override { return true; }
+};
+
+/// One that overrides `maintain`, and still answers to its former name.
+class MaintainedSearch : public CompleteSearch {
 public:
   void maintain(std::uint64_t query_work, Budget& spare) override = 0;
   void tend(std::uint64_t query_work, Budget& spare) final { maintain(query_work, spare); }
@@ -157,6 +169,7 @@ public:
 
   Status step(Budget& budget) final { return chosen_->step(budget); }
   void write_route(Path& path) final { chosen_->write_route(path); }
+  [[nodiscard]] Anchor exit() const final { return chosen_->exit(); }
   [[nodiscard]] std::uint64_t expanded() const final { return chosen_->expanded(); }
   bool outlasts_edits(std::uint64_t since) final { return chosen_->outlasts_edits(since); }
   bool presses_on(std::uint64_t since) final { return chosen_->presses_on(since); }

@@ -24,8 +24,10 @@ public:
     positions_ = graph_->positions();
     goal_ = query.goal.point;
     rate_ = estimates_ ? world_.costs().cost_per_distance() : 0;
-    ends_ = EdgeEnds(*graph_, query.start, query.goal, scratch_, query.filter);
     filter_ = query.filter;
+    area_ = query.area;
+    within_ = area_ ? area_->within : 0;
+    ends_ = ends_of(query);
     ties_.restart();
   }
 
@@ -40,6 +42,7 @@ public:
   [[nodiscard]] inline std::span<const Gate> seeds() const { return ends_.entries; }
   /// The path holds the search's nodes and cost, which on a graph are final.
   void finish_route(Path& /*path*/) const {}
+  Anchor exit_of(const Path& path) { return path.nodes.empty() ? direct_exit_ : way_into_area(path.nodes.back()).exit; }
 
   Estimates follow_edits(const Query& /*query*/) {
     graph_ = &world_.graph();
@@ -52,13 +55,15 @@ public:
     const auto exists = [&](const Anchor& end) {
       return contains(end.node) && (!end.on_edge() || contains(end.other));
     };
-    return exists(query.start) && exists(query.goal) &&
-           ends_ == EdgeEnds(*graph_, query.start, query.goal, scratch_, filter_);
+    return exists(query.start) && (area_ || exists(query.goal)) &&
+           ends_ == ends_of(query);
   }
 
   /// A mended search's cost is a lower bound, so a route that has not grown dearer is the shortest.
   bool still_holds(std::span<const NodeId> nodes, double cost) {
-    return ends_.cost_via(*graph_, nodes, scratch_) <= cost * (1 + 1e-12);
+    const double now = area_ && !nodes.empty() ? cost_to_last(nodes) + finish_cost(nodes.back())
+                                               : ends_.cost_via(*graph_, nodes, scratch_);
+    return now <= cost * (1 + 1e-12);
   }
   bool leads(NodeId from, NodeId to) { return world_.edge_cost(from, to, filter_, scratch_) < infinity; }
   double cost_to_last(std::span<const NodeId> nodes) {
@@ -74,8 +79,8 @@ public:
 
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
     if (rate_ == 0) return 0;
-    if (positions_ != nullptr) return rate_ * distance(positions_[node], goal_);
-    return rate_ * distance(graph_->position(node), goal_);
+    const double away = positions_ != nullptr ? distance(positions_[node], goal_) : distance(graph_->position(node), goal_);
+    return rate_ * std::max(away - within_, 0.0);
   }
 
   inline void prefetch_node(NodeId node) const {
@@ -83,15 +88,57 @@ public:
   }
 
   inline void expect(NodeId node) const { graph_->expect(node); }
-  [[nodiscard]] inline double finish_cost(NodeId node) const { return ends_.cost_from(node); }
+  [[nodiscard]] inline double finish_cost(NodeId node) {
+    if (area_) [[unlikely]] return way_into_area(node).cost;
+    return ends_.cost_from(node);
+  }
   inline std::uint32_t tie(NodeId node) { return ties_(node); }
 
 private:
+  struct WayIn {
+    Anchor exit = {};
+    double cost = infinity;
+  };
+
+  /// Along one arc at most.
+  WayIn way_into_area(NodeId node) {
+    if (!contains(node)) return {};
+    const Vec3 here = graph_->position(node);
+    if (area_->contains(here)) return {{here, node}, 0};
+    WayIn best;
+    for (const Arc& arc : arcs_from(node, {}))
+      if (const std::optional<double> share = share_until(*area_, here, graph_->position(arc.target));
+          share && *share * arc.cost < best.cost)
+        best = {anchor_between(*graph_, node, arc.target, *share), *share * arc.cost};
+    return best;
+  }
+
+  /// An area has no gates, but may begin on the start's own edge.
+  EdgeEnds ends_of(const Query& query) {
+    const Anchor& start = query.start;
+    EdgeEnds ends(*graph_, start, area_ ? start : query.goal, scratch_, filter_);
+    if (!area_) return ends;
+    ends.exits = {};
+    ends.direct = infinity;
+    for (const Gate& gate : ends.entries) {
+      if (gate.cost == infinity || !start.on_edge()) continue;
+      const std::optional<double> share = share_until(*area_, start.point, graph_->position(gate.node));
+      if (!share || *share == 1 || *share * gate.cost >= ends.direct) continue;
+      ends.direct = *share * gate.cost;
+      const double end = gate.node == start.node ? 0 : 1;
+      direct_exit_ = anchor_between(*graph_, start.node, start.other, start.fraction + (end - start.fraction) * *share);
+    }
+    return ends;
+  }
+
   const GraphWorld& world_;
   const Graph* graph_;
   const Vec3* positions_ = nullptr;
   bool estimates_;
   Vec3 goal_;
+  std::optional<GoalArea> area_;
+  double within_ = 0;
+  Anchor direct_exit_;
   double rate_ = 0;
   EdgeEnds ends_;
   TieBreaker ties_;

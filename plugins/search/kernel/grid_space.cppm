@@ -13,9 +13,9 @@ export namespace cairn {
 /// A grid as the kernel sees it, cell by cell. It offers what `GraphSpace` does.
 class GridSpace {
 public:
-  GridSpace(const World& world, Memory /*memory*/, SearchStyle style = {})
+  GridSpace(const World& world, Memory memory, SearchStyle style = {})
       : grid_(*world.as<Grid>()), priced_(grid_.has_costs()), heuristic_(style.heuristic),
-        ties_(style.ties != Ties::id) {
+        ties_(style.ties != Ties::id), linked_arcs_(memory) {
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].target = grid_.node_of(directions[direction]);
   }
@@ -23,15 +23,19 @@ public:
   void aim(const Query& query) {
     ends_.entries[0] = {query.start.node, 0};
     ends_.exits[0] = {query.goal.node, 0};
-    goal_ = grid_.cell_of(query.goal.node);
+    goal_ = query.area.value_or(GoalArea{{centre_of(grid_.cell_of(query.goal.node)), centre_of(grid_.cell_of(query.goal.node))}});
+    has_area_ = query.area.has_value();
     filter_ = query.filter;
+    layer_ = grid_.layer_for(filter_);
     priced_ = grid_.has_costs() || filter_ != nullptr;
+    linked_ = grid_.has_node_links();
+    version_ = grid_.version();
     const GridRules& rules = grid_.rules();
     const double diagonal =
         priced_ && rules.costs_its_length() ? rules.diagonal_cost : rules.summable_diagonal_cost();
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].cost = direction < 4 ? 1 : diagonal;
-    skips_ = !priced_ && diagonal >= 1 && diagonal <= 2;
+    skips_ = !priced_ && !linked_ && diagonal >= 1 && diagonal <= 2;
     estimate_at(heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
     ties_.restart();
   }
@@ -47,12 +51,17 @@ public:
   [[nodiscard]] inline std::span<const Gate> seeds() const { return ends_.entries; }
   /// The search summed a rounded diagonal cost.
   void finish_route(Path& path) const { path.cost = grid_.cost_via(path.nodes, filter_); }
+  [[nodiscard]] Anchor exit_of(const Path& path) const { return {position(path.nodes.back()), path.nodes.back()}; }
 
   Estimates follow_edits(const Query& /*query*/) {
     priced_ = priced_ || grid_.has_costs();
     skips_ = false;
-    if (grid_.least_cost() >= rate_) return Estimates::kept;
-    estimate_at(grid_.least_cost());
+    linked_ = grid_.has_node_links();
+    layer_ = grid_.layer_for(filter_);
+    const auto is_no_link = [](const Change& change) { return change.kind == Change::Kind::region; };
+    if (grid_.changes().all_cheaper_since(std::exchange(version_, grid_.version()), is_no_link) && grid_.least_cost() >= rate_)
+      return Estimates::kept;
+    estimate_at(std::min(grid_.least_cost(), rate_));
     return Estimates::changed;
   }
   [[nodiscard]] bool ends_stand(const Query& /*query*/) const { return true; }
@@ -70,7 +79,11 @@ public:
 
   [[gnu::always_inline]] inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
     const Cell cell = grid_.cell_of(node);
-    unsigned moves = grid_.moves_from(cell, filter_);
+    if (linked_ && grid_.links().any_at(cell)) [[unlikely]] {
+      grid_.write_arcs(node, false, filter_, steps_.back().cost, linked_arcs_);
+      return linked_arcs_;
+    }
+    unsigned moves = layer_ != nullptr ? grid_.moves_on(*layer_, cell) : grid_.moves_from(cell, filter_);
     if (skips_ && record.parent != no_node)
       moves &= ~reached_from_parent(moves, grid_.cell_of(record.parent) - cell);
     std::size_t count = 0;
@@ -87,9 +100,8 @@ public:
   }
 
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
-    const Cell offset = grid_.cell_of(node) - goal_;
-    return heuristic_ == Heuristic::euclidean ? straight_rate_ * length(centre_of(offset))
-                                              : open_distance_(offset);
+    const Cell cell = grid_.cell_of(node);
+    return straight_rate_ > 0 ? straight_rate_ * distance(centre_of(cell), goal_.box.low) : bound_(cell);
   }
 
   /// Costs make a cell take about twice as long, and a filter three times.
@@ -100,15 +112,17 @@ public:
   inline void prefetch_node(NodeId /*node*/) const {}
   inline void expect(NodeId /*node*/) const {}
   [[nodiscard]] inline double finish_cost(NodeId node) const {
-    return node == ends_.exits[0].node ? 0 : infinity;
+    return node == ends_.exits[0].node || (has_area_ && goal_.contains(position(node))) ? 0 : infinity;
   }
   inline std::uint32_t tie(NodeId node) { return ties_(node); }
 
 private:
   void estimate_at(double rate) {
     rate_ = rate;
-    open_distance_ = OpenDistance(grid_.rules().diagonal, steps_.back().cost, rate_);
-    straight_rate_ = std::min(open_distance_({1, 0}), open_distance_({1, 1}) / square_root_of_two);
+    const OpenDistance open(grid_.rules().diagonal, steps_.back().cost, rate_);
+    bound_.aim(grid_.links(), open, goal_);
+    const bool straight = heuristic_ == Heuristic::euclidean && !has_area_ && !linked_;
+    straight_rate_ = straight ? std::min(open({1, 0}), open({1, 1}) / square_root_of_two) : 0;
   }
 
   /// The moves to cells that the parent has already reached as cheaply, and which so improve nothing.
@@ -124,19 +138,25 @@ private:
 
   const Grid& grid_;
   const Filter* filter_ = nullptr;
+  const GridLayer* layer_ = nullptr;
+  std::uint64_t version_ = 0;
+  bool linked_ = false;
   bool priced_;
   std::uint64_t priced_cells_ = 0;
   bool skips_ = false;
   Heuristic heuristic_;
   TieBreaker ties_;
   EdgeEnds ends_;
-  Cell goal_;
-  OpenDistance open_distance_;
+  GoalArea goal_;
+  bool has_area_ = false;
+  DistanceBound bound_;
   double rate_ = 0;
+  /// 0 unless the estimate is the straight line.
   double straight_rate_ = 0;
   /// Each target is the difference of ids, which wraps around for steps back.
   std::array<Arc, 8> steps_;
   std::array<Arc, 8> arcs_;
+  Vector<Arc> linked_arcs_;
 };
 
 } // namespace cairn

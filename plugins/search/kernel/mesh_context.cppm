@@ -32,7 +32,7 @@ public:
     if (version_ == mesh_.version()) return status;
     const bool whole = cut_to_open_part();
     const bool unbeaten =
-        mesh_.is_unbeaten({query_.start, query_.goal}, found ? route_.cost : infinity, version_);
+        mesh_.is_unbeaten(query_.ends(), found ? route_.cost : infinity, version_);
     return whole && unbeaten && !outdated_ && (found || query_.cost_bound == infinity)
                ? status
                : Status::world_changed;

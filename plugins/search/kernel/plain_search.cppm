@@ -26,12 +26,11 @@ Owned<SearchContext> make_plain_context(const World& world, Memory memory, Searc
 }
 
 /// A search that precomputes nothing.
-class PlainSearch final : public Search {
+class PlainSearch final : public CompleteSearch {
 public:
   PlainSearch(const Setup& setup, ContextFactory factory, SearchStyle style)
       : world_(setup.world), memory_(setup.memory), factory_(factory), style_(style) {}
 
-  [[nodiscard]] bool takes_filters() const override { return true; }
   [[nodiscard]] Owned<SearchContext> make_context() const override {
     return factory_(world_, memory_, style_);
   }

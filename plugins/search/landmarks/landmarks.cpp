@@ -104,7 +104,6 @@ public:
     return state;
   }
 
-  [[nodiscard]] bool takes_filters() const override { return true; }
   [[nodiscard]] Owned<SearchContext> make_context() const override { return make<Context>(memory_, *this); }
 
   void list_key_nodes(Vector<NodeId>& nodes) const override {
@@ -163,7 +162,7 @@ private:
 
   private:
     SearchContext& choose(const Query& query) override {
-      return search_.ready() && !query.under_edits ? guided_ : *plain_;
+      return search_.ready() && !query.area ? guided_ : *plain_;
     }
 
     const LandmarkSearch& search_;
