@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28...4.4)
-project(Cairn VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Shortest paths for games, on worlds that keep changing")
+project(Cairn VERSION 0.2.0 LANGUAGES C CXX DESCRIPTION "Shortest paths for games, on worlds that keep changing")
 
 option(CAIRN_BUILD_TOOLS "Build the file formats and the cairn program" ${PROJECT_IS_TOP_LEVEL})
 option(CAIRN_BUILD_LUA "Build the Lua module" ${PROJECT_IS_TOP_LEVEL})

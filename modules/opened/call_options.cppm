@@ -40,6 +40,8 @@ struct CallOptionInfo {
   /// For a flag.
   bool on_by_default = false;
 
+  /// A count from 0 is a limit, which beyond its most is as good as none. Any other count is meant exactly.
+  [[nodiscard]] constexpr bool is_limit() const { return type == OptionType::count && least == 0; }
   /// Refuses a value that is out of range.
   Result<> check(double value) const;
 };

@@ -50,11 +50,14 @@ Question OpenedWorld::question(const End& from, const End& to) const {
   if (!traits_.zone) return {{from, to}};
   Request request = zone_->surface.request(from.point, to.point);
   if (!from.is_position()) request.start = from;
-  if (!to.is_position()) request.goal = to;
+  if (!to.is_position() || to.is_rectangle()) request.goal = to;
   return {request, WaypointStyle{}};
 }
 
 Result<End> OpenedWorld::to_world(End end) const {
+  if (end.is_rectangle())
+    if (const Result<> verdict = navigator_->world().check_extents({.start = {}, .goal = end}); !verdict)
+      return verdict.error();
   if (!end.is_position()) return end;
   if (!traits_.positioned)
     return invalid_argument("it has no coordinates; name nodes, or put a .co file beside it");

@@ -131,6 +131,19 @@ static cairn_request random_request(void) {
   return request;
 }
 
+static void add_links_and_extents(cairn_world* grid, cairn_request* request) {
+  cairn_grid_info info;
+  cairn_grid_get_info(grid, &info);
+  cairn_grid_link link = cairn_grid_link_defaults((int32_t)below(4), (int32_t)below(4),
+                                                  info.width - 1 - (int32_t)below(4), info.height - 1);
+  link.two_way = below(2);
+  link.has_cost = true;
+  link.cost = below(3);
+  CHECK(cairn_grid_add_link(grid, &link, NULL) == CAIRN_SUCCESS);
+  request->size = 1 + (int32_t)below(2);
+  if (below(2)) request->within = below(3);
+}
+
 /* Two finders take turns, so neither may disturb the other's state. */
 static void test_costs_and_slices(cairn_context* context) {
   int found = 0;
@@ -145,6 +158,9 @@ static void test_costs_and_slices(cairn_context* context) {
     for (int at = 0; at < 2; ++at) {
       requests[at] = random_request();
       requests[at].from_blocked = round % 4 == 0;
+      if (round % 4 == 2) add_links_and_extents(world, &requests[at]);
+    }
+    for (int at = 0; at < 2; ++at) {
       expected[at] = cairn_find(world, &requests[at], &paths[at]);
       costs[at] = paths[at].cost;
     }

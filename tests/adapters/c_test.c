@@ -1,19 +1,10 @@
 /* The C interface, from C99. */
 #include <cairn.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static int failures = 0;
-
-static void check(bool holds, const char* claim, int line) {
-  if (holds) return;
-  ++failures;
-  printf("line %d: %s\n", line, claim);
-}
-
-#define CHECK(claim) check((claim), #claim, __LINE__)
+#include "c_check.h"
 
 static void* count_allocation(void* in_use, size_t bytes) {
   *(size_t*)in_use += bytes;
@@ -23,10 +14,6 @@ static void* count_allocation(void* in_use, size_t bytes) {
 static void count_release(void* in_use, void* block, size_t bytes) {
   *(size_t*)in_use -= bytes;
   free(block);
-}
-
-static bool blames(const cairn_context* context, const char* text) {
-  return strstr(cairn_last_error(context), text) != NULL;
 }
 
 static double cost_between(cairn_world* world, cairn_end start, cairn_end goal) {

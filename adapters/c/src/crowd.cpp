@@ -37,7 +37,8 @@ void keep_options(cairn_crowd& crowd, cairn_agent agent, const cairn_agent_optio
 }
 
 cairn_goal goal_to_c(const Goal& goal) {
-  return {static_cast<std::int32_t>(goal.kind), to_c(goal.point), goal.id, goal.snap, goal.keep};
+  return {static_cast<std::int32_t>(goal.kind),  to_c(goal.point), goal.id,    goal.snap, goal.keep,
+          goal.within.value_or(CAIRN_NO_WITHIN), goal.width,       goal.height};
 }
 
 cairn_status give_line(cairn_crowd* crowd, Result<> (Crowd::*write)(AgentId, Vector<Vec3>&) const,
@@ -130,8 +131,9 @@ cairn_status cairn_crowd_set_goal(cairn_crowd* crowd, cairn_agent agent, cairn_g
   return on_crowd(crowd, [&](Crowd& own) -> Result<> {
     if (goal.kind < 0 || goal.kind > static_cast<std::int32_t>(Goal::Kind::agent))
       return invalid_argument("the goal is of an unknown kind");
-    return own.set_goal(agent, {static_cast<Goal::Kind>(goal.kind), to_world(*crowd->world, goal.point),
-                                goal.id, goal.snap, goal.keep});
+    return own.set_goal(agent,
+                        {static_cast<Goal::Kind>(goal.kind), to_world(*crowd->world, goal.point), goal.id,
+                         goal.snap, goal.keep, within_from_c(goal.within), goal.width, goal.height});
   });
 }
 

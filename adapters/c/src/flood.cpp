@@ -67,6 +67,8 @@ cairn_status cairn_find_range(cairn_world* world, const cairn_request* request, 
   if (count != nullptr) *count = 0;
   if (world == nullptr || request == nullptr || reached == nullptr || count == nullptr)
     return refuse_null(world);
+  if (within_from_c(request->within))
+    return world->context.refuse("a range has no goal, and so takes no within");
   return run_flood(*world, *request, {}, [&](FloodFinder& finder, const Request& converted) {
     std::span<const Reached> found;
     const Status status = finder.find_range(converted, max_cost, found);
@@ -116,13 +118,13 @@ bool cairn_flow_field_is_current(const cairn_flow_field* field) {
 
 cairn_status cairn_flow_field_read(cairn_flow_field* field, cairn_end place, cairn_flow_step* step) {
   if (field == nullptr || step == nullptr) return refuse_null(field);
-  *step = {no_node, {}, infinity};
+  *step = {no_node, {}, infinity, 0};
   return run_flood(*field->world, request_from_start(place), {},
                    [&](FloodFinder& finder, const Request& converted) {
                      FlowStep found;
                      const Status status = finder.read_flow(field->field, converted.start, found);
                      if (has_path(status))
-                       *step = {found.node, to_file(*field->world, found.point), found.cost};
+                       *step = {found.node, to_file(*field->world, found.point), found.cost, found.link};
                      return status;
                    });
 }

@@ -20,18 +20,22 @@ Cell cell_in(const cairn_world& world, std::int32_t x, std::int32_t y) {
                           : Cell{std::clamp(x, -distant, distant), std::clamp(y, -distant, distant)} - origin;
 }
 
+/// The grid's own refusal would count from its corner.
+Error off_the_grid(const std::string& what, const Grid& grid, Cell origin) {
+  return invalid_argument(what + " must lie inside the grid, which has " + std::to_string(grid.width()) +
+                          " by " + std::to_string(grid.height()) + " cells from (" +
+                          std::to_string(origin.x) + ", " + std::to_string(origin.y) + ")");
+}
+
 /// Runs `edit(grid, area)`.
 template <class Edit>
 cairn_status edit_area(cairn_world* world, cairn_cell_rect area, Edit edit) {
   return on_grid(world, [&](Grid& grid) -> Result<> {
     const Cell low = cell_in(*world, area.x, area.y);
     const Cell origin = world->opened.frame().origin;
-    // The grid's own refusal would count from its corner.
     if (origin != Cell{} &&
         !(grid.contains(low) && area.width <= grid.width() - low.x && area.height <= grid.height() - low.y))
-      return invalid_argument("the area must lie inside the grid, which has " + std::to_string(grid.width()) +
-                              " by " + std::to_string(grid.height()) + " cells from (" +
-                              std::to_string(origin.x) + ", " + std::to_string(origin.y) + ")");
+      return off_the_grid("the area", grid, origin);
     return edit(grid, CellRect{low.x, low.y, area.width, area.height});
   });
 }
@@ -94,10 +98,35 @@ cairn_status cairn_grid_set_rules(cairn_world* world, cairn_grid_rules rules) {
   return on_grid(world, [&](Grid& grid) { return grid.set_rules(rules_from_c(rules)); });
 }
 
+cairn_grid_link cairn_grid_link_defaults(int32_t from_x, int32_t from_y, int32_t to_x, int32_t to_y) {
+  return {from_x, from_y, to_x, to_y, true, false, 0, 0};
+}
+
+cairn_status cairn_grid_add_link(cairn_world* world, const cairn_grid_link* link, cairn_link_id* id) {
+  if (id != nullptr) *id = 0;
+  if (link == nullptr) return refuse_null(world);
+  return on_grid(world, [&](Grid& grid) -> Result<> {
+    const GridLink placed{cell_in(*world, link->from_x, link->from_y),
+                          cell_in(*world, link->to_x, link->to_y), link->two_way,
+                          link->has_cost ? std::optional(link->cost) : std::nullopt, link->tags};
+    const Cell origin = world->opened.frame().origin;
+    if (origin != Cell{} && !(grid.contains(placed.from) && grid.contains(placed.to)))
+      return off_the_grid("a link's ends", grid, origin);
+    const Result<LinkId> added = grid.add_link(placed);
+    if (!added) return added.error();
+    if (id != nullptr) *id = *added;
+    return {};
+  });
+}
+
+cairn_status cairn_grid_remove_link(cairn_world* world, cairn_link_id id) {
+  return on_grid(world, [&](Grid& grid) { return grid.remove_link(id); });
+}
+
 cairn_status cairn_grid_get_info(cairn_world* world, cairn_grid_info* info) {
   if (info == nullptr) return refuse_null(world);
   return on_grid(world, [&](const Grid& grid) {
-    *info = {grid.width(), grid.height(), grid.free_count(), rules_to_c(grid.rules())};
+    *info = {grid.width(), grid.height(), grid.free_count(), rules_to_c(grid.rules()), grid.links().size()};
     return Result<>();
   });
 }

@@ -190,6 +190,10 @@ inline const char* to_c(std::string_view literal) {
   return literal.empty() ? nullptr : literal.data();
 } // NOLINT
 
+inline std::optional<double> within_from_c(double within) {
+  return within != CAIRN_NO_WITHIN ? std::optional(within) : std::nullopt;
+}
+
 Vector<Option> from_c(const cairn_option* options, std::size_t count, Memory memory);
 /// These two keep the file's coordinates.
 Result<End> from_c(const cairn_end& end);

@@ -22,6 +22,8 @@ struct cairn_space {
   NodeId goal = no_node;
   NodeId id_limit = 0;
   const Filter* filter = nullptr;
+  /// After `settle`, for a query with an area.
+  Anchor exit;
   Vector<cairn_arc> arcs;
 };
 
@@ -85,43 +87,58 @@ private:
   Vector<Arc> scratch_;
 };
 
+/// The id after the grid's own stands for a goal area, and each cell in that leads to it for nothing.
 class CallbackGridSpace final : public cairn_space {
 public:
-  CallbackGridSpace(const Grid& grid, Memory memory) : cairn_space(memory), grid_(grid) {}
+  CallbackGridSpace(const Grid& grid, Memory memory) : cairn_space(memory), grid_(grid), scratch_(memory) {}
 
   void aim(const Query& query) override {
+    area_ = query.area;
+    goal_point_ = query.goal.point;
     start = query.start.node;
-    goal = query.goal.node;
-    id_limit = static_cast<NodeId>(grid_.cell_count());
+    goal = area_ ? grid_.node_limit() : query.goal.node;
+    id_limit = grid_.node_limit() + (area_ ? 1 : 0);
     filter = query.filter;
-    open_distance_ = OpenDistance(grid_.rules().diagonal, grid_.rules().diagonal_cost, grid_.least_cost());
+    bound_.aim(grid_.links(),
+               OpenDistance(grid_.rules().diagonal, grid_.rules().diagonal_cost, grid_.least_cost()),
+               area_.value_or(GoalArea{{goal_point_, goal_point_}}));
   }
 
   [[nodiscard]] bool contains(NodeId node) const override {
-    return node == start || (node < id_limit && grid_.is_free(grid_.cell_of(node), filter));
+    return node == start || node == goal || (is_cell(node) && grid_.is_free(grid_.cell_of(node), filter));
   }
 
   void list_arcs(NodeId node) override {
-    const Cell cell = grid_.cell_of(node);
-    for (unsigned moves = grid_.moves_from(cell, filter); moves != 0; moves &= moves - 1) {
-      const auto direction = static_cast<std::size_t>(std::countr_zero(moves));
-      const NodeId target = grid_.node_of(cell + directions[direction]);
-      arcs.push_back(
-          {target, (direction < 4 ? 1 : grid_.rules().diagonal_cost) * grid_.cost_of(target, filter)});
-    }
+    if (!is_cell(node)) return;
+    grid_.write_arcs(node, false, filter, grid_.rules().diagonal_cost, scratch_);
+    for (const Arc& arc : scratch_) arcs.push_back({arc.target, arc.cost});
+    if (area_ && area_->contains(position(node))) arcs.push_back({goal, 0});
   }
 
-  [[nodiscard]] Vec3 position(NodeId node) const override { return centre_of(grid_.cell_of(node)); }
+  [[nodiscard]] Vec3 position(NodeId node) const override {
+    return grid_.position_of(node).value_or(goal_point_);
+  }
 
   [[nodiscard]] double estimate(NodeId node) const override {
-    return open_distance_(grid_.cell_of(node) - grid_.cell_of(goal));
+    return is_cell(node) ? bound_(grid_.cell_of(node)) : 0;
   }
 
-  double settle(Vector<NodeId>& route) override { return grid_.cost_via(route, filter); }
+  double settle(Vector<NodeId>& route) override {
+    if (area_) route.pop_back();
+    if (!std::all_of(route.begin(), route.end(), [this](NodeId node) { return is_cell(node); }))
+      return infinity;
+    exit = {position(route.back()), route.back()};
+    return !area_ || area_->contains(exit.point) ? grid_.cost_via(route, filter) : infinity;
+  }
 
 private:
+  [[nodiscard]] bool is_cell(NodeId node) const { return node < grid_.cell_count(); }
+
   const Grid& grid_;
-  OpenDistance open_distance_;
+  std::optional<GoalArea> area_;
+  Vec3 goal_point_;
+  DistanceBound bound_;
+  Vector<Arc> scratch_;
 };
 
 /// What C has registered. The context holds it for all that is made from it.
@@ -178,6 +195,7 @@ public:
     path.approximate = plugin_.callbacks.approximate;
   }
 
+  [[nodiscard]] Anchor exit() const override { return space_->exit; }
   [[nodiscard]] std::uint64_t expanded() const override { return expanded_; }
 
 private:
@@ -212,6 +230,8 @@ public:
       : plugin_(CallbackSearchPlugin::of(settings)), world_(setup.world), memory_(setup.memory) {}
 
   [[nodiscard]] bool takes_filters() const override { return true; }
+  [[nodiscard]] bool takes_links() const override { return true; }
+  [[nodiscard]] bool takes_areas() const override { return world_.as<Grid>() != nullptr; }
 
   [[nodiscard]] Owned<SearchContext> make_context() const override {
     return make<CallbackSearchContext>(memory_, plugin_, make_space(), memory_);

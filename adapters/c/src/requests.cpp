@@ -18,23 +18,41 @@ void pair_request_members(Plain& plain, Own& own, Pair pair) {
   pair(plain.cost_only, own.cost_only);
   pair(plain.cached, own.cached);
   pair(plain.restart, own.restart);
+  pair(plain.size, own.size);
 }
 
 template <class Plain, class Own, class Pair>
 void pair_agent_members(Plain& plain, Own& own, Pair pair) {
   pair(plain.speed, own.speed);
   pair(plain.stop_distance, own.stop_distance);
+  pair(plain.size, own.size);
   pair(plain.any_angle, own.any_angle);
 }
 
 constexpr auto member_from_c = [](const auto& plain, auto& own) { own = plain; };
 constexpr auto member_to_c = [](auto& plain, const auto& own) { plain = own; };
 
+/// A `cairn_end` cannot grow, as requests begin with two. So a rectangle has its sides where a node would be.
+constexpr std::int32_t rectangle_end_kind = 16;
+constexpr unsigned rectangle_side_bits = 16;
+constexpr int longest_rectangle_side = (1 << rectangle_side_bits) - 1;
+
+/// One that does not fit becomes 0, which is refused.
+cairn_node packed_side(int cells) {
+  return cells >= 1 && cells <= longest_rectangle_side ? static_cast<cairn_node>(cells) : 0;
+}
+
 cairn_end end_to_c(const End& end) {
+  if (end.is_rectangle())
+    return {rectangle_end_kind, packed_side(end.height) << rectangle_side_bits | packed_side(end.width),
+            to_c(end.point), end.reach};
   return {static_cast<std::int32_t>(end.kind), end.id, to_c(end.point), end.reach};
 }
 
 End unchecked_end(const cairn_end& end) {
+  if (end.kind == rectangle_end_kind)
+    return End::rectangle(from_c(end.point), static_cast<int>(end.node & longest_rectangle_side),
+                          static_cast<int>(end.node >> rectangle_side_bits));
   return {static_cast<End::Kind>(end.kind), end.node, from_c(end.point), end.reach};
 }
 
@@ -43,6 +61,7 @@ void read_request(const cairn_request& plain, Request& own) {
   own.start = unchecked_end(plain.start);
   own.goal = unchecked_end(plain.goal);
   own.budget = Budget(plain.budget);
+  own.within = within_from_c(plain.within);
   pair_request_members(plain, own, member_from_c);
 }
 
@@ -50,6 +69,7 @@ void write_request(cairn_request& plain, const Request& own) {
   plain.start = end_to_c(own.start);
   plain.goal = end_to_c(own.goal);
   plain.budget = own.budget.left();
+  plain.within = own.within.value_or(CAIRN_NO_WITHIN);
   pair_request_members(plain, own, member_to_c);
 }
 
@@ -58,6 +78,7 @@ static_assert(CAIRN_CALL_PATH == Calls::path && CAIRN_CALL_COST == Calls::cost &
               CAIRN_CALL_FLOW == Calls::flow && CAIRN_CALL_QUEUED == Calls::queued &&
               CAIRN_CALL_ZONE_PATH == Calls::zone_path && CAIRN_CALL_NODE_PATH == Calls::node_path &&
               CAIRN_CALL_AGENT == Calls::agent);
+static_assert(CAIRN_MAX_UNIT_SIZE == Filter::max_size);
 static_assert(CAIRN_OPTION_COUNT == static_cast<int>(OptionType::count) &&
               CAIRN_OPTION_NUMBER == static_cast<int>(OptionType::number));
 
@@ -77,8 +98,9 @@ bool store_option(std::span<const CallOption<Target>> options, const char* name,
   const CallOption<Target>* option = option_named(options, from_c(name));
   if (option == nullptr) return false;
   const bool is_count = option->type == OptionType::count;
-  if (is_count && !(value >= 0)) return false;
-  option->store(target, is_count ? std::min(value, option->most) : value);
+  if (is_count && !(value >= 0 && (option->is_limit() || value == std::floor(value)))) return false;
+  const double most = option->is_limit() ? option->most : std::numeric_limits<int>::max();
+  option->store(target, is_count ? std::min(value, most) : value);
   return true;
 }
 
@@ -86,9 +108,15 @@ bool store_option(std::span<const CallOption<Target>> options, const char* name,
 
 Result<End> cairn::c::from_c(const cairn_end& end) {
   if (!in_range(from_c(end.point))) return check_position(from_c(end.point)).error();
-  if (end.kind < 0 || end.kind > static_cast<std::int32_t>(End::Kind::near_node) || !(end.reach >= 0))
+  const bool is_known = end.kind == rectangle_end_kind ||
+                        (end.kind >= 0 && end.kind <= static_cast<std::int32_t>(End::Kind::near_node));
+  if (!is_known || !(end.reach >= 0))
     return invalid_argument("an end has a negative reach, or is of an unknown kind");
-  return unchecked_end(end);
+  const End converted = unchecked_end(end);
+  if (converted.width == 0 || converted.height == 0)
+    return invalid_argument("a goal's width and height must be from 1 to " +
+                            std::to_string(longest_rectangle_side));
+  return converted;
 }
 
 Result<Filter> cairn::c::from_c(const cairn_filter& filter) {
@@ -145,6 +173,10 @@ cairn_end cairn_end_node(cairn_node node) { return end_to_c(End::node(node)); }
 cairn_end cairn_end_at(cairn_vec3 point) { return end_to_c(End::at(from_c(point))); }
 cairn_end cairn_end_near(cairn_vec3 point) { return end_to_c(End::near(from_c(point))); }
 cairn_end cairn_end_near_node(cairn_vec3 point) { return end_to_c(End::near_node(from_c(point))); }
+
+cairn_end cairn_end_rectangle(cairn_vec3 lowest, int32_t width, int32_t height) {
+  return end_to_c(End::rectangle(from_c(lowest), width, height));
+}
 
 cairn_filter cairn_filter_defaults() {
   cairn_filter filter{};

@@ -12,6 +12,8 @@ struct cairn_finder {
 
 namespace {
 
+static_assert(sizeof(cairn_path_link) == sizeof(PathLink) && std::is_standard_layout_v<PathLink>);
+
 cairn_cache_stats table_to_c(const CacheStats::Table& table) {
   return {table.entries, table.hits, table.misses};
 }
@@ -19,9 +21,20 @@ cairn_cache_stats table_to_c(const CacheStats::Table& table) {
 } // namespace
 
 cairn_path cairn::c::view_of(const cairn_world& world, const Path& path) {
-  return {to_c(path.points),     path.points.size(), path.nodes.data(), path.nodes.size(),
-          path.first_node_point, to_c(path.entry),   to_c(path.exit),   path.cost,
-          path.expanded,         path.cached,        path.approximate,  world.opened.three_dimensional()};
+  return {to_c(path.points),
+          path.points.size(),
+          path.nodes.data(),
+          path.nodes.size(),
+          path.first_node_point,
+          to_c(path.entry),
+          to_c(path.exit),
+          path.cost,
+          path.expanded,
+          path.cached,
+          path.approximate,
+          world.opened.three_dimensional(),
+          reinterpret_cast<const cairn_path_link*>(path.links.data()),
+          path.links.size()};
 }
 
 cairn_path cairn::c::to_file(const cairn_world& world, Path& path) {
@@ -114,8 +127,16 @@ cairn_status cairn_warm_up(cairn_world* world, size_t more_nodes) {
 }
 
 cairn_status cairn_get_search_state(cairn_world* world, cairn_search_state* state) {
-  if (world == nullptr || state == nullptr) return refuse_null(world);
-  const SearchState found = world->navigator().search_state();
+  const cairn_request plain = cairn_request_defaults(cairn_end_node(0), cairn_end_node(0));
+  return cairn_get_search_state_for(world, &plain, state);
+}
+
+cairn_status cairn_get_search_state_for(cairn_world* world, const cairn_request* request,
+                                        cairn_search_state* state) {
+  if (world == nullptr || request == nullptr || state == nullptr) return refuse_null(world);
+  const Result<Request> converted = to_world(*world, *request);
+  if (!converted) return world->context.report(converted);
+  const SearchState found = world->navigator().search_state(*converted);
   *state = {to_c(found.active), to_c(found.reason), found.work_done, found.work_in_all, found.table_bytes};
   return CAIRN_SUCCESS;
 }

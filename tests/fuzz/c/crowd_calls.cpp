@@ -14,6 +14,7 @@ void vary_agent(Session& s, cairn_agent_options& options) {
   options.smoother = s.one_in(3) ? s.smoother : static_cast<cairn_smoother*>(nullptr);
   options.any_angle = s.flag();
   options.filter = s.filter();
+  if (s.one_in(s.subject == Role::grid ? 3 : 64)) options.size = s.whole<std::int32_t>(4);
   if (s.flag()) return;
   options.belief = s.world(Role::belief);
   if (options.belief != nullptr || s.one_in(16)) options.scanner = s.scanner;
@@ -24,6 +25,9 @@ cairn_goal goal(Session& s) {
   if (s.one_in(3)) made = s.flag() ? cairn_goal_node(s.node()) : cairn_goal_agent(agent(s));
   made.snap = !s.one_in(3);
   made.keep = s.flag();
+  if (s.one_in(4)) made.within = s.number() / 4;
+  for (std::int32_t* side : {&made.width, &made.height})
+    if (s.one_in(s.subject == Role::grid ? 6 : 128)) *side = s.whole<std::int32_t>(5);
   if (s.one_in(64)) made.kind = s.whole<std::int32_t>();
   return made;
 }

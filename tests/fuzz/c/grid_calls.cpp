@@ -50,6 +50,25 @@ void block_and_look(Session& s) {
   require(!changed || blocked == blocking, "a cell is as it was set");
 }
 
+void add_link(Session& s) {
+  const cairn_cell_rect from = area(s);
+  const cairn_cell_rect to = area(s);
+  cairn_grid_link link = cairn_grid_link_defaults(from.x, from.y, to.x, to.y);
+  link.two_way = s.flag();
+  link.has_cost = s.flag();
+  link.cost = s.number();
+  link.tags = s.tags();
+  cairn_link_id id = 0;
+  if (s.ok(cairn_grid_add_link(grid(s), s.or_null(&link), s.or_null(&id)))) s.links.push_back(id);
+}
+
+void describe_search(Session& s) {
+  const cairn_request request = s.request();
+  if (cairn_search_state state;
+      s.ok(cairn_get_search_state_for(grid(s), s.or_null(&request), s.or_null(&state))))
+    require(state.active != nullptr, "some search answers");
+}
+
 void describe_grid(Session& s) {
   cairn_grid_info info;
   if (!s.ok(cairn_grid_get_info(grid(s), s.or_null(&info)))) return;
@@ -64,6 +83,10 @@ constexpr Call on_grids[] = {
     block_and_look,
     block_and_look,
     describe_grid,
+    describe_search,
+    add_link,
+    add_link,
+    [](Session& s) { s.ok(cairn_grid_remove_link(grid(s), s.id_from(s.links))); },
     [](Session& s) { s.ok(cairn_grid_set_cost(grid(s), area(s), s.flag() ? 1 : s.number())); },
     [](Session& s) { s.ok(cairn_grid_set_tags(grid(s), area(s), s.tags())); },
     [](Session& s) { s.ok(cairn_grid_set_rules(grid(s), rules(s))); },

@@ -27,7 +27,7 @@ void require_agreement(double cost, double other, std::string_view claim) {
 double flooded_cost(cairn_world* world, const cairn_request& request) {
   const cairn_reached* reached = nullptr;
   std::size_t count = 0;
-  if (request.goal.kind != cairn_end_node(0).kind || request.any_angle ||
+  if (request.goal.kind != cairn_end_node(0).kind || request.any_angle || request.within != CAIRN_NO_WITHIN ||
       cairn_find_range(world, &request, 1e100, &reached, &count) < 0)
     return -1;
   for (const cairn_reached& place : std::span(reached, count))

@@ -99,6 +99,8 @@ cairn_end Session::end() {
   cairn_end made = one_in(has_nodes ? 2 : 16)
                        ? cairn_end_node(whole<cairn_node>(subject == Role::grid ? span * span : span))
                        : among(at_point)(point());
+  if (one_in(subject == Role::grid ? 12 : 128))
+    made = cairn_end_rectangle(point(), whole<std::int32_t>(5), whole<std::int32_t>(5));
   if (one_in(16)) made.reach = number();
   if (one_in(128)) made.kind = whole<std::int32_t>();
   return made;
@@ -127,6 +129,8 @@ cairn_request Session::request() {
   if (one_in(8)) made.max_path_length = whole<std::size_t>();
   if (one_in(8)) made.budget = budget();
   if (one_in(16)) made.time_limit = number();
+  if (one_in(subject == Role::grid ? 3 : 64)) made.size = whole<std::int32_t>(4);
+  if (one_in(4)) made.within = number() / 4;
   return made;
 }
 

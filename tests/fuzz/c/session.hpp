@@ -106,6 +106,7 @@ struct Session : Choices {
   std::vector<cairn_shape_id> seen;
   std::vector<cairn_agent> agents;
   std::vector<cairn_ticket> tickets;
+  std::vector<cairn_link_id> links;
 
   Slot<cairn_smoother, cairn_smoother_destroy> smoother;
   Slot<cairn_scanner, cairn_scanner_destroy> scanner;

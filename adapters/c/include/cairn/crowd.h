@@ -25,6 +25,8 @@ typedef struct cairn_agent_options {
   cairn_world* belief;
   /* What it adds to its belief in every update. */
   cairn_scanner* scanner;
+  /* On a grid: as in a request. Its position is in the cell with the lowest x and y. */
+  int32_t size;
 } cairn_agent_options;
 
 cairn_agent_options cairn_agent_defaults(void);
@@ -48,6 +50,10 @@ typedef struct cairn_goal {
   bool snap;
   /* Whether it sets out again after arriving, whenever the goal moves off. */
   bool keep;
+  /* As in a request. */
+  double within;
+  /* On a grid: the goal is the rectangle of so many cells whose lowest x and y it gives. */
+  int32_t width, height;
 } cairn_goal;
 
 cairn_goal cairn_goal_at(cairn_vec3 point);

@@ -1,5 +1,6 @@
 /* Part of cairn.h: queries about many nodes at once, on a graph or a grid. These calls are the writer's. Of
- * a request they heed the filter and the limits, and whatever else they name. */
+ * a request they heed the filter, the size, the limits, `within` for each goal, and whatever else they name.
+ */
 
 /* The path from the request's start to whichever goal is cheapest to reach, as the request would have it but
  * never partial. `chosen`, which may be NULL, gets that goal's index. Goals that cannot be located are
@@ -15,7 +16,8 @@ typedef struct cairn_reached {
   cairn_vec3 point;
 } cairn_reached;
 
-/* Every node within a cost of the request's start, the cheapest first. Valid until the next such call. */
+/* Every node within a cost of the request's start, the cheapest first. Valid until the next such call.
+ * It has no goal, and so refuses `within`. */
 cairn_status cairn_find_range(cairn_world* world, const cairn_request* request, double max_cost,
                               const cairn_reached** reached, size_t* count);
 
@@ -44,6 +46,8 @@ typedef struct cairn_flow_step {
   cairn_vec3 point;
   /* From the place to the goal. */
   double cost;
+  /* The link that leads to the node; 0 if none does. */
+  cairn_link_id link;
 } cairn_flow_step;
 
 /* From a cell that has been blocked since the field led through it, the step leads out. */

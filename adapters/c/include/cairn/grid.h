@@ -45,11 +45,28 @@ cairn_status cairn_grid_set_cost(cairn_world* world, cairn_cell_rect area, doubl
 cairn_status cairn_grid_set_tags(cairn_world* world, cairn_cell_rect area, cairn_tags tags);
 cairn_status cairn_grid_set_rules(cairn_world* world, cairn_grid_rules rules);
 
+/* Stairs, a ladder or a teleport between two cells. A unit can take it while it fits at both ends. */
+typedef struct cairn_grid_link {
+  int32_t from_x, from_y, to_x, to_y;
+  bool two_way;
+  /* Otherwise it costs its length. The cells' own costs do not count. */
+  bool has_cost;
+  double cost;
+  cairn_tags tags;
+} cairn_grid_link;
+
+/* It goes both ways, costs its length and has no tags. */
+cairn_grid_link cairn_grid_link_defaults(int32_t from_x, int32_t from_y, int32_t to_x, int32_t to_y);
+/* `id` may be NULL. */
+cairn_status cairn_grid_add_link(cairn_world* world, const cairn_grid_link* link, cairn_link_id* id);
+cairn_status cairn_grid_remove_link(cairn_world* world, cairn_link_id id);
+
 typedef struct cairn_grid_info {
   int32_t width;
   int32_t height;
   size_t free_cells;
   cairn_grid_rules rules;
+  size_t links;
 } cairn_grid_info;
 
 cairn_status cairn_grid_get_info(cairn_world* world, cairn_grid_info* info);

@@ -28,8 +28,8 @@ bool cairn_request_option_at(size_t index, cairn_option_info* info);
 bool cairn_agent_option_at(size_t index, cairn_option_info* info);
 
 /* A flag is 0 or 1, and "snap" and "reach" change the request's ends. `waypoints` may be NULL, but for a
- * zone's own options. False for an unknown name or a negative count; any other bad value is refused by the
- * call that is given it. */
+ * zone's own options. False for an unknown name, a negative count or a size with a fraction; any other bad
+ * value is refused by the call that is given it. */
 bool cairn_request_set(cairn_request* request, cairn_waypoint_options* waypoints, const char* name,
                        double value);
 bool cairn_agent_options_set(cairn_agent_options* options, const char* name, double value);

@@ -2,8 +2,10 @@
  * outlive the context. A callback calls nothing of Cairn's but the cairn_space functions. When one
  * misbehaves, the context's log hears how, on the thread that called it. */
 
-/* A graph or a grid as one query sees it, with the query's filter applied. An end that lies on an edge is a
- * node of its own here. It is valid during the callback that is given it. */
+/* A graph or a grid as one query sees it, with the query's filter and size applied, and a grid's links among
+ * its arcs. An end that lies on an edge is a node of its own here, and so is a goal on a grid that has
+ * `within` or is a rectangle. On a graph, `within` gives CAIRN_ERROR_UNSUITABLE_PLUGIN. It is valid during
+ * the callback that is given it. */
 typedef struct cairn_space cairn_space;
 
 /* Returns how many arcs leave the node, and 0 for an id that is none. They are valid until the next call. */

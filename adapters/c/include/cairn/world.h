@@ -69,6 +69,9 @@ cairn_end cairn_end_at(cairn_vec3 point);
  * the end had to be moved. */
 cairn_end cairn_end_near(cairn_vec3 point);
 cairn_end cairn_end_near_node(cairn_vec3 point);
+/* A goal on a grid: any of these cells, or with `within` any place near them. Each side is from 1 to 65,535.
+ */
+cairn_end cairn_end_rectangle(cairn_vec3 lowest, int32_t width, int32_t height);
 
 /* What kind of ground an edge or a cell is: one bit for each tag. Their meaning is the game's. */
 typedef uint16_t cairn_tags;
@@ -88,6 +91,10 @@ cairn_filter cairn_filter_defaults(void);
  * that `filter` excludes count as walls; it may be NULL. */
 bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 to,
                          const cairn_filter* filter);
+
+#define CAIRN_MAX_UNIT_SIZE 16
+/* The default of `within`: the path ends at the goal itself. */
+#define CAIRN_NO_WITHIN (-1e300)
 
 typedef struct cairn_request {
   cairn_end start;
@@ -115,9 +122,27 @@ typedef struct cairn_request {
   /* Seconds for all stages, by the wall clock. Running out gives CAIRN_ERROR_TIME_SPENT. */
   double time_limit;
   cairn_filter filter;
+  /* On a grid: the unit covers so many cells each way. The path's cell is the one with the lowest x and y. */
+  int32_t size;
+  /* The path ends at the cheapest place that is no further than this from the goal, which may be blocked. On
+   * a grid that is from the nearest cell that the unit covers. */
+  double within;
 } cairn_request;
 
 cairn_request cairn_request_defaults(cairn_end start, cairn_end goal);
+
+/* As cairn_get_search_state, for queries with this request's filter and size. */
+cairn_status cairn_get_search_state_for(cairn_world* world, const cairn_request* request,
+                                        cairn_search_state* state);
+
+/* Of a link on a grid or a mesh. It is never 0. */
+typedef uint64_t cairn_link_id;
+
+/* The leg from points[index] to the next point is this link. */
+typedef struct cairn_path_link {
+  size_t index;
+  cairn_link_id id;
+} cairn_path_link;
 
 /* A view that is valid until the next query on the same world or finder. On failure it has no points. */
 typedef struct cairn_path {
@@ -138,6 +163,9 @@ typedef struct cairn_path {
   bool approximate;
   /* The world was opened from a file that has heights. */
   bool three_dimensional;
+  /* In order. Smoothing keeps both ends of each. */
+  const cairn_path_link* links;
+  size_t link_count;
 } cairn_path;
 
 cairn_status cairn_find(cairn_world* world, const cairn_request* request, cairn_path* path);
