@@ -20,7 +20,7 @@ int checked_options(const Call& call, int argument, OptionList list, unsigned ki
   return call.options(argument, names);
 }
 
-/// Calls `set(name, value)` for each that the table has.
+/// Calls `set(name, value)` for each that the table has. That fails only for a fraction that it cannot drop.
 template <class Set>
 void for_each_given(const Call& call, int table, OptionList list, unsigned kind, Set set) {
   cairn_option_info option;
@@ -29,12 +29,12 @@ void for_each_given(const Call& call, int table, OptionList list, unsigned kind,
     if ((option.taken_by & kind) == 0 || !call.has_field(table, name)) continue;
     // As in the original extension's searches, a negative length is no limit.
     if (std::strcmp(name, "max_path_length") == 0 && call.number_field(table, name) < 0) continue;
-    if (option.type == CAIRN_OPTION_FLAG)
-      set(name, call.flag_field(table, name, false) ? 1 : 0);
-    else if (option.type == CAIRN_OPTION_COUNT)
-      set(name, static_cast<double>(call.count_field(table, name)));
-    else
-      set(name, call.number_field(table, name));
+    if (option.type == CAIRN_OPTION_COUNT) call.count_field(table, name);
+    const double value = option.type == CAIRN_OPTION_FLAG
+                             ? static_cast<double>(call.flag_field(table, name, false))
+                             : call.number_field(table, name);
+    if (!set(name, value))
+      call.raise(lua_pushfstring(call.lua, "the field '%s' must be a whole number", name));
   }
 }
 
@@ -51,13 +51,14 @@ int agent_options(const Call& call, int argument, const char* const* own) {
 void read_options(const Call& call, int table, unsigned kind, cairn_request& request,
                   cairn_waypoint_options* waypoints) {
   for_each_given(call, table, cairn_request_option_at, kind, [&](const char* name, double value) {
-    cairn_request_set(&request, waypoints, name, value);
+    return cairn_request_set(&request, waypoints, name, value);
   });
 }
 
 void read_options(const Call& call, int table, cairn_agent_options& options) {
-  for_each_given(call, table, cairn_agent_option_at, CAIRN_CALL_AGENT,
-                 [&](const char* name, double value) { cairn_agent_options_set(&options, name, value); });
+  for_each_given(call, table, cairn_agent_option_at, CAIRN_CALL_AGENT, [&](const char* name, double value) {
+    return cairn_agent_options_set(&options, name, value);
+  });
 }
 
 } // namespace cairn_lua

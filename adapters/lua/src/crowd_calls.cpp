@@ -4,6 +4,7 @@
 
 #include "call_options.h"
 #include "callbacks.h"
+#include "grids.h"
 #include "objects.h"
 
 namespace cairn_lua {
@@ -99,7 +100,8 @@ int set_budget(Call& call) {
 }
 
 cairn_goal read_goal(const Call& call) {
-  static const char* const names[] = {"x", "y", "node", "agent", "snap", "keep", nullptr};
+  static const char* const names[] = {"x",    "y",      "node",  "agent",  "snap",
+                                      "keep", "within", "width", "height", nullptr};
   if (!lua_istable(call.lua, call.index(2))) return cairn_goal_at(call.point(2));
   const int table = call.options(2, names);
   int kinds = 0;
@@ -111,6 +113,9 @@ cairn_goal read_goal(const Call& call) {
     goal = cairn_goal_at(cairn_vec3{call.number_field(table, "x"), call.number_field(table, "y"), 0});
   goal.snap = call.flag_field(table, "snap", false);
   goal.keep = call.flag_field(table, "keep", false);
+  goal.within = call.number_field(table, "within", goal.within);
+  goal.width = goal_side(call, table, "width");
+  goal.height = goal_side(call, table, "height");
   return goal;
 }
 

@@ -12,7 +12,7 @@ int find_nearest(Call& call) {
   QueryArguments arguments(call);
   const cairn_end start = arguments.take_end();
   std::size_t count = 0;
-  cairn_end* goals = arguments.take_ends(count);
+  cairn_end* goals = arguments.take_goals(count);
   const cairn_request request = arguments.take_request(start, start, CAIRN_CALL_NEAREST, own);
   for (std::size_t at = 0; at < count; ++at) goals[at] = arguments.adjusted(goals[at]);
   std::size_t chosen = 0;
@@ -78,7 +78,7 @@ int set_goals(Call& call) {
   static const char* const own[] = {"filter", "max_cost", nullptr};
   QueryArguments arguments(call, has_heights(call, flow_field_type));
   std::size_t count = 0;
-  cairn_end* goals = arguments.take_ends(count);
+  cairn_end* goals = arguments.take_goals(count);
   const cairn_request request =
       arguments.take_request(cairn_end_node(0), cairn_end_node(0), CAIRN_CALL_FLOW, own);
   for (std::size_t at = 0; at < count; ++at) goals[at] = arguments.adjusted(goals[at]);
@@ -97,7 +97,9 @@ int read_flow(Call& call) {
   lua_pushnumber(call.lua, step.point.y);
   lua_pushnumber(call.lua, step.cost);
   push_whole(call.lua, step.node);
-  return 4;
+  if (step.link == 0) return 4;
+  push_whole(call.lua, step.link);
+  return 5;
 }
 
 int update_field(Call& call) {

@@ -72,6 +72,24 @@ int set_rules(Call& call) {
   return call.push_outcome(cairn_grid_set_rules(call.world.handle, info.rules));
 }
 
+int add_grid_link(Call& call) {
+  static const char* const names[] = {"tags", nullptr};
+  cairn_grid_link link = cairn_grid_link_defaults(cell_argument(call, 1), cell_argument(call, 2),
+                                                  cell_argument(call, 3), cell_argument(call, 4));
+  link.two_way = call.flag(5, true);
+  link.has_cost = call.given(6);
+  if (link.has_cost) link.cost = call.number(6);
+  if (const int options = call.options(7, names)) link.tags = tags_field(call, options, "tags");
+  cairn_link_id id = 0;
+  call.succeeded(cairn_grid_add_link(call.world.handle, &link, &id)) ? push_whole(call.lua, id)
+                                                                     : lua_pushnil(call.lua);
+  return 1;
+}
+
+int remove_grid_link(Call& call) {
+  return call.push_outcome(cairn_grid_remove_link(call.world.handle, call.id(1)));
+}
+
 int get_cell(Call& call) {
   bool blocked = false;
   double cost = 0;
@@ -97,6 +115,7 @@ int get_grid_info(Call& call) {
   call.set_count("width", info.width);
   call.set_count("height", info.height);
   call.set_count("free_cells", info.free_cells);
+  if (info.links > 0) call.set_count("links", info.links);
   call.set_text("diagonal", cairn_diagonal_name(info.rules.diagonal));
   call.set_number("diagonal_cost", info.rules.diagonal_cost);
   return 1;
@@ -106,6 +125,13 @@ int get_grid_info(Call& call) {
 
 int32_t to_cell(double coordinate) {
   return std::abs(coordinate) < 1e9 ? static_cast<int32_t>(std::floor(coordinate + 0.5)) : -1;
+}
+
+int32_t goal_side(const Call& call, int table, const char* key) {
+  const double cells = call.number_field(table, key, 1);
+  if (cells != std::floor(cells))
+    call.raise(lua_pushfstring(call.lua, "a goal's %s must be a whole number of cells", key));
+  return static_cast<int32_t>(std::max(-1e9, std::min(cells, 1e9)));
 }
 
 cairn_grid_options read_grid_options(const Call& call, int table, int32_t width, int32_t height) {
@@ -166,10 +192,18 @@ int new_grid(Call& call) {
 }
 
 const Function* grid_methods() {
-  static const Function methods[] = {
-      {"set_blocked", set_blocked}, {"set_rows", set_rows}, {"set_cost", set_cost}, {"set_rules", set_rules},
-      {"get_cell", get_cell},       {"get_size", get_size}, {"set_tags", set_tags}, {"get_tags", get_tags},
-      {"get_info", get_grid_info},  {nullptr, nullptr}};
+  static const Function methods[] = {{"set_blocked", set_blocked},
+                                     {"set_rows", set_rows},
+                                     {"set_cost", set_cost},
+                                     {"set_rules", set_rules},
+                                     {"get_cell", get_cell},
+                                     {"get_size", get_size},
+                                     {"set_tags", set_tags},
+                                     {"get_tags", get_tags},
+                                     {"get_info", get_grid_info},
+                                     {"add_link", add_grid_link},
+                                     {"remove_link", remove_grid_link},
+                                     {nullptr, nullptr}};
   return methods;
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "call_options.h"
+#include "grids.h"
 
 namespace cairn_lua {
 namespace {
@@ -30,6 +31,17 @@ int fill_flat(const Call& call, Listing listing, int list) {
   return length;
 }
 
+/// Sets the `link` of the table on top of the stack, or clears one that an earlier path has left there.
+void mark_link(const Call& call, std::size_t point, std::size_t& next_link, bool reused) {
+  const cairn_path& path = call.world.path;
+  const bool leaves_by_link = next_link < path.link_count && path.links[next_link].index == point;
+  if (!leaves_by_link && !reused) return;
+  const cairn_link_id id = leaves_by_link ? path.links[next_link++].id : 0;
+  lua_pushliteral(call.lua, "link");
+  leaves_by_link ? push_whole(call.lua, id) : lua_pushnil(call.lua);
+  lua_rawset(call.lua, -3);
+}
+
 /// Building these tables is most of a short query's cost, so the keys are pushed once and copied.
 int fill_with_tables(const Call& call, Listing listing, int list, bool reusing) {
   lua_State* const lua = call.lua;
@@ -44,6 +56,7 @@ int fill_with_tables(const Call& call, Listing listing, int list, bool reusing) 
     lua_pushnumber(lua, value);
     lua_rawset(lua, -3);
   };
+  std::size_t next_link = 0;
   int length = 0;
   for (std::size_t at = listing.first; at < listing.first + listing.count; ++at) {
     if (reusing) lua_rawgeti(lua, list, length + 1);
@@ -63,6 +76,7 @@ int fill_with_tables(const Call& call, Listing listing, int list, bool reusing) 
       lua_pushnil(lua);
       lua_rawset(lua, -3);
     }
+    mark_link(call, at, next_link, reused);
     lua_rawseti(lua, list, ++length);
   }
   lua_settop(lua, list);
@@ -82,6 +96,17 @@ cairn_end QueryArguments::end_at(int index) const {
                                  with_z_ ? call.number_field(index, "z", 0) : 0});
 }
 
+cairn_end QueryArguments::goal_at(int index) const {
+  const cairn_end end = end_at(index);
+  if (!lua_istable(call_.lua, index)) return end;
+  const int32_t width = goal_side(call_, index, "width");
+  const int32_t height = goal_side(call_, index, "height");
+  if (width == 1 && height == 1) return end;
+  if (call_.has_field(index, "node"))
+    call_.raise("a goal with a width or a height needs x and y, not a node");
+  return cairn_end_rectangle(end.point, width, height);
+}
+
 cairn_end QueryArguments::adjusted(cairn_end end) const {
   if (end.kind == cairn_end_at(end.point).kind) end.kind = model_.kind;
   end.reach = model_.reach;
@@ -95,7 +120,11 @@ cairn_end QueryArguments::take_end() {
   return cairn_end_at(call_.point(next_ - 2));
 }
 
-cairn_end* QueryArguments::take_ends(std::size_t& count) {
+cairn_end QueryArguments::take_goal() {
+  return lua_istable(call_.lua, call_.index(next_)) ? goal_at(call_.index(next_++)) : take_end();
+}
+
+cairn_end* QueryArguments::take_goals(std::size_t& count) {
   lua_State* const lua = call_.lua;
   const int list = take_table();
   // Whatever is pushed must lie above the options, or it would be taken for them.
@@ -104,7 +133,7 @@ cairn_end* QueryArguments::take_ends(std::size_t& count) {
   auto* ends = call_.push_array<cairn_end>(count);
   for (std::size_t at = 0; at < count; ++at, lua_pop(lua, 1)) {
     lua_rawgeti(lua, list, static_cast<int>(at + 1));
-    ends[at] = end_at(lua_gettop(lua));
+    ends[at] = goal_at(lua_gettop(lua));
   }
   return ends;
 }

@@ -14,9 +14,13 @@ public:
   /// A table or a vector at a stack index: a position, or {node = id}.
   cairn_end end_at(int index) const;
 
+  /// The same, or a rectangle.
+  cairn_end goal_at(int index) const;
+
   cairn_end take_end();
-  /// A list of ends as tables. They live in a value that is left on the stack.
-  cairn_end* take_ends(std::size_t& count);
+  cairn_end take_goal();
+  /// A list of goals as tables. They live in a value that is left on the stack.
+  cairn_end* take_goals(std::size_t& count);
   double take_number() { return call_.number(next_++); }
   int take_table() { return call_.table(next_++); }
   /// Comes last. It takes the options of that kind of call, and those in `own`, which ends with null.

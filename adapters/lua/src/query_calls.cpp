@@ -6,7 +6,7 @@ namespace {
 
 cairn_request take_query(QueryArguments& arguments, unsigned kind, const char* const* own) {
   const cairn_end start = arguments.take_end();
-  const cairn_end goal = arguments.take_end();
+  const cairn_end goal = arguments.take_goal();
   return arguments.take_request(start, goal, kind, own);
 }
 
@@ -45,7 +45,7 @@ int find_paths(Call& call) {
     if (!lua_istable(lua, pair)) call.raise("each element must be a start and a goal");
     lua_rawgeti(lua, pair, 1);
     lua_rawgeti(lua, pair, 2);
-    requests[at] = cairn_request_defaults(arguments.end_at(pair + 1), arguments.end_at(pair + 2));
+    requests[at] = cairn_request_defaults(arguments.end_at(pair + 1), arguments.goal_at(pair + 2));
   }
   const cairn_request shared =
       arguments.take_request(cairn_end_node(0), cairn_end_node(0), CAIRN_CALL_PATH, own);

@@ -17,7 +17,7 @@ int submit(Call& call) {
   static const char* const own[] = {"filter", "smooth_id", "priority", nullptr};
   QueryArguments arguments(call, has_heights(call, queue_type));
   const cairn_end start = arguments.take_end();
-  const cairn_end goal = arguments.take_end();
+  const cairn_end goal = arguments.take_goal();
   const cairn_request request = arguments.take_request(start, goal, CAIRN_CALL_QUEUED, own);
   const int options = arguments.options();
   const double priority = std::max(-1e9, std::min(1e9, call.number_field(options, "priority", 0)));

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <initializer_list>
 
-#include "call.h"
+#include "call_options.h"
 
 namespace cairn_lua {
 namespace {
@@ -46,7 +46,21 @@ int spatial_index_initialized(Call& call) {
 
 int get_spatial_index(Call& call) { return push_grid_lines(call, spatial_stats(call)); }
 
+/// For queries with the `filter` and `size` of the call's options.
+cairn_search_state search_state(const Call& call) {
+  static const char* const names[] = {"filter", "size", nullptr};
+  const int options = lua_istable(call.lua, call.index(1)) ? call.options(1, names) : 0;
+  cairn_request request = cairn_request_defaults(cairn_end_node(0), cairn_end_node(0));
+  read_options(call, options, CAIRN_CALL_PATH, request, nullptr);
+  request.filter = filter_field(call, options);
+  cairn_search_state state = cairn_search_state();
+  const cairn_status status = cairn_get_search_state_for(call.world.handle, &request, &state);
+  if (call.world.handle != nullptr) call.require(status);
+  return state;
+}
+
 int get_stats(Call& call) {
+  const cairn_search_state search = search_state(call);
   lua_State* const lua = call.lua;
   cairn_stats stats = cairn_stats();
   cairn_get_stats(call.world.handle, &stats);
@@ -80,8 +94,7 @@ int get_stats(Call& call) {
   lua_setfield(lua, -2, "plugins");
 
   lua_newtable(lua);
-  cairn_search_state search = cairn_search_state();
-  cairn_get_search_state(call.world.handle, &search);
+
   call.set_text("active", search.active);
   call.set_text("reason", search.reason);
   call.set_count("table_bytes", search.table_bytes);

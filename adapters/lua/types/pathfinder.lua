@@ -13,6 +13,7 @@ local pathfinder = {}
 
 ---@class pathfinder.Waypoint: pathfinder.Point
 ---@field id? integer Absent from smoothed paths.
+---@field link? integer The id of the link that leads from it to the next point.
 
 ---@class pathfinder.Edge
 ---@field from_node_id integer
@@ -297,8 +298,9 @@ function pathfinder.get_spatial_index() end
 function pathfinder.spatial_index_initialized() end
 
 ---Statistics of the caches, the spatial index and the plugins.
+---@param unit? { filter?: pathfinder.Filter } The search is described as it answers such a unit.
 ---@return pathfinder.Stats stats
-function pathfinder.get_stats() end
+function pathfinder.get_stats(unit) end
 
 ---The names of the plugins, by interface.
 ---@return table<string, string[]> names

@@ -13,6 +13,7 @@ local World = {}
 local NodeWorld = {}
 
 ---@alias pathfinder.End { x: number, y: number }|{ node: integer }
+---@alias pathfinder.Target pathfinder.End|{ x: number, y: number, width: integer, height: integer }
 ---@alias pathfinder.BatchAnswer { status: integer, path: pathfinder.Waypoint[]|number[], cost: number? }
 ---@alias pathfinder.Reached { x: number, y: number, id: integer, cost: number, via: integer? }
 
@@ -31,7 +32,7 @@ local NodeWorld = {}
 ---@return pathfinder.Waypoint[]|number[] path
 ---@return number? cost
 ---@return boolean? approximate
----@overload fun(start: pathfinder.End, goal: pathfinder.End, options?: pathfinder.PathOptions): integer, ...
+---@overload fun(start: pathfinder.End, goal: pathfinder.Target, options?: pathfinder.PathOptions): integer, ...
 function pathfinder.find_path(start_x, start_y, goal_x, goal_y, options) end
 
 ---Finds what the shortest path costs, without writing it out. The ends are as for find_path.
@@ -43,11 +44,11 @@ function pathfinder.find_path(start_x, start_y, goal_x, goal_y, options) end
 ---@return number? cost
 ---@return integer status
 ---@return string status_text
----@overload fun(start: pathfinder.End, goal: pathfinder.End, options?: pathfinder.PathOptions): number?, ...
+---@overload fun(start: pathfinder.End, goal: pathfinder.Target, options?: pathfinder.PathOptions): number?, ...
 function pathfinder.find_cost(start_x, start_y, goal_x, goal_y, options) end
 
 ---Finds many paths at once, on several threads.
----@param trips pathfinder.End[][] Each is a start and a goal.
+---@param trips pathfinder.Target[][] Each is a start and a goal.
 ---@param options? pathfinder.BatchOptions
 ---@return pathfinder.BatchAnswer[] answers
 function pathfinder.find_paths(trips, options) end
@@ -59,7 +60,7 @@ function pathfinder.new_queue() end
 ---Finds the path to whichever goal is cheapest to reach, in one search.
 ---@param start_x number
 ---@param start_y number
----@param goals pathfinder.End[]
+---@param goals pathfinder.Target[]
 ---@param options? pathfinder.PathOptions
 ---@return integer path_length
 ---@return integer status
@@ -67,7 +68,7 @@ function pathfinder.new_queue() end
 ---@return pathfinder.Waypoint[]|number[] path
 ---@return number? cost
 ---@return integer? goal_index
----@overload fun(start: pathfinder.End, goals: pathfinder.End[], options?: pathfinder.PathOptions): integer, ...
+---@overload fun(start: pathfinder.End, goals: pathfinder.Target[], options?: pathfinder.PathOptions): integer, ...
 function pathfinder.find_nearest(start_x, start_y, goals, options) end
 
 ---Lists every node within a cost, the cheapest first.
@@ -100,7 +101,8 @@ function pathfinder.new_flow_field() end
 ---@return pathfinder.NearestEdge? edge
 function pathfinder.find_nearest_edge(x, y, options) end
 
----Finds the shortest path. Either end may instead be one table: {x =, y =} or {node =}.
+---Finds the shortest path. Either end may instead be one table: {x =, y =} or {node =}. On a grid the goal
+---may be a rectangle, {x =, y =, width =, height =}.
 ---@param start_x number
 ---@param start_y number
 ---@param goal_x number
@@ -112,7 +114,7 @@ function pathfinder.find_nearest_edge(x, y, options) end
 ---@return pathfinder.Waypoint[]|number[] path
 ---@return number? cost
 ---@return boolean? approximate
----@overload fun(self, start: pathfinder.End, goal: pathfinder.End, options?: table): integer, ...
+---@overload fun(self, start: pathfinder.End, goal: pathfinder.Target, options?: table): integer, ...
 function World:find_path(start_x, start_y, goal_x, goal_y, options) end
 
 ---Finds what the shortest path costs, without writing it out. The ends are as for find_path.
@@ -124,11 +126,11 @@ function World:find_path(start_x, start_y, goal_x, goal_y, options) end
 ---@return number? cost
 ---@return integer status
 ---@return string status_text
----@overload fun(self, start: pathfinder.End, goal: pathfinder.End, options?: table): number?, ...
+---@overload fun(self, start: pathfinder.End, goal: pathfinder.Target, options?: table): number?, ...
 function World:find_cost(start_x, start_y, goal_x, goal_y, options) end
 
 ---Finds many paths at once, on several threads.
----@param trips pathfinder.End[][] Each is a start and a goal.
+---@param trips pathfinder.Target[][] Each is a start and a goal.
 ---@param options? pathfinder.BatchOptions
 ---@return pathfinder.BatchAnswer[] answers
 function World:find_paths(trips, options) end
@@ -140,7 +142,7 @@ function World:new_queue() end
 ---Finds the path to whichever goal is cheapest to reach, in one search.
 ---@param start_x number
 ---@param start_y number
----@param goals pathfinder.End[]
+---@param goals pathfinder.Target[]
 ---@param options? pathfinder.PathOptions
 ---@return integer path_length
 ---@return integer status
@@ -148,7 +150,7 @@ function World:new_queue() end
 ---@return pathfinder.Waypoint[]|number[] path
 ---@return number? cost
 ---@return integer? goal_index
----@overload fun(self, start: pathfinder.End, goals: pathfinder.End[], options?: table): integer, ...
+---@overload fun(self, start: pathfinder.End, goals: pathfinder.Target[], options?: table): integer, ...
 function NodeWorld:find_nearest(start_x, start_y, goals, options) end
 
 ---Lists every node within a cost, the cheapest first.
@@ -173,7 +175,7 @@ function NodeWorld:new_flow_field() end
 local FlowField = {}
 
 ---Makes it lead to the nearest of these goals, as the world is now.
----@param goals pathfinder.End[]
+---@param goals pathfinder.Target[]
 ---@param options? pathfinder.FlowOptions
 ---@return integer status
 ---@return string status_text
@@ -186,6 +188,7 @@ function FlowField:set_goals(goals, options) end
 ---@return number next_y
 ---@return number cost From the place to the goal.
 ---@return integer next_id
+---@return integer? link_id If a link leads there.
 function FlowField:read(x, y) end
 
 ---Repairs it after edits, or goes on building it if set_goals ran out of its budget.
@@ -213,7 +216,7 @@ local Queue = {}
 ---@param goal_y number
 ---@param options? pathfinder.QueueOptions
 ---@return integer? ticket
----@overload fun(self, start: pathfinder.End, goal: pathfinder.End, options?: pathfinder.QueueOptions): integer?
+---@overload fun(self, start: pathfinder.End, goal: pathfinder.Target, options?: pathfinder.QueueOptions): integer?
 function Queue:submit(start_x, start_y, goal_x, goal_y, options) end
 
 ---@param ticket integer

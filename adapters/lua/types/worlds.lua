@@ -22,6 +22,8 @@ local pathfinder = {}
 ---@field partial? boolean For an unreachable goal, gives the path that leads nearest to it.
 ---@field any_angle? boolean On a grid, pulls the path taut around corners.
 ---@field from_blocked? boolean On a grid, lets the path start in a blocked cell.
+---@field size? integer On a grid, the cells that the unit covers each way, up to 16. The path's has the lowest x and y.
+---@field within? number The path ends at the cheapest place no further than this from the goal, which may be blocked.
 ---@field flat? boolean Gives the path as x1, y1, x2, y2 and so on.
 ---@field into? table A table to reuse for the path.
 
@@ -37,8 +39,8 @@ local World = {}
 ---@return boolean clear
 function World:line_of_sight(from_x, from_y, to_x, to_y, options) end
 
----Gives kind and components; for a graph, nodes and arcs; for a grid, width, height, free_cells and its rules; for
----a mesh, polygons, area, chunks, obstacles, radius, chunk_size and needs_rebuild.
+---Gives kind and components; for a graph, nodes and arcs; for a grid, width, height, free_cells, its rules and
+---any links; for a mesh, polygons, area, chunks, obstacles, radius, chunk_size and needs_rebuild.
 ---@return table info
 function World:get_info() end
 
@@ -59,8 +61,9 @@ function World:prepare(budget, threads) end
 function World:warm_up(more_nodes) end
 
 ---Statistics of the caches and the search.
+---@param unit? { filter?: pathfinder.Filter, size?: integer } The search is described as it answers such a unit.
 ---@return pathfinder.Stats stats
-function World:get_stats() end
+function World:get_stats(unit) end
 
 ---The world with its finished preprocessing, for pathfinder.load.
 ---@return string bytes
@@ -129,6 +132,21 @@ function Grid:set_tags(x, y, tags, width, height) end
 ---@param y integer
 ---@return integer[] tags
 function Grid:get_tags(x, y) end
+
+---Joins two cells by stairs, a ladder or a teleport. A unit can take it while it fits at both ends.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+---@param bidirectional? boolean True by default.
+---@param cost? number Its length by default.
+---@param options? { tags?: pathfinder.Tags }
+---@return integer? link_id
+function Grid:add_link(x1, y1, x2, y2, bidirectional, cost, options) end
+
+---@param link_id integer
+---@return boolean done
+function Grid:remove_link(link_id) end
 
 ---Changes the rules for diagonal moves.
 ---@param rules pathfinder.GridRules

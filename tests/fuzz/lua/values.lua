@@ -81,11 +81,16 @@ function Values:text(name)
   return (("."):rep(6):gsub(".", function() return self:one_in(4) and "#" end))
 end
 
+---A goal seldom has a width and a height, which most worlds refuse.
+local function is_usual(field, fields)
+  return USUAL_FIELDS[field.name] and (fields[1].name ~= "x" or field.name == "x" or field.name == "y")
+end
+
 function Values:record(fields, depth, record)
   -- Of many options, few are given, since most combinations are refused.
   local only = self:one_in(2) and self:pick(fields)
   for _, field in ipairs(fields) do
-    if not field.optional or field == only or (not only and self:one_in(USUAL_FIELDS[field.name] and 1 or 4)) then
+    if not field.optional or field == only or (not only and self:one_in(is_usual(field, fields) and 1 or 4)) then
       record[field.name] = self:of(field.type, field.name, depth + 1)
     end
   end
