@@ -61,6 +61,8 @@ struct GridData {
   std::vector<double> costs = {};
   /// For each cell, or empty if none has any.
   std::vector<Tags> tags = {};
+  /// By id. Like the cells, their ends count from the grid's corner.
+  std::map<LinkId, GridLink> links = {};
 };
 
 /// Geometry to scan.

@@ -22,6 +22,16 @@ void refuse_foreign_formats(const JsonValue& root) {
           formatted("it looks like {}, which Cairn does not read; export a Tiled map, WKT or OBJ", name));
 }
 
+void check_version(const JsonValue& root, int newest) {
+  const std::optional<JsonValue> version = root.find({"version"});
+  if (!version) return;
+  for (int known = 1; known <= newest; ++known)
+    if (version->spelling() == formatted("{}", known) || version->spelling() == formatted("{}.0", known))
+      return;
+  version->fail(formatted("this is version {}, and only version {}{} can be read",
+                          in_quotes(version->spelling()), newest, newest > 1 ? " and earlier ones" : ""));
+}
+
 } // namespace
 
 Tags read_tags(const JsonValue& list) {
@@ -46,10 +56,7 @@ Document read_json_world(const SourceFile& file) {
   if (!format.starts_with("cairn-") && holds_zone(root)) return read_zone(root, file.highest_node_id());
   if (!given) refuse_foreign_formats(root);
 
-  if (const std::optional<JsonValue> version = root.find({"version"});
-      version && version->spelling() != "1" && version->spelling() != "1.0")
-    version->fail(formatted("this is version {}, and only version {} can be read",
-                            in_quotes(version->spelling()), json_world_version));
+  check_version(root, format == "cairn-grid" ? linked_grid_version : json_world_version);
   if (format == "cairn-zone") return read_zone(root, file.highest_node_id());
   if (format == "cairn-grid") return read_json_grid(root);
   if (format == "cairn-scene") return read_json_scene(root);
@@ -62,13 +69,14 @@ Document read_json_world(const SourceFile& file) {
 
 std::string write_json_world(const Document& document) {
   JsonWriter json;
-  const auto begin = [&](std::string_view format) -> JsonWriter& {
-    return json.open('{').member("format", format).member("version", json_world_version);
+  const auto begin = [&](std::string_view format, int version = json_world_version) -> JsonWriter& {
+    return json.open('{').member("format", format).member("version", version);
   };
   if (const auto* graph = std::get_if<GraphData>(&document))
     graph->zone ? write_zone(begin("cairn-zone"), *graph) : write_waypoints(begin("cairn-graph"), *graph);
   else if (const auto* grid = std::get_if<GridData>(&document))
-    write_json_grid(begin("cairn-grid"), *grid);
+    write_json_grid(begin("cairn-grid", grid->links.empty() ? json_world_version : linked_grid_version),
+                    *grid);
   else
     write_json_scene(begin("cairn-scene"), std::get<MeshData>(document));
   return json.close('}').take() + '\n';

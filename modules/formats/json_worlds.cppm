@@ -2,6 +2,7 @@
 export module cairn.formats:json_worlds;
 
 import cairn.core;
+import cairn.grid;
 import cairn.std.hosted;
 import cairn.zones;
 import :documents;
@@ -39,6 +40,11 @@ GraphData zone_of_scan(const ZoneScan& scan);
 /// A list of numbers from 1 to 16.
 Tags read_tags(const JsonValue& list);
 
+/// The `from`, `to`, `two_way`, `cost` and `tags` of an object. `corner` is what it calls the grid's cell (0,
+/// 0).
+GridLink read_grid_link(const JsonValue& object, const GridData& grid, Cell corner);
+LinkId read_link_id(const JsonValue& id);
+
 /// The `polygon` or the `line` of an object.
 SceneShape read_scene_shape(const JsonValue& object);
 
@@ -47,6 +53,8 @@ SceneShape read_scene_shape(const JsonValue& object);
 namespace cairn {
 
 inline constexpr int json_world_version = 1;
+/// Only a grid that has links is written in it, so that earlier releases open all others.
+inline constexpr int linked_grid_version = 2;
 
 bool holds_zone(const JsonValue& root);
 GraphData read_zone(const JsonValue& root, std::size_t max_id);

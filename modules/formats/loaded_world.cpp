@@ -45,6 +45,7 @@ GridData cells_of(const Grid& grid, const FileFrame& frame) {
     if (grid.has_costs()) data.costs.push_back(grid.cost_of(node));
     if (grid.tags_in_use() != 0) data.tags.push_back(grid.tags_of(node));
   }
+  grid.links().for_each([&](LinkId id, const GridLink& link) { data.links.emplace(id, link); });
   return data;
 }
 
@@ -102,6 +103,7 @@ LoadedWorld::Facts LoadedWorld::measure() const {
                 {"height", world->height()},
                 {"free_cells", world->free_count()},
                 {"components", world->label_components()}};
+    if (!world->links().empty()) facts.emplace_back("links", world->links().size());
     if (frame().origin != Cell{})
       facts.insert(facts.end(), {{"origin_x", frame().origin.x}, {"origin_y", frame().origin.y}});
     return facts;
@@ -174,6 +176,11 @@ void LoadedWorld::write_path(JsonWriter& json, Status status, const Path& path,
   if (graph() != nullptr) {
     json.open("nodes", '[');
     for (const NodeId node : path.nodes) json.value(node);
+    json.close(']');
+  } else {
+    json.open("links", '[');
+    for (const PathLink& link : path.links)
+      json.open('{').member("index", link.index).member("id", link.id).close('}');
     json.close(']');
   }
   if (!notices.empty()) {

@@ -56,6 +56,8 @@ Result<Owned<Navigator>> build_grid(const Registry& registry, const GridData& da
         return priced.error();
   for (NodeId node = 0; node < data.tags.size(); ++node)
     (void)grid.set_tags({grid.cell_of(node).x, grid.cell_of(node).y}, data.tags[node]);
+  for (const auto& [id, link] : data.links)
+    if (const Result<LinkId> added = grid.add_link(link, id); !added) return added.error();
   if (kind == WorldKind::graph) return build_graph(registry, graph_of_cells(grid), options);
   if (kind != WorldKind::grid) return wrong_kind(kind);
   return with_search(std::move(*navigator), options);
@@ -81,9 +83,11 @@ Result<Owned<Navigator>> build_world(const Registry& registry, const Document& d
   if (std::holds_alternative<LevelData>(document))
     return invalid_argument("it holds a level, not a world; `cairn scan` makes a zone of it");
   if (const auto* grid = std::get_if<GridData>(&document);
-      grid != nullptr && !(grid->costs.empty() && grid->tags.empty()) &&
-      options.kind.value_or(WorldKind::grid) != WorldKind::grid)
-    return invalid_argument("its cells have costs or tags, which only a grid keeps");
+      grid != nullptr && options.kind.value_or(WorldKind::grid) != WorldKind::grid) {
+    if (!grid->links.empty()) return invalid_argument("it has links between cells, which only a grid keeps");
+    if (!grid->costs.empty() || !grid->tags.empty())
+      return invalid_argument("its cells have costs or tags, which only a grid keeps");
+  }
   const bool holds_mesh = std::holds_alternative<MeshData>(document);
   if (holds_mesh || (std::holds_alternative<GridData>(document) && options.kind == WorldKind::mesh)) {
     if (options.kind && *options.kind != WorldKind::mesh) return wrong_kind(*options.kind);

@@ -1,6 +1,7 @@
 module cairn.formats;
 
 import cairn.core;
+import cairn.grid;
 import cairn.navigation;
 import cairn.std.hosted;
 
@@ -32,6 +33,17 @@ std::size_t bytes_in(const std::vector<Item>& items) {
   return items.capacity() * sizeof(Item);
 }
 
+constexpr std::size_t memory_per_link = 128;
+
+/// A grid keeps room for every id up to the highest.
+double memory_for_links(const GridData& grid) {
+  std::uint32_t highest = 0;
+  for (const auto& entry : grid.links) highest = std::max(highest, static_cast<std::uint32_t>(entry.first));
+  return static_cast<double>(
+      std::max<LinkId>(std::min<LinkId>(highest, GridLinks::max_chosen_id), grid.links.size()) *
+      memory_per_link);
+}
+
 } // namespace
 
 double memory_for_graph_of_cells(std::size_t cells) { return memory_for_graph(cells, 4 * cells); }
@@ -49,7 +61,8 @@ double memory_to_open(const Document& document, const WorldOptions& options) {
     if (options.kind == WorldKind::graph)
       return memory_for_graph_of_cells(static_cast<std::size_t>(std::ranges::count(grid->blocked, 0)));
     return static_cast<double>(grid->blocked.size()) *
-           (grid->costs.empty() ? memory_per_cell : memory_per_priced_cell);
+               (grid->costs.empty() ? memory_per_cell : memory_per_priced_cell) +
+           memory_for_links(*grid);
   }
   if (const auto* scenario = std::get_if<Scenario>(&document); scenario != nullptr && scenario->brings_world)
     return memory_per_cell * static_cast<double>(scenario->width * scenario->height);
@@ -65,7 +78,8 @@ std::size_t memory_held_by(const Document& document) {
     return bytes + graph->notes.size();
   }
   if (const auto* grid = std::get_if<GridData>(&document))
-    return bytes_in(grid->blocked) + bytes_in(grid->costs) + bytes_in(grid->tags);
+    return bytes_in(grid->blocked) + bytes_in(grid->costs) + bytes_in(grid->tags) +
+           grid->links.size() * memory_per_link;
   if (const auto* mesh = std::get_if<MeshData>(&document)) {
     std::size_t bytes =
         bytes_in(mesh->vertices) + bytes_in(mesh->corners) + bytes_in(mesh->sizes) + bytes_in(mesh->walls);

@@ -17,14 +17,19 @@ const GridLink* GridLinks::find(LinkId id) const {
   return slot < slots_.size() && slots_[slot].used && id_of(slot) == id ? &slots_[slot].link : nullptr;
 }
 
-LinkId GridLinks::add(const GridLink& link) {
+bool GridLinks::is_vacant(LinkId id) const {
+  const auto slot = static_cast<std::uint32_t>(id) - 1;
+  return id >> 32U < generations && (slot < slots_.size() ? !slots_[slot].used : slot < std::max<LinkId>(max_chosen_id, slots_.size() + 1));
+}
+
+LinkId GridLinks::add(const GridLink& link, LinkId id) {
   firsts_.grow(index_of({0, height_}));
-  if (spare_.empty()) {
-    spare_.push_back(static_cast<std::uint32_t>(slots_.size()));
-    slots_.emplace_back();
-  }
-  const std::uint32_t slot = spare_.back();
+  auto slot = spare_.empty() ? static_cast<std::uint32_t>(slots_.size()) : spare_.back();
+  if (id != 0) slot = static_cast<std::uint32_t>(id) - 1;
+  for (; slots_.size() <= slot; slots_.emplace_back()) spare_.push_back(static_cast<std::uint32_t>(slots_.size()));
+  *std::find(spare_.rbegin(), spare_.rend(), slot) = spare_.back();
   spare_.pop_back();
+  if (id != 0) slots_[slot].generation = static_cast<std::uint32_t>(id >> 32U);
   slots_[slot].link = link;
   slots_[slot].used = true;
   for (std::uint32_t end = 0; end < 2; ++end)
@@ -67,7 +72,9 @@ std::optional<GridLink> GridLinks::read_link(ByteReader& reader) {
   return link;
 }
 
-Result<LinkId> Grid::add_link(const GridLink& link) {
+Result<LinkId> Grid::add_link(const GridLink& link, LinkId id) {
+  if (id != 0 && !links_.is_vacant(id))
+    return invalid_argument("a link cannot have the id " + std::to_string(id) + ", which is in use or above " + std::to_string(GridLinks::max_chosen_id));
   for (const Cell end : {link.from, link.to})
     if (!contains(end))
       return invalid_argument("the link's end " + std::to_string(end.x) + "," + std::to_string(end.y) +
@@ -75,7 +82,7 @@ Result<LinkId> Grid::add_link(const GridLink& link) {
   if (link.from == link.to) return invalid_argument("a link must join two different cells");
   if (link.cost && !(*link.cost >= 0 && in_range(*link.cost)))
     return invalid_argument("a link's cost must be 0 or more, and finite, not " + number_text(*link.cost));
-  const LinkId id = links_.add(link);
+  id = links_.add(link, id);
   note_tags(link.tags);
   for_each_layer([&](GridLayer& layer) { layer.labels.join(link); });
   finish_link_edit(link, {.cheaper = true});

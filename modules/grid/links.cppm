@@ -24,6 +24,8 @@ struct GridLink {
 /// A grid's links, by id and by cell.
 class GridLinks {
 public:
+  static constexpr LinkId max_chosen_id = 1U << 20U;
+
   GridLinks(int width, int height, Memory memory)
       : width_(width), height_(height), slots_(memory), spare_(memory), firsts_(memory, none) {}
 
@@ -62,8 +64,10 @@ public:
   }
   [[nodiscard]] inline bool any_at(Cell cell) const { return !empty() && firsts_[index_of(cell)] != none; }
 
-  /// Its ends are two cells of the grid.
-  LinkId add(const GridLink& link);
+  /// Whether a new link may be given this id: a number up to `max_chosen_id`, or one that a grid gave.
+  [[nodiscard]] bool is_vacant(LinkId id) const;
+  /// Its ends are two cells of the grid. The id is vacant, or 0 for any.
+  LinkId add(const GridLink& link, LinkId id);
   /// There is such a link.
   void remove(LinkId id);
 

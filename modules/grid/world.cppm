@@ -32,7 +32,8 @@ public:
   Result<> set_cost(CellRect area, double cost);
   /// A cell that a query's filter excludes is blocked for that query.
   Result<> set_tags(CellRect area, Tags tags);
-  Result<LinkId> add_link(const GridLink& link);
+  /// The grid chooses its id, unless a stored one is given.
+  Result<LinkId> add_link(const GridLink& link, LinkId id = 0);
   Result<> remove_link(LinkId id);
 
   [[nodiscard]] inline int width() const { return width_; }
