@@ -38,6 +38,7 @@ public:
     CLI::App& path = add_world(add("path", "Find one path", find_path));
     add_end(path, "from", arguments_.from);
     add_end(path, "to", arguments_.to);
+    add_goal_sides(path);
     path.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
     add_call_options(path, request_options(), Calls::path | Calls::zone_path, arguments_.request);
     add_repeatable(path, "--exclude", "TAG", "Keep off ground with this tag", arguments_.excluded_tags);
@@ -103,6 +104,9 @@ private:
         add_world(add("walk", "Let an agent find its way, knowing only what it has seen", walk_scene));
     walk.add_option("--from", arguments_.from.point, "A position")->type_name("X,Y")->required();
     walk.add_option("--to", arguments_.to.point, "A position")->type_name("X,Y")->required();
+    add_goal_sides(walk);
+    walk.add_option("--within", arguments_.within,
+                    std::string(option_named(request_options(), "within")->description));
     add_call_options(walk, agent_options(), Calls::agent, arguments_.agent);
     CLI::Option* sight = walk.add_option("--sight", arguments_.sight,
                                          "How far it sees on a mesh; by default it knows everything");
@@ -110,6 +114,15 @@ private:
         ->needs(sight);
     walk.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
     walk.add_flag("--snap", arguments_.snap, "Leave a blocked start, and go as near to the goal as possible");
+  }
+
+  void add_goal_sides(CLI::App& command) {
+    command
+        .add_option("--width", arguments_.width,
+                    "On a grid, the goal is a rectangle of so many cells from --to")
+        ->check(CLI::Range(1, Grid::max_side));
+    command.add_option("--height", arguments_.height, "The same, along y")
+        ->check(CLI::Range(1, Grid::max_side));
   }
 
   /// Each use takes one word, so that the files may follow it.
@@ -154,7 +167,7 @@ private:
             .add_option_function<std::uint64_t>(
                 name,
                 [keep, &option](std::uint64_t count) {
-                  keep(std::min(static_cast<double>(count), option.most));
+                  keep(std::min(static_cast<double>(count), option.is_limit() ? option.most : infinity));
                 },
                 description)
             ->check(CLI::NonNegativeNumber);

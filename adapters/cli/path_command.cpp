@@ -44,7 +44,11 @@ void print_path(Status status, const Path& path, const ToolWorld& world) {
     for (const NodeId node : path.nodes) std::cout << "node " << node << '\n';
     return;
   }
-  for (const Vec3 point : path.points) std::cout << world.point_text(point) << '\n';
+  for (std::size_t index = 0; index < path.points.size(); ++index) {
+    const Leg leg = path.leg(index);
+    std::cout << world.point_text(path.points[index])
+              << (leg.kind == Leg::Kind::link ? formatted(" link {}\n", leg.link) : "\n");
+  }
 }
 
 } // namespace
@@ -56,7 +60,10 @@ ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
   const PluginArgument smoothing(arguments.smoothing);
   const Owned<Smoother> smoother = value_of(navigator.make_smoother(smoothing.name, smoothing.options()));
   const End from = end_for(arguments.from, "from");
-  Question question = arguments.request.over(world.question(from, end_for(arguments.to, "to")));
+  End to = end_for(arguments.to, "to");
+  to.width = arguments.width;
+  to.height = arguments.height;
+  Question question = arguments.request.over(world.question(from, to));
   question.request.smoother = smoothing.name.empty() ? nullptr : smoother.get();
   question.request.filter = filter_for(arguments);
 
@@ -70,7 +77,7 @@ ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
     Vector<Vec3> points = path.points;
     for (Vec3& point : points) point = world.frame().to_world(point);
     Picture picture(world, points);
-    picture.draw_path(points);
+    picture.draw_path(points, path.links);
     picture.save(arguments.svg);
   }
   if (arguments.json) {

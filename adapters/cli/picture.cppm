@@ -21,9 +21,15 @@ public:
     if (world.mesh() != nullptr) draw_mesh(*world.mesh());
   }
 
-  void draw_path(std::span<const Vec3> points, double width = 4) {
+  void draw_path(std::span<const Vec3> points, std::span<const PathLink> links = {}, double width = 4) {
     if (points.empty()) return;
-    stroke(line_through(points), path_colour, width);
+    std::size_t first = 0;
+    for (const PathLink& link : links) {
+      stroke(line_through(points.subspan(first, link.index + 1 - first)), path_colour, width);
+      dash(points[link.index], points[link.index + 1], "crossing", path_colour, width);
+      first = link.index + 1;
+    }
+    stroke(line_through(points.subspan(first)), path_colour, width);
     disc(points.front(), 1.8 * width, start_colour);
     disc(points.back(), 1.8 * width, goal_colour);
   }
@@ -56,6 +62,7 @@ private:
   static constexpr std::string_view path_colour = "#d55e00";
   static constexpr std::string_view start_colour = "#009e73";
   static constexpr std::string_view goal_colour = "#0072b2";
+  static constexpr std::string_view link_colour = "#cc79a7";
   static constexpr double longest_side = 1000;
   static constexpr double margin = 24;
 
@@ -89,6 +96,21 @@ private:
                        colour, width, commands);
   }
 
+  void dash(Vec3 from, Vec3 to, std::string_view role, std::string_view colour, double width) {
+    body_ += formatted(
+        R"(<path class="{}" fill="none" stroke="{}" stroke-width="{:.2f}" stroke-dasharray="3 9" d="{}"/>)"
+        "\n",
+        role, colour, width, line_through({{from, to}}));
+  }
+
+  /// It has a dot wherever it can be entered.
+  void draw_link(Vec3 from, Vec3 to, bool two_way) {
+    constexpr double width = 3;
+    dash(from, to, "link", link_colour, width);
+    disc(from, 2 * width, link_colour);
+    if (two_way) disc(to, 2 * width, link_colour);
+  }
+
   void disc(Vec3 centre, double radius, std::string_view colour) {
     body_ += formatted(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}"/>)"
                        "\n",
@@ -118,6 +140,9 @@ private:
       for (const RunLabels::Run& run : grid.labels().row(y)) free += rectangle(run.begin, run.end, y, y + 1);
       if (free.size() > longest_attribute || y + 1 == grid.height()) fill(std::exchange(free, {}), "#f1eee6");
     }
+    grid.links().for_each([&](LinkId /*id*/, const GridLink& link) {
+      draw_link(centre_of(link.from), centre_of(link.to), link.two_way);
+    });
   }
 
   void draw_mesh(const Mesh& mesh) {
@@ -140,6 +165,8 @@ private:
       });
       flush();
     }
+    for (const Passage& passage : mesh.passages())
+      draw_link(mesh.point_of(passage.from), mesh.point_of(passage.to), false);
   }
 
   /// A one-way edge gets an arrow head.

@@ -76,7 +76,7 @@ Outcome run_file(const Registry& registry, const Arguments& arguments) {
   std::optional<Picture> picture;
   if (!arguments.svg.empty()) picture.emplace(world);
   Run run = run_rows(world, workload.scenario, infinity, nullptr, [&](const Path& path) {
-    if (picture) picture->draw_path(path.points, 1);
+    if (picture) picture->draw_path(path.points, path.links, 1);
   });
   if (picture) picture->save(arguments.svg);
 

@@ -83,6 +83,7 @@ struct Arguments {
   GivenOptions<AgentOptions> agent;
   /// For `walk`.
   bool snap = false;
+  std::optional<double> within;
   std::vector<std::string> excluded_tags;
   /// Each is TAG=FACTOR.
   std::vector<std::string> weighed_tags;
@@ -92,6 +93,9 @@ struct Arguments {
   std::size_t threads = 0;
   EndArgument from;
   EndArgument to;
+  /// Of the goal, in cells.
+  int width = 1;
+  int height = 1;
   std::optional<double> sight;
   std::optional<double> cone;
   std::string vary = "search";

@@ -26,7 +26,7 @@ public:
     require(crowd_.set_budget({}));
     Vec3 from = parse_point(arguments.from.point, "from");
     Vec3 to = parse_point(arguments.to.point, "to");
-    const Status ends = settle_on_cells(from, to, arguments.snap);
+    const Status ends = settle_on_cells(from, to, arguments);
     trail.push_back(world.frame().to_world(from));
     options.speed = 1;
     options.smoother = smoother_.get();
@@ -35,8 +35,14 @@ public:
     agent_ = value_of(crowd_.add(trail.front(), options));
     Goal goal = Goal::at(world.frame().to_world(to));
     goal.snap = arguments.snap;
-    start_is_blocked = ends == Status::start_outside ||
-                       !(goal.snap || world.navigator().line_of_sight(trail.front(), trail.front()));
+    goal.within = arguments.within;
+    goal.width = arguments.width;
+    goal.height = arguments.height;
+    const Filter unit = Filter().with_size(options.size);
+    start_is_blocked =
+        ends == Status::start_outside ||
+        !(goal.snap || world.navigator().line_of_sight(trail.front(), trail.front(),
+                                                       world.navigator().world().applying(unit)));
     if (!start_is_blocked && ends != Status::goal_outside) require(crowd_.set_goal(agent_, goal));
   }
 
@@ -75,16 +81,17 @@ private:
   static constexpr double steps_per_sight = 32;
 
   /// On a graph of cells, an agent would take a wall for the nearest edge.
-  Status settle_on_cells(Vec3& from, Vec3& to, bool snap) const {
+  Status settle_on_cells(Vec3& from, Vec3& to, const Arguments& arguments) const {
     if (world_.graph() == nullptr || !world_.frame().of_cells) return Status::success;
-    const Request request{world_.end_at(from, snap), world_.end_at(to, snap)};
+    const Request request{world_.end_at(from, arguments.snap), world_.end_at(to, arguments.snap)};
     Vector<Arc> scratch;
     Anchor start;
     Anchor goal;
     const World& world = world_.navigator().world();
     if (!has_path(world.locate_end(request, End::Role::start, start, scratch))) return Status::start_outside;
-    if (!has_path(world.locate_end(request, End::Role::goal, goal, scratch))) return Status::goal_outside;
     from = world_.frame().to_file(start.point);
+    if (arguments.within) return Status::success;
+    if (!has_path(world.locate_end(request, End::Role::goal, goal, scratch))) return Status::goal_outside;
     to = world_.frame().to_file(goal.point);
     return Status::success;
   }

@@ -25,6 +25,11 @@ private:
   };
 
   void apply_one(const std::string& operation, const JsonValue& edit, Progress& progress) override {
+    if (operation == "add_link") return progress.ids.push_back(add_link(edit));
+    if (operation == "remove_link") {
+      edit.check_keys(operation, {"op", "id"});
+      return remove_link(read_link_id(edit.at({"id"})), edit);
+    }
     const Cells cells = cells_in(operation, edit);
     progress.cells_set +=
         static_cast<std::size_t>(cells.area.width) * static_cast<std::size_t>(cells.area.height);
@@ -34,6 +39,32 @@ private:
     if (cells.cost) require(grid.set_cost(cells.area, *cells.cost), edit);
     if (cells.tags) require(grid.set_tags(cells.area, *cells.tags), edit);
     if (cells.blocked) require(grid.set_blocked(cells.area, *cells.blocked), edit);
+    if (operation == "clear") remove_links(edit);
+  }
+
+  /// The grid's own choice of id depends on its past, in which two copies of one world may differ.
+  LinkId add_link(const JsonValue& edit) {
+    edit.check_keys("add_link", {"op", "id", "from", "to", "two_way", "cost", "tags"});
+    const auto& data = std::get<GridData>(document_);
+    Grid& grid = *opened().grid();
+    while (first_vacant_ < GridLinks::max_chosen_id && !grid.links().is_vacant(first_vacant_))
+      ++first_vacant_;
+    const std::optional<JsonValue> given = edit.find({"id"});
+    const Result<LinkId> added = grid.add_link(read_grid_link(edit, data, data.frame.origin),
+                                               given ? read_link_id(*given) : first_vacant_);
+    require(added ? Result<>() : added.error(), edit);
+    return *added;
+  }
+
+  void remove_link(LinkId id, const JsonValue& edit) {
+    require(opened().grid()->remove_link(id), edit);
+    first_vacant_ = std::min<LinkId>(first_vacant_, static_cast<std::uint32_t>(id));
+  }
+
+  void remove_links(const JsonValue& edit) {
+    std::vector<LinkId> ids;
+    opened().grid()->links().for_each([&](LinkId id, const GridLink& /*link*/) { ids.push_back(id); });
+    for (const LinkId id : ids) remove_link(id, edit);
   }
 
   [[nodiscard]] Cells cells_in(const std::string& operation, const JsonValue& edit) const {
@@ -43,7 +74,7 @@ private:
       edit.check_keys(operation, {"op"});
       return {all, false, 1.0, Tags{0}};
     }
-    if (operation != "set_cells") refuse_operation(edit, "set_cells");
+    if (operation != "set_cells") refuse_operation(edit, "set_cells, add_link, remove_link");
     edit.check_keys(operation, {"op", "x", "y", "width", "height", "blocked", "cost", "tags"});
     // A client counts cells as the file does, here as in its queries, and so must a refusal.
     const auto offset = [&](std::string_view key, int first, int cells) {
@@ -67,7 +98,11 @@ private:
     saved.blocked = std::move(edited.blocked);
     saved.costs = std::move(edited.costs);
     saved.tags = std::move(edited.tags);
+    saved.links = std::move(edited.links);
   }
+
+  /// No lower id is vacant.
+  LinkId first_vacant_ = 1;
 };
 
 } // namespace

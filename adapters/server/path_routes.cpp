@@ -50,8 +50,7 @@ struct AskedPath {
     const Status status = snapshot.find(question, path);
     if (!smoother || (!smoother->overrun() && path.points.size() <= LimitedSmoother::max_points))
       return status;
-    path.points.clear();
-    path.nodes.clear();
+    path.clear_line();
     return Status::path_too_long;
   }
 };
@@ -69,6 +68,17 @@ Filter read_filter(const JsonValue& given) {
       factor.fail(weighed.error().message);
   }
   return filter;
+}
+
+End read_goal(const JsonValue& request) {
+  const std::optional<JsonValue> goal = request.find({"to"});
+  if (!goal || !goal->is_object() || request.find({"to_node"})) return read_end(request, "to");
+  goal->check_keys("a rectangle", {"x", "y", "width", "height"});
+  const auto side = [&](std::string_view key) {
+    return goal->find({key}) ? static_cast<int>(goal->at({key}).whole(key, 1, Grid::max_side)) : 1;
+  };
+  return End::rectangle({goal->at({"x"}).number("x"), goal->at({"y"}).number("y")}, side("width"),
+                        side("height"));
 }
 
 AskedPath read_query(const JsonValue& request, const LoadedWorld& world, const Registry& registry) {
@@ -152,7 +162,7 @@ Question read_question(const JsonValue& request, const LoadedWorld& world, CallS
   keys.insert(keys.end(), own);
   check_keys(request, "a query", std::move(keys), request_options(), calls);
   const End from = read_end(request, "from");
-  Question question = world.question(from, read_end(request, "to"));
+  Question question = world.question(from, read_goal(request));
   question.request.time_limit = ZoneSurface::default_seconds;
   if (const std::optional<JsonValue> limit = request.find({"time_limit"}))
     (void)limit->number("time_limit", 0, max_search_seconds);
