@@ -46,9 +46,13 @@ void write_flow(JsonWriter& json, const LoadedWorld& world, const JsonValue& req
     throw Refusal{413, "too_large", "a flow field is sent for up to " + std::to_string(max_cells) + " cells"};
   const Vec3 place = world.frame().to_world(request.at({"to"}).point("to"));
   const End goal = world.graph() != nullptr ? End::near_node(place) : End::at(place);
+  Question question;
+  server::read_options(request, request_options(), question);
+  if (const Result<> fits = world.navigator().world().check_extents(question.request); !fits)
+    request.fail(fits.error().message);
   FlowField field;
-  const Status status =
-      accepted(FloodFinder::create(world.navigator()))->find_flow({}, {&goal, 1}, infinity, field);
+  const Status status = accepted(FloodFinder::create(world.navigator()))
+                            ->find_flow(question.request, {&goal, 1}, infinity, field);
   if (!has_path(status)) throw Refusal{400, "bad_request", std::string(describe(status).text)};
   json.open("next", '[');
   for (const NodeId next : field.next) json.spelt(next == no_node ? "-1" : std::to_string(next));
@@ -98,21 +102,23 @@ Response list_features(WorldStore& store, const Call& call) {
 
 void add_overlay_routes(Router& router, WorldStore& store, const std::shared_ptr<Benches>& benches) {
   const auto add = [&](const std::string& name,
-                       void (*write)(JsonWriter&, const LoadedWorld&, const JsonValue&)) {
-    router.add({"POST", "/v1/worlds/{name}/overlays/" + name, Access::read, [benches, write](Call& call) {
-                  const JsonDocument body = call.json();
-                  body.root().check_keys("a request for an overlay", {"plugins", "node", "to"});
-                  return benches->use(call, body.root(), [&](Bench& bench) {
-                    JsonWriter json;
-                    write(json.open('{'), *bench.world, body.root());
-                    return json_response(json.close('}'));
-                  });
-                }});
+                       void (*write)(JsonWriter&, const LoadedWorld&, const JsonValue&),
+                       const std::vector<std::string_view>& options = {}) {
+    router.add(
+        {"POST", "/v1/worlds/{name}/overlays/" + name, Access::read, [benches, write, options](Call& call) {
+           const JsonDocument body = call.json();
+           body.root().check_keys("a request for an overlay", {"plugins", "node", "to"}, options);
+           return benches->use(call, body.root(), [&](Bench& bench) {
+             JsonWriter json;
+             write(json.open('{'), *bench.world, body.root());
+             return json_response(json.close('}'));
+           });
+         }});
   };
   add("key-nodes", write_key_nodes);
   add("goal-boxes", write_goal_boxes);
   add("spatial-grid", write_spatial_grid);
-  add("flow", write_flow);
+  add("flow", write_flow, {"size", "within"});
   router.add({"GET", "/v1/worlds/{name}/overlays/chunks", Access::read,
               [&store](Call& call) { return list_chunks(store, call); }});
   router.add({"GET", "/v1/worlds/{name}/overlays/features", Access::read,

@@ -110,8 +110,8 @@ void prepare_for_a_while(Bench& bench, double seconds) {
   }
 }
 
-void write_search_state(JsonWriter& json, const Bench& bench) {
-  const SearchState state = bench.world->navigator().search_state();
+void write_search_state(JsonWriter& json, const Bench& bench, const Request& request = {}) {
+  const SearchState state = bench.world->navigator().search_state(request);
   const double done = static_cast<double>(state.work_done) / static_cast<double>(state.work_in_all + 1);
   json.member("active", state.active).member("reason", state.reason).member("prepared", bench.prepared);
   json.member("progress", bench.prepared ? 1 : std::min(done, 1.0)).member("table_bytes", state.table_bytes);
@@ -153,7 +153,7 @@ Response trace_search(Bench& bench, Question question) {
   JsonWriter json;
   bench.world->write_path(json.open('{').key("path"), status, path);
   json.member("seconds", status == Status::time_spent ? infinity : time_search(*bench.world, question));
-  write_search_state(json, bench);
+  write_search_state(json, bench, question.request);
   recorder.write(json);
   json.open("polygons", '[');
   if (const Mesh* mesh = bench.world->mesh()) recorder.write_polygons(json, *mesh);

@@ -9,6 +9,7 @@ import "./dropping";
 import "./searching";
 import "./overlays";
 import "./editing";
+import "./grid-units";
 import "./staleness";
 import "./layout";
 import "./agents";

@@ -33,11 +33,13 @@ export interface Tool {
 export interface ToolContext {
   world: WorkingCopy;
   hover: Signal<Pointer | null>;
-  /** What a tool has begun: a node to link from, or an obstacle's corners. */
+  /** What a tool has begun: a node or a cell to link from, or an obstacle's corners. */
   linkingFrom: Signal<number | null>;
   sketch: Signal<readonly Point[]>;
   brush: { size: Signal<number>; cost: Signal<number> };
   oneWay: Signal<boolean>;
+  /** Of a new link on a grid, which otherwise costs its length. */
+  linkCost: Signal<number | undefined>;
   from: Signal<Point | null>;
   to: Signal<Point | null>;
   ask: (from: Point | null, to: Point | null) => void;

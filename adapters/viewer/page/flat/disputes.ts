@@ -2,7 +2,7 @@ import { colours } from "../palette";
 import type { Point } from "../server/types";
 import { grown } from "../world/geometry";
 import type { Model } from "../world/model";
-import { type Key, numbersIn } from "../world/things";
+import { type Key, kindOf, numbersIn } from "../world/things";
 import { outlineShape } from "./obstacles";
 import type { Pen } from "./pen";
 
@@ -12,7 +12,10 @@ export function drawDisputes(pen: Pen, model: Model, keys: readonly Key[]): void
   for (const key of keys.slice(0, mostMarks).filter((key) => model.holds(key))) {
     const [first, second] = numbersIn(key);
     pen.begin();
-    if (model.kind === "grid") {
+    if (model.kind === "grid" && kindOf(key) === "grid-link") {
+      const link = model.links.get(first);
+      if (link) pen.line([link.from, link.to]);
+    } else if (model.kind === "grid") {
       pen.box(grown([first, second, first, second], 0.5));
     } else if (model.kind === "graph") {
       const ends = [first, second].flatMap((node): Point[] => {

@@ -9,7 +9,7 @@ import { drawAgents } from "./agents";
 import { drawDisputes } from "./disputes";
 import type { Layer } from "./layer";
 import { lensToFit, Projection } from "./lens";
-import { drawOverlays, drawPath, drawSmoothed, drawTool } from "./marks";
+import { drawExtents, drawOverlays, drawPath, drawSmoothed, drawTool } from "./marks";
 import { contextOf, Pen } from "./pen";
 import { layerOf } from "./portrait";
 
@@ -46,8 +46,9 @@ export class FlatView implements View {
     this.layer.draw(pen, { edition: world.edition.value, ...showing, mesh });
     drawDisputes(pen, workspace.model, world.disputed.value);
     if (this.run === workspace.runs[0]) drawOverlays(pen, workspace);
+    drawExtents(pen, workspace, showing.path);
     if (showing.smoothed) drawSmoothed(pen, showing.smoothed);
-    else if (showing.path) drawPath(pen, showing.path);
+    else if (showing.path) drawPath(pen, showing.path, this.run.trace.answer.value?.answer.path.links);
     drawAgents(pen, workspace);
     drawTool(pen, workspace);
   }

@@ -6,7 +6,7 @@ import type { GridModel } from "../world/grid";
 import { type Frame, keptFor, type Layer, paintFlow } from "./layer";
 import type { Pen } from "./pen";
 import { Raster, TraceRaster } from "./raster";
-import { groundColour } from "./terrain";
+import { drawLinks, groundColour } from "./terrain";
 
 /** A jump goes diagonally first, and then straight. */
 function elbow([x, y]: Point, [u, v]: Point): Point {
@@ -63,6 +63,15 @@ export class GridLayer implements Layer {
     if (this.grid.tags.size > 0) this.tags(this.grid.tags).draw(pen, true);
     if (trace && jumps) this.drawJumps(pen, trace, moment);
     if (flow) this.drawArrows(pen, flow);
+    const ways = [...this.grid.links.values()].flatMap(({ from, to, two_way = true }) =>
+      two_way
+        ? [
+            { from, to },
+            { from: to, to: from },
+          ]
+        : [{ from, to }],
+    );
+    drawLinks(pen, ways);
   }
 
   private cellsInView({ view: { visible } }: Pen) {

@@ -1,7 +1,7 @@
 // What is drawn over any kind of world: overlays, paths, and what the tool in hand is doing.
 import { cellsUnderBrush } from "../editing/brushes";
 import { colours, seriesColour, seriesDash } from "../palette";
-import type { Point, SpatialGrid } from "../server/types";
+import type { Path, Point, SpatialGrid } from "../server/types";
 import type { Workspace } from "../state/workspace";
 import { grown, clamp } from "../world/geometry";
 import type { GraphModel } from "../world/graph";
@@ -69,8 +69,39 @@ export function drawOverlays(pen: Pen, workspace: Workspace): void {
   drawGoalBoxes(pen, model, workspace);
 }
 
-export function drawPath(pen: Pen, points: readonly Point[]): void {
-  pen.begin().line(points).casedStroke(colours.path, 3);
+/** Where it takes a link, it is dashed. */
+export function drawPath(pen: Pen, points: readonly Point[], links: Path["links"] = []): void {
+  const firsts = [0, ...links.map(({ index }) => index + 1)];
+  pen
+    .begin()
+    .lines(firsts.map((first, stretch) => points.slice(first, firsts[stretch + 1])))
+    .casedStroke(colours.path, 3);
+  pen
+    .begin()
+    .lines(links.map(({ index }) => points.slice(index, index + 2)))
+    .casedStroke(colours.path, 3, [4, 6]);
+}
+
+/** How near to the goal will do, and the cells that a large unit covers at the start and along its path. */
+export function drawExtents(
+  pen: Pen,
+  { from, to, unitSize, within }: Workspace,
+  path: readonly Point[] | null,
+): void {
+  if (to.value && within.value)
+    pen
+      .begin()
+      .dot(to.value, within.value * pen.view.scale)
+      .fill(colours.white, 0.1)
+      .stroke(colours.white, 1.5, 0.9, [5, 4]);
+  if (unitSize.value === 1) return;
+  const cover = ([x, y]: Point) =>
+    pen.box(grown([x, y, x + unitSize.value - 1, y + unitSize.value - 1], 0.5));
+  pen.begin();
+  for (const point of path ?? []) cover(point);
+  pen.fill(colours.path, 0.22).begin();
+  for (const end of [from.value, path?.at(-1)]) if (end) cover(end);
+  pen.stroke(colours.path, 2);
 }
 
 export function drawSmoothed(pen: Pen, styles: Map<string, { points: Point[] }>): void {
@@ -100,7 +131,7 @@ export function drawTool(
     for (const corner of sketch.value) pen.dot(corner, 3.5);
     pen.fill(colours.white);
   }
-  if (model.kind === "graph") {
+  if (model.kind === "graph" || (model.kind === "grid" && name === "links")) {
     const chosen = linkingFrom.value === null ? undefined : model.positionOf(linkingFrom.value);
     const hovered = pointer?.node === undefined ? undefined : model.positionOf(pointer.node);
     if (chosen && pointer)

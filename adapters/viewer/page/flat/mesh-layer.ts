@@ -8,7 +8,7 @@ import { drawBelief, drawSolid } from "./obstacles";
 import { Overview, padded } from "./overview";
 import type { Pen } from "./pen";
 import { colourInTrace } from "./raster";
-import { drawMeshLinks, fillAreas, outlineAreas } from "./terrain";
+import { drawLinks, fillAreas, outlineAreas } from "./terrain";
 
 /** With more in view, a picture of the whole mesh is shown instead. */
 const mostDrawnParts = 2500;
@@ -86,7 +86,7 @@ export class MeshLayer implements Layer {
       outlineAreas(on, areas);
       if (remembered) drawBelief(on, this.scene, remembered);
       else for (const shape of parts.obstacles) drawSolid(on, shape);
-      drawMeshLinks(on, features?.links ?? []);
+      drawLinks(on, features?.links ?? []);
     };
 
     const parts = partsFor(pen);

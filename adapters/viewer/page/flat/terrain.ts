@@ -1,4 +1,4 @@
-// The look of what bends a path without blocking it: costs, tags and a mesh's links.
+// The look of what bends a path without blocking it: costs, tags and links.
 import { blend, colours, type Rgb } from "../palette";
 import type { Area, Query } from "../server/types";
 import { boundsOf, clamp } from "../world/geometry";
@@ -28,7 +28,7 @@ export function outlineAreas(pen: Pen, areas: readonly Area[]): void {
   }
 }
 
-export function drawMeshLinks(pen: Pen, links: readonly Query[]): void {
+export function drawLinks(pen: Pen, links: readonly Query[]): void {
   pen.begin();
   for (const { from, to } of links) pen.line([from, to]).chevron(from, to, 0.85, 9).dot(from, 3);
   pen.casedStroke(colours.tag, 2);

@@ -87,6 +87,12 @@ export interface Ends extends Partial<Query> {
   to_node?: number;
 }
 
+/** Each is left out while it makes no difference. */
+export interface Extents {
+  size?: number;
+  within?: number;
+}
+
 export interface Path {
   status: string;
   cost: number | null;
@@ -94,6 +100,8 @@ export interface Path {
   expanded: number;
   length: number;
   approximate: boolean;
+  /** On a grid or a mesh: the leg from `points[index]` is a link. */
+  links?: { index: number; id: number }[];
 }
 
 export interface SearchState {
@@ -184,6 +192,12 @@ export interface MeshFeatures {
   areas: Area[];
 }
 
+export interface GridLink extends Query {
+  two_way?: boolean | undefined;
+  cost?: number | undefined;
+  tags?: number[] | undefined;
+}
+
 export interface GridContent {
   format: "cairn-grid";
   width: number;
@@ -193,6 +207,8 @@ export interface GridContent {
   rows: string[];
   costs: [x: number, y: number, cells: number, cost: number][];
   tags: [x: number, y: number, cells: number, tags: number[]][];
+  /** Like the runs, their ends count from the first cell. */
+  links?: ({ id: number } & GridLink)[];
 }
 
 export interface GraphContent {

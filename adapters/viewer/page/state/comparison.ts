@@ -1,6 +1,6 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { post } from "../server/client";
-import type { Comparison, Ends } from "../server/types";
+import type { Comparison, Ends, Extents } from "../server/types";
 import type { WorkingCopy } from "../world/working-copy";
 import type { Scope } from "./scope";
 
@@ -24,6 +24,8 @@ export class Comparing {
   /** Why there is no table until it is run again. */
   readonly obstacle = computed(() => {
     const [trial, ends] = [this.trial.value, this.wantedEnds()];
+    if (!this.onSamples.value && this.hasExtents())
+      return "A query with a size or a distance cannot be measured.";
     if (!this.onSamples.value && ends === null) return "Set a start and a goal.";
     if (trial === null) return "Nothing is measured yet.";
     if (JSON.stringify(trial.ends) !== JSON.stringify(ends))
@@ -36,6 +38,7 @@ export class Comparing {
     scope: Scope,
     private readonly world: WorkingCopy,
     private readonly ends: ReadonlySignal<Ends | null>,
+    private readonly extents: ReadonlySignal<Extents>,
   ) {
     this.remote = scope.remote(() => {
       const trial = this.trial.value;
@@ -47,8 +50,12 @@ export class Comparing {
 
   run(): void {
     const ends = this.wantedEnds();
-    const canRun = this.onSamples.value || ends !== null;
+    const canRun = this.onSamples.value || (ends !== null && !this.hasExtents());
     this.trial.value = canRun ? { vary: this.vary.value, ends, revision: this.world.revision.value } : null;
+  }
+
+  private hasExtents(): boolean {
+    return Object.keys(this.extents.value).length > 0;
   }
 
   private wantedEnds(): Ends | null {

@@ -1,7 +1,16 @@
 import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { Pointer } from "../editing/tool";
 import { get } from "../server/client";
-import type { Box, Flow, GoalBox, MeshFeatures, Point, SceneContent, SpatialGrid } from "../server/types";
+import type {
+  Box,
+  Extents,
+  Flow,
+  GoalBox,
+  MeshFeatures,
+  Point,
+  SceneContent,
+  SpatialGrid,
+} from "../server/types";
 import type { Model } from "../world/model";
 import { polygonsOf } from "../world/scene";
 import type { WorkingCopy } from "../world/working-copy";
@@ -14,6 +23,7 @@ interface OverlayContext {
   runs: readonly [SearchRun, SearchRun];
   hover: ReadonlySignal<Pointer | null>;
   to: ReadonlySignal<Point | null>;
+  extents: ReadonlySignal<Extents>;
   solid: Signal<boolean>;
   searchNames: () => string[];
   useSearch: (side: 0, name: string) => void;
@@ -85,7 +95,10 @@ export class Overlays {
 
     this.keyNodes = follow("key-nodes", () => onBench<{ nodes: number[] }>("key-nodes"));
     this.spatialGrid = follow("spatial-grid", () => onBench<SpatialGrid>("spatial-grid"));
-    this.flow = follow("flow", () => to.value && onBench<Flow>("flow", { to: to.value }));
+    this.flow = follow(
+      "flow",
+      () => to.value && onBench<Flow>("flow", { to: to.value, ...context.extents.value }),
+    );
     this.goalBoxes = follow("goal-boxes", () => {
       const node = hovered.value;
       const request = node === undefined ? null : onBench<{ boxes: GoalBox[] }>("goal-boxes", { node });

@@ -1,5 +1,5 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import type { Choice, Ends, SearchState, TraceAnswer } from "../server/types";
+import type { Choice, Ends, Extents, SearchState, TraceAnswer } from "../server/types";
 import type { WorkingCopy } from "../world/working-copy";
 import type { Scope } from "./scope";
 import { Trace } from "./trace";
@@ -11,7 +11,7 @@ export interface RunSettings {
   active: ReadonlySignal<boolean>;
   /** The plugins other than the search. */
   shared: ReadonlySignal<Choices>;
-  query: ReadonlySignal<(Ends & { any_angle: boolean }) | null>;
+  query: ReadonlySignal<(Ends & Extents & { any_angle: boolean }) | null>;
 }
 
 /** One search on the server: its preprocessing, and its trace of the present query. */

@@ -1,6 +1,6 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
 import { post } from "../server/client";
-import type { Choice, Ends, Path, Plugin } from "../server/types";
+import type { Choice, Ends, Extents, Path, Plugin } from "../server/types";
 import type { WorkingCopy } from "../world/working-copy";
 import type { Scope } from "./scope";
 
@@ -8,6 +8,7 @@ interface SmoothingContext {
   scope: Scope;
   world: WorkingCopy;
   ends: ReadonlySignal<Ends | null>;
+  extents: ReadonlySignal<Extents>;
   pluginsFor: (interfaceName: string) => Plugin[];
 }
 
@@ -31,6 +32,7 @@ export class Smoothing {
       const any_angle = world.model.kind === "grid";
       const queries = styles.map((smooth) => ({
         ...ends,
+        ...context.extents.value,
         any_angle,
         smooth,
         smooth_options: options[smooth],

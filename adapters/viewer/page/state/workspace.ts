@@ -3,7 +3,7 @@ import type { Pointer, Tool } from "../editing/tool";
 import { toolsFor } from "../editing/tools";
 import type { Lens } from "../flat/lens";
 import { exchange, get } from "../server/client";
-import type { Catalogue, Plugin, Point, Query } from "../server/types";
+import type { Catalogue, Extents, Plugin, Point, Query } from "../server/types";
 import type { Orbit } from "../solid/orbit";
 import { endingOf } from "../world/drop";
 import type { WorkingCopy } from "../world/working-copy";
@@ -28,6 +28,12 @@ export class Workspace {
   readonly to;
   readonly ends;
   readonly anyAngle = signal(false);
+  readonly unitSize = signal(1);
+  readonly within = signal<number | undefined>(undefined);
+  readonly extents = computed<Extents>(() => ({
+    ...(this.unitSize.value > 1 && { size: this.unitSize.value }),
+    ...(this.within.value !== undefined && { within: this.within.value }),
+  }));
 
   readonly catalogue;
   readonly sharedPlugins = signal<Choices>({});
@@ -43,6 +49,7 @@ export class Workspace {
   readonly sketch = signal<readonly Point[]>([]);
   readonly brush = { size: signal(1), cost: signal(4) };
   readonly oneWay = signal(false);
+  readonly linkCost = signal<number | undefined>(undefined);
 
   /** Each is null while the view fits the whole world. */
   readonly lens = signal<Lens | null>(null);
@@ -78,7 +85,9 @@ export class Workspace {
     this.from = start.point;
     this.to = goal.point;
     this.ends = computed(() => endsOf(start, goal));
-    const query = computed(() => this.ends.value && { ...this.ends.value, any_angle: this.anyAngle.value });
+    const query = computed(
+      () => this.ends.value && { ...this.ends.value, ...this.extents.value, any_angle: this.anyAngle.value },
+    );
     // An edit can make a plugin unfit, as a painted cost does the jump searches.
     const latest = this.scope.remote(() =>
       world.revision.value ? () => get<Catalogue>(world.address("/plugins")) : null,
@@ -100,7 +109,7 @@ export class Workspace {
       if (droppedLevel) return () => droppedLevel.bytes.text();
       return summary.level ? async () => (await exchange("GET", world.address("/level"))).text : null;
     });
-    this.comparison = new Comparing(this.scope, world, this.ends);
+    this.comparison = new Comparing(this.scope, world, this.ends, this.extents);
     this.tools = toolsFor(this, world.editable);
     this.tool = signal(this.tools[0]);
     this.overlays = new Overlays(this);

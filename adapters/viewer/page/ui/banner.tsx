@@ -8,7 +8,7 @@ function Collision({ copy }: { copy: WorkingCopy }) {
   const kinds = copy.disputed.value.map(kindOf);
   const things = [...new Set(kinds)].map((kind) => {
     const number = kinds.filter((other) => other === kind).length;
-    return `${count(number)} ${kind}${number > 1 ? "s" : ""}`;
+    return `${count(number)} ${kind.replace("-", " ")}${number > 1 ? "s" : ""}`;
   });
   return (
     <div class="banner" role="alert">

@@ -1,6 +1,9 @@
 import { choiceOf, type SearchRun } from "../state/search-run";
 import type { Workspace } from "../state/workspace";
-import { PluginMenu, PluginOptions, Section, Switch } from "./controls";
+import { clamp } from "../world/geometry";
+import { NumberField, PluginMenu, PluginOptions, Section, Switch } from "./controls";
+
+const largestUnit = 16;
 
 function SearchState({ run }: { run: SearchRun }) {
   const state = run.preparation.answer.value;
@@ -52,7 +55,7 @@ function SearchChoice({ workspace, side }: { workspace: Workspace; side: 0 | 1 }
 }
 
 export function SearchPanel({ workspace }: { workspace: Workspace }) {
-  const { sharedPlugins, anyAngle, sideBySide } = workspace;
+  const { sharedPlugins, anyAngle, sideBySide, unitSize, within } = workspace;
   const menus = Object.entries({ graph: "Storage", spatial: "Spatial index" }).map(([name, label]) => {
     const plugins = workspace.pluginsFor(name);
     const choose = (chosen: string) =>
@@ -72,6 +75,21 @@ export function SearchPanel({ workspace }: { workspace: Workspace }) {
       {workspace.world.model.kind === "grid" && (
         <Switch label="Pull the path taut" value={anyAngle.value} change={(on) => (anyAngle.value = on)} />
       )}
+      {workspace.world.model.kind === "grid" && (
+        <NumberField
+          label="Unit size"
+          title="The cells that the unit covers each way"
+          value={unitSize.value}
+          change={(cells) => (unitSize.value = clamp(Math.round(cells ?? 1), 1, largestUnit))}
+        />
+      )}
+      <NumberField
+        label="Within"
+        title="End at the cheapest place no further than this from the goal, which may be blocked"
+        placeholder="at the goal"
+        value={within.value}
+        change={(distance) => (within.value = distance && Math.max(distance, 0))}
+      />
     </Section>
   );
 }

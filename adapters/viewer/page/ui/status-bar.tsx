@@ -11,7 +11,8 @@ function describePointer({ hover, world: { model } }: Workspace): string {
   if (model.kind === "graph") return [`Node ${node}`, model.nameOf(node), place].filter(Boolean).join(" · ");
   const tags = model.tags.get(node);
   const ground = model.blocked[node] ? "wall" : `cost ${amount(model.costs[node])}`;
-  return [`Cell ${place}`, ground, tags && `tags ${tags.join(", ")}`].filter(Boolean).join(" · ");
+  const links = model.linksAt(node).map((id) => `link ${id}`);
+  return [`Cell ${place}`, ground, tags && `tags ${tags.join(", ")}`, ...links].filter(Boolean).join(" · ");
 }
 
 function PointerReadout({ workspace }: { workspace: Workspace }) {
@@ -40,7 +41,12 @@ function terrainLegend({ model, world, overlays }: Workspace): LegendEntry[] {
     [model.kind === "grid" && model.tags.size > 0, "Tagged", colours.tag],
     [links.some(({ tags }) => tags), "Tagged", colours.tag, "line"],
     [links.some(({ twoWay }) => !twoWay), "One way", colours.node, "line"],
-    [Boolean(features?.links.length), "Link", colours.tag, "line"],
+    [
+      model.kind === "grid" ? model.links.size > 0 : Boolean(features?.links.length),
+      "Link",
+      colours.tag,
+      "line",
+    ],
   ];
   return entries.flatMap(([has, ...entry]) => (has ? [entry] : []));
 }

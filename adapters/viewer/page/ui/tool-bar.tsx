@@ -1,5 +1,5 @@
 import type { Workspace } from "../state/workspace";
-import { IconButton, Slider, Switch } from "./controls";
+import { IconButton, NumberField, Slider, Switch } from "./controls";
 import { amount } from "./format";
 
 const brushSizes = [1, 2, 3, 5, 9, 17, 33];
@@ -22,9 +22,10 @@ function Notches(props: { label: string; values: number[]; chosen: { value: numb
 }
 
 export function ToolBar({ workspace }: { workspace: Workspace }) {
-  const { tools, brush, oneWay } = workspace;
+  const { tools, brush, oneWay, linkCost } = workspace;
   const tool = workspace.tool.value;
-  const isBrush = workspace.world.model.kind === "grid" && tool.name !== "query";
+  const isGrid = workspace.world.model.kind === "grid";
+  const isBrush = isGrid && tool.name !== "query" && tool.name !== "links";
   return (
     <div class="tool-bar">
       <div class="segments" role="group" aria-label="Tools">
@@ -43,6 +44,14 @@ export function ToolBar({ workspace }: { workspace: Workspace }) {
       {tool.name === "cost" && <Notches label="Cost" values={terrainCosts} chosen={brush.cost} />}
       {tool.name === "links" && (
         <Switch label="One way" value={oneWay.value} change={(on) => (oneWay.value = on)} />
+      )}
+      {isGrid && tool.name === "links" && (
+        <NumberField
+          label="Link cost"
+          placeholder="length"
+          value={linkCost.value}
+          change={(cost) => (linkCost.value = cost && Math.max(cost, 0))}
+        />
       )}
       <span class="hint" title={tool.hint}>
         {tool.hint}

@@ -1,9 +1,13 @@
-import type { Box, GridContent, Point } from "../server/types";
+import type { Box, GridContent, GridLink, Point } from "../server/types";
 import { grown } from "./geometry";
-import { type Key, kindOf, numbersIn, type Things, type Update, type Value } from "./things";
+import { type Key, kindOf, numbersIn, replacing, type Things, type Update, type Value } from "./things";
 
 export const cellValue = (blocked: boolean, cost: number) => `[${blocked},${cost}]`;
 const cellIn = (value: Value) => JSON.parse(value ?? cellValue(false, 1)) as [blocked: boolean, cost: number];
+
+export const gridLinkValue = ({ from, to, two_way = true, cost, tags }: GridLink) =>
+  JSON.stringify({ from, to, two_way, cost, tags });
+const isLink = (key: Key) => kindOf(key) === "grid-link";
 
 /** The page's copy of a grid. A cell's centre is at whole coordinates, and ids count row by row. */
 export class GridModel implements Things {
@@ -20,7 +24,9 @@ export class GridModel implements Things {
   readonly costs: Float64Array;
   /** By node, for the cells that have any. */
   readonly tags = new Map<number, readonly number[]>();
-  nextId = 0;
+  /** By id. */
+  readonly links = new Map<number, GridLink>();
+  nextId = 1;
 
   constructor(content: GridContent) {
     ({ width: this.width, height: this.height, y_up: this.yUp } = content);
@@ -36,6 +42,16 @@ export class GridModel implements Things {
       this.costs.fill(cost, y * this.width + x, y * this.width + x + cells);
     for (const [x, y, cells, tags] of content.tags)
       for (let cell = 0; cell < cells; ++cell) this.tags.set(y * this.width + x + cell, tags);
+    const placed = ([x, y]: Point): Point => [left + x, low + y];
+    for (const { id, from, to, ...rest } of content.links ?? [])
+      this.putLink(id, { from: placed(from), to: placed(to), ...rest });
+  }
+
+  /** The ids of those that have an end in this cell. */
+  linksAt(node: number): number[] {
+    return [...this.links].flatMap(([id, { from, to }]) =>
+      this.nodeAt(from) === node || this.nodeAt(to) === node ? [id] : [],
+    );
   }
 
   positionOf(node: number): Point {
@@ -53,15 +69,25 @@ export class GridModel implements Things {
   }
 
   holds(key: Key): boolean {
-    return kindOf(key) === "cell" && this.nodeAt(numbersIn(key)) !== undefined;
+    return isLink(key) || (kindOf(key) === "cell" && this.nodeAt(numbersIn(key)) !== undefined);
   }
 
   read(key: Key): Value {
+    if (isLink(key)) {
+      const link = this.links.get(numbersIn(key)[0]);
+      return link === undefined ? null : gridLinkValue(link);
+    }
     const node = this.nodeOf(...numbersIn(key));
     return cellValue(this.blocked[node] === 1, this.costs[node] ?? 1);
   }
 
   write(key: Key, value: Value): void {
+    if (isLink(key)) {
+      const [id] = numbersIn(key);
+      if (value === null) this.links.delete(id);
+      else this.putLink(id, JSON.parse(value) as GridLink);
+      return;
+    }
     const [node, [blocked, cost]] = [this.nodeOf(...numbersIn(key)), cellIn(value)];
     this.blocked[node] = blocked ? 1 : 0;
     this.costs[node] = cost;
@@ -73,13 +99,20 @@ export class GridModel implements Things {
 
   requestFor(updates: Update[]) {
     const edits: { op: string; x: number; y: number; width: number; blocked: boolean; cost: number }[] = [];
-    for (const { key, now } of updates) {
+    for (const { key, now } of updates.filter(({ key }) => !isLink(key))) {
       const [[x, y], [blocked, cost]] = [numbersIn(key), cellIn(now)];
       const run = edits.at(-1);
       if (run?.y === y && run.x + run.width === x && run.blocked === blocked && run.cost === cost)
         ++run.width;
       else edits.push({ op: "set_cells", x, y, width: 1, blocked, cost });
     }
-    return { route: "/edits", body: { edits } };
+    const linkEdits = updates.filter(({ key }) => isLink(key)).flatMap((update) => replacing("link", update));
+    return { route: "/edits", body: { edits: [...edits, ...linkEdits] } };
+  }
+
+  /** The upper bits of an id only count how often a grid has used the lower ones. */
+  private putLink(id: number, link: GridLink): void {
+    this.links.set(id, link);
+    this.nextId = Math.max(this.nextId, (id % 2 ** 32) + 1);
   }
 }

@@ -1,6 +1,6 @@
 import type { Area, Box, Point, SceneContent, Shape } from "../server/types";
 import { boundsOf, distanceToLine, isInside } from "./geometry";
-import { type Key, kindOf, numbersIn, type Things, type Update, type Value } from "./things";
+import { type Key, kindOf, numbersIn, replacing, type Things, type Update, type Value } from "./things";
 
 export function polygonsOf({ polygons, vertices }: SceneContent): Point[][] {
   return polygons.map(({ corners }) => corners.map((corner) => vertices[corner] ?? [0, 0]));
@@ -68,13 +68,7 @@ export class SceneModel implements Things {
 
   /** An obstacle is put down anew, since shifts that are added up and undone do not return it exactly. */
   requestFor(updates: Update[]) {
-    const edits = updates.flatMap(({ key, seen, now }) => {
-      const [id] = numbersIn(key);
-      return [
-        ...(seen === null ? [] : [{ op: "remove_obstacle", id }]),
-        ...(now === null ? [] : [{ op: "add_obstacle", id, ...(JSON.parse(now) as Shape) }]),
-      ];
-    });
+    const edits = updates.flatMap((update) => replacing("obstacle", update));
     return { route: "/edits", body: { edits } };
   }
 

@@ -1,6 +1,6 @@
 // To its editors a world is a set of things, each with a key and a value, whichever kind of world it is.
 
-/** `cell X Y`, `node ID`, `obstacle ID`, or `link LOW HIGH` for every edge between two nodes. */
+/** `cell X Y`, `node ID`, `obstacle ID`, `grid-link ID`, or `link LOW HIGH` for every edge between two nodes. */
 export type Key = string;
 /** All that there is to a thing, as JSON in one fixed spelling. Null if the world does not have it. */
 export type Value = string | null;
@@ -29,6 +29,7 @@ export interface Things {
 export const cellKey = (x: number, y: number): Key => `cell ${x} ${y}`;
 export const nodeKey = (id: number): Key => `node ${id}`;
 export const obstacleKey = (id: number): Key => `obstacle ${id}`;
+export const gridLinkKey = (id: number): Key => `grid-link ${id}`;
 export const linkKey = (a: number, b: number): Key => `link ${Math.min(a, b)} ${Math.max(a, b)}`;
 
 export const kindOf = (key: Key) => key.slice(0, key.indexOf(" "));
@@ -39,7 +40,7 @@ export function numbersIn(key: Key): [number, number] {
 }
 
 /** Its key is only a number that was free, which two editors may both have taken. */
-export const isNumbered = (key: Key) => kindOf(key) === "node" || kindOf(key) === "obstacle";
+export const isNumbered = (key: Key) => ["node", "obstacle", "grid-link"].includes(kindOf(key));
 
 /** The things that it cannot be without. */
 export const supportsOf = (key: Key): Key[] => (kindOf(key) === "link" ? numbersIn(key).map(nodeKey) : []);
@@ -67,6 +68,15 @@ export function withDependents(world: Things, changes: Iterable<Change>): Change
   for (const [key, value] of [...all])
     if (value === null) for (const dependent of world.dependentsOf(key)) all.set(dependent, null);
   return inSafeOrder(all, (change) => change);
+}
+
+/** The edits that take a numbered thing away, and put it down anew. */
+export function replacing(noun: string, { key, seen, now }: Update): object[] {
+  const [id] = numbersIn(key);
+  return [
+    ...(seen === null ? [] : [{ op: `remove_${noun}`, id }]),
+    ...(now === null ? [] : [{ op: `add_${noun}`, id, ...(JSON.parse(now) as object) }]),
+  ];
 }
 
 /** The edges of a link, as a waypoint graph's file has them. */
