@@ -129,12 +129,17 @@ struct Path {
 struct GoalArea {
   Box box;
   double within = 0;
+  /// As a mesh has it: a length on the ground is this many times as long in y.
+  double y_scale = 1;
 
   [[nodiscard]] constexpr bool contains(Vec3 point) const {
-    return squared_distance(point, box.nearest(point)) <= within * within * (1 + 1e-12);
+    Vec3 gap = point - box.nearest(point);
+    if (y_scale != 1) gap.y /= y_scale;
+    return dot(gap, gap) <= within * within * (1 + 1e-12);
   }
   [[nodiscard]] constexpr Box bounds() const {
-    return {box.low - Vec3{within, within, within}, box.high + Vec3{within, within, within}};
+    const Vec3 margin{within, within * y_scale, within};
+    return {box.low - margin, box.high + margin};
   }
 };
 

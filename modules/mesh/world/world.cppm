@@ -2,6 +2,7 @@
 export module cairn.mesh.world;
 
 export import :chunk;
+export import :disc;
 export import :islands;
 export import :plane;
 export import :surface;
@@ -109,6 +110,11 @@ public:
 
   [[nodiscard]] Owned<WorldContext> make_context() const final;
   Status locate_end(const Request& request, End::Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
+  [[nodiscard]] std::optional<GoalArea> goal_area(const Request& request) const final {
+    std::optional<GoalArea> area = World::goal_area(request);
+    if (area) area->y_scale = lattice_.y_scale;
+    return area;
+  }
   [[nodiscard]] double ground_distance(Vec3 a, Vec3 b) const final { return lattice_.ground_distance(a, b); }
   /// Turns count: obstacles that touch at a turn seal it.
   [[nodiscard]] bool is_clear(std::span<const Vec3> line, const Filter* filter) const final;

@@ -26,7 +26,7 @@ public:
 
 private:
   void begin() override {
-    goal_ = mesh_.spot_of(query_.goal);
+    goal_ = disc_ ? Spot{{}, disc_->centre} : mesh_.spot_of(query_.goal);
     visits_.clear();
     open_.clear();
     ids_.clear(surface_->slot_count());
@@ -62,12 +62,13 @@ private:
         continue;
       }
       const Passage* passage = visit.way == Visit::Way::passage ? &passages_[visit.index] : nullptr;
-      const Vec2 end = passage != nullptr ? passage->from.point : goal_.point;
-      portals_.push_back({end, end, cost});
+      Spot end = passage != nullptr ? passage->from : visit.spot;
+      portals_.push_back({end.point, end.point, cost});
+      if (passage == nullptr && disc_) aim_from_last_corner(start, end);
       path.cost +=
           (puller_.pull(start, portals_) + (passage != nullptr ? passage->cost : 0)) * lattice.resolution;
       mesh_.write_line(written_start, puller_.corners(),
-                       passage != nullptr ? lattice.to_world(end) : query_.goal.point, path.points);
+                       passage != nullptr ? lattice.to_world(end.point) : end_at(end), path.points);
       portals_.clear();
       start = visit.spot.point;
       written_start = lattice.to_world(start);
@@ -75,6 +76,25 @@ private:
         path.links.push_back({path.points.size() - 1, passage->link});
     }
     path.approximate = true;
+  }
+
+  /// The search chose the end from where it took the last opening to be crossed, but the taut line comes from
+  /// a corner.
+  void aim_from_last_corner(Vec2 start, Spot& end) {
+    const double before = puller_.pull(start, portals_);
+    const std::optional<Vec2> nearer =
+        end_in(end.polygon, puller_.corners().empty() ? start : puller_.corners().back());
+    if (!nearer) return;
+    portals_.back().right = portals_.back().left = *nearer;
+    if (puller_.pull(start, portals_) < before) end.point = *nearer;
+    portals_.back().right = portals_.back().left = end.point;
+  }
+
+  /// Where a path from a point would end in this polygon, if it can.
+  [[nodiscard]] std::optional<Vec2> end_in(MeshRef polygon, Vec2 from) const {
+    if (!disc_) return polygon == goal_.polygon ? std::optional(goal_.point) : std::nullopt;
+    const std::optional<Vec2> end = disc_->nearest_in(surface_->chunk(polygon.slot), polygon.index, from);
+    return end ? std::optional(quantised(*end)) : std::nullopt;
   }
 
   static constexpr std::uint64_t work_per_polygon = 2;
@@ -129,8 +149,8 @@ private:
         trace_.improved(visit.spot.polygon, parent, visit.cost);
     }
     records_.open(id, meshing::count_of(visits_), visit.cost);
-    open_.push({visit.cost + distance(visit.spot.point, goal_.point) * least_cost_, id,
-                ~meshing::count_of(visits_)});
+    const double rest = distance(visit.spot.point, goal_.point) - (disc_ ? disc_->radius : 0);
+    open_.push({visit.cost + std::max(rest, 0.0) * least_cost_, id, ~meshing::count_of(visits_)});
     visits_.push_back(visit);
   }
 
@@ -146,8 +166,8 @@ private:
     const auto cost_to = [&](Vec2 point) {
       return visit.cost + distance(visit.spot.point, point) * polygon.cost;
     };
-    if (here == goal_.polygon)
-      offer<traced>(goal_id, {goal_, cost_to(goal_.point), index, Visit::Way::goal, 0});
+    if (const std::optional<Vec2> end = end_in(here, visit.spot.point))
+      offer<traced>(goal_id, {{here, *end}, cost_to(*end), index, Visit::Way::goal, 0});
 
     for (std::uint32_t edge = polygon.first_edge; edge < polygon.edges_end; ++edge) {
       if (chunk.edges()[edge].beyond == Chunk::Beyond::wall ||
@@ -195,6 +215,8 @@ class FunnelSearch final : public Search {
 public:
   FunnelSearch(const Setup& setup, const Settings& /*settings*/)
       : mesh_(*setup.world.as<MeshWorld>()), memory_(setup.memory) {}
+
+  [[nodiscard]] bool takes_areas() const override { return true; }
 
   [[nodiscard]] Owned<SearchContext> make_context() const override {
     return make<FunnelContext>(memory_, mesh_, memory_);

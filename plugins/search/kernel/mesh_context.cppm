@@ -17,6 +17,10 @@ public:
     version_ = mesh_.version();
     least_cost_ = mesh_.least_cost();
     outdated_ = false;
+    disc_.reset();
+    if (query.area)
+      disc_ = {mesh_.lattice().to_steps(query.area->box.low),
+               query.area->within / mesh_.lattice().resolution};
     begin();
   }
 
@@ -31,8 +35,7 @@ public:
     const bool found = status == Status::success;
     if (version_ == mesh_.version()) return status;
     const bool whole = cut_to_open_part();
-    const bool unbeaten =
-        mesh_.is_unbeaten(query_.ends(), found ? route_.cost : infinity, version_);
+    const bool unbeaten = mesh_.is_unbeaten(query_.ends(), found ? route_.cost : infinity, version_);
     return whole && unbeaten && !outdated_ && (found || query_.cost_bound == infinity)
                ? status
                : Status::world_changed;
@@ -51,6 +54,8 @@ public:
       write(path);
   }
 
+  [[nodiscard]] Anchor exit() const final { return exit_; }
+
 protected:
   MeshContext(const MeshWorld& mesh, Memory memory)
       : mesh_(mesh), nothing_(memory, 0), held_(nothing_), held_passages_(memory), route_(memory) {}
@@ -61,8 +66,18 @@ protected:
   virtual Status run(Budget& budget) = 0;
   virtual void write(Path& path) = 0;
 
+  /// For `write`: the path's last point, given where the search has ended.
+  Vec3 end_at(const Spot& spot) {
+    exit_ =
+        disc_ ? Anchor{mesh_.lattice().to_world(surface_->unambiguous({spot.polygon, quantised(spot.point)}))}
+              : query_.goal;
+    return exit_.point;
+  }
+
   const MeshWorld& mesh_;
   Query query_;
+  /// The query's area, if it has one.
+  std::optional<Disc> disc_;
   const Surface* surface_ = nullptr;
   std::span<const Passage> passages_;
   double least_cost_ = 1;
@@ -104,6 +119,7 @@ private:
   }
 
   std::uint64_t version_ = 0;
+  Anchor exit_;
   Surface nothing_;
   Surface held_;
   Vector<Passage> held_passages_;

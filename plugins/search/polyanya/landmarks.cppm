@@ -107,9 +107,7 @@ private:
     static constexpr bool traced = false;
     Landmarks* landmarks = nullptr;
 
-    static constexpr bool holds_goal(MeshRef /*polygon*/) { return false; }
     static constexpr bool leads_to_goal(MeshRef /*edge*/) { return true; }
-    static constexpr Vec2 goal() { return {}; }
     static constexpr double bound(std::uint32_t /*slot*/, std::uint32_t /*vertex*/, Vec2 /*point*/) {
       return 0;
     }

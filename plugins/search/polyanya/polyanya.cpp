@@ -17,7 +17,7 @@ std::string_view polyanya_objection(const World& world) {
   return world.as<MeshWorld>()->is_uniform() ? "" : "the mesh has area costs or links";
 }
 
-/// Steers a sweep towards one goal.
+/// Steers a sweep towards one goal, or a disc. No way into that is shorter by more than its radius.
 template <bool with_trace>
 class GoalGuide {
 public:
@@ -29,6 +29,8 @@ public:
 
   void aim(const Surface& surface, const Spot& goal) {
     goal_ = goal;
+    radius_ = 0;
+    is_disc_ = false;
     others_.clear();
     surface.for_each_polygon_at(goal, [&](MeshRef polygon) {
       if (polygon != goal.polygon) others_.push_back(polygon);
@@ -50,23 +52,40 @@ public:
     target_ = landmarks_.ready() ? landmarks_.target(goal) : std::nullopt;
   }
 
+  /// Any dead end may reach into it, and its centre need not be on the mesh, where the landmarks would know
+  /// it.
+  void aim(const Disc& disc) {
+    goal_.point = disc.centre;
+    radius_ = disc.radius;
+    is_disc_ = true;
+    target_.reset();
+  }
+
   /// They are about to be laid out for another surface.
   void drop_landmarks() { target_.reset(); }
 
   PolygonTrace& trace() { return trace_; }
-  [[nodiscard]] Vec2 goal() const { return goal_.point; }
 
   [[nodiscard]] bool leads_to_goal(MeshRef edge) const {
-    return edge.slot == goal_.polygon.slot && way_in_[edge.index];
+    return is_disc_ || (edge.slot == goal_.polygon.slot && way_in_[edge.index]);
   }
 
-  [[nodiscard]] bool holds_goal(MeshRef polygon) const {
-    return polygon == goal_.polygon ||
+  [[nodiscard]] bool may_end_in(MeshRef polygon) const {
+    return polygon == goal_.polygon || is_disc_ ||
            (!others_.empty() && std::find(others_.begin(), others_.end(), polygon) != others_.end());
   }
 
+  [[nodiscard]] std::optional<Vec2> end_in(const Surface& surface, MeshRef polygon, Vec2 root, Vec2 right,
+                                           Vec2 left) const {
+    if (is_disc_)
+      return Disc{goal_.point, radius_}.nearest_in(surface.chunk(polygon.slot), polygon.index, root, right,
+                                                   left);
+    const bool is_seen = turn(right, goal_.point - root) >= 0 && turn(left, goal_.point - root) <= 0;
+    return is_seen ? std::optional(goal_.point) : std::nullopt;
+  }
+
   [[nodiscard]] double bound(std::uint32_t slot, std::uint32_t vertex, Vec2 point) const {
-    const double straight = distance(point, goal_.point);
+    const double straight = distance(point, goal_.point) - radius_;
     return target_ ? std::max(straight, landmarks_.bound(*target_, slot, vertex)) : straight;
   }
 
@@ -77,16 +96,18 @@ public:
     if (const double behind = cross(along, goal - from); behind > 0)
       goal = goal + Vec2{along.y, -along.x} * (2 * behind / dot(along, along));
     const bool on_right = cross(right, goal) < 0;
-    if (!on_right && cross(left, goal) <= 0) return length(goal);
+    if (!on_right && cross(left, goal) <= 0) return length(goal) - radius_;
     // A goal far to one side lies beyond both rays; it is the nearer end of the edge that counts.
     const bool by_right = on_right && (cross(left, goal) <= 0 || dot(along, goal) < 0);
     const Vec2 end = meet_line(from, to, {}, by_right ? right : left);
-    return length(end) + distance(end, goal);
+    return length(end) + distance(end, goal) - radius_;
   }
 
 private:
   const Landmarks& landmarks_;
   Spot goal_;
+  double radius_ = 0;
+  bool is_disc_ = false;
   /// Further polygons that hold a goal on an edge or a vertex.
   Vector<MeshRef> others_;
   /// The edges by which the dead ends round the goal are entered.
@@ -113,7 +134,7 @@ public:
 private:
   void begin() override {
     if constexpr (traced) guide_.trace().start(mesh_, *query_.trace);
-    guide_.aim(*surface_, mesh_.spot_of(query_.goal));
+    disc_ ? guide_.aim(*disc_) : guide_.aim(*surface_, mesh_.spot_of(query_.goal));
     // The promised cost is that of a line whose ends and kinks were allowed the tolerance.
     const double bound = query_.cost_bound / mesh_.lattice().resolution * (1 + 1e-6) + 16 * tolerance_steps;
     sweep_.start(*surface_, mesh_.spot_of(query_.start), guide_, bound);
@@ -130,7 +151,7 @@ private:
     for (std::uint32_t root = sweep_.last_root(); root != 0; root = sweep_.root(root).parent)
       corners_.push_back(sweep_.root(root).point);
     std::reverse(corners_.begin(), corners_.end());
-    mesh_.write_line(query_.start.point, corners_, query_.goal.point, path.points);
+    mesh_.write_line(query_.start.point, corners_, end_at(sweep_.end()), path.points);
     for (std::size_t i = 1; i < path.points.size(); ++i)
       path.cost += mesh_.lattice().ground_distance(path.points[i - 1], path.points[i]);
     path.approximate = !mesh_.is_uniform();
@@ -175,6 +196,8 @@ public:
   bool prepare(Budget& budget, Workers& /*workers*/) override {
     return !mesh_.is_uniform() || landmarks_.prepare(budget);
   }
+
+  [[nodiscard]] bool takes_areas() const override { return true; }
 
   [[nodiscard]] SearchState state() const override {
     if (fallback_ && !mesh_.is_uniform()) return {.active = "funnel", .reason = polyanya_objection(mesh_)};

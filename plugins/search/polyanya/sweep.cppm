@@ -32,7 +32,8 @@ struct Root {
 /// A cone's sides always run from its root through vertices, so every decision is an exact `turn`: no
 /// intersection is ever rounded but for an estimate. A `Guide` says what the search is for:
 ///  - `bound(cone ends)` and `bound(vertex)` estimate the cost that remains,
-///  - `holds_goal(polygon)` and `goal()` say where it ends,
+///  - `may_end_in(polygon)` and `end_in(polygon, origin, cone sides)` say where it ends, unless it
+///  `sees_all`,
 ///  - `leads_to_goal(edge)` says whether the dead end that begins there must be entered all the same,
 ///  - `sees_all` asks for every vertex to be reported to `seen`, and not only the corners,
 ///  - `traced` asks for every cone and root to be reported to `trace()`, at its root's cost.
@@ -112,6 +113,8 @@ public:
   [[nodiscard]] inline std::uint64_t expanded() const { return expanded_; }
   /// From which the goal is seen; `no_index` if it is from none.
   [[nodiscard]] inline std::uint32_t last_root() const { return last_root_; }
+  /// The place that is seen from there.
+  [[nodiscard]] inline const Spot& end() const { return end_; }
   [[nodiscard]] inline const Root& root(std::uint32_t index) const { return roots_[index]; }
 
 private:
@@ -171,11 +174,20 @@ private:
     cone.entry = entry;
   }
 
-  inline void reach_goal(std::uint32_t root) {
-    const double cost = roots_[root].cost + distance(roots_[root].point, guide_->goal());
+  /// The root sees the polygon between two directions, or without them all of it.
+  [[gnu::always_inline]] inline void look_for_goal(std::uint32_t root, MeshRef polygon, Vec2 right = {},
+                                                   Vec2 left = {}) {
+    if constexpr (!Guide::sees_all)
+      if (guide_->may_end_in(polygon)) reach_goal(root, polygon, right, left);
+  }
+
+  void reach_goal(std::uint32_t root, MeshRef polygon, Vec2 right, Vec2 left) {
+    const std::optional<Vec2> end = guide_->end_in(*surface_, polygon, roots_[root].point, right, left);
+    const double cost = end ? roots_[root].cost + distance(roots_[root].point, *end) : infinity;
     if (cost >= best_cost_) return;
     best_cost_ = cost;
     last_root_ = root;
+    end_ = {polygon, *end};
   }
 
   /// A root sees the vertex that an edge leaves.
@@ -249,7 +261,7 @@ private:
       const Chunk& chunk = surface_->chunk(leaving.slot);
       const MeshRef polygon{leaving.slot, chunk.edges()[leaving.index].polygon};
       if (shadow.right == Vec2{}) return look_around(root, polygon);
-      if (guide_->holds_goal(polygon)) reach_goal(root);
+      look_for_goal(root, polygon);
       // The polygon spans at most half a turn from `first` to `last`, and the shadow less.
       const std::uint32_t at = following(chunk, leaving.index);
       const Vec2 first = chunk.edges()[at].from - origin;
@@ -266,7 +278,7 @@ private:
 
   /// Starts cones in all directions, from a root in or on the polygon.
   void look_around(std::uint32_t root, MeshRef polygon) {
-    if (guide_->holds_goal(polygon)) reach_goal(root);
+    look_for_goal(root, polygon);
     const Vec2 origin = roots_[root].point;
     const Chunk& chunk = surface_->chunk(polygon.slot);
     const Chunk::Polygon& outline = chunk.polygons()[polygon.index];
@@ -360,13 +372,11 @@ private:
   /// A cone that does not split is carried on at once.
   void expand(Cone cone) {
     if (superseded(cone.root)) return;
-    const Vec2 goal = guide_->goal() - roots_[cone.root].point;
     while (true) {
       trace_closing(cone.entry, cone.root);
       const Chunk& chunk = surface_->chunk(cone.entry.slot);
-      if (guide_->holds_goal({cone.entry.slot, chunk.edges()[cone.entry.index].polygon}) &&
-          turn(cone.right, goal) >= 0 && turn(cone.left, goal) <= 0)
-        reach_goal(cone.root);
+      look_for_goal(cone.root, {cone.entry.slot, chunk.edges()[cone.entry.index].polygon}, cone.right,
+                    cone.left);
       cone = cross_polygon(cone, following(chunk, cone.entry.index));
       if (++expanded_ % max_run == 0 || cone.entry.index == no_index) return enqueue_exit(cone);
       step_across(cone, chunk.edges()[cone.entry.index]);
@@ -393,6 +403,7 @@ private:
   double level_ = 0;
   double best_cost_ = infinity;
   std::uint32_t last_root_ = no_index;
+  Spot end_;
   std::uint64_t expanded_ = 0;
 };
 
