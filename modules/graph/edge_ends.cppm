@@ -25,7 +25,8 @@ inline Anchor anchor_between(const Graph& graph, NodeId from, NodeId to, double 
           fraction};
 }
 
-/// How much of a line is passed before it is in an area whose box is a point; nothing if it never is.
+/// How much of a line is passed before it is in an area whose box is a point; nothing if that is all of it.
+/// A path then ends at the next node, if that is in the area, and lists it as any other.
 inline std::optional<double> share_until(const GoalArea& area, Vec3 from, Vec3 to) {
   if (area.contains(from)) return 0;
   const Vec3 centre = area.box.low;
@@ -37,7 +38,7 @@ inline std::optional<double> share_until(const GoalArea& area, Vec3 from, Vec3 t
   const double spare = area.within * area.within - squared_distance(mix(from, to, nearest), centre);
   const double share = nearest - std::sqrt(std::max(spare, 0.0) / squared_length);
   if (spare >= -slack && nearest > 0 && share < 1 - 1e-12) return std::max(share, 0.0);
-  return area.contains(to) ? std::optional(1.0) : std::nullopt;
+  return std::nullopt;
 }
 
 /// Where a search starts and where it may finish. Part of an edge costs its share of the cheapest arc.
