@@ -10,11 +10,11 @@ target_link_libraries(baseline PRIVATE perf_baseline)
 cairn_self_contained(baseline)
 
 add_library(perf_support STATIC)
-target_sources(perf_support PUBLIC FILE_SET CXX_MODULES FILES measure.cppm baseline_worlds.cppm)
+target_sources(perf_support PUBLIC FILE_SET CXX_MODULES FILES measure.cppm baseline_worlds.cppm terrain_scene.cppm)
 target_link_libraries(perf_support PUBLIC cairn_formats perf_baseline)
 
 set(native_runs "")
-foreach(benchmark graphs grids agents frames files growth)
+foreach(benchmark graphs grids terrain agents frames files growth)
   add_executable(perf_${benchmark} ${benchmark}.cpp)
   target_link_libraries(perf_${benchmark} PRIVATE perf_support)
   cairn_self_contained(perf_${benchmark})

@@ -31,12 +31,13 @@ template <Baseline::Estimate estimate>
 struct Heuristic : boost::astar_heuristic<Graph, float> {
   const Point* points;
   Point goal;
+  float rate;
 
   float operator()(std::size_t vertex) const {
     const float dx = std::abs(points[vertex].x - goal.x);
     const float dy = std::abs(points[vertex].y - goal.y);
     if constexpr (estimate == Baseline::Estimate::euclidean) return std::sqrt(dx * dx + dy * dy);
-    return std::max(dx, dy) + (std::sqrt(2.0F) - 1) * std::min(dx, dy);
+    return rate * (std::max(dx, dy) + (std::sqrt(2.0F) - 1) * std::min(dx, dy));
   }
 };
 
@@ -44,6 +45,7 @@ struct Heuristic : boost::astar_heuristic<Graph, float> {
 
 struct Baseline::State {
   Estimate estimate = Estimate::euclidean;
+  float rate = 1;
   Graph graph;
   std::vector<Point> points;
   std::vector<float> distances;
@@ -52,14 +54,17 @@ struct Baseline::State {
 
   template <Estimate chosen>
   void search(std::size_t start, std::size_t goal) {
-    boost::astar_search(graph, start, Heuristic<chosen>{{}, points.data(), points[goal]},
+    boost::astar_search(graph, start, Heuristic<chosen>{{}, points.data(), points[goal], rate},
                         boost::predecessor_map(predecessors.data())
                             .distance_map(distances.data())
                             .visitor(StopAtGoal{{}, goal}));
   }
 };
 
-Baseline::Baseline(Estimate estimate) : state_(std::make_unique<State>()) { state_->estimate = estimate; }
+Baseline::Baseline(Estimate estimate, double rate) : state_(std::make_unique<State>()) {
+  state_->estimate = estimate;
+  state_->rate = static_cast<float>(rate);
+}
 
 Baseline::~Baseline() = default;
 

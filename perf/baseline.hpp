@@ -10,7 +10,8 @@ class Baseline {
 public:
   enum class Estimate { euclidean, octile };
 
-  explicit Baseline(Estimate estimate);
+  /// `rate` scales the octile estimate.
+  explicit Baseline(Estimate estimate, double rate = 1);
   ~Baseline();
 
   void add_node(double x, double y);

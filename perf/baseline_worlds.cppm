@@ -29,9 +29,19 @@ void fill(Baseline& baseline, const cairn::GraphData& graph) {
 class GridBaseline {
 public:
   explicit GridBaseline(const cairn::Grid& grid) : grid_(grid), ids_(grid.cell_count()) {
-    const cairn::GraphData cells = graph_of_cells(grid);
-    fill(baseline_, cells);
-    for (std::size_t id = 0; id < cells.nodes.size(); ++id) id_at(*cells.nodes[id]) = id;
+    std::vector<cairn::NodeId> cells;
+    for (cairn::NodeId node = 0; node < grid.cell_count(); ++node) {
+      const cairn::Cell cell = grid.cell_of(node);
+      if (!grid.is_free(cell)) continue;
+      ids_[node] = cells.size();
+      cells.push_back(node);
+      baseline_.add_node(cell.x, cell.y);
+    }
+    cairn::Vector<cairn::Arc> arcs(grid.memory());
+    for (const cairn::NodeId node : cells) {
+      grid.write_arcs(node, false, nullptr, grid.rules().diagonal_cost, arcs);
+      for (const cairn::Arc& arc : arcs) baseline_.add_arc(ids_[node], ids_[arc.target], arc.cost);
+    }
   }
 
   double find(const cairn::ScenarioRow& row) {
@@ -39,13 +49,13 @@ public:
   }
 
 private:
-  std::size_t& id_at(cairn::Vec3 point) {
+  [[nodiscard]] std::size_t id_at(cairn::Vec3 point) const {
     return ids_[grid_.node_of({static_cast<int>(point.x), static_cast<int>(point.y)})];
   }
 
   const cairn::Grid& grid_;
   std::vector<std::size_t> ids_;
-  Baseline baseline_{Baseline::Estimate::octile};
+  Baseline baseline_{Baseline::Estimate::octile, grid_.least_cost()};
 };
 
 /// About `count` rows, evenly spread over the scenario.

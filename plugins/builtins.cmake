@@ -15,6 +15,7 @@ set(CAIRN_PLUGINS
     search/jps
     search/jps-plus
     search/jps-plus-bounds
+    search/jps-weighted
     search/polyanya
     search/funnel
     flood/dijkstra

@@ -7,10 +7,10 @@ export namespace cairn {
 
 /// An array that takes memory only for the pages that have been written to. All the others are one blank
 /// page, so reading takes no branch.
-template <class Item>
+template <class Item, std::size_t items_per_page = 512>
 class PagedArray {
 public:
-  static constexpr std::size_t page_size = 512;
+  static constexpr std::size_t page_size = items_per_page;
 
   explicit PagedArray(Memory memory, Item blank = {})
       : blank_(blank), table_(memory), pages_(memory), places_(memory) {}

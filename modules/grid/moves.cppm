@@ -61,6 +61,10 @@ struct GridRules {
     const double nudge = costs_its_length() ? 0 : diagonal_cost < square_root_of_two ? 1 : -1;
     return std::ldexp(std::floor(std::ldexp(diagonal_cost, 32) + 0.5) + nudge, -32);
   }
+  /// Whether a path's true cost is no more than a sum that was made with that.
+  [[nodiscard]] inline bool is_at_most(double cost, double sum) const {
+    return cost <= sum * (1 + 0x1p-31 / std::min(diagonal_cost, 1.0));
+  }
 };
 
 /// A bit for each of the `directions` in which a rule allows a move. `around` has a bit for each free cell of

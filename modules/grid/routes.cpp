@@ -11,6 +11,8 @@ std::size_t node_nearest(const Course::Bend& place) {
   return static_cast<std::size_t>(std::floor(place.mark + 0.5));
 }
 
+Box box_of_cell(Cell cell) { return {centre_of(cell), centre_of(cell)}; }
+
 } // namespace
 
 bool Grid::is_clear(std::span<const Vec3> line, const Filter* filter) const {
@@ -27,25 +29,35 @@ bool Grid::still_shortest(Route& route, const Filter* filter, Vector<Arc>& /*scr
   return is_unbeaten({route.key.start, route.key.goal, std::nullopt, filter}, cost, route.version);
 }
 
-/// Between two places, a way that takes links leads to one, and on from one.
+/// A way that takes links leads to one, and on from one.
+double Grid::least_cost_by_links(const OpenDistance& open, const Box& from, const Box& to) const {
+  if (links_.size() > DistanceBound::max_shortcuts) return 0;
+  double to_link = infinity;
+  double from_link = infinity;
+  links_.for_each([&](LinkId /*id*/, const GridLink& link) {
+    for (const Cell end : {link.from, link.to}) {
+      to_link = std::min(to_link, open.across(from.gap_to(box_of_cell(end))) + link.plain_cost());
+      from_link = std::min(from_link, open.across(to.gap_to(box_of_cell(end))));
+    }
+  });
+  return to_link + from_link;
+}
+
+double Grid::least_cost_with_shortcuts(Cell from, Cell to) const {
+  const OpenDistance open(rules_.diagonal, rules_.diagonal_cost);
+  const double by_cheap_cells = savings_ == 0 ? infinity
+      : open.across(cheap_bounds_.gap_to(box_of_cell(from))) + open.across(cheap_bounds_.gap_to(box_of_cell(to)));
+  return std::min(by_cheap_cells, least_cost_by_links(open, box_of_cell(from), box_of_cell(to))) - savings();
+}
+
 double Grid::least_cost_by_way_of(const Change& change, const PathEnds& ends) const {
   const OpenDistance open(rules_.diagonal, rules_.diagonal_cost, least_cost());
-  const auto box_of = [](Cell cell) { return Box{centre_of(cell), centre_of(cell)}; };
   const auto between = [&](const Box& from, const Box& to) {
-    if (links_.size() > DistanceBound::max_shortcuts) return 0.0;
-    double to_link = infinity;
-    double from_link = infinity;
-    links_.for_each([&](LinkId /*id*/, const GridLink& link) {
-      for (const Cell end : {link.from, link.to}) {
-        to_link = std::min(to_link, open.across(from.gap_to(box_of(end))) + link.plain_cost());
-        from_link = std::min(from_link, open.across(to.gap_to(box_of(end))));
-      }
-    });
-    return std::min(open.across(from.gap_to(to)), to_link + from_link);
+    return std::min(open.across(from.gap_to(to)), least_cost_by_links(open, from, to));
   };
   const Box start{ends.start.point, ends.start.point};
   if (change.kind == Change::Kind::arc)
-    return between(start, box_of(cell_of(change.from))) + change.cost + between(box_of(cell_of(change.to)), ends.goal_bounds());
+    return between(start, box_of_cell(cell_of(change.from))) + change.cost + between(box_of_cell(cell_of(change.to)), ends.goal_bounds());
   const Box region = change.felt_under(ends.filter).region;
   return between(start, region) + between(region, ends.goal_bounds());
 }

@@ -87,6 +87,11 @@ Result<> Grid::set_cost(CellRect area, double cost) {
   if (Result<> verdict = check_area(area); !verdict) return verdict;
   if (Result<> verdict = check_cost(cost); !verdict) return verdict;
   if (cost != 1) costs_.grow(cell_count());
+  if (cost < 1) {
+    if (savings_ == 0) cheap_bounds_ = {};
+    cheap_bounds_.include(centre_of({area.x, area.y}));
+    cheap_bounds_.include(centre_of({area.x + area.width - 1, area.y + area.height - 1}));
+  }
   Change::Effect effect;
   for (int y = area.y; y < area.y + area.height && !costs_.empty(); ++y) {
     for (NodeId node = node_of({area.x, y}); node < node_of({area.x + area.width, y}); ++node) {

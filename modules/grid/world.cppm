@@ -74,8 +74,12 @@ public:
   [[nodiscard]] double typical_cost() const {
     return 2 * priced_.arc_count() > cell_count() ? priced_.typical_cost() : 1;
   }
-  /// What the cells that cost less than 1 could save together on one path, at most, for moves of length 1.
-  [[nodiscard]] inline double savings() const { return static_cast<double>(savings_) / saving_parts; }
+  /// What the cells that cost less than 1 could save together on one path, at most.
+  [[nodiscard]] inline double savings() const {
+    return static_cast<double>(savings_) / saving_parts * std::max(rules_.diagonal_cost + 0x1p-31, 1.0);
+  }
+  /// No path between two cells that takes a link, or a cell that costs less than 1, is cheaper than this.
+  [[nodiscard]] double least_cost_with_shortcuts(Cell from, Cell to) const;
   /// What it costs at present to go by these cells, with moves or links; infinite if that is not possible.
   [[nodiscard]] double cost_via(std::span<const NodeId> nodes, const Filter* filter = nullptr) const;
 
@@ -168,6 +172,9 @@ private:
   void mark_cost_borders(CellRect edited);
   [[nodiscard]] double move_cost(Cell from, Cell to, const Filter* filter) const;
 
+  // In routes.cpp.
+  [[nodiscard]] double least_cost_by_links(const OpenDistance& open, const Box& from, const Box& to) const;
+
   // In links.cpp.
   void finish_link_edit(const GridLink& link, Change::Effect effect);
   [[nodiscard]] Crossing cheapest_link(Cell from, Cell to, const Filter* filter) const;
@@ -205,6 +212,8 @@ private:
   CostProfile priced_;
   /// In whole parts, so that undoing an edit leaves nothing over.
   std::int64_t savings_ = 0;
+  /// It holds every cell that costs less than 1, while there is one.
+  Box cheap_bounds_;
   CellMarks cost_borders_;
   CellMarks tag_borders_;
   std::uint64_t walls_version_ = 0;

@@ -50,7 +50,7 @@ using std::snprintf, std::string, std::string_view, std::to_string;
 
 // Algorithms
 using std::all_of, std::any_of, std::count, std::equal, std::is_permutation, std::none_of;
-using std::clamp, std::greater, std::less, std::max, std::min, std::min_element;
+using std::clamp, std::greater, std::less, std::less_equal, std::max, std::min, std::min_element;
 using std::copy, std::copy_n, std::fill, std::iter_swap, std::memcpy, std::reverse, std::rotate;
 using std::erase, std::erase_if, std::remove, std::remove_if, std::unique;
 using std::find, std::find_if, std::find_if_not, std::lower_bound, std::partition_point;

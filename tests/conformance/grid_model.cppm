@@ -67,10 +67,15 @@ public:
   }
 
   [[nodiscard]] double step_cost(Cell from, Cell to) const {
+    return step_cost(from, to, [&](Cell at) { return is_free(at); });
+  }
+
+  template <class IsFree>
+  [[nodiscard]] double step_cost(Cell from, Cell to, IsFree is_free) const {
     if (!is_free(to) || std::max(std::abs(to.x - from.x), std::abs(to.y - from.y)) != 1) return infinity;
     if (from.x == to.x || from.y == to.y) return costs_[index_of(to)];
-    const bool one = is_free({from.x, to.y});
-    const bool other = is_free({to.x, from.y});
+    const bool one = is_free(Cell{from.x, to.y});
+    const bool other = is_free(Cell{to.x, from.y});
     const bool allowed = rules_.diagonal == Diagonal::always ||
                          (rules_.diagonal == Diagonal::one_free && (one || other)) ||
                          (rules_.diagonal == Diagonal::both_free && one && other);

@@ -5,3 +5,4 @@ export import :graph_model;
 export import :grid_model;
 export import :harness;
 export import :tagged_pairs;
+export import :terrain_model;

@@ -199,9 +199,10 @@ BOOST_AUTO_TEST_CASE(a_limit_covers_the_stages_around_the_search) {
 
   must(maze->grid().set_tags({0, 2, 301, 299}, 1));
   Request snapped{.start = End::at({}), .goal = End::near({0, 300}), .filter = Filter().exclude(1)};
-  BOOST_TEST((maze->find(snapped, path) == Status::success_goal_moved));
   snapped.budget = Budget(1000);
   BOOST_TEST((maze->find(snapped, path) == Status::budget_spent && path.expanded == 0));
+  snapped.budget = {};
+  BOOST_TEST((maze->find(snapped, path) == Status::success_goal_moved));
 }
 
 BOOST_AUTO_TEST_CASE(memory_follows_what_is_touched) {

@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(four_way_grids_go_round_walls_and_dear_cells) {
 }
 
 BOOST_AUTO_TEST_CASE(search_state_does_not_outlive_its_query) {
-  GridPair pair(0, 4, 4, {.cache = "none"});
+  GridPair pair(0, 4, 4, {"astar", "none"});
   pair.set_rules({Diagonal::never});
   Path path;
   for (int query = 0; query < 70'000; ++query)

@@ -1,4 +1,6 @@
 import cairn.automatic.graph_policy;
+import cairn.automatic.grids;
+import cairn.automatic.stand_in;
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
@@ -8,41 +10,6 @@ import cairn.std;
 
 namespace cairn {
 namespace {
-
-/// Null if the registry lacks it. No world is given, so that one that does not suit it yet is created too.
-Owned<Search> search_named(std::string_view name, const Search::Setup& setup) {
-  Result<Owned<Search>> created = setup.registry.create<Search>(name, setup);
-  return created ? std::move(*created) : nullptr;
-}
-
-/// Stands for the fastest search of a kind of world, which itself falls back while it has to.
-class StandIn final : public MaintainedSearch {
-public:
-  StandIn(std::string_view name, Owned<Search> search) : name_(name), search_(std::move(search)) {}
-
-  bool prepare(Budget& budget, Workers& workers) override { return search_->prepare(budget, workers); }
-  void maintain(std::uint64_t query_work, Budget& spare) override { search_->maintain(query_work, spare); }
-  [[nodiscard]] bool takes_filters() const override { return search_->takes_filters(); }
-  [[nodiscard]] bool takes_areas() const override { return search_->takes_areas(); }
-  [[nodiscard]] bool takes_links() const override { return search_->takes_links(); }
-  [[nodiscard]] Owned<SearchContext> make_context() const override { return search_->make_context(); }
-  void list_key_nodes(Vector<NodeId>& nodes) const override { search_->list_key_nodes(nodes); }
-  void list_goal_boxes(NodeId node, Vector<GoalBox>& boxes) const override {
-    search_->list_goal_boxes(node, boxes);
-  }
-  void save(ByteWriter& tables) const override { search_->save(tables); }
-  void restore(ByteReader& tables) override { search_->restore(tables); }
-
-  [[nodiscard]] SearchState state() const override {
-    SearchState state = search_->state();
-    if (state.active.empty()) state.active = name_;
-    return state;
-  }
-
-private:
-  std::string_view name_;
-  Owned<Search> search_;
-};
 
 /// A hierarchy that falls back on landmarks, which fall back on A*.
 class GraphAccelerators final : public MaintainedSearch {
@@ -76,11 +43,12 @@ public:
       hierarchy_->prepare(spare, this_thread);
   }
 
-  [[nodiscard]] SearchState state() const override {
+  [[nodiscard]] SearchState state() const override { return state_under(nullptr); }
+  [[nodiscard]] SearchState state_under(const Filter* filter) const override {
     const SearchState guide = landmarks_->state();
-    const SearchState ranks = hierarchy_->state();
+    const SearchState ranks = hierarchy_->state_under(filter);
     SearchState state{"hierarchy",
-                      {},
+                      ranks.reason,
                       guide.work_done + ranks.work_done,
                       guide.work_in_all + ranks.work_in_all,
                       guide.table_bytes + ranks.table_bytes};
@@ -151,7 +119,8 @@ Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& /*set
       return make<GraphAccelerators>(setup.memory, *setup.world.as<GraphWorld>(), std::move(landmarks),
                                      std::move(hierarchy));
   }
-  for (const std::string_view name : {"polyanya", "funnel", "jps-plus-bounds", "jps", "landmarks"})
+  if (Owned<Search> search = kind == WorldKind::grid ? make_grid_accelerators(setup) : nullptr) return search;
+  for (const std::string_view name : {"polyanya", "funnel", "jps-plus-bounds", "jps", "jps-weighted", "landmarks"})
     if (const Result<Choice> choice = setup.registry.choose(Search::interface_name, name);
         choice && includes(choice->plugin().worlds, kind))
       return make<StandIn>(setup.memory, name, choice->create<Search>(setup));

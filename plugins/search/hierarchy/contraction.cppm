@@ -15,7 +15,7 @@ export namespace cairn::hierarchy {
 class Contraction {
 public:
   /// The result's longest lists grow on the scrap heap, and move to its own memory at the end.
-  Contraction(const GraphWorld& world, RankedGraph& result, ScrapHeap& scrap)
+  Contraction(const World& world, RankedGraph& result, ScrapHeap& scrap)
       : result_(result), scrap_(scrap), graph_(make<GraphSnapshot>(memory_, world, memory_)),
         neighbours_(memory_), nodes_(memory_), order_(memory_), open_(memory_), bridges_(memory_),
         shared_(memory_) {

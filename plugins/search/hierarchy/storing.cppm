@@ -2,7 +2,6 @@
 export module cairn.hierarchy:storing;
 
 import cairn.core;
-import cairn.graph;
 import cairn.kernel;
 import cairn.std;
 import :ranked_graph;
@@ -30,7 +29,7 @@ void write(const RankedGraph& graph, ByteWriter& writer) {
 }
 
 /// Into an empty hierarchy. Returns whether it can be searched safely.
-bool read(RankedGraph& graph, const GraphWorld& world, ByteReader& reader, Memory memory) {
+bool read(RankedGraph& graph, const Network& world, ByteReader& reader, Memory memory) {
   if (reader.take_text() != format_tag) return false;
   const std::size_t size = world.node_count();
   graph.first_core = reader.take<Rank>();
@@ -42,7 +41,7 @@ bool read(RankedGraph& graph, const GraphWorld& world, ByteReader& reader, Memor
   const Vector<std::uint8_t> is_run =
       graph.runs.check(4 * size, [&](NodeId node) { return world.contains(node); });
 
-  graph.ranks.assign(world.graph().id_limit(), no_node);
+  graph.ranks.assign(world.id_limit(), no_node);
   graph.ids.reserve(size);
   graph.bounds.resize(size + 1);
   for (Rank node = 0; node < size; ++node) {

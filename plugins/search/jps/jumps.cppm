@@ -2,6 +2,7 @@
 export module cairn.jumps;
 
 export import :boxes;
+export import :checked;
 export import :scan;
 export import :search;
 export import :spaces;

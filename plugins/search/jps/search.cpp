@@ -16,29 +16,32 @@ constexpr OptionSpec max_corners_option{
     "max_corners", "A grid with more jump points gets no tables", 1e6, 0, 1e8, true};
 constexpr std::array<OptionSpec, 2> jump_options{max_corners_option, max_work_option};
 
-std::string_view objection_to_jumping(const World& world) {
-  const Grid& grid = *world.as<Grid>();
-  if (grid.has_costs()) return "jumping needs every cell to cost the same";
+std::string_view objection_to_rules(const Grid& grid) {
   if (grid.rules().diagonal != Diagonal::both_free) return "jumping needs the diagonal rule both-free";
   constexpr double margin = 1e-6;
   const bool shortcut = grid.rules().diagonal_cost > 1 + margin && grid.rules().diagonal_cost < 2 - margin;
   return shortcut ? "" : "jumping needs a diagonal cost between 1 and 2";
 }
 
+std::string_view objection_to_jumping(const World& world) {
+  const Grid& grid = *world.as<Grid>();
+  return grid.has_costs() ? "jumping needs every cell to cost the same" : objection_to_rules(grid);
+}
+
 class JumpSearch final : public CompleteSearch {
 public:
   JumpSearch(const Setup& setup, const Settings& settings, JumpLevel level)
-      : grid_(*setup.world.as<Grid>()), memory_(setup.memory), log_(setup.log), level_(level),
+      : grid_(*setup.world.as<Grid>()), memory_(setup.memory), log_(setup.log), fallback_(setup), level_(level),
         max_corners_(level > JumpLevel::jps ? settings.whole(max_corners_option.name) : 0),
         schedule_(setup, level == JumpLevel::jps_plus_bounds ? settings.number(max_work_option.name) : 0),
         tables_(share<JumpTables>(memory_, grid_, memory_)) {}
 
   bool prepare(Budget& budget, Workers& workers) override {
-    if (level_ == JumpLevel::jps || !objection_to_jumping(grid_).empty()) return true;
-    if (version_ != grid_.version()) {
+    if (level_ == JumpLevel::jps || !has_use_for_tables()) return true;
+    if (version_ != grid_.walls_version()) {
       // A grid that changes between every two slices would never finish, so it gets no more work until it
       // rests.
-      const bool restless = std::exchange(last_seen_version_, grid_.version()) != grid_.version();
+      const bool restless = std::exchange(last_seen_version_, grid_.walls_version()) != grid_.walls_version();
       if (restless && version_ != never && !budget.unlimited()) return false;
       start_afresh();
     }
@@ -53,16 +56,20 @@ public:
     return stage_ >= Stage::refused;
   }
 
-  [[nodiscard]] SearchState state() const override {
-    const JumpLevel level = valid_level();
-    SearchState state{jump_level_names[static_cast<std::size_t>(level)]};
-    if (level >= JumpLevel::jps_plus)
+  [[nodiscard]] SearchState state() const override { return state_under(nullptr); }
+  [[nodiscard]] SearchState state_under(const Filter* filter) const override {
+    const JumpLevel level = level_under(filter);
+    SearchState state{level == JumpLevel::astar ? fallback_.name(filter) : jump_level_names[static_cast<std::size_t>(level)]};
+    if (valid_level() >= JumpLevel::jps_plus)
       state.table_bytes = tables_->jumps.bytes() + tables_->bounds.jumps.bytes() +
                           tables_->bounds.regions.size() * sizeof(CellBox);
-    if (level == level_) return state;
-    if (level == JumpLevel::astar)
+    if (level == level_)
+      state.reason = is_plain(filter) ? "" : reasons::checked;
+    else if (!has_use_for_tables() || (level_ == JumpLevel::jps && grid_.has_costs()))
       state.reason = objection_to_jumping(grid_);
-    else if (version_ != grid_.version())
+    else if (level_ == JumpLevel::jps || size_under(filter) > 1)
+      state.reason = size_under(filter) > 1 ? reasons::one_cell_only : "plain jumping knows no links or filters";
+    else if (version_ != grid_.walls_version())
       state.reason = reasons::outdated;
     else if (stage_ >= Stage::refused)
       state.reason = stage_ == Stage::refused ? "the grid has more jump points than max_corners"
@@ -139,38 +146,51 @@ private:
   class Context final : public ChoosingContext {
   public:
     explicit Context(const JumpSearch& search)
-        : search_(search), plain_(make_astar_context(search.grid_, search.memory_)),
-          scanned_(search.grid_, search.memory_), tabled_(search.grid_, search.memory_, search.tables_),
-          bounded_(search.grid_, search.memory_, search.tables_) {}
+        : search_(search), fallback_(search.fallback_.make_context()), scanned_(search.grid_, search.memory_),
+          tabled_(search.grid_, search.memory_, search.tables_), bounded_(search.grid_, search.memory_, search.tables_),
+          checked_(search.grid_, *fallback_, search.memory_) {}
 
   private:
     SearchContext& choose(const Query& query) override {
-      const JumpLevel level = search_.valid_level();
-      if (level == JumpLevel::astar || query.filter != nullptr || query.area || search_.grid_.has_node_links() || query.under_edits ||
+      const JumpLevel level = search_.level_under(query.filter);
+      if (level == JumpLevel::astar || query.area || query.under_edits ||
           !search_.grid_.is_free(search_.grid_.cell_of(query.start.node)))
-        return *plain_;
+        return *fallback_;
       if (level == JumpLevel::jps) return scanned_;
-      if (level == JumpLevel::jps_plus) return tabled_;
-      return bounded_;
+      SearchContext& tabled = level == JumpLevel::jps_plus ? static_cast<SearchContext&>(tabled_) : bounded_;
+      if (search_.is_plain(query.filter)) return tabled;
+      return query.trace != nullptr ? *fallback_ : checked_.of(tabled);
     }
 
     const JumpSearch& search_;
-    Owned<SearchContext> plain_;
+    Owned<SearchContext> fallback_;
     KernelContext<ScannedJumps> scanned_;
     KernelContext<TabledJumps<false>> tabled_;
     KernelContext<TabledJumps<true>, NodeArray, StackQueue> bounded_;
+    CheckedJumps checked_;
   };
 
+  [[nodiscard]] bool is_plain(const Filter* filter) const { return filter == nullptr && !grid_.has_costs() && grid_.links().empty(); }
+  [[nodiscard]] bool has_use_for_tables() const { return objection_to_rules(grid_).empty() && !has_terrain(grid_); }
+
+  /// By the walls alone.
   [[nodiscard]] JumpLevel valid_level() const {
-    if (version_ == grid_.version() && stage_ == Stage::bounded) return JumpLevel::jps_plus_bounds;
-    if (version_ == grid_.version() && stage_ > Stage::jumps && stage_ != Stage::refused)
+    if (has_terrain(grid_)) return JumpLevel::astar;
+    if (version_ == grid_.walls_version() && stage_ == Stage::bounded) return JumpLevel::jps_plus_bounds;
+    if (version_ == grid_.walls_version() && stage_ > Stage::jumps && stage_ != Stage::refused)
       return JumpLevel::jps_plus;
-    return objection_to_jumping(grid_).empty() ? JumpLevel::jps : JumpLevel::astar;
+    return objection_to_rules(grid_).empty() ? JumpLevel::jps : JumpLevel::astar;
+  }
+
+  /// Only tables are so much faster than the fallback that a path which may not hold is worth a try.
+  [[nodiscard]] JumpLevel level_under(const Filter* filter) const {
+    const JumpLevel level = valid_level();
+    return is_plain(filter) || (level > JumpLevel::jps && size_under(filter) == 1) ? level : JumpLevel::astar;
   }
 
   void start_afresh() {
     tables_ = share<JumpTables>(memory_, grid_, memory_);
-    version_ = grid_.version();
+    version_ = grid_.walls_version();
     stage_ = Stage::corners;
   }
 
@@ -234,6 +254,7 @@ private:
   const Grid& grid_;
   Memory memory_;
   Log* log_;
+  Fallback fallback_;
   JumpLevel level_;
   std::size_t max_corners_;
   bool warned_ = false;

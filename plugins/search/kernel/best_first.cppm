@@ -22,7 +22,8 @@ template <class Space>
 concept SearchSpace = requires(Space space, NodeId node, NodeRecord record) {
   /// The steps out of a node, given how it was reached. Valid until the next call.
   std::span<const Arc>(space.arcs_from(node, record));
-  /// The cost still to go, at least. It falls by no more than an arc's cost along any arc.
+  /// The cost still to go, at least. It falls by no more than an arc's cost along any arc, unless the
+  /// space has a member `reopens`.
   { space.estimate(node) } -> std::same_as<double>;
   /// The cost of finishing from this node without another arc; infinite if that is not possible.
   { space.finish_cost(node) } -> std::same_as<double>;
@@ -188,6 +189,8 @@ public:
   inline Slice(BestFirst& search, Space& space, std::uint64_t work)
       : work_left(work), search_(search), space_(space) {}
 
+  static constexpr bool reopens = requires { Space::reopens; };
+
   std::uint64_t work_left;
   bool over = false;
 
@@ -247,6 +250,9 @@ public:
     [[gnu::always_inline]] inline void gray_target(const Arc& arc, const Walk& /*walk*/) const {
       slice->improve(arc);
     }
+    [[gnu::always_inline]] inline void black_target(const Arc& arc, const Walk& /*walk*/) const {
+      if constexpr (reopens) slice->improve(arc);
+    }
   };
 
   struct Colours {
@@ -276,7 +282,11 @@ public:
       // Field by field: a wide load of what a space has just stored in pieces would stall.
       useful[count].target = arc.target;
       useful[count].cost = arc.cost;
-      count += static_cast<std::size_t>(search_.records_.improved_by(arc.target, record_.cost + arc.cost));
+      const double cost = record_.cost + arc.cost;
+      bool improves = search_.records_.improved_by(arc.target, cost);
+      // Sums that differ only by their rounding would open whole regions again.
+      if constexpr (reopens) improves |= cost * (1 + 0x1p-44) < search_.records_[arc.target].cost;
+      count += static_cast<std::size_t>(improves);
       space_.prefetch_node(arc.target);
     }
     return {useful, count};

@@ -55,7 +55,10 @@ public:
       const Estimates estimates = space_.follow_edits(query_);
       search_.allow_for_edits(space_.id_limit());
       if (estimates == Estimates::changed) search_.allow_for_new_estimates();
-      return space_.ends_stand(query_) && changed_.add_openings(world_, since, query_.filter);
+      if (!space_.ends_stand(query_)) return false;
+      // A turn that was pruned for the sake of a way that has since closed is needed after all.
+      if constexpr (requires { Space::prunes_turns; }) return changed_.add_all(world_, since, query_.filter);
+      return changed_.add_openings(world_, since, query_.filter);
     } else {
       return look_again() && keeps_clear_of_edits(since);
     }

@@ -21,26 +21,16 @@ public:
   }
 
   void aim(const Query& query) {
-    ends_.entries[0] = {query.start.node, 0};
-    ends_.exits[0] = {query.goal.node, 0};
-    goal_ = query.area.value_or(GoalArea{{centre_of(grid_.cell_of(query.goal.node)), centre_of(grid_.cell_of(query.goal.node))}});
-    has_area_ = query.area.has_value();
-    filter_ = query.filter;
-    layer_ = grid_.layer_for(filter_);
-    priced_ = grid_.has_costs() || filter_ != nullptr;
-    linked_ = grid_.has_node_links();
-    version_ = grid_.version();
     const GridRules& rules = grid_.rules();
-    const double diagonal =
-        priced_ && rules.costs_its_length() ? rules.diagonal_cost : rules.summable_diagonal_cost();
-    for (std::size_t direction = 0; direction < directions.size(); ++direction)
-      steps_[direction].cost = direction < 4 ? 1 : diagonal;
-    skips_ = !priced_ && !linked_ && diagonal >= 1 && diagonal <= 2;
-    estimate_at(heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
-    ties_.restart();
+    const bool sums_round = (grid_.has_costs() || query.filter != nullptr) && rules.costs_its_length();
+    aim_with(query, sums_round ? rules.diagonal_cost : rules.summable_diagonal_cost());
   }
 
   [[nodiscard]] inline const EdgeEnds& ends() const { return ends_; }
+  [[nodiscard]] inline const GoalArea& goal() const { return goal_; }
+  /// The cells whose centres lie in the goal's bounds.
+  [[nodiscard]] CellRect goal_cells() const { return grid_.cells_in(goal_.bounds()); }
+  [[nodiscard]] inline double diagonal_cost() const { return steps_.back().cost; }
   [[nodiscard]] inline std::size_t id_limit() const { return grid_.cell_count(); }
   [[nodiscard]] inline std::size_t node_count() const { return grid_.free_count(); }
   [[nodiscard]] inline bool contains(NodeId node) const { return grid_.is_free(grid_.cell_of(node)); }
@@ -66,9 +56,8 @@ public:
   }
   [[nodiscard]] bool ends_stand(const Query& /*query*/) const { return true; }
 
-  /// It allows for the rounded diagonal cost.
   [[nodiscard]] bool still_holds(std::span<const NodeId> nodes, double cost) const {
-    return cost_to_last(nodes) <= cost * (1 + 0x1p-31 / std::min(steps_.back().cost, 1.0));
+    return grid_.rules().is_at_most(cost_to_last(nodes), cost);
   }
   [[nodiscard]] bool leads(NodeId from, NodeId to) const {
     return cost_to_last(std::array{from, to}) < infinity;
@@ -116,7 +105,24 @@ public:
   }
   inline std::uint32_t tie(NodeId node) { return ties_(node); }
 
-private:
+protected:
+  void aim_with(const Query& query, double diagonal) {
+    ends_.entries[0] = {query.start.node, 0};
+    ends_.exits[0] = {query.goal.node, 0};
+    has_area_ = query.area.has_value();
+    goal_ = has_area_ ? *query.area : GoalArea{{position(query.goal.node), position(query.goal.node)}};
+    filter_ = query.filter;
+    layer_ = grid_.layer_for(filter_);
+    priced_ = grid_.has_costs() || filter_ != nullptr;
+    linked_ = grid_.has_node_links();
+    version_ = grid_.version();
+    for (std::size_t direction = 0; direction < directions.size(); ++direction)
+      steps_[direction].cost = direction < 4 ? 1 : diagonal;
+    skips_ = !priced_ && !linked_ && diagonal >= 1 && diagonal <= 2;
+    estimate_at(heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
+    ties_.restart();
+  }
+
   void estimate_at(double rate) {
     rate_ = rate;
     const OpenDistance open(grid_.rules().diagonal, steps_.back().cost, rate_);

@@ -10,7 +10,7 @@ module;
 export module cairn.kernel.scrap_heap;
 
 import cairn.core;
-import cairn.graph;
+import cairn.kernel;
 
 export namespace cairn {
 
@@ -18,7 +18,7 @@ export namespace cairn {
 /// that are released, and gives them back in slices.
 class ScrapHeap final : public Heap {
 public:
-  ScrapHeap(const GraphWorld& world, Memory memory) : world_(world), memory_(memory), blocks_(memory) {}
+  ScrapHeap(const World& world, Memory memory) : world_(world), memory_(memory), blocks_(memory) {}
   ScrapHeap(const ScrapHeap&) = delete;
   ScrapHeap& operator=(const ScrapHeap&) = delete;
   ~ScrapHeap() override { give_back(held_); }
@@ -86,7 +86,7 @@ private:
 #endif
   }
 
-  const GraphWorld& world_;
+  Network world_;
   Memory memory_;
   Vector<Block> blocks_;
   std::size_t held_ = 0;

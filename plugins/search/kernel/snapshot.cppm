@@ -2,7 +2,7 @@
 export module cairn.kernel.snapshot;
 
 import cairn.core;
-import cairn.graph;
+import cairn.kernel;
 import cairn.std;
 
 export namespace cairn {
@@ -11,14 +11,14 @@ export namespace cairn {
 /// close together. The graph may change between slices: each arc is then as it was at some time since.
 class GraphSnapshot {
 public:
-  GraphSnapshot(const GraphWorld& world, Memory memory)
-      : world_(world), id_limit_(world.graph().id_limit()), numbers_(memory), ids_(memory), trees_(memory),
+  GraphSnapshot(const World& world, Memory memory)
+      : world_(world), id_limit_(world_.id_limit()), numbers_(memory), ids_(memory), trees_(memory),
         parts_(memory), first_out_(1, 0, memory), first_in_(memory), out_(memory), in_(memory),
         scratch_(memory) {
-    ids_.reserve(world.node_count());
-    trees_.reserve(world.node_count());
-    first_out_.reserve(world.node_count() + 1);
-    out_.reserve(world.arc_count());
+    ids_.reserve(world_.node_count());
+    trees_.reserve(world_.node_count());
+    first_out_.reserve(world_.node_count() + 1);
+    out_.reserve(world_.arc_count());
   }
 
   /// Returns whether it is complete.
@@ -71,12 +71,9 @@ private:
       if (numbers_[root] == no_node && world_.contains(root)) number(root, parts_.make());
       return root % 32 == 0 ? 1 : 0;
     }
-    const Graph& graph = world_.graph();
     constexpr std::size_t lookahead = 8;
-    if (node + lookahead < ids_.size() && world_.contains(ids_[node + lookahead]))
-      graph.expect(ids_[node + lookahead]);
-    for (const Arc& arc :
-         world_.contains(ids_[node]) ? graph.arcs_from(ids_[node], scratch_) : std::span<const Arc>()) {
+    if (node + lookahead < ids_.size()) world_.expect(ids_[node + lookahead]);
+    for (const Arc& arc : world_.arcs_from(ids_[node], scratch_)) {
       if (arc.target >= id_limit_ || arc.target == ids_[node]) continue;
       if (numbers_[arc.target] == no_node) number(arc.target, trees_[node]);
       const NodeId target = numbers_[arc.target];
@@ -88,7 +85,7 @@ private:
     return 1 + (first_out_[node + 1] - first_out_[node]) / 8;
   }
 
-  const GraphWorld& world_;
+  Network world_;
   NodeId id_limit_;
   Stages stages_;
   NodeId next_root_ = 0;

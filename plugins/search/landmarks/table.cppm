@@ -44,6 +44,8 @@ struct Aim {
 
 class Table {
 public:
+  static constexpr std::string_view format_tag = "landmark rows 1";
+
   /// It follows the world's changes from now on.
   Table(const GraphWorld& world, Memory memory)
       : world_(world), born_(world.version()), heard_(world.version()), floats_(memory), marks_(memory),
@@ -103,11 +105,16 @@ public:
 
   /// Whether no arc is cheaper than the rows allow.
   [[nodiscard]] inline bool holds() const {
-    return suspects_.empty() && !broken_ && !world_.changes().any_cheaper_since(heard_);
+    return suspects_.empty() && !broken_ && !world_.changes().any_cheaper_since(heard_) &&
+           size_ >= world_.graph().id_limit();
   }
   /// It cannot be repaired, or building afresh would be quicker.
   [[nodiscard]] inline bool is_broken() const { return broken_; }
-  [[nodiscard]] inline std::uint64_t edits_since_birth() const { return world_.version() - born_; }
+  /// Dearer arcs leave the bounds valid, but ever weaker.
+  [[nodiscard]] inline bool is_worn() const {
+    constexpr std::size_t nodes_per_edit = 16;
+    return world_.version() - born_ > world_.node_count() / nodes_per_edit + 64;
+  }
 
   /// Notes the nodes at which edits may have made something cheaper.
   void listen() {
@@ -130,15 +137,42 @@ public:
       marks_[node] &= static_cast<std::uint8_t>(~queued_mark);
       broken_ = broken_ || ++visits_ > visits_per_row * world_.node_count();
     }
-    if (suspects_.empty()) visits_ = 0;
+    if (!suspects_.empty() || broken_) return;
+    visits_ = 0;
+    while (size_ < world_.graph().id_limit()) add_row();
   }
 
-  /// Whether the arc is as dear as the rows say.
-  [[nodiscard]] bool allows(NodeId from, const Arc& arc) const {
-    Row source = rows_[from];
-    Row target = rows_[arc.target];
-    return !lower(target, source, weight_of(arc.cost), 0, from_lanes_end()) &&
-           !lower(source, target, weight_of(arc.cost), to_lanes_begin(), lanes);
+  void list_landmarks(Vector<NodeId>& nodes) const {
+    for_each_node(world_.graph(), [&](NodeId node) {
+      if (std::find(rows_[node].begin(), rows_[node].end(), 0) != rows_[node].end()) nodes.push_back(node);
+    });
+  }
+
+  void write(ByteWriter& writer) const {
+    writer.put<double>(unit);
+    writer.put<std::uint8_t>(two_way ? 1 : 0);
+    for_each_node(world_.graph(), [&](NodeId node) {
+      for (const float distance : rows_[node]) writer.put<float>(distance);
+    });
+  }
+
+  /// Rows that hold for every arc give exact answers, wherever they came from.
+  bool read(ByteReader& reader) {
+    unit = reader.take<double>();
+    two_way = reader.take<std::uint8_t>() != 0;
+    int exponent = 0;
+    if (std::frexp(unit, &exponent) != 0.5 || reader.rest().size() != world_.node_count() * sizeof(Row)) return false;
+    bool sound = true;
+    reserve(world_.expected_nodes());
+    while (size_ < world_.graph().id_limit()) add_row();
+    for_each_node(world_.graph(), [&](NodeId node) {
+      for (float& distance : rows_[node]) {
+        distance = reader.take<float>();
+        sound = sound && (distance == unreached || (distance >= 0 && distance <= farthest && distance == std::floor(distance)));
+      }
+    });
+    for_each_arc(world_.graph(), scratch_, [&](NodeId from, const Arc& arc) { sound = sound && allows(from, arc); });
+    return sound;
   }
 
 private:
@@ -148,6 +182,14 @@ private:
 
   [[nodiscard]] inline std::size_t from_lanes_end() const { return two_way ? lanes : lanes / 2; }
   [[nodiscard]] inline std::size_t to_lanes_begin() const { return two_way ? 0 : lanes / 2; }
+
+  /// Whether the arc is as dear as the rows say.
+  [[nodiscard]] bool allows(NodeId from, const Arc& arc) const {
+    Row source = rows_[from];
+    Row target = rows_[arc.target];
+    return !lower(target, source, weight_of(arc.cost), 0, from_lanes_end()) &&
+           !lower(source, target, weight_of(arc.cost), to_lanes_begin(), lanes);
+  }
 
   void suspect(NodeId node) {
     if (node >= marks_.size()) marks_.resize(std::max<std::size_t>(node + 1, world_.graph().id_limit()));

@@ -1,0 +1,193 @@
+/// Jumps under any rule, for any unit, over the stretches of a grid whose ground is even.
+export module cairn.weighted_jumps;
+
+import cairn.core;
+import cairn.graph;
+import cairn.grid;
+import cairn.jumps;
+import cairn.kernel;
+import cairn.search;
+import cairn.std;
+
+export namespace cairn {
+
+/// A jump stops at walls' ends, as on plain ground, and at every cell from which it cannot go on blindly: a
+/// border of costs, a link or the goal. From those it steps to the next cells.
+class WeightedJumps {
+public:
+  static constexpr bool reopens = true;
+
+  WeightedJumps(const World& world, Memory memory)
+      : grid_(*world.as<Grid>()), cells_(world, memory), arcs_(2 * spare_arcs, memory), jump_points_(memory) {}
+
+  /// `PrunedGridSpace::can_prune` for this query.
+  void aim(const Query& query) {
+    cells_.aim(query);
+    layer_ = grid_.layer_for(query.filter);
+    rule_ = grid_.rules().diagonal;
+    goal_ = cells_.goal_cells();
+    savings_ = grid_.savings();
+    if (savings_ > 0) plain_bound_.aim(grid_.links(), OpenDistance(rule_, cells_.diagonal_cost()), cells_.goal());
+    rays_ = rays_charged_ = 0;
+    borders_passed_ = 0;
+  }
+
+  [[nodiscard]] inline std::size_t id_limit() const { return grid_.cell_count(); }
+  [[nodiscard]] double typical_step() const { return 4 * grid_.typical_cost(); }
+  [[nodiscard]] inline double direct_cost() const { return infinity; }
+  [[nodiscard]] inline std::span<const Gate> seeds() const { return cells_.seeds(); }
+  [[nodiscard]] Anchor exit_of(const Path& path) const { return cells_.exit_of(path); }
+
+  void finish_route(Path& path) {
+    jump_points_.assign(path.nodes.begin(), path.nodes.end());
+    path.nodes.resize(1);
+    for (const NodeId end : std::span(jump_points_).subspan(1)) {
+      Cell cell = grid_.cell_of(path.nodes.back());
+      for (const Cell to = grid_.cell_of(end); cell != to; path.nodes.push_back(grid_.node_of(cell)))
+        cell = grid_.links().any_at(cell) ? to : cell + first_step(to - cell);
+    }
+    cells_.finish_route(path);
+  }
+
+  inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
+    const Cell cell = grid_.cell_of(node);
+    const double cost = cells_.even_cost(node, cell, record);
+    if (cost == 0) {
+      ++borders_passed_;
+      return cells_.GridSpace::arcs_from(node, record);
+    }
+    const unsigned arrival = record.parent == no_node ? no_arrival : direction_of(last_step(cell - grid_.cell_of(record.parent)));
+    if (goal_.contains(cell) || are_jumps_in_vain()) return cells_.steps_after(arrival, node, cell, cost);
+    const unsigned turns = cells_.turns_after(arrival, cell);
+    Arc* const end = rule_ == Diagonal::never       ? scan<Diagonal::never>(cell, turns)
+                     : rule_ == Diagonal::both_free ? scan<Diagonal::both_free>(cell, turns)
+                                                    : scan<Diagonal::always>(cell, turns);
+    const std::span<Arc> arcs(arcs_.data(), end);
+    for (Arc& arc : arcs) arc.cost *= cost;
+    return arcs;
+  }
+
+  /// A few cheap cells need not halve the estimate everywhere.
+  [[nodiscard]] inline double estimate(NodeId node) const {
+    const double at_least_rate = cells_.estimate(node);
+    return savings_ > 0 ? std::max(at_least_rate, plain_bound_(grid_.cell_of(node)) - savings_) : at_least_rate;
+  }
+  [[nodiscard]] inline double finish_cost(NodeId node) const { return cells_.finish_cost(node); }
+  inline std::uint32_t tie(NodeId node) { return cells_.tie(node); }
+  inline void prefetch_node(NodeId /*node*/) const {}
+  inline void expect(NodeId /*node*/) const {}
+
+  inline std::uint64_t take_overhead() {
+    constexpr std::uint64_t rays_per_work = 6;
+    const std::uint64_t work = (rays_ - rays_charged_) / rays_per_work;
+    rays_charged_ += work * rays_per_work;
+    return work + cells_.take_overhead();
+  }
+
+private:
+  /// One step of a sweep writes no more.
+  static constexpr std::size_t spare_arcs = 4;
+
+  /// Each cell of a long border sweeps the ground beyond it anew. Once that has taken as long as stepping over a
+  /// good part of the grid would, the rest of the query steps.
+  [[nodiscard]] inline bool are_jumps_in_vain() const {
+    constexpr std::uint64_t long_border = 256;
+    return borders_passed_ > long_border && rays_ > layer_->free_count / 2;
+  }
+
+  /// A jump takes its diagonal steps first, or its vertical ones if there are no diagonals.
+  [[nodiscard]] inline Cell first_step(Cell offset) const {
+    const Cell step{std::clamp(offset.x, -1, 1), std::clamp(offset.y, -1, 1)};
+    return rule_ == Diagonal::never && step.y != 0 ? Cell{0, step.y} : step;
+  }
+  [[nodiscard]] inline Cell last_step(Cell offset) const {
+    const int wider = rule_ == Diagonal::never ? (offset.x != 0 ? 1 : -1) : std::abs(offset.x) - std::abs(offset.y);
+    return {wider >= 0 ? std::clamp(offset.x, -1, 1) : 0, wider <= 0 ? std::clamp(offset.y, -1, 1) : 0};
+  }
+
+  /// Writes jumps with their lengths, and returns their end. Both rules that cut corners stop at the same cells.
+  template <Diagonal rule>
+  Arc* scan(Cell cell, unsigned turns) {
+    Arc* next = arcs_.data();
+    next = cast<rule, 0>(next, cell, turns, 0);
+    next = cast<rule, 2>(next, cell, turns, 0);
+    if constexpr (rule == Diagonal::never) {
+      next = sweep<rule, 1, 0, 2>(next, cell, turns);
+      return sweep<rule, 3, 0, 2>(next, cell, turns);
+    } else {
+      next = cast<rule, 1>(next, cell, turns, 0);
+      next = cast<rule, 3>(next, cell, turns, 0);
+      next = sweep<rule, 4, 0, 1>(next, cell, turns);
+      next = sweep<rule, 5, 1, 2>(next, cell, turns);
+      next = sweep<rule, 6, 2, 3>(next, cell, turns);
+      return sweep<rule, 7, 3, 0>(next, cell, turns);
+    }
+  }
+
+  /// Goes in one direction, and casts rays in two others from each cell.
+  template <Diagonal rule, unsigned onward, unsigned one_side, unsigned other_side>
+  [[gnu::always_inline]] inline Arc* sweep(Arc* next, Cell cell, unsigned turns) {
+    constexpr unsigned unforced = 1U << onward | 1U << one_side | 1U << other_side;
+    for (double length = 0; (turns >> onward & 1U) != 0;) {
+      if (next + spare_arcs > arcs_.data() + arcs_.size()) next = make_room(next);
+      cell = cell + directions[onward];
+      length += onward < 4 ? 1 : cells_.diagonal_cost();
+      turns = cells_.turns_after(onward, cell);
+      if ((turns & ~unforced) != 0 || goal_.contains(cell) || cells_.is_border(cell)) return write(next, cell, length) + 1;
+      next = cast<rule, one_side>(next, cell, turns, length);
+      next = cast<rule, other_side>(next, cell, turns, length);
+    }
+    return next;
+  }
+
+  template <Diagonal rule, unsigned direction>
+  [[gnu::always_inline]] inline Arc* cast(Arc* next, Cell cell, unsigned turns, double length) {
+    if ((turns >> direction & 1U) == 0) return next;
+    constexpr bool along_row = direction % 2 == 0;
+    const BitPlane& plane = along_row ? layer_->rows : layer_->columns;
+    const Stride stride = stride_along<direction>(plane, cell, [&](int from, int line) {
+      std::uint64_t turning = wall_ends<direction>(plane, from, line);
+      if constexpr (rule == Diagonal::always) turning = direction < 2 ? turning >> 1U : turning << 1U;
+      ++rays_;
+      return turning | cells_.borders<along_row>(from, line) | goal_word<along_row>(from, line);
+    });
+    return write(next, cell + directions[direction] * stride.steps, length + stride.steps) + (stride.to_jump_point ? 1 : 0);
+  }
+
+  Arc* make_room(const Arc* next) {
+    const std::ptrdiff_t written = next - arcs_.data();
+    arcs_.resize(2 * arcs_.size());
+    return arcs_.data() + written;
+  }
+
+  inline Arc* write(Arc* arc, Cell end, double length) const {
+    arc->target = grid_.node_of(end);
+    arc->cost = length;
+    return arc;
+  }
+
+  template <bool along_row>
+  [[nodiscard, gnu::always_inline]] inline std::uint64_t goal_word(int from, int line) const {
+    const CellRect goal = along_row ? goal_ : CellRect{goal_.y, goal_.x, goal_.height, goal_.width};
+    if (static_cast<unsigned>(line - goal.y) >= static_cast<unsigned>(goal.height)) return 0;
+    const auto below = [&](int position) { return (std::uint64_t{1} << std::clamp(position - from, 0, 63)) - 1; };
+    return below(goal.x + goal.width) & ~below(goal.x);
+  }
+
+  const Grid& grid_;
+  PrunedGridSpace cells_;
+  const GridLayer* layer_ = nullptr;
+  Diagonal rule_ = Diagonal::both_free;
+  CellRect goal_;
+  /// As if no cell cost less than 1, and the most that those which do can save.
+  DistanceBound plain_bound_;
+  double savings_ = 0;
+  /// A long one counts once for each word.
+  std::uint64_t rays_ = 0;
+  std::uint64_t rays_charged_ = 0;
+  std::uint64_t borders_passed_ = 0;
+  Vector<Arc> arcs_;
+  Vector<NodeId> jump_points_;
+};
+
+} // namespace cairn
