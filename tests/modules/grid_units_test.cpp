@@ -182,9 +182,23 @@ BOOST_AUTO_TEST_CASE(an_agent_under_edits_gives_up_only_where_there_is_no_way) {
                                                       .size = model.unit.size}));
     must(crowd.set_goal(agent, goal_of(goal, model.unit.within)));
     must(crowd.set_budget(Budget(seed % 2 == 0 ? 30 : 10'000)));
+    // As with `from_blocked`, a place that is near enough will do even if it has been blocked under the agent, or
+    // at the far end of the link that it is on.
+    bool walled_in_at_goal = false;
+    const auto look_underfoot = [&] {
+      Vector<Vec3> way;
+      must(crowd.path_of(agent, way));
+      std::vector<Cell> places{cell_at(must(crowd.info(agent)).position)};
+      if (way.size() > 1 && model.grid.links().were_ever_used()) places.push_back(cell_at(way[1]));
+      for (const Cell place : places)
+        walled_in_at_goal = walled_in_at_goal || (!model.fits(place) && model.meets(place, goal));
+    };
+    look_underfoot();
     for (int frame = 0; frame < 12; ++frame) {
       must(crowd.update(0.6));
-      if (must(crowd.info(agent)).state != AgentState::arrived) model.edit();
+      if (must(crowd.info(agent)).state == AgentState::arrived) break;
+      model.edit();
+      look_underfoot();
     }
     for (int frame = 0; frame < 100; ++frame) must(crowd.update(0.1));
     const AgentInfo info = walk_to_the_end(crowd, agent);
@@ -192,7 +206,7 @@ BOOST_AUTO_TEST_CASE(an_agent_under_edits_gives_up_only_where_there_is_no_way) {
     BOOST_TEST_INFO_SCOPE("at " << info.position.x << "," << info.position.y);
     if (info.state == AgentState::arrived) {
       BOOST_REQUIRE(model.meets(place, goal));
-      BOOST_REQUIRE(model.fits(place));
+      BOOST_REQUIRE(model.fits(place) || walled_in_at_goal);
       ++arrivals;
     } else {
       BOOST_REQUIRE(model.costs_to({&goal, 1})[model.grid.node_of(place)] == infinity);
