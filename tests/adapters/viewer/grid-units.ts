@@ -22,6 +22,7 @@ test("links on a grid are added, drawn, taken, removed and brought back", async 
   await type(viewer, "Link cost", "1");
   await viewer.click([2, 6], [9, 6]);
   await viewer.reads("Cost", "3");
+  await viewer.shows([1.4, 5.4], colours.open);
   await viewer.field("One way").check();
   await viewer.click([11, 2], [1, 2]);
   const links = [

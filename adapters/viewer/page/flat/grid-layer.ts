@@ -42,12 +42,13 @@ export class GridLayer implements Layer {
     });
     this.flow = keptFor((flow) => paintFlow(blank(), flow, positionOf));
     this.trace = new TraceRaster(blank(), positionOf);
-    this.jumps = keptFor((trace) =>
-      trace.answer.parents.some(([node, parent]) => {
+    this.jumps = keptFor((trace) => {
+      const areLinked = grid.linkTest();
+      return trace.answer.parents.some(([node, parent]) => {
         const [a, b] = [positionOf(node), positionOf(parent)];
-        return Math.abs(a[0] - b[0]) > 1 || Math.abs(a[1] - b[1]) > 1;
-      }),
-    );
+        return (Math.abs(a[0] - b[0]) > 1 || Math.abs(a[1] - b[1]) > 1) && !areLinked(node, parent);
+      });
+    });
   }
 
   draw(pen: Pen, { edition, trace, moment, flow }: Frame): void {
@@ -98,11 +99,12 @@ export class GridLayer implements Layer {
 
   /** A jump search touches so few cells that they are drawn as a tree, large enough to see. */
   private drawJumps(pen: Pen, trace: Trace, moment: number): void {
+    const areLinked = this.grid.linkTest();
     pen.begin();
     for (const [node, parent] of trace.answer.parents) {
       const [from, to] = [this.grid.positionOf(parent), this.grid.positionOf(node)];
       if (trace.stateOf(node, moment) !== "unseen" && pen.view.shows(from, to))
-        pen.line([from, elbow(from, to), to]);
+        pen.line(areLinked(node, parent) ? [from, to] : [from, elbow(from, to), to]);
     }
     pen.stroke(colours.closed, 1, 0.85);
     const seen = new Set(trace.answer.steps.slice(0, trace.stepsBy(moment)).map(nodeOfStep));

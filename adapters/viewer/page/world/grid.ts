@@ -68,6 +68,15 @@ export class GridModel implements Things {
     return x >= left && x <= right && y >= low && y <= high ? this.nodeOf(x, y) : undefined;
   }
 
+  /** A test of whether a link joins two nodes, for the links as they are now. */
+  linkTest(): (node: number, other: number) => boolean {
+    const pairs = new Set(
+      [...this.links.values()].map(({ from, to }) => `${this.nodeAt(from)} ${this.nodeAt(to)}`),
+    );
+    return (node, other) =>
+      pairs.size > 0 && (pairs.has(`${node} ${other}`) || pairs.has(`${other} ${node}`));
+  }
+
   holds(key: Key): boolean {
     return isLink(key) || (kindOf(key) === "cell" && this.nodeAt(numbersIn(key)) !== undefined);
   }
