@@ -125,8 +125,8 @@ void time_unprepared(const Registry& registry, unsigned seed) {
 void time_under_edits(const Registry& registry, unsigned seed) {
   const std::vector<std::pair<const char*, std::function<void(Request&)>>> units{
       {"under edits", [](Request& /*unit*/) {}},
+      {"a lake closed", [](Request& unit) { unit.filter.exclude(TerrainScene::lake_tag); }},
       {"swamps closed", [](Request& unit) { unit.filter.exclude(TerrainScene::swamp_tag); }},
-      {"swamps dearer", [](Request& unit) { must(unit.filter.weigh(TerrainScene::swamp_tag, 4)); }},
       {"size 3", [](Request& unit) { unit.size = 3; }}};
   for (const auto& [name, shape] : units) {
     Trial trial(registry, cape, "auto", seed);

@@ -15,6 +15,7 @@ export namespace perf {
 class TerrainScene {
 public:
   static constexpr cairn::Tags swamp_tag = 1;
+  static constexpr cairn::Tags lake_tag = 2;
 
   TerrainScene(cairn::Grid& grid, unsigned seed) : grid_(grid), random_(seed) {}
 
@@ -28,6 +29,7 @@ public:
     }
     for (int x = road_spacing; x + 3 <= grid_.width(); x += road_spacing) lay_road({x, 0, 3, grid_.height()});
     for (int y = road_spacing; y + 3 <= grid_.height(); y += road_spacing) lay_road({0, y, grid_.width(), 3});
+    must(grid_.set_tags(place_on_ground(100, 100), lake_tag));
   }
 
   /// The edits that are due after so many queries.

@@ -1,10 +1,10 @@
 import cairn.core;
 import cairn.grid;
 import cairn.kernel;
+import cairn.kernel.weighted_jumps;
 import cairn.registry;
 import cairn.search;
 import cairn.std;
-import cairn.weighted_jumps;
 
 namespace cairn {
 namespace {
@@ -19,25 +19,9 @@ public:
     return {"astar", "jumping needs a diagonal cost from 1 to below 2"};
   }
 
-  [[nodiscard]] Owned<SearchContext> make_context() const override { return make<Context>(memory_, grid_, memory_); }
+  [[nodiscard]] Owned<SearchContext> make_context() const override { return make<JumpingContext<GridSpace>>(memory_, grid_, memory_); }
 
 private:
-  class Context final : public ChoosingContext {
-  public:
-    Context(const Grid& grid, Memory memory) : grid_(grid), jumping_(grid, memory), stepping_(grid, memory) {}
-
-  private:
-    SearchContext& choose(const Query& query) override {
-      if (query.under_edits || !PrunedGridSpace::can_prune(grid_, query.filter) || PrunedGridSpace::is_uneven(grid_, query.filter))
-        return stepping_;
-      return jumping_;
-    }
-
-    const Grid& grid_;
-    KernelContext<WeightedJumps> jumping_;
-    KernelContext<PrunedGridSpace> stepping_;
-  };
-
   const Grid& grid_;
   Memory memory_;
 };

@@ -136,6 +136,7 @@ public:
   [[nodiscard]] NodeId last() const { return last_; }
   [[nodiscard]] std::uint64_t expanded() const { return expanded_; }
   [[nodiscard]] const Records& records() const { return records_; }
+  Records& records() { return records_; }
 
   /// Appends the way from a seed to a node that was reached.
   void write_nodes(NodeId last, Vector<NodeId>& nodes) const {
@@ -282,11 +283,10 @@ public:
       // Field by field: a wide load of what a space has just stored in pieces would stall.
       useful[count].target = arc.target;
       useful[count].cost = arc.cost;
-      const double cost = record_.cost + arc.cost;
-      bool improves = search_.records_.improved_by(arc.target, cost);
-      // Sums that differ only by their rounding would open whole regions again.
-      if constexpr (reopens) improves |= cost * (1 + 0x1p-44) < search_.records_[arc.target].cost;
-      count += static_cast<std::size_t>(improves);
+      if constexpr (reopens)
+        count += static_cast<std::size_t>(search_.records_.beaten_by(arc.target, record_.cost + arc.cost));
+      else
+        count += static_cast<std::size_t>(search_.records_.improved_by(arc.target, record_.cost + arc.cost));
       space_.prefetch_node(arc.target);
     }
     return {useful, count};

@@ -20,7 +20,9 @@ public:
   template <class... Arguments>
   KernelContext(const World& world, Memory memory, const Arguments&... arguments)
       : world_(world), space_(world, memory, arguments...), search_(memory), changed_(memory),
-        nodes_(memory) {}
+        nodes_(memory) {
+    if constexpr (requires { space_.share(search_.records()); }) space_.share(search_.records());
+  }
 
   void start(const Query& query) override {
     space_.aim(query);
@@ -55,10 +57,7 @@ public:
       const Estimates estimates = space_.follow_edits(query_);
       search_.allow_for_edits(space_.id_limit());
       if (estimates == Estimates::changed) search_.allow_for_new_estimates();
-      if (!space_.ends_stand(query_)) return false;
-      // A turn that was pruned for the sake of a way that has since closed is needed after all.
-      if constexpr (requires { Space::prunes_turns; }) return changed_.add_all(world_, since, query_.filter);
-      return changed_.add_openings(world_, since, query_.filter);
+      return space_.ends_stand(query_) && changed_.add_openings(world_, since, query_.filter);
     } else {
       return look_again() && keeps_clear_of_edits(since);
     }
@@ -93,7 +92,7 @@ private:
   /// For a search that is not mended. Returns whether its estimates and its ends hold.
   bool look_again() {
     if constexpr (std::same_as<Records, NodeArray>) search_.allow_for_edits(space_.id_limit());
-    if constexpr (knows_steps)
+    if constexpr (requires { space_.follow_edits(query_); })
       return space_.follow_edits(query_) == Estimates::kept && space_.ends_stand(query_);
     return true;
   }

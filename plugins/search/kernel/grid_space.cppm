@@ -20,12 +20,27 @@ public:
       steps_[direction].target = grid_.node_of(directions[direction]);
   }
 
-  void aim(const Query& query) {
+  /// A search that `jumps` gives parents that are no neighbours, and needs sums that tie.
+  void aim(const Query& query, bool jumps = false) {
+    ends_.entries[0] = {query.start.node, 0};
+    ends_.exits[0] = {query.goal.node, 0};
+    has_area_ = query.area.has_value();
+    goal_ = has_area_ ? *query.area : GoalArea{{position(query.goal.node), position(query.goal.node)}};
+    filter_ = query.filter;
+    layer_ = grid_.layer_for(filter_);
+    priced_ = grid_.has_costs() || filter_ != nullptr;
+    linked_ = grid_.has_node_links();
+    version_ = grid_.version();
     const GridRules& rules = grid_.rules();
-    const bool sums_round = (grid_.has_costs() || query.filter != nullptr) && rules.costs_its_length();
-    aim_with(query, sums_round ? rules.diagonal_cost : rules.summable_diagonal_cost());
+    const double diagonal = priced_ && !jumps && rules.costs_its_length() ? rules.diagonal_cost : rules.summable_diagonal_cost();
+    for (std::size_t direction = 0; direction < directions.size(); ++direction)
+      steps_[direction].cost = direction < 4 ? 1 : diagonal;
+    skips_ = !jumps && !priced_ && !linked_ && diagonal >= 1 && diagonal <= 2;
+    estimate_at(heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
+    ties_.restart();
   }
 
+  [[nodiscard]] inline const Grid& grid() const { return grid_; }
   [[nodiscard]] inline const EdgeEnds& ends() const { return ends_; }
   [[nodiscard]] inline const GoalArea& goal() const { return goal_; }
   /// The cells whose centres lie in the goal's bounds.
@@ -54,6 +69,8 @@ public:
     estimate_at(std::min(grid_.least_cost(), rate_));
     return Estimates::changed;
   }
+  /// The part of that which is about tables, for a space that has some.
+  Estimates follow_guide(const Query& /*query*/) { return Estimates::kept; }
   [[nodiscard]] bool ends_stand(const Query& /*query*/) const { return true; }
 
   [[nodiscard]] bool still_holds(std::span<const NodeId> nodes, double cost) const {
@@ -105,24 +122,7 @@ public:
   }
   inline std::uint32_t tie(NodeId node) { return ties_(node); }
 
-protected:
-  void aim_with(const Query& query, double diagonal) {
-    ends_.entries[0] = {query.start.node, 0};
-    ends_.exits[0] = {query.goal.node, 0};
-    has_area_ = query.area.has_value();
-    goal_ = has_area_ ? *query.area : GoalArea{{position(query.goal.node), position(query.goal.node)}};
-    filter_ = query.filter;
-    layer_ = grid_.layer_for(filter_);
-    priced_ = grid_.has_costs() || filter_ != nullptr;
-    linked_ = grid_.has_node_links();
-    version_ = grid_.version();
-    for (std::size_t direction = 0; direction < directions.size(); ++direction)
-      steps_[direction].cost = direction < 4 ? 1 : diagonal;
-    skips_ = !priced_ && !linked_ && diagonal >= 1 && diagonal <= 2;
-    estimate_at(heuristic_ == Heuristic::none ? 0 : grid_.least_cost());
-    ties_.restart();
-  }
-
+private:
   void estimate_at(double rate) {
     rate_ = rate;
     const OpenDistance open(grid_.rules().diagonal, steps_.back().cost, rate_);

@@ -53,10 +53,24 @@ public:
     return record.stamp < open_stamp_ + static_cast<std::uint32_t>(cost < record.cost);
   }
 
+  /// The same, whether it is open or closed. Sums that differ only by their rounding would open whole regions
+  /// again, and count as equal.
+  [[nodiscard]] inline bool beaten_by(NodeId node, double cost) const {
+    const NodeRecord& record = records_[node];
+    return static_cast<bool>(static_cast<int>(record.stamp < open_stamp_) | static_cast<int>(cost * (1 + 0x1p-46) < record.cost));
+  }
+
   /// The node is not unseen.
   inline const NodeRecord& operator[](NodeId node) const { return records_[node]; }
   inline void open(NodeId node, NodeId parent, double cost) {
     records_.edit(node) = {cost, parent, open_stamp_};
+  }
+  /// For a search that expands a node on its way, without queueing it. Returns false, and changes nothing, if
+  /// it knows a way that is as cheap.
+  inline bool pass(NodeId node, NodeId parent, double cost) {
+    if (!beaten_by(node, cost)) return false;
+    records_.edit(node) = {cost, parent, open_stamp_ + 1};
+    return true;
   }
   inline void close(NodeId node) { records_.edit(node).stamp = open_stamp_ + 1; }
 

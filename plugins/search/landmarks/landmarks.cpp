@@ -98,7 +98,7 @@ private:
     }
 
     const LandmarkSearch& search_;
-    KernelContext<Space> guided_;
+    typename Space::Context guided_;
     Owned<SearchContext> fallback_;
   };
 

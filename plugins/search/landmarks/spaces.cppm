@@ -5,6 +5,7 @@ import cairn.core;
 import cairn.graph;
 import cairn.grid;
 import cairn.kernel;
+import cairn.kernel.weighted_jumps;
 import cairn.search;
 import cairn.std;
 import :grid_table;
@@ -15,6 +16,7 @@ export namespace cairn::landmarks {
 class LandmarkSpace : public GraphSpace {
 public:
   using Current = Shared<Table>;
+  using Context = KernelContext<LandmarkSpace>;
 
   LandmarkSpace(const World& world, Memory memory, const Current& current)
       : GraphSpace(world, memory, {.ties = Ties::recent}), current_(current) {}
@@ -59,12 +61,13 @@ private:
   Aim aim_;
 };
 
-class LandmarkGridSpace : public PrunedGridSpace {
+class LandmarkGridSpace : public GridSpace {
 public:
   using Current = Shared<GridTable>;
+  using Context = JumpingContext<LandmarkGridSpace>;
 
   LandmarkGridSpace(const World& world, Memory memory, const Current& current)
-      : PrunedGridSpace(world, memory), current_(current) {}
+      : GridSpace(world, memory), current_(current) {}
 
   /// A blocked cell has no distances, and aiming reads those of every cell of the goal.
   static bool suits(const Grid& grid, const Query& query) {
@@ -73,24 +76,28 @@ public:
     return grid.is_free(grid.cell_of(query.start.node)) && goal.width * goal.height <= most_goal_cells;
   }
 
-  void aim(const Query& query) {
-    PrunedGridSpace::aim(query);
+  void aim(const Query& query, bool jumps = false) {
+    GridSpace::aim(query, jumps);
     if (table_ != current_) table_ = current_;
     unit_ = 1 / table_->units;
     revision_ = table_->revision();
     aim_ = aim_from(query.start);
   }
 
-  /// It goes on without a table that is being repaired.
   Estimates follow_edits(const Query& query) {
-    const Estimates plain = PrunedGridSpace::follow_edits(query);
+    const Estimates plain = GridSpace::follow_edits(query);
+    return follow_guide(query) == Estimates::changed ? Estimates::changed : plain;
+  }
+
+  /// It goes on without a table that is being repaired.
+  Estimates follow_guide(const Query& query) {
     const CellAim before = std::exchange(aim_, table_->holds() ? aim_from(query.start) : no_aim);
     const bool lowered = std::exchange(revision_, table_->revision()) != revision_ && aim_ != no_aim;
-    return lowered || aim_ != before ? Estimates::changed : plain;
+    return lowered || aim_ != before ? Estimates::changed : Estimates::kept;
   }
 
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
-    return std::max(unit_ * aim_.bound((*table_)[grid_.cell_of(node)]), PrunedGridSpace::estimate(node));
+    return std::max(unit_ * aim_.bound((*table_)[grid().cell_of(node)]), GridSpace::estimate(node));
   }
 
 private:
@@ -101,8 +108,8 @@ private:
     CellAim aim;
     for (Cell cell{0, area.y}; cell.y < area.y + area.height; ++cell.y)
       for (cell.x = area.x; cell.x < area.x + area.width; ++cell.x)
-        if (const Anchor place{centre_of(cell), grid_.node_of(cell)};
-            grid_.is_free(cell) && goal_.contains(place.point) && grid_.may_reach(start, place))
+        if (const Anchor place{centre_of(cell), grid().node_of(cell)};
+            grid().is_free(cell) && goal().contains(place.point) && grid().may_reach(start, place))
           aim.include((*table_)[cell]);
     return aim;
   }

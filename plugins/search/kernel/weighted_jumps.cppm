@@ -1,10 +1,9 @@
 /// Jumps under any rule, for any unit, over the stretches of a grid whose ground is even.
-export module cairn.weighted_jumps;
+export module cairn.kernel.weighted_jumps;
 
 import cairn.core;
 import cairn.graph;
 import cairn.grid;
-import cairn.jumps;
 import cairn.kernel;
 import cairn.search;
 import cairn.std;
@@ -12,25 +11,42 @@ import cairn.std;
 export namespace cairn {
 
 /// A jump stops at walls' ends, as on plain ground, and at every cell from which it cannot go on blindly: a
-/// border of costs, a link or the goal. From those it steps to the next cells.
+/// border of costs, a link or the goal. From those it steps to the next cells. `Cells` is a `GridSpace`, and
+/// gives the estimate.
+template <class Cells>
 class WeightedJumps {
 public:
   static constexpr bool reopens = true;
 
-  WeightedJumps(const World& world, Memory memory)
-      : grid_(*world.as<Grid>()), cells_(world, memory), arcs_(2 * spare_arcs, memory), jump_points_(memory) {}
+  template <class... Arguments>
+  WeightedJumps(const World& world, Memory memory, const Arguments&... arguments)
+      : grid_(*world.as<Grid>()), cells_(world, memory, arguments...), ground_(grid_), arcs_(2 * spare_arcs, memory),
+        jump_points_(memory) {}
 
-  /// `PrunedGridSpace::can_prune` for this query.
+  /// Jumps cannot be mended after an edit.
+  static bool suits(const Grid& grid, const Query& query) {
+    return !query.under_edits && Turns::can_prune(grid.rules()) && grid.layer_for(query.filter) != nullptr;
+  }
+
+  void share(NodeArray& records) { records_ = &records; }
+
   void aim(const Query& query) {
-    cells_.aim(query);
+    constexpr std::size_t cells_per_border = 64;
+    cells_.aim(query, true);
+    ground_.weigh_by(query.filter);
     layer_ = grid_.layer_for(query.filter);
     rule_ = grid_.rules().diagonal;
+    turns_.follow(rule_);
     goal_ = cells_.goal_cells();
     savings_ = grid_.savings();
     if (savings_ > 0) plain_bound_.aim(grid_.links(), OpenDistance(rule_, cells_.diagonal_cost()), cells_.goal());
-    rays_ = rays_charged_ = 0;
-    borders_passed_ = 0;
+    if (savings_ > 0 && savings_ >= plain_bound_(grid_.cell_of(query.start.node))) savings_ = 0;
+    rays_ = rays_charged_ = borders_passed_ = 0;
+    wary_ = ground_.border_count() * cells_per_border > grid_.cell_count();
   }
+
+  Estimates follow_edits(const Query& query) { return cells_.follow_guide(query); }
+  [[nodiscard]] bool ends_stand(const Query& /*query*/) const { return true; }
 
   [[nodiscard]] inline std::size_t id_limit() const { return grid_.cell_count(); }
   [[nodiscard]] double typical_step() const { return 4 * grid_.typical_cost(); }
@@ -49,22 +65,20 @@ public:
     cells_.finish_route(path);
   }
 
-  inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
+  [[gnu::always_inline]] inline std::span<const Arc> arcs_from(NodeId node, const NodeRecord& record) {
     const Cell cell = grid_.cell_of(node);
-    const double cost = cells_.even_cost(node, cell, record);
-    if (cost == 0) {
-      ++borders_passed_;
-      return cells_.GridSpace::arcs_from(node, record);
+    origin_ = {node, record.cost, ground_.cost_of(node)};
+    // Next to nothing is a border too, since rounding would hide the price of a detour.
+    if (ground_.is_border(cell) || goal_.contains(cell) || origin_.rate < record.cost * 0x1p-30) {
+      note_border();
+      return cells_.arcs_from(node, record);
     }
-    const unsigned arrival = record.parent == no_node ? no_arrival : direction_of(last_step(cell - grid_.cell_of(record.parent)));
-    if (goal_.contains(cell) || are_jumps_in_vain()) return cells_.steps_after(arrival, node, cell, cost);
-    const unsigned turns = cells_.turns_after(arrival, cell);
+    const unsigned turns = turns_after(
+        record.parent == no_node ? no_arrival : direction_of(last_step(cell - grid_.cell_of(record.parent))), cell);
     Arc* const end = rule_ == Diagonal::never       ? scan<Diagonal::never>(cell, turns)
                      : rule_ == Diagonal::both_free ? scan<Diagonal::both_free>(cell, turns)
                                                     : scan<Diagonal::always>(cell, turns);
-    const std::span<Arc> arcs(arcs_.data(), end);
-    for (Arc& arc : arcs) arc.cost *= cost;
-    return arcs;
+    return {arcs_.data(), end};
   }
 
   /// A few cheap cells need not halve the estimate everywhere.
@@ -88,11 +102,21 @@ private:
   /// One step of a sweep writes no more.
   static constexpr std::size_t spare_arcs = 4;
 
-  /// Each cell of a long border sweeps the ground beyond it anew. Once that has taken as long as stepping over a
-  /// good part of the grid would, the rest of the query steps.
-  [[nodiscard]] inline bool are_jumps_in_vain() const {
+  /// The node that is being expanded, its cost, and that of the ground there.
+  struct Origin {
+    NodeId node;
+    double cost;
+    double rate;
+  };
+
+  /// Each cell of a long border would sweep the ground beyond it anew.
+  inline void note_border() {
     constexpr std::uint64_t long_border = 256;
-    return borders_passed_ > long_border && rays_ > layer_->free_count / 2;
+    wary_ = wary_ || (++borders_passed_ > long_border && rays_ > layer_->free_count / 16);
+  }
+
+  [[nodiscard, gnu::always_inline]] inline unsigned turns_after(unsigned arrival, Cell cell) const {
+    return turns_.after(arrival, layer_->rows.around(cell.x, cell.y));
   }
 
   /// A jump takes its diagonal steps first, or its vertical ones if there are no diagonals.
@@ -105,7 +129,7 @@ private:
     return {wider >= 0 ? std::clamp(offset.x, -1, 1) : 0, wider <= 0 ? std::clamp(offset.y, -1, 1) : 0};
   }
 
-  /// Writes jumps with their lengths, and returns their end. Both rules that cut corners stop at the same cells.
+  /// Writes jumps, and returns their end. Both rules that cut corners stop at the same cells.
   template <Diagonal rule>
   Arc* scan(Cell cell, unsigned turns) {
     Arc* next = arcs_.data();
@@ -124,18 +148,29 @@ private:
     }
   }
 
-  /// Goes in one direction, and casts rays in two others from each cell.
+  /// Goes in one direction, and casts rays in two others from each cell. A wary sweep is short, ends where a
+  /// cheaper way has been, and only opens the first cell of each ray, which the next sweep will often beat.
   template <Diagonal rule, unsigned onward, unsigned one_side, unsigned other_side>
   [[gnu::always_inline]] inline Arc* sweep(Arc* next, Cell cell, unsigned turns) {
     constexpr unsigned unforced = 1U << onward | 1U << one_side | 1U << other_side;
-    for (double length = 0; (turns >> onward & 1U) != 0;) {
+    constexpr int longest_wary_sweep = 12;
+    double length = 0;
+    for (int steps = 1; (turns >> onward & 1U) != 0; ++steps) {
       if (next + spare_arcs > arcs_.data() + arcs_.size()) next = make_room(next);
       cell = cell + directions[onward];
       length += onward < 4 ? 1 : cells_.diagonal_cost();
-      turns = cells_.turns_after(onward, cell);
-      if ((turns & ~unforced) != 0 || goal_.contains(cell) || cells_.is_border(cell)) return write(next, cell, length) + 1;
-      next = cast<rule, one_side>(next, cell, turns, length);
-      next = cast<rule, other_side>(next, cell, turns, length);
+      turns = turns_after(onward, cell);
+      if ((turns & ~unforced) != 0 || goal_.contains(cell) || ground_.is_border(cell) || (wary_ && steps == longest_wary_sweep))
+        return write(next, cell, length) + 1;
+      if (!wary_) {
+        next = cast<rule, one_side>(next, cell, turns, length);
+        next = cast<rule, other_side>(next, cell, turns, length);
+        continue;
+      }
+      if (!records_->pass(grid_.node_of(cell), origin_.node, origin_.cost + length * origin_.rate)) break;
+      rays_ += 2;
+      for (const unsigned side : {one_side, other_side})
+        next = write(next, cell + directions[side], length + 1) + (turns >> side & 1U);
     }
     return next;
   }
@@ -149,7 +184,7 @@ private:
       std::uint64_t turning = wall_ends<direction>(plane, from, line);
       if constexpr (rule == Diagonal::always) turning = direction < 2 ? turning >> 1U : turning << 1U;
       ++rays_;
-      return turning | cells_.borders<along_row>(from, line) | goal_word<along_row>(from, line);
+      return turning | ground_.borders<along_row>(from, line) | goal_word<along_row>(from, line);
     });
     return write(next, cell + directions[direction] * stride.steps, length + stride.steps) + (stride.to_jump_point ? 1 : 0);
   }
@@ -162,7 +197,7 @@ private:
 
   inline Arc* write(Arc* arc, Cell end, double length) const {
     arc->target = grid_.node_of(end);
-    arc->cost = length;
+    arc->cost = length * origin_.rate;
     return arc;
   }
 
@@ -175,7 +210,12 @@ private:
   }
 
   const Grid& grid_;
-  PrunedGridSpace cells_;
+  Cells cells_;
+  EvenGround ground_;
+  Turns turns_;
+  NodeArray* records_ = nullptr;
+  Origin origin_{};
+  bool wary_ = false;
   const GridLayer* layer_ = nullptr;
   Diagonal rule_ = Diagonal::both_free;
   CellRect goal_;
@@ -188,6 +228,25 @@ private:
   std::uint64_t borders_passed_ = 0;
   Vector<Arc> arcs_;
   Vector<NodeId> jump_points_;
+};
+
+/// Jumps where it can, and otherwise steps.
+template <class Cells>
+class JumpingContext final : public ChoosingContext {
+public:
+  template <class... Arguments>
+  JumpingContext(const Grid& grid, Memory memory, const Arguments&... arguments)
+      : grid_(grid), jumping_(grid, memory, arguments...), stepping_(grid, memory, arguments...) {}
+
+private:
+  SearchContext& choose(const Query& query) override {
+    if (WeightedJumps<Cells>::suits(grid_, query)) return jumping_;
+    return stepping_;
+  }
+
+  const Grid& grid_;
+  KernelContext<WeightedJumps<Cells>> jumping_;
+  KernelContext<Cells> stepping_;
 };
 
 } // namespace cairn
