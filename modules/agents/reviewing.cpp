@@ -7,13 +7,13 @@ import cairn.std;
 namespace cairn {
 namespace {
 
-struct Stretch {
+struct CourseStretch {
   double until;
   std::uint64_t work;
 };
 
 /// What lies next ahead, as far as some hundred units of work go. It ends on the way between two bends.
-Stretch next_stretch(const Course& course) {
+CourseStretch next_stretch(const Course& course) {
   constexpr std::size_t most_bends = 64;
   constexpr double most_nodes = 256;
   const Course::Bend here = course.here();
@@ -63,7 +63,8 @@ void Crowd::begin_review(Agent& agent, Budget& budget) {
   const WayAhead ahead = world.way_ahead(course);
   const bool shortest = agent.phase == Phase::walking && !course.is_escaping() &&
                         !(agent.falls_short() && world.changes().any_cheaper_since(agent.version)) &&
-                        world.is_unbeaten({ahead.start, course.goal, course.area, walker(agent).filter}, ahead.cost, agent.version);
+                        world.is_unbeaten({ahead.start, course.goal, course.area, walker(agent).filter},
+                                          ahead.cost, agent.version);
   agent.review = {world.version(), course.walked, course.next, shortest};
 }
 
@@ -80,7 +81,7 @@ bool Crowd::continue_review(Agent& agent, Budget& budget) {
   change_places();
   bool open = agent.phase != Phase::blocked;
   do {
-    const Stretch stretch = next_stretch(course);
+    const CourseStretch stretch = next_stretch(course);
     budget.spend(stretch.work);
     open = open && world.is_open(walker(agent), stretch.until);
     review.shortest = review.shortest && open && world.is_as_planned(walker(agent), stretch.until);
