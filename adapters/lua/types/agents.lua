@@ -17,7 +17,7 @@ local Mesh = {}
 ---@field smooth_id? integer From add_path_smoothing; 0 for none.
 ---@field any_angle? boolean On a grid, pulls the path taut around corners.
 ---@field filter? pathfinder.Filter
----@field size? integer On a grid, the cells that it covers each way. Its position is in the one with the lowest x and y.
+---@field size? integer On a grid, the cells that it covers each way. It stands in the one with the lowest x and y.
 ---@field belief? pathfinder.Belief|false On a mesh, it walks by this instead of by the truth.
 ---@field scanner? pathfinder.Scanner|false What it adds to its belief in every update.
 
@@ -28,7 +28,7 @@ local Mesh = {}
 ---@field agent? integer Followed when it moves.
 ---@field snap? boolean A goal that is blocked or cut off is met at the nearest place that can be reached.
 ---@field keep? boolean It sets out again after arriving, whenever the goal moves off.
----@field within? number It stops at the cheapest place that is no further than this from the goal, which may be blocked.
+---@field within? number It stops at the cheapest place no further than this from the goal, which may be blocked.
 ---@field width? integer On a grid, the goal is a rectangle of cells whose lowest x and y it gives.
 ---@field height? integer
 

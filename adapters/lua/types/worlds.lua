@@ -144,6 +144,7 @@ function Grid:get_tags(x, y) end
 ---@return integer? link_id
 function Grid:add_link(x1, y1, x2, y2, bidirectional, cost, options) end
 
+---Removes a link, by the id that add_link or a path gave.
 ---@param link_id integer
 ---@return boolean done
 function Grid:remove_link(link_id) end

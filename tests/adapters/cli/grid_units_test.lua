@@ -22,7 +22,8 @@ test("stored links keep their ids, directions, costs and tags", function()
     equal(path(world, "0,2", "10,2", "--exclude", 2).cost, 13)
     equal({ tool.json(0, "info", world).links, tool.json(0, "info", world).components }, { 2, 1 })
   end
-  check.contains(select(2, check.run(tool.program, "path", floors, "--from", "0,2", "--to", "10,2")), "0,3 link 4\n10,3")
+  local _, text = check.run(tool.program, "path", floors, "--from", "0,2", "--to", "10,2")
+  check.contains(text,  "0,3 link 4\n10,3")
 end)
 
 test("a path and a walk take a size, a distance and a rectangle", function()

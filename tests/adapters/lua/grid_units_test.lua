@@ -82,7 +82,8 @@ test("an agent of a size walks up to a building", function()
   assert(crowd:set_goal(agent, { x = 9, y = 0, height = 3, within = 1 }))
   for _ = 1, 30 do crowd:update(1) end
   equal({ crowd:get_state(agent) }, { "arrived", 0, 16 })
-  equal({ crowd:configure(agent, { size = 17 }), crowd:set_goal(agent, { x = 1, y = 1, within = -1 }) }, { false, false })
+  equal(crowd:configure(agent, { size = 17 }), false)
+  equal(crowd:set_goal(agent, { x = 1, y = 1, within = -1 }), false)
 end)
 
 test("bad sizes, distances and links are refused", function()

@@ -28,7 +28,8 @@ server.test("links keep their ids through edits and saves, and only they need ve
     ["cost"] = { op = "add_link", from = { 0, 0 }, to = { 1, 0 }, cost = -1 },
     ["in use"] = { op = "add_link", from = { 0, 0 }, to = { 1, 0 }, id = 4 },
   }) do
-    served:refuses(400, cause, "POST", "/v1/worlds/floors-v2/edits", { edits = { { op = "remove_link", id = 5 }, edit } })
+    local edits = { { op = "remove_link", id = 5 }, edit }
+    served:refuses(400, cause, "POST", "/v1/worlds/floors-v2/edits", { edits = edits })
   end
   served:post("floors-v2", "/save")
   equal(served:post("floors-v2", "/load").links, 3)
