@@ -67,6 +67,10 @@ public:
 
   [[nodiscard]] inline bool has_costs() const { return priced_.arc_count() > 0; }
   [[nodiscard]] inline double cost_of(NodeId node) const { return costs_.empty() ? 1 : costs_[node]; }
+  /// A hint that its cost will soon be read.
+  inline void expect(NodeId node) const {
+    if (!costs_.empty()) prefetch(&costs_[node]);
+  }
   /// No cell costs less.
   [[nodiscard]] inline double least_cost() const {
     return has_costs() ? std::min(priced_.cost_per_distance(), 1.0) : 1;

@@ -27,6 +27,7 @@ public:
     has_area_ = query.area.has_value();
     goal_ = has_area_ ? *query.area : GoalArea{{position(query.goal.node), position(query.goal.node)}};
     filter_ = query.filter;
+    weighing_ = filter_ != nullptr && filter_->weighed() != 0 ? filter_ : nullptr;
     layer_ = grid_.layer_for(filter_);
     priced_ = grid_.has_costs() || filter_ != nullptr;
     linked_ = grid_.has_node_links();
@@ -100,7 +101,7 @@ public:
     }
     const std::span<Arc> arcs(arcs_.data(), count);
     if (!priced_) return arcs;
-    for (Arc& arc : arcs) arc.cost *= grid_.cost_of(arc.target, filter_);
+    for (Arc& arc : arcs) arc.cost *= grid_.cost_of(arc.target, weighing_);
     ++priced_cells_;
     return arcs;
   }
@@ -110,9 +111,9 @@ public:
     return straight_rate_ > 0 ? straight_rate_ * distance(centre_of(cell), goal_.box.low) : bound_(cell);
   }
 
-  /// Costs make a cell take about twice as long, and a filter three times.
+  /// Costs make a cell take about twice as long, and weights or a missing layer three times.
   inline std::uint64_t take_overhead() {
-    return std::exchange(priced_cells_, 0) * (filter_ != nullptr ? 2 : 1);
+    return std::exchange(priced_cells_, 0) * (weighing_ != nullptr || layer_ == nullptr ? 2 : 1);
   }
 
   inline void prefetch_node(NodeId /*node*/) const {}
@@ -144,6 +145,8 @@ private:
 
   const Grid& grid_;
   const Filter* filter_ = nullptr;
+  /// The same, unless it only closes ground.
+  const Filter* weighing_ = nullptr;
   const GridLayer* layer_ = nullptr;
   std::uint64_t version_ = 0;
   bool linked_ = false;

@@ -57,7 +57,12 @@ public:
   /// again, and count as equal.
   [[nodiscard]] inline bool beaten_by(NodeId node, double cost) const {
     const NodeRecord& record = records_[node];
-    return static_cast<bool>(static_cast<int>(record.stamp < open_stamp_) | static_cast<int>(cost * (1 + 0x1p-46) < record.cost));
+    return static_cast<bool>(static_cast<int>(record.stamp < open_stamp_) | static_cast<int>(cost * rounding < record.cost));
+  }
+  /// The other way round: it knows a way that is really cheaper.
+  [[nodiscard]] inline bool beats(NodeId node, double cost) const {
+    const NodeRecord& record = records_[node];
+    return record.stamp >= open_stamp_ && record.cost * rounding < cost;
   }
 
   /// The node is not unseen.
@@ -75,6 +80,7 @@ public:
   inline void close(NodeId node) { records_.edit(node).stamp = open_stamp_ + 1; }
 
 private:
+  static constexpr double rounding = 1 + 0x1p-46;
   static constexpr std::size_t most_records_kept = std::size_t{1} << 21U;
 
   Memory memory_;

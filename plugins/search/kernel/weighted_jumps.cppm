@@ -31,7 +31,7 @@ public:
   void share(NodeArray& records) { records_ = &records; }
 
   void aim(const Query& query) {
-    constexpr std::size_t cells_per_border = 64;
+    constexpr std::size_t long_border = 256;
     cells_.aim(query, true);
     ground_.weigh_by(query.filter);
     layer_ = grid_.layer_for(query.filter);
@@ -41,15 +41,15 @@ public:
     savings_ = grid_.savings();
     if (savings_ > 0) plain_bound_.aim(grid_.links(), OpenDistance(rule_, cells_.diagonal_cost()), cells_.goal());
     if (savings_ > 0 && savings_ >= plain_bound_(grid_.cell_of(query.start.node))) savings_ = 0;
-    rays_ = rays_charged_ = borders_passed_ = 0;
-    wary_ = ground_.border_count() * cells_per_border > grid_.cell_count();
+    rays_ = 0;
+    wary_ = ground_.border_count() > long_border;
   }
 
   Estimates follow_edits(const Query& query) { return cells_.follow_guide(query); }
   [[nodiscard]] bool ends_stand(const Query& /*query*/) const { return true; }
 
   [[nodiscard]] inline std::size_t id_limit() const { return grid_.cell_count(); }
-  [[nodiscard]] double typical_step() const { return 4 * grid_.typical_cost(); }
+  [[nodiscard]] double typical_step() const { return grid_.typical_cost(); }
   [[nodiscard]] inline double direct_cost() const { return infinity; }
   [[nodiscard]] inline std::span<const Gate> seeds() const { return cells_.seeds(); }
   [[nodiscard]] Anchor exit_of(const Path& path) const { return cells_.exit_of(path); }
@@ -69,12 +69,10 @@ public:
     const Cell cell = grid_.cell_of(node);
     origin_ = {node, record.cost, ground_.cost_of(node)};
     // Next to nothing is a border too, since rounding would hide the price of a detour.
-    if (ground_.is_border(cell) || goal_.contains(cell) || origin_.rate < record.cost * 0x1p-30) {
-      note_border();
+    if (ground_.is_border(cell) || goal_.contains(cell) || origin_.rate < record.cost * 0x1p-30)
       return cells_.arcs_from(node, record);
-    }
-    const unsigned turns = turns_after(
-        record.parent == no_node ? no_arrival : direction_of(last_step(cell - grid_.cell_of(record.parent))), cell);
+    const unsigned arrival = record.parent == no_node ? no_arrival : direction_of(last_step(cell - grid_.cell_of(record.parent)));
+    const unsigned turns = turns_.after(arrival, layer_->rows.around(cell.x, cell.y));
     Arc* const end = rule_ == Diagonal::never       ? scan<Diagonal::never>(cell, turns)
                      : rule_ == Diagonal::both_free ? scan<Diagonal::both_free>(cell, turns)
                                                     : scan<Diagonal::always>(cell, turns);
@@ -82,20 +80,18 @@ public:
   }
 
   /// A few cheap cells need not halve the estimate everywhere.
-  [[nodiscard]] inline double estimate(NodeId node) const {
+  [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
     const double at_least_rate = cells_.estimate(node);
     return savings_ > 0 ? std::max(at_least_rate, plain_bound_(grid_.cell_of(node)) - savings_) : at_least_rate;
   }
   [[nodiscard]] inline double finish_cost(NodeId node) const { return cells_.finish_cost(node); }
   inline std::uint32_t tie(NodeId node) { return cells_.tie(node); }
   inline void prefetch_node(NodeId /*node*/) const {}
-  inline void expect(NodeId /*node*/) const {}
+  inline void expect(NodeId node) const { grid_.expect(node); }
 
   inline std::uint64_t take_overhead() {
-    constexpr std::uint64_t rays_per_work = 6;
-    const std::uint64_t work = (rays_ - rays_charged_) / rays_per_work;
-    rays_charged_ += work * rays_per_work;
-    return work + cells_.take_overhead();
+    constexpr std::uint64_t rays_per_work = 4;
+    return std::exchange(rays_, rays_ % rays_per_work) / rays_per_work + cells_.take_overhead();
   }
 
 private:
@@ -109,16 +105,6 @@ private:
     double rate;
   };
 
-  /// Each cell of a long border would sweep the ground beyond it anew.
-  inline void note_border() {
-    constexpr std::uint64_t long_border = 256;
-    wary_ = wary_ || (++borders_passed_ > long_border && rays_ > layer_->free_count / 16);
-  }
-
-  [[nodiscard, gnu::always_inline]] inline unsigned turns_after(unsigned arrival, Cell cell) const {
-    return turns_.after(arrival, layer_->rows.around(cell.x, cell.y));
-  }
-
   /// A jump takes its diagonal steps first, or its vertical ones if there are no diagonals.
   [[nodiscard]] inline Cell first_step(Cell offset) const {
     const Cell step{std::clamp(offset.x, -1, 1), std::clamp(offset.y, -1, 1)};
@@ -131,48 +117,66 @@ private:
 
   /// Writes jumps, and returns their end. Both rules that cut corners stop at the same cells.
   template <Diagonal rule>
-  Arc* scan(Cell cell, unsigned turns) {
+  [[gnu::flatten]] Arc* scan(Cell cell, unsigned turns) {
+    constexpr unsigned rays = rule == Diagonal::never ? 0x05 : 0x0F;
+    unsigned shadowed = 0;
+    for (unsigned sides = wary_ && (turns & ~rays) != 0 ? turns & rays : 0; sides != 0; sides &= sides - 1)
+      shadowed |= shadow_on(static_cast<unsigned>(std::countr_zero(sides)), cell, 0);
     Arc* next = arcs_.data();
-    next = cast<rule, 0>(next, cell, turns, 0);
-    next = cast<rule, 2>(next, cell, turns, 0);
+    next = cast<rule, 0>(next, cell, turns & ~shadowed, 0);
+    next = cast<rule, 2>(next, cell, turns & ~shadowed, 0);
     if constexpr (rule == Diagonal::never) {
-      next = sweep<rule, 1, 0, 2>(next, cell, turns);
-      return sweep<rule, 3, 0, 2>(next, cell, turns);
+      next = sweep<rule, 1, 0, 2>(next, cell, turns, shadowed);
+      return sweep<rule, 3, 0, 2>(next, cell, turns, shadowed);
     } else {
-      next = cast<rule, 1>(next, cell, turns, 0);
-      next = cast<rule, 3>(next, cell, turns, 0);
-      next = sweep<rule, 4, 0, 1>(next, cell, turns);
-      next = sweep<rule, 5, 1, 2>(next, cell, turns);
-      next = sweep<rule, 6, 2, 3>(next, cell, turns);
-      return sweep<rule, 7, 3, 0>(next, cell, turns);
+      next = cast<rule, 1>(next, cell, turns & ~shadowed, 0);
+      next = cast<rule, 3>(next, cell, turns & ~shadowed, 0);
+      next = sweep<rule, 4, 0, 1>(next, cell, turns, shadowed);
+      next = sweep<rule, 5, 1, 2>(next, cell, turns, shadowed);
+      next = sweep<rule, 6, 2, 3>(next, cell, turns, shadowed);
+      return sweep<rule, 7, 3, 0>(next, cell, turns, shadowed);
     }
   }
 
-  /// Goes in one direction, and casts rays in two others from each cell. A wary sweep is short, ends where a
-  /// cheaper way has been, and only opens the first cell of each ray, which the next sweep will often beat.
+  /// The direction's bit if the next cell that way has a cheaper path than this one, which is so far along.
+  [[nodiscard, gnu::always_inline]] inline unsigned shadow_on(unsigned side, Cell cell, double length) const {
+    return static_cast<unsigned>(records_->beats(grid_.node_of(cell + directions[side]), origin_.cost + (length + 1) * origin_.rate)) << side;
+  }
+
+  /// Goes in one direction, and casts rays in two others from each cell. A wary sweep is short, and ends where a
+  /// cheaper one has been. It casts no ray while a cheaper path can run beside it: that side is `shadowed`.
   template <Diagonal rule, unsigned onward, unsigned one_side, unsigned other_side>
-  [[gnu::always_inline]] inline Arc* sweep(Arc* next, Cell cell, unsigned turns) {
-    constexpr unsigned unforced = 1U << onward | 1U << one_side | 1U << other_side;
-    constexpr int longest_wary_sweep = 12;
+  [[gnu::always_inline]] inline Arc* sweep(Arc* next, Cell cell, unsigned turns, unsigned shadowed) {
+    constexpr unsigned sides = 1U << one_side | 1U << other_side;
+    constexpr int longest_wary_sweep = 24;
     double length = 0;
     for (int steps = 1; (turns >> onward & 1U) != 0; ++steps) {
       if (next + spare_arcs > arcs_.data() + arcs_.size()) next = make_room(next);
       cell = cell + directions[onward];
       length += onward < 4 ? 1 : cells_.diagonal_cost();
-      turns = turns_after(onward, cell);
-      if ((turns & ~unforced) != 0 || goal_.contains(cell) || ground_.is_border(cell) || (wary_ && steps == longest_wary_sweep))
+      const unsigned around = layer_->rows.around(cell.x, cell.y);
+      turns = turns_.after(onward, around);
+      if ((turns & ~(sides | 1U << onward)) != 0 || goal_.contains(cell) || ground_.is_border(cell) || (wary_ && steps == longest_wary_sweep))
         return write(next, cell, length) + 1;
-      if (!wary_) {
-        next = cast<rule, one_side>(next, cell, turns, length);
-        next = cast<rule, other_side>(next, cell, turns, length);
-        continue;
+      if (wary_) {
+        ++rays_;
+        if (!records_->pass(grid_.node_of(cell), origin_.node, origin_.cost + length * origin_.rate)) break;
+        shadowed &= turns & (is_open_beside<onward, one_side>(around) | is_open_beside<onward, other_side>(around));
+        if ((turns & sides & ~shadowed) == 0) continue;
+        if ((turns & ~shadowed & 1U << one_side) != 0) shadowed |= shadow_on(one_side, cell, length);
+        if ((turns & ~shadowed & 1U << other_side) != 0) shadowed |= shadow_on(other_side, cell, length);
       }
-      if (!records_->pass(grid_.node_of(cell), origin_.node, origin_.cost + length * origin_.rate)) break;
-      rays_ += 2;
-      for (const unsigned side : {one_side, other_side})
-        next = write(next, cell + directions[side], length + 1) + (turns >> side & 1U);
+      next = cast<rule, one_side>(next, cell, turns & ~shadowed, length);
+      next = cast<rule, other_side>(next, cell, turns & ~shadowed, length);
     }
     return next;
+  }
+
+  /// The side's bit if a diagonal step beside the one just taken would cut no corner.
+  template <unsigned onward, unsigned side>
+  static constexpr unsigned is_open_beside(unsigned around) {
+    constexpr Cell corner = onward < 4 ? directions[side] : directions[side] * 2 - directions[onward];
+    return (around >> static_cast<unsigned>(4 + corner.x + 3 * corner.y) & 1U) << side;
   }
 
   template <Diagonal rule, unsigned direction>
@@ -215,6 +219,7 @@ private:
   Turns turns_;
   NodeArray* records_ = nullptr;
   Origin origin_{};
+  /// Each cell of a long border would sweep the ground beyond it anew, so sweeps then heed each other.
   bool wary_ = false;
   const GridLayer* layer_ = nullptr;
   Diagonal rule_ = Diagonal::both_free;
@@ -224,8 +229,6 @@ private:
   double savings_ = 0;
   /// A long one counts once for each word.
   std::uint64_t rays_ = 0;
-  std::uint64_t rays_charged_ = 0;
-  std::uint64_t borders_passed_ = 0;
   Vector<Arc> arcs_;
   Vector<NodeId> jump_points_;
 };

@@ -208,14 +208,17 @@ private:
     });
   }
 
-  /// The least of the distances by way of `from` that are below those of `to`; out of range if there is none.
-  [[gnu::always_inline]] static inline std::uint16_t least_improvement(const CellRow& from, std::uint16_t weight, const CellRow& to) {
+  [[gnu::always_inline]] static inline CellRow lowered_by(const CellRow& from, std::uint16_t weight, const CellRow& row) {
+    CellRow lowered;
+#pragma clang loop unroll(disable) vectorize_width(16)
+    for (std::size_t lane = 0; lane < cell_lanes; ++lane) lowered[lane] = std::min(row[lane], saturated_sum(from[lane], weight));
+    return lowered;
+  }
+  [[gnu::always_inline]] static inline std::uint16_t least_changed(const CellRow& row, const CellRow& before) {
     std::uint16_t least = out_of_range;
 #pragma clang loop unroll(disable) vectorize_width(16)
-    for (std::size_t lane = 0; lane < cell_lanes; ++lane) {
-      const std::uint16_t through = saturated_sum(from[lane], weight);
-      least = std::min(least, through < to[lane] ? through : out_of_range);
-    }
+    for (std::size_t lane = 0; lane < cell_lanes; ++lane)
+      least = std::min(least, static_cast<std::uint16_t>(row[lane] | (row[lane] == before[lane] ? out_of_range : 0)));
     return least;
   }
   static constexpr std::uint16_t saturated_sum(std::uint16_t a, std::uint16_t b) {
@@ -228,21 +231,22 @@ private:
     for (Cell cell{0, area.y}; cell.y < area.y + area.height && sound; ++cell.y)
       for (cell.x = area.x; cell.x < area.x + area.width; ++cell.x)
         for_each_step(cell, [&](Cell next, std::uint16_t weight) {
-          sound = sound && least_improvement((*this)[cell], weight, (*this)[next]) == out_of_range &&
-                  least_improvement((*this)[next], weight, (*this)[cell]) == out_of_range;
+          const CellRow& here = (*this)[cell];
+          const CellRow& there = (*this)[next];
+          sound = sound && lowered_by(here, weight, there) == there && lowered_by(there, weight, here) == here;
         });
     return sound;
   }
 
   /// Returns its work.
-  inline std::uint64_t spread_from(Cell cell) {
+  [[gnu::flatten]] inline std::uint64_t spread_from(Cell cell) {
     const CellRow from = (*this)[cell];
     for_each_step(cell, [&](Cell next, std::uint16_t weight) {
-      const std::uint16_t least = least_improvement(from, weight, (*this)[next]);
-      if (least == out_of_range) return;
-      CellRow& row = rows_.edit(index_of(next));
-      for (std::size_t lane = 0; lane < cell_lanes; ++lane) row[lane] = std::min(row[lane], saturated_sum(from[lane], weight));
-      queue(next, least);
+      const CellRow& before = (*this)[next];
+      const CellRow row = lowered_by(from, weight, before);
+      if (row == before) return;
+      queue(next, least_changed(row, before));
+      rows_.edit(index_of(next)) = row;
     });
     return work_per_cell;
   }
