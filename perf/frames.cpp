@@ -7,6 +7,7 @@
 #include <functional>
 #include <iostream>
 #include <random>
+#include <span>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -15,6 +16,7 @@ import cairn;
 import cairn.formats;
 import cairn.perf;
 import cairn.perf.baseline_worlds;
+import cairn.perf.terrain_scene;
 
 using namespace cairn;
 using perf::must;
@@ -163,6 +165,47 @@ void toggled_cell(Bench& bench) {
   must(crowd.set_goal(must(crowd.add({})), Goal::at({1500, 2000})));
   bench.report_crowd("E3 an agent on terrain, a far cell toggled", crowd, toggle);
   bench.report_queue("E3 the same in a queue", *world, {End::at({}), End::at({1500, 2000})}, toggle);
+}
+
+/// Ten groups of 50, of three sizes. One gets an order every two seconds, and a building goes up every second.
+void orders_on_terrain(Bench& bench) {
+  constexpr std::size_t group = 50;
+  const Owned<Navigator> world = bench.cape();
+  perf::TerrainScene scene(world->edit<Grid>(), 1);
+  scene.lay_terrain();
+  bench.report("Preprocessing terrain", [&] { return world->prepare(Budget(budget)); });
+  Crowd crowd(*world);
+  std::vector<AgentId> units;
+  for (int groups = 0; groups < 10; ++groups) {
+    const AgentOptions options{.speed = 12, .any_angle = true, .filter = Filter().exclude(perf::TerrainScene::lake_tag), .size = 1 + groups % 3};
+    const Vec3 camp = bench.long_row().start.point;
+    for (std::size_t unit = 0; unit < group; ++unit)
+      units.push_back(must(crowd.add(camp + Vec3{1.0 * bench.below(12), 1.0 * bench.below(12)}, options)));
+  }
+  std::vector<double> waits;
+  std::vector<std::pair<AgentId, std::size_t>> ordered;
+  const auto play = [&](std::size_t frames) {
+    std::erase_if(ordered, [&](const auto& order) {
+      if (must(crowd.info(order.first)).state == AgentState::planning) return false;
+      return waits.push_back(static_cast<double>(frames - order.second) * frame), true;
+    });
+    if (frames % 60 == 30) scene.edit_after(frames / 60 * 10 + 10);
+    if (frames % 120 != 0) return;
+    const Goal goal{.point = bench.long_row().goal.point, .snap = true};
+    for (const AgentId unit : std::span(units).subspan(frames / 120 % 10 * group, group)) {
+      must(crowd.set_goal(unit, goal));
+      ordered.emplace_back(unit, frames);
+    }
+  };
+  int frames = 0;
+  bench.report("500 units of three sizes on it, for a minute", [&] {
+    Budget spare(budget / 2);
+    world->update(spare);
+    return must(crowd.update(frame)), ++frames == 3600;
+  }, play);
+  std::ranges::sort(waits);
+  std::cout << std::format("  {} of 1500 orders started; the wait is {:.2f} s at the median and {:.2f} s at worst\n", waits.size(),
+                           waits[waits.size() / 2], waits.back());
 }
 
 void large_grids(Bench& bench) {
@@ -322,7 +365,7 @@ int main(int count, char** arguments) {
       {"E6", large_graph},         {"E7", large_mesh},
       {"crowded", crowded_chunks}, {"E8", flow_field},
       {"E9", edited_zone},         {"any_angle", compare_any_angle},
-      {"repair", compare_repair}};
+      {"repair", compare_repair}, {"orders", orders_on_terrain}};
   for (const auto& [name, run] : scenes)
     if (count < 2 || name == arguments[1]) run(bench);
 }

@@ -82,6 +82,8 @@ public:
   [[nodiscard]] inline double savings() const {
     return static_cast<double>(savings_) / saving_parts * std::max(rules_.diagonal_cost + 0x1p-31, 1.0);
   }
+  /// It holds all those cells, while there is one.
+  [[nodiscard]] inline const Box& cheap_bounds() const { return cheap_bounds_; }
   /// No path between two cells that takes a link, or a cell that costs less than 1, is cheaper than this.
   [[nodiscard]] double least_cost_with_shortcuts(Cell from, Cell to) const;
   /// What it costs at present to go by these cells, with moves or links; infinite if that is not possible.
@@ -216,7 +218,6 @@ private:
   CostProfile priced_;
   /// In whole parts, so that undoing an edit leaves nothing over.
   std::int64_t savings_ = 0;
-  /// It holds every cell that costs less than 1, while there is one.
   Box cheap_bounds_;
   CellMarks cost_borders_;
   CellMarks tag_borders_;

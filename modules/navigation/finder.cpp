@@ -95,6 +95,7 @@ Status Finder::begin() {
   query_.trace = request_.trace;
   query_.filter = world_.applying(request_.filter);
   query_.cost_only = request_.cost_only;
+  query_.restarted = restarts_ > 0;
   query_.under_edits = restarts_ + 1 >= max_restarts;
   stage_ = Stage::locating_start;
   return Status::in_progress;

@@ -34,6 +34,8 @@ export extern "C++" {
     /// The route ends at the cheapest place in this, and `goal` is only a point. The start lies outside it.
     /// Given only to a search that `takes_areas`.
     std::optional<GoalArea> area = std::nullopt;
+    /// An edit has restarted it at least once.
+    bool restarted = false;
 
     [[nodiscard]] constexpr PathEnds ends() const { return {start, goal, area, filter}; }
   };

@@ -48,6 +48,7 @@ BOOST_AUTO_TEST_SUITE(terrain)
 BOOST_AUTO_TEST_CASE(all_pairs_are_the_shortest_whatever_lies_on_the_grid) {
   for_each_terrain(12, 9, [](TerrainPair& pair) {
     for (int round = 0; round < 3; ++round) {
+      if (round == 0 && pair.random.chance(0.3)) pair.relink();
       prepare_perhaps(pair);
       const Unit unit = round == 0 ? Unit() : pair.any_unit();
       for (NodeId start = 0; start < pair.grid.cell_count(); ++start)

@@ -99,8 +99,9 @@ private:
 
   /// Nothing is known of where a node stood before, or of what the least rate was at each edit.
   bool keeps_clear_of_edits(std::uint64_t since) {
-    const double least =
-        world_.least_cost_rate() * world_.ground_distance(query_.start.point, query_.goal.point);
+    // An answer will hardly stand if a way by the edit may cost less than this.
+    double least = world_.least_cost_rate() * world_.ground_distance(query_.start.point, query_.goal.point);
+    if constexpr (requires { space_.likely_cost(query_); }) least = space_.likely_cost(query_);
     return world_.least_cost_rate() <= first_rate_ &&
            world_.changes().all_since(since, [&](const Change& change) {
              way_by_edits_ =

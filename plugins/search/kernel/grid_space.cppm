@@ -14,7 +14,7 @@ export namespace cairn {
 class GridSpace {
 public:
   GridSpace(const World& world, Memory memory, SearchStyle style = {})
-      : grid_(*world.as<Grid>()), priced_(grid_.has_costs()), heuristic_(style.heuristic),
+      : grid_(*world.as<Grid>()), linked_(grid_.has_node_links()), priced_(grid_.has_costs()), heuristic_(style.heuristic),
         ties_(style.ties != Ties::id), linked_arcs_(memory) {
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].target = grid_.node_of(directions[direction]);
@@ -149,7 +149,7 @@ private:
   const Filter* weighing_ = nullptr;
   const GridLayer* layer_ = nullptr;
   std::uint64_t version_ = 0;
-  bool linked_ = false;
+  bool linked_;
   bool priced_;
   std::uint64_t priced_cells_ = 0;
   bool skips_ = false;

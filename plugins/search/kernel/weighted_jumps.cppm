@@ -23,9 +23,10 @@ public:
       : grid_(*world.as<Grid>()), cells_(world, memory, arguments...), ground_(grid_), arcs_(2 * spare_arcs, memory),
         jump_points_(memory) {}
 
-  /// Jumps cannot be mended after an edit.
+  /// Jumps cannot be mended after an edit. On terrain, steps take only twice as long, so one restart is enough.
   static bool suits(const Grid& grid, const Query& query) {
-    return !query.under_edits && Turns::can_prune(grid.rules()) && grid.layer_for(query.filter) != nullptr;
+    return !query.under_edits && !(query.restarted && has_terrain(grid)) && Turns::can_prune(grid.rules()) &&
+           grid.layer_for(query.filter) != nullptr;
   }
 
   void share(NodeArray& records) { records_ = &records; }
@@ -38,14 +39,15 @@ public:
     rule_ = grid_.rules().diagonal;
     turns_.follow(rule_);
     goal_ = cells_.goal_cells();
-    savings_ = grid_.savings();
-    if (savings_ > 0) plain_bound_.aim(grid_.links(), OpenDistance(rule_, cells_.diagonal_cost()), cells_.goal());
-    if (savings_ > 0 && savings_ >= plain_bound_(grid_.cell_of(query.start.node))) savings_ = 0;
+    aim_past_cheap_cells(grid_.cell_of(query.start.node));
     rays_ = 0;
     wary_ = ground_.border_count() > long_border;
   }
 
   Estimates follow_edits(const Query& query) { return cells_.follow_guide(query); }
+  [[nodiscard]] double likely_cost(const Query& query) const {
+    return std::max(estimate(query.start.node), grid_.typical_cost() * distance(query.start.point, query.goal.point));
+  }
   [[nodiscard]] bool ends_stand(const Query& /*query*/) const { return true; }
 
   [[nodiscard]] inline std::size_t id_limit() const { return grid_.cell_count(); }
@@ -79,10 +81,9 @@ public:
     return {arcs_.data(), end};
   }
 
-  /// A few cheap cells need not halve the estimate everywhere.
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
     const double at_least_rate = cells_.estimate(node);
-    return savings_ > 0 ? std::max(at_least_rate, plain_bound_(grid_.cell_of(node)) - savings_) : at_least_rate;
+    return savings_ > 0 ? std::max(at_least_rate, estimate_past_cheap_cells(grid_.cell_of(node))) : at_least_rate;
   }
   [[nodiscard]] inline double finish_cost(NodeId node) const { return cells_.finish_cost(node); }
   inline std::uint32_t tie(NodeId node) { return cells_.tie(node); }
@@ -104,6 +105,22 @@ private:
     double cost;
     double rate;
   };
+
+  void aim_past_cheap_cells(Cell start) {
+    savings_ = grid_.savings();
+    if (savings_ == 0) return;
+    open_ = OpenDistance(rule_, cells_.diagonal_cost());
+    plain_bound_.aim(grid_.links(), open_, cells_.goal());
+    after_cheap_cells_ = open_.across(grid_.cheap_bounds().gap_to(cells_.goal().bounds()));
+    if (savings_ >= plain_bound_(start)) savings_ = 0;
+  }
+
+  /// A few cheap cells need not lower the estimate everywhere: a path saves only by going to them.
+  [[nodiscard]] double estimate_past_cheap_cells(Cell cell) const {
+    const double plain = plain_bound_(cell);
+    const double by_them = grid_.links().empty() ? open_.across(grid_.cheap_bounds().nearest(centre_of(cell)) - centre_of(cell)) + after_cheap_cells_ : 0;
+    return std::min(plain, std::max(plain, by_them) - savings_);
+  }
 
   /// A jump takes its diagonal steps first, or its vertical ones if there are no diagonals.
   [[nodiscard]] inline Cell first_step(Cell offset) const {
@@ -227,6 +244,8 @@ private:
   /// As if no cell cost less than 1, and the most that those which do can save.
   DistanceBound plain_bound_;
   double savings_ = 0;
+  OpenDistance open_;
+  double after_cheap_cells_ = 0;
   /// A long one counts once for each word.
   std::uint64_t rays_ = 0;
   Vector<Arc> arcs_;
