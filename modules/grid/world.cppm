@@ -68,6 +68,10 @@ public:
 
   [[nodiscard]] inline bool has_costs() const { return priced_.arc_count() > 0; }
   [[nodiscard]] inline double cost_of(NodeId node) const { return costs_.empty() ? 1 : costs_[node]; }
+  /// A hint that its cost will soon be read.
+  inline void expect(NodeId node) const {
+    if (!costs_.empty()) prefetch(&costs_[node]);
+  }
   /// No cell costs less.
   [[nodiscard]] inline double least_cost() const {
     return has_costs() ? std::min(priced_.cost_per_distance(), 1.0) : 1;
@@ -79,6 +83,8 @@ public:
   [[nodiscard]] inline double savings() const {
     return static_cast<double>(savings_) / saving_parts * std::max(rules_.diagonal_cost + 0x1p-31, 1.0);
   }
+  /// It holds all those cells, while there is one.
+  [[nodiscard]] inline const Box& cheap_bounds() const { return cheap_bounds_; }
   /// No path between two cells that takes a link, or a cell that costs less than 1, is cheaper than this.
   [[nodiscard]] double least_cost_with_shortcuts(Cell from, Cell to) const;
   /// What it costs at present to go by these cells, with moves or links; infinite if that is not possible.
@@ -213,7 +219,6 @@ private:
   CostProfile priced_;
   /// In whole parts, so that undoing an edit leaves nothing over.
   std::int64_t savings_ = 0;
-  /// It holds every cell that costs less than 1, while there is one.
   Box cheap_bounds_;
   CellMarks cost_borders_;
   CellMarks tag_borders_;
