@@ -105,9 +105,7 @@ Result<Owned<Navigator>> build_world(const Registry& registry, const Document& d
 }
 
 GraphData graph_of_cells(const Grid& grid) {
-  std::vector<double> costs(grid.has_costs() ? grid.cell_count() : 0);
-  for (NodeId node = 0; node < costs.size(); ++node) costs[node] = grid.cost_of(node);
-  CellGraph graph(grid.cell_count(), costs);
+  CellGraph graph(grid.cell_count());
   for (NodeId node = 0; node < grid.cell_count(); ++node)
     if (grid.is_free(grid.cell_of(node))) graph.add_node(node, centre_of(grid.cell_of(node)));
   for (NodeId node = 0; node < grid.cell_count(); ++node) {
