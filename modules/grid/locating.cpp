@@ -113,10 +113,15 @@ std::optional<Vec3> Grid::position_of(NodeId node) const {
 std::optional<GoalArea> Grid::goal_area(const Request& request) const {
   std::optional<GoalArea> area = World::goal_area(request);
   if (!area) return area;
-  const auto cell = [](double place) { return std::clamp<double>(std::floor(place + 0.5), -4 * max_side, 4 * max_side); };
-  const Vec3 low{cell(area->box.low.x), cell(area->box.low.y)};
+  const Vec3 lowest{std::floor(area->box.low.x + 0.5), std::floor(area->box.low.y + 0.5)};
   const double beyond = request.unit_filter().size() - 1;
-  area->box = {low - Vec3{beyond, beyond}, {cell(low.x + request.goal.width - 1), cell(low.y + request.goal.height - 1)}};
+  const Box cells{lowest - Vec3{beyond, beyond},
+                  lowest + Vec3{request.goal.width - 1.0, request.goal.height - 1.0}};
+  // Searches count cells in integers. A goal that is brought nearer for them must still be out of reach.
+  constexpr double furthest = 4 * max_side;
+  constexpr Box countable{{-furthest, -furthest}, {furthest, furthest}};
+  if (countable.gap_to(cells) != Vec3{} && area->within > furthest / 2) return std::nullopt;
+  area->box = {countable.nearest(cells.low), countable.nearest(cells.high)};
   return area;
 }
 

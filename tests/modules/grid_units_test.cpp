@@ -182,8 +182,8 @@ BOOST_AUTO_TEST_CASE(an_agent_under_edits_gives_up_only_where_there_is_no_way) {
                                                       .size = model.unit.size}));
     must(crowd.set_goal(agent, goal_of(goal, model.unit.within)));
     must(crowd.set_budget(Budget(seed % 2 == 0 ? 30 : 10'000)));
-    // As with `from_blocked`, a place that is near enough will do even if it has been blocked under the agent, or
-    // at the far end of the link that it is on.
+    // As with `from_blocked`, a place that is near enough will do even if it has been blocked under the
+    // agent, or at the far end of the link that it is on.
     bool walled_in_at_goal = false;
     const auto look_underfoot = [&] {
       Vector<Vec3> way;
@@ -280,6 +280,18 @@ BOOST_AUTO_TEST_CASE(bad_sizes_and_links_are_refused_by_name_and_change_nothing)
   BOOST_TEST(blames(crowd.set_goal(agent, {.width = 0}), "width"));
   BOOST_TEST((crowd.stats().agents == 1 && must(crowd.options(agent)).size == 1 &&
               must(crowd.info(agent)).state == AgentState::idle));
+}
+
+BOOST_AUTO_TEST_CASE(a_goal_far_off_the_grid_is_never_taken_for_a_near_one) {
+  const auto navigator = must(GridNavigator::create(registry_under_test(), 10, 10));
+  const auto status_for = [&](const End& goal, double within) {
+    Path path;
+    return navigator->find({.start = End::at({0, 0}), .goal = goal, .within = within}, path);
+  };
+  BOOST_CHECK(status_for(End::rectangle({-1e6, 0}, 65'535, 1), 3) == Status::no_path);
+  BOOST_CHECK(status_for(End::at({1e6, 0}), 70'000) == Status::goal_invalid);
+  BOOST_CHECK(status_for(End::at({60'000, 0}), 59'995) == Status::success);
+  BOOST_CHECK(status_for(End::at({5, 5}), 1e100) == Status::success);
 }
 
 BOOST_AUTO_TEST_CASE(an_agent_can_be_given_a_smaller_size) {
