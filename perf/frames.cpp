@@ -167,7 +167,8 @@ void toggled_cell(Bench& bench) {
   bench.report_queue("E3 the same in a queue", *world, {End::at({}), End::at({1500, 2000})}, toggle);
 }
 
-/// Ten groups of 50, of three sizes. One gets an order every two seconds, and a building goes up every second.
+/// Ten groups of 50, of three sizes. One gets an order every two seconds, and a building goes up every
+/// second.
 void orders_on_terrain(Bench& bench) {
   constexpr std::size_t group = 50;
   const Owned<Navigator> world = bench.cape();
@@ -177,7 +178,10 @@ void orders_on_terrain(Bench& bench) {
   Crowd crowd(*world);
   std::vector<AgentId> units;
   for (int groups = 0; groups < 10; ++groups) {
-    const AgentOptions options{.speed = 12, .any_angle = true, .filter = Filter().exclude(perf::TerrainScene::lake_tag), .size = 1 + groups % 3};
+    const AgentOptions options{.speed = 12,
+                               .any_angle = true,
+                               .filter = Filter().exclude(perf::TerrainScene::lake_tag),
+                               .size = 1 + groups % 3};
     const Vec3 camp = bench.long_row().start.point;
     for (std::size_t unit = 0; unit < group; ++unit)
       units.push_back(must(crowd.add(camp + Vec3{1.0 * bench.below(12), 1.0 * bench.below(12)}, options)));
@@ -198,14 +202,18 @@ void orders_on_terrain(Bench& bench) {
     }
   };
   int frames = 0;
-  bench.report("500 units of three sizes on it, for a minute", [&] {
-    Budget spare(budget / 2);
-    world->update(spare);
-    return must(crowd.update(frame)), ++frames == 3600;
-  }, play);
+  bench.report(
+      "500 units of three sizes on it, for a minute",
+      [&] {
+        Budget spare(budget / 2);
+        world->update(spare);
+        return must(crowd.update(frame)), ++frames == 3600;
+      },
+      play);
   std::ranges::sort(waits);
-  std::cout << std::format("  {} of 1500 orders started; the wait is {:.2f} s at the median and {:.2f} s at worst\n", waits.size(),
-                           waits[waits.size() / 2], waits.back());
+  std::cout << std::format(
+      "  {} of 1500 orders started; the wait is {:.2f} s at the median and {:.2f} s at worst\n", waits.size(),
+      waits[waits.size() / 2], waits.back());
 }
 
 void large_grids(Bench& bench) {
@@ -365,7 +373,7 @@ int main(int count, char** arguments) {
       {"E6", large_graph},         {"E7", large_mesh},
       {"crowded", crowded_chunks}, {"E8", flow_field},
       {"E9", edited_zone},         {"any_angle", compare_any_angle},
-      {"repair", compare_repair}, {"orders", orders_on_terrain}};
+      {"repair", compare_repair},  {"orders", orders_on_terrain}};
   for (const auto& [name, run] : scenes)
     if (count < 2 || name == arguments[1]) run(bench);
 }

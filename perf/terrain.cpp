@@ -41,7 +41,9 @@ public:
   TerrainScene scene;
   Request unit;
 
-  void prepare() { preparation_ = perf::seconds_for([&] { navigator_->prepare(); }); }
+  void prepare() {
+    preparation_ = perf::seconds_for([&] { navigator_->prepare(); });
+  }
 
   /// Seconds a query, on ground that stays as it is.
   double time(std::size_t count) {
@@ -53,10 +55,13 @@ public:
     const double stock = time_baseline();
     std::vector<ScenarioRow> rows = usable_rows(count);
     std::shuffle(rows.begin(), rows.end(), std::mt19937(1)); // NOLINT(bugprone-random-generator-seed)
-    const double seconds = under_edits ? perf::seconds_for([&] { run(rows, true); }) / static_cast<double>(rows.size()) : time(count);
-    const double bytes = static_cast<double>(navigator_->search_state().table_bytes) / static_cast<double>(grid.free_count());
-    perf::row(name, navigator_->search_state(unit).active, stock * 1e6, seconds * 1e6, worst_ * 1e6, stock / seconds, expanded_,
-              preparation_ / stock, bytes);
+    const double seconds =
+        under_edits ? perf::seconds_for([&] { run(rows, true); }) / static_cast<double>(rows.size())
+                    : time(count);
+    const double bytes =
+        static_cast<double>(navigator_->search_state().table_bytes) / static_cast<double>(grid.free_count());
+    perf::row(name, navigator_->search_state(unit).active, stock * 1e6, seconds * 1e6, worst_ * 1e6,
+              stock / seconds, expanded_, preparation_ / stock, bytes);
     if (under_edits) time_baseline();
   }
 
@@ -94,7 +99,8 @@ private:
     must(seen.set_rules(grid.rules()));
     for (NodeId node = 0; node < grid.cell_count(); ++node) {
       const Cell cell = grid.cell_of(node);
-      must(grid.is_free(cell, &filter) ? seen.set_cost({cell.x, cell.y}, grid.cost_of(node, &filter)) : seen.set_blocked({cell.x, cell.y}, true));
+      must(grid.is_free(cell, &filter) ? seen.set_cost({cell.x, cell.y}, grid.cost_of(node, &filter))
+                                       : seen.set_blocked({cell.x, cell.y}, true));
     }
     perf::GridBaseline baseline(seen);
     const std::vector<ScenarioRow> rows = usable_rows(100);
@@ -103,7 +109,8 @@ private:
       double cost = 0;
       seconds += perf::seconds_for([&] { cost = baseline.find(row); });
       find(row);
-      if (std::abs(path_.cost - cost) > 1e-4 * cost) throw std::runtime_error("a wrong cost on line " + std::to_string(row.line));
+      if (std::abs(path_.cost - cost) > 1e-4 * cost)
+        throw std::runtime_error("a wrong cost on line " + std::to_string(row.line));
     }
     return seconds / static_cast<double>(rows.size());
   }
@@ -159,7 +166,8 @@ void time_single_features(const Registry& registry, unsigned seed) {
   const std::vector<std::pair<const char*, std::function<void(Trial&, CellRect)>>> features{
       {"one swamp cell", [](Trial& trial, CellRect cell) { must(trial.grid.set_cost(cell, 3)); }},
       {"one road cell", [](Trial& trial, CellRect cell) { must(trial.grid.set_cost(cell, 0.5)); }},
-      {"one closed cell", [](Trial& trial, CellRect cell) { must(trial.grid.set_tags(cell, 1)), trial.unit.filter.exclude(1); }},
+      {"one closed cell",
+       [](Trial& trial, CellRect cell) { must(trial.grid.set_tags(cell, 1)), trial.unit.filter.exclude(1); }},
       {"one link", [](Trial& trial, CellRect cell) {
          const CellRect other = trial.scene.place_on_ground(1, 1);
          must(trial.grid.add_link({{cell.x, cell.y}, {other.x, other.y}, true, 1}));
@@ -186,8 +194,13 @@ int main(int count, char** words) {
   const Registry registry = with_builtin_formats(builtin_registry());
   const unsigned seed = count > 1 ? static_cast<unsigned>(std::stoul(words[1])) : 1;
   std::cout << "\nGrids with terrain, edits and other rules\n";
-  perf::row("scene", "search", "baseline us", "us a query", "worst us", "times faster", "expanded", "prepare/query", "bytes a cell");
-  for (const auto& [name, time] : {std::pair{"unprepared", &time_unprepared}, {"edits", &time_under_edits},
-                                   {"prepared", &time_prepared}, {"rules", &time_rules}, {"features", &time_single_features}})
-    if (count <= 2 || std::find(words + 2, words + count, std::string(name)) != words + count) time(registry, seed);
+  perf::row("scene", "search", "baseline us", "us a query", "worst us", "times faster", "expanded",
+            "prepare/query", "bytes a cell");
+  for (const auto& [name, time] : {std::pair{"unprepared", &time_unprepared},
+                                   {"edits", &time_under_edits},
+                                   {"prepared", &time_prepared},
+                                   {"rules", &time_rules},
+                                   {"features", &time_single_features}})
+    if (count <= 2 || std::find(words + 2, words + count, std::string(name)) != words + count)
+      time(registry, seed);
 }

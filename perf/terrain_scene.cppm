@@ -70,7 +70,8 @@ private:
     const cairn::CellRect area = place_on_ground(4, 4);
     std::vector<cairn::Cell> cells;
     for (int at = 0; at < area.width * area.height; ++at)
-      if (const cairn::Cell cell{area.x + at % area.width, area.y + at / area.width}; grid_.is_free(cell)) cells.push_back(cell);
+      if (const cairn::Cell cell{area.x + at % area.width, area.y + at / area.width}; grid_.is_free(cell))
+        cells.push_back(cell);
     must(grid_.set_blocked(area, true));
     return cells;
   }

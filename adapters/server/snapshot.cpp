@@ -88,7 +88,18 @@ Status Snapshot::find(const Question& question, Path& path) const {
   const Loan loan{*this, std::move(idle_finders_.back())};
   idle_finders_.pop_back();
   lock.unlock();
+  const std::shared_lock reading = read_layers(question.request);
   return accepted(world().answer(question, path, loan.finder.get()));
+}
+
+/// A size or closed tags make a query fast only once the grid has a layer for them. Building one is the
+/// writer's work, but only such queries read the layers, so one that finds no other under way can do it.
+std::shared_lock<std::shared_mutex> Snapshot::read_layers(const Request& request) const {
+  const Filter filter = request.unit_filter();
+  if (world().grid() == nullptr || world().grid()->applying(filter) == nullptr) return {};
+  if (const std::unique_lock writing(layers_mutex_, std::try_to_lock); writing)
+    world().navigator().admit(request);
+  return std::shared_lock(layers_mutex_);
 }
 
 std::shared_ptr<const std::string> Snapshot::content() const {

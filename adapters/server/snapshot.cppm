@@ -95,6 +95,8 @@ public:
 private:
   friend class WorldStore;
 
+  [[nodiscard]] std::shared_lock<std::shared_mutex> read_layers(const Request& request) const;
+
   std::string name_;
   std::uint64_t revision_;
   std::shared_ptr<WorldCopy> copy_;
@@ -102,6 +104,7 @@ private:
 
   mutable std::mutex finders_mutex_;
   mutable std::vector<Owned<Finder>> idle_finders_;
+  mutable std::shared_mutex layers_mutex_;
   mutable std::mutex content_mutex_;
   mutable std::weak_ptr<const std::string> content_;
 };

@@ -125,7 +125,8 @@ void CourseLayer::reshape() {
   for (const Vec3 point : points_) {
     // Whatever lies near it, a link is crossed where the new line crosses it.
     if (link != links_.end() && course_.line.size() == link->index + 1) {
-      do ++leg; while (leg + 1 < bends_.size() && !ends_link(leg));
+      do ++leg;
+      while (leg + 1 < bends_.size() && !ends_link(leg));
       course_.line.back().mark = bends_[leg - 1].mark;
       course_.line.push_back({point, bends_[leg].mark, 0, {Leg::Kind::link, link++->id}});
       continue;

@@ -64,9 +64,13 @@ Result<> Crowd::check(const AgentOptions& options) {
     return invalid_argument("the belief is not of this crowd's mesh");
   if (options.scanner != nullptr && options.belief == nullptr)
     return invalid_argument("a scanner needs a belief");
-  if (Result<> verdict = navigator_.world().check_extents({.start = {}, .goal = {}, .size = options.size}); !verdict) return verdict;
+  if (Result<> verdict = navigator_.world().check_extents({.start = {}, .goal = {}, .size = options.size});
+      !verdict)
+    return verdict;
   Budget nothing(0);
-  navigator_.admit({.start = {}, .goal = {}, .any_angle = options.any_angle, .filter = options.filter.with_size(1)}, nothing);
+  navigator_.admit(
+      {.start = {}, .goal = {}, .any_angle = options.any_angle, .filter = options.filter.with_size(1)},
+      nothing);
   return {};
 }
 
@@ -125,14 +129,15 @@ Result<> Crowd::configure(AgentId id, const AgentOptions& options) {
   return change(id, [&](Agent& agent) {
     const AgentOptions& old = agent.options;
     const bool same_path = old.stop_distance == options.stop_distance && old.smoother == options.smoother &&
-                           old.any_angle == options.any_angle && old.filter == options.filter.with_size(options.size) &&
+                           old.any_angle == options.any_angle &&
+                           old.filter == options.filter.with_size(options.size) &&
                            old.belief == options.belief;
     if (old.belief != options.belief) {
       release_belief(agent);
       believers_ += options.belief != nullptr ? 1 : 0;
     }
     agent.options = options;
-  agent.options.filter = options.filter.with_size(options.size);
+    agent.options.filter = options.filter.with_size(options.size);
     if (!same_path) start_over(agent);
   });
 }
@@ -160,7 +165,8 @@ bool Crowd::carry_on(Agent& agent, const Goal& goal) {
   const Goal& present = agent.goal;
   const bool walking = is_walking(agent.phase);
   if ((!walking && state_of(agent.phase) != AgentState::planning) || goal.kind != present.kind ||
-      goal.snap != present.snap || goal.within != present.within || goal.width != present.width || goal.height != present.height)
+      goal.snap != present.snap || goal.within != present.within || goal.width != present.width ||
+      goal.height != present.height)
     return false;
   const bool is_point = goal.kind == Goal::Kind::point;
   if (is_point ? goal.point == present.point : goal.id == present.id) {
@@ -180,7 +186,8 @@ bool Crowd::carry_on(Agent& agent, const Goal& goal) {
 Result<> Crowd::set_goal(AgentId id, const Goal& goal) {
   if (Result<> verdict = check_position(goal.point); !verdict) return verdict;
   if (Result<> verdict = navigator_.world().check_extents(
-          {.start = {}, .goal = End::rectangle({}, goal.width, goal.height), .within = goal.within}); !verdict)
+          {.start = {}, .goal = End::rectangle({}, goal.width, goal.height), .within = goal.within});
+      !verdict)
     return verdict;
   if (goal.kind == Goal::Kind::agent && !contains(goal.id)) return unknown_agent(goal.id);
   if (goal.kind == Goal::Kind::agent && goal.id == id)

@@ -154,9 +154,9 @@ Status Crowd::search(Lane& lane, Agent& agent, Budget& budget) {
   } else if (moved || status == Status::world_changed_too_often) {
     // Where the ground keeps changing under it, it first gets onto whatever there is.
     if (moved && ++lane.departures > Finder::max_restarts) {
-lane.request.goal = lane.request.start;
-lane.request.within.reset();
-}
+      lane.request.goal = lane.request.start;
+      lane.request.within.reset();
+    }
     lane.finder->start(lane.request);
     status = navigator.step(*lane.finder, budget, lane.path);
   }

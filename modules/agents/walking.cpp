@@ -51,8 +51,11 @@ std::optional<Vec3> Crowd::target_of(const Agent& agent) const {
 bool Crowd::is_in_goal_area(const Agent& agent, Vec3 target, Vec3 place) const {
   const Goal& goal = agent.goal;
   if (!goal.is_area()) return false;
-  const std::optional<GoalArea> area = navigator_.world().goal_area(
-      {.start = {}, .goal = End::rectangle(target, goal.width, goal.height), .size = agent.options.size, .within = goal.within});
+  const std::optional<GoalArea> area =
+      navigator_.world().goal_area({.start = {},
+                                    .goal = End::rectangle(target, goal.width, goal.height),
+                                    .size = agent.options.size,
+                                    .within = goal.within});
   return area && area->contains(place);
 }
 
@@ -129,7 +132,7 @@ void Crowd::walk(Agent& agent, double seconds) {
   if (agent.has_moving_goal()) {
     const std::optional<Vec3> target = target_of(agent);
     if (!target || !is_in_goal_area(agent, *target, course.line.back().point))
-    beyond_path += target ? navigator_.world().ground_distance(*target, agent.target) : infinity;
+      beyond_path += target ? navigator_.world().ground_distance(*target, agent.target) : infinity;
   }
   const double spare = walking ? agent.options.stop_distance - beyond_path : 0;
   const double finish = course.line.back().along - std::max(spare, 0.0);

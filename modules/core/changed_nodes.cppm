@@ -20,8 +20,8 @@ public:
 
   /// Both return false if the world cannot tell.
   bool add_all(const World& world, std::uint64_t since, const Filter* filter) {
-    return world.changes().all_since(since,
-                                     [&](const Change& change) { return world.list_nodes(change.felt_under(filter), blocks_); });
+    return world.changes().all_since(
+        since, [&](const Change& change) { return world.list_nodes(change.felt_under(filter), blocks_); });
   }
   /// Only where something became cheaper or was moved.
   bool add_openings(const World& world, std::uint64_t since, const Filter* filter) {

@@ -86,7 +86,8 @@ public:
   }
 
   /// True only if no ground has changed within reach of the point, seen from above. An arc is no ground.
-  [[nodiscard]] bool none_within(std::uint64_t version, Vec3 point, double reach, const Filter* filter = nullptr) const {
+  [[nodiscard]] bool none_within(std::uint64_t version, Vec3 point, double reach,
+                                 const Filter* filter = nullptr) const {
     return all_since(version, [&](const Change& change) {
       if (change.kind != Change::Kind::region) return change.kind == Change::Kind::arc;
       const Vec3 gap = change.felt_under(filter).region.nearest(point) - point;

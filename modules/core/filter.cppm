@@ -10,7 +10,8 @@ export namespace cairn {
 using Tags = std::uint16_t;
 inline constexpr std::size_t tag_count = 16;
 
-/// How one kind of unit treats tagged ground, and on a grid how large it is. Nothing becomes cheaper, so every lower bound still holds.
+/// How one kind of unit treats tagged ground, and on a grid how large it is. Nothing becomes cheaper, so
+/// every lower bound still holds.
 class Filter {
 public:
   static constexpr double max_factor = 1e9;

@@ -151,7 +151,9 @@ struct PathEnds {
   std::optional<GoalArea> area = std::nullopt;
   const Filter* filter = nullptr;
 
-  [[nodiscard]] constexpr Box goal_bounds() const { return area ? area->bounds() : Box{goal.point, goal.point}; }
+  [[nodiscard]] constexpr Box goal_bounds() const {
+    return area ? area->bounds() : Box{goal.point, goal.point};
+  }
 };
 
 /// The located ends of a query.

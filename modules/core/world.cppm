@@ -131,7 +131,9 @@ export extern "C++" {
       if (request.start.is_rectangle()) return invalid_argument("a start cannot be a rectangle");
       if (request.goal.width < 1 || request.goal.height < 1)
         return invalid_argument("a goal's width and height must be at least 1");
-      if (traits_.has_cells || (request.size == 1 && request.filter.size() == 1 && !request.goal.is_rectangle())) return {};
+      if (traits_.has_cells ||
+          (request.size == 1 && request.filter.size() == 1 && !request.goal.is_rectangle()))
+        return {};
       return invalid_argument(std::string(request.goal.is_rectangle() ? "a rectangle as the goal" : "size") +
                               " needs a grid, and this is a " + std::string(kind_name(kind())));
     }
@@ -163,8 +165,8 @@ export extern "C++" {
                                              bool moved, std::uint64_t since, Vector<Arc>& scratch) const {
       const Vec3 point = request.end(role).point;
       if (moved)
-        return changes().none_within(since, point,
-                                     length(Vec3{anchor.point.x - point.x, anchor.point.y - point.y}), &request.filter);
+        return changes().none_within(
+            since, point, length(Vec3{anchor.point.x - point.x, anchor.point.y - point.y}), &request.filter);
       Request in_place = request;
       in_place.start.reach = in_place.goal.reach = 0;
       Anchor again;
@@ -201,7 +203,9 @@ export extern "C++" {
       return true;
     }
     /// The same, for a query that has a filter or an area too.
-    [[nodiscard]] virtual bool may_join(const PathEnds& ends) const { return ends.area || may_reach(ends.start, ends.goal); }
+    [[nodiscard]] virtual bool may_join(const PathEnds& ends) const {
+      return ends.area || may_reach(ends.start, ends.goal);
+    }
     /// Makes `may_reach` exact but for direction, and returns the number of connected parts.
     virtual std::size_t label_components() = 0;
     /// Sets about that for one start, if edits have left it inexact there and no repair is under way.
@@ -223,7 +227,8 @@ export extern "C++" {
     /// No path between these ends that passes the change costs less.
     [[nodiscard]] virtual double least_cost_by_way_of(const Change& change, const PathEnds& ends) const {
       const auto from_region = [&](const Box& end) { return ground_distance({}, change.region.gap_to(end)); };
-      return least_cost_rate() * (from_region({ends.start.point, ends.start.point}) + from_region(ends.goal_bounds()));
+      return least_cost_rate() *
+             (from_region({ends.start.point, ends.start.point}) + from_region(ends.goal_bounds()));
     }
     /// True only if nothing that has become cheaper since that version gives a path below this cost.
     [[nodiscard]] bool is_unbeaten(const PathEnds& ends, double cost, std::uint64_t since) const {
@@ -233,7 +238,10 @@ export extern "C++" {
     /// Whether some of its nodes are joined by links, which a search must know to look for.
     [[nodiscard]] virtual bool has_node_links() const { return false; }
     /// The link by which a route goes from one node to the next; 0 if it takes none.
-    [[nodiscard]] virtual LinkId link_between(NodeId /*from*/, NodeId /*to*/, const Filter* /*filter*/) const { return 0; }
+    [[nodiscard]] virtual LinkId link_between(NodeId /*from*/, NodeId /*to*/,
+                                              const Filter* /*filter*/) const {
+      return 0;
+    }
 
     // Following. The defaults suit a world in which a path is its points.
 

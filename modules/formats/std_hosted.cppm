@@ -28,6 +28,7 @@ module;
 #include <queue>
 #include <random>
 #include <set>
+#include <shared_mutex>
 #include <stdexcept>
 #include <string>
 #include <system_error>
@@ -55,7 +56,7 @@ using std::from_chars, std::from_chars_result, std::stoi, std::stoul, std::stoul
 using std::get, std::get_if, std::holds_alternative, std::variant;
 
 // Objects and types
-using std::bind_front, std::function, std::try_to_lock;
+using std::bind_front, std::function, std::shared_lock, std::shared_mutex, std::try_to_lock;
 using std::decay_t, std::is_arithmetic_v, std::is_floating_point_v, std::is_invocable_v, std::is_same_v;
 using std::enable_shared_from_this, std::free, std::make_shared, std::make_unique, std::malloc, std::weak_ptr;
 

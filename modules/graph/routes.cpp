@@ -139,7 +139,8 @@ WayAhead GraphWorld::way_ahead(const Course& course) const {
   const CoursePlace place = place_on(course);
   const NodeId ahead = course.nodes[place.leg + (place.fraction > 0 ? 1 : 0)];
   const bool stands = contains(course.nodes[place.leg]) && contains(ahead);
-  return {stands ? anchor_between(*graph_, course.nodes[place.leg], ahead, place.fraction) : Anchor{course.here().point},
+  return {stands ? anchor_between(*graph_, course.nodes[place.leg], ahead, place.fraction)
+                 : Anchor{course.here().point},
           course.cost_from(static_cast<double>(place.leg) + place.fraction)};
 }
 

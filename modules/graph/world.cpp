@@ -40,8 +40,8 @@ bool GraphWorld::prepare_to_locate(End::Kind kind, Budget& budget) {
           (kind == End::Kind::near_node || locator_->build(Subject::edges, budget)));
 }
 
-bool GraphWorld::list_places(const GoalArea& area, const Filter* filter, std::size_t& next, Vector<Anchor>& places,
-                             Budget& budget) const {
+bool GraphWorld::list_places(const GoalArea& area, const Filter* filter, std::size_t& next,
+                             Vector<Anchor>& places, Budget& budget) const {
   Vector<Arc> scratch(memory());
   for (; next < node_limit() && !budget.spent(); budget.spend(++next % 2)) {
     const auto node = static_cast<NodeId>(next);

@@ -16,7 +16,8 @@ void Grid::write(ByteWriter& writer) const {
       writer.put<std::uint8_t>(static_cast<std::uint8_t>(rows().word(x, y)));
   writer.put<std::uint8_t>(has_costs() ? 1 : 0);
   for (NodeId node = 0; has_costs() && node < cell_count(); ++node) writer.put<double>(cost_of(node));
-  for (NodeId node = 0; (tags_in_use() != 0 || links_.were_ever_used()) && node < cell_count(); ++node) writer.put<Tags>(tags_of(node));
+  for (NodeId node = 0; (tags_in_use() != 0 || links_.were_ever_used()) && node < cell_count(); ++node)
+    writer.put<Tags>(tags_of(node));
   if (links_.were_ever_used()) links_.write(writer);
 }
 

@@ -190,7 +190,8 @@ private:
     };
     const Run* const from = run_at(link.from);
     const Run* const to = run_at(link.to);
-    if (from == nullptr || to == nullptr || sets_[set].root(from->labels[set]) == sets_[set].root(to->labels[set]))
+    if (from == nullptr || to == nullptr ||
+        sets_[set].root(from->labels[set]) == sets_[set].root(to->labels[set]))
       return false;
     sets_[set].merge(from->labels[set], to->labels[set]);
     return true;

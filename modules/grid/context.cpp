@@ -32,7 +32,8 @@ void write_centres(const Grid& grid, Path& path) {
 
 class GridContext final : public WorldContext {
 public:
-  explicit GridContext(const Grid& grid) : grid_(grid), approach_(grid), string_(grid), taut_(grid.memory()) {}
+  explicit GridContext(const Grid& grid)
+      : grid_(grid), approach_(grid), string_(grid), taut_(grid.memory()) {}
 
   void reset() override {
     snap_.reset();
@@ -74,10 +75,13 @@ private:
   bool write_stretch(bool any_angle, const Filter* filter, Path& path, Budget& budget) {
     if (end_ == first_) {
       end_ = grid_.links().empty() ? path.nodes.size() : first_ + 1;
-      while (end_ < path.nodes.size() && grid_.link_between(path.nodes[end_ - 1], path.nodes[end_], filter) == 0) ++end_;
+      while (end_ < path.nodes.size() &&
+             grid_.link_between(path.nodes[end_ - 1], path.nodes[end_], filter) == 0)
+        ++end_;
     }
     const std::span<NodeId> nodes = std::span(path.nodes).subspan(first_, end_ - first_);
-    if (!zigzags_.narrow(grid_, nodes, filter, budget) || (any_angle && !string_.pull(nodes, taut_, filter, budget)))
+    if (!zigzags_.narrow(grid_, nodes, filter, budget) ||
+        (any_angle && !string_.pull(nodes, taut_, filter, budget)))
       return false;
     if (first_ == 0) {
       path.points.clear();
@@ -88,7 +92,8 @@ private:
     else
       for (const NodeId node : nodes) path.points.push_back(centre_of(grid_.cell_of(node)));
     if (end_ < path.nodes.size())
-      path.links.push_back({path.points.size() - 1, grid_.link_between(nodes.back(), path.nodes[end_], filter)});
+      path.links.push_back(
+          {path.points.size() - 1, grid_.link_between(nodes.back(), path.nodes[end_], filter)});
     first_ = end_;
     zigzags_ = {};
     string_.reset();

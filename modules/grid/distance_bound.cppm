@@ -69,9 +69,9 @@ private:
     if (all > max_shortcuts) most_ = best;
     for (std::size_t done = 0; done < all && all <= max_shortcuts; ++done) {
       const std::span<Shortcut> left = std::span(shortcuts_).subspan(done, all - done);
-      std::swap(left.front(), *std::min_element(left.begin(), left.end(), [](const Shortcut& a, const Shortcut& b) {
-        return a.rest < b.rest;
-      }));
+      std::swap(left.front(),
+                *std::min_element(left.begin(), left.end(),
+                                  [](const Shortcut& a, const Shortcut& b) { return a.rest < b.rest; }));
       const Shortcut next = left.front();
       if (next.rest >= by_any_way(next.entry)) continue;
       shortcuts_[count_++] = next;

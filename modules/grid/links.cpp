@@ -19,21 +19,25 @@ const GridLink* GridLinks::find(LinkId id) const {
 
 bool GridLinks::is_vacant(LinkId id) const {
   const auto slot = static_cast<std::uint32_t>(id) - 1;
-  return id >> 32U < generations && (slot < slots_.size() ? !slots_[slot].used : slot < std::max<LinkId>(max_chosen_id, slots_.size() + 1));
+  return id >> 32U < generations &&
+         (slot < slots_.size() ? !slots_[slot].used
+                               : slot < std::max<LinkId>(max_chosen_id, slots_.size() + 1));
 }
 
 LinkId GridLinks::add(const GridLink& link, LinkId id) {
   firsts_.grow(index_of({0, height_}));
   auto slot = spare_.empty() ? static_cast<std::uint32_t>(slots_.size()) : spare_.back();
   if (id != 0) slot = static_cast<std::uint32_t>(id) - 1;
-  for (; slots_.size() <= slot; slots_.emplace_back()) spare_.push_back(static_cast<std::uint32_t>(slots_.size()));
+  for (; slots_.size() <= slot; slots_.emplace_back())
+    spare_.push_back(static_cast<std::uint32_t>(slots_.size()));
   *std::find(spare_.rbegin(), spare_.rend(), slot) = spare_.back();
   spare_.pop_back();
   if (id != 0) slots_[slot].generation = static_cast<std::uint32_t>(id >> 32U);
   slots_[slot].link = link;
   slots_[slot].used = true;
   for (std::uint32_t end = 0; end < 2; ++end)
-    slots_[slot].next[end] = std::exchange(firsts_.edit(index_of(end == 0 ? link.from : link.to)), 2 * slot + end);
+    slots_[slot].next[end] =
+        std::exchange(firsts_.edit(index_of(end == 0 ? link.from : link.to)), 2 * slot + end);
   return id_of(slot);
 }
 
@@ -67,18 +71,21 @@ std::optional<GridLink> GridLinks::read_link(ByteReader& reader) {
   const unsigned flags = reader.take<std::uint8_t>();
   if ((flags & stored_link) == 0) return std::nullopt;
   const auto cell = [&] { return Cell{reader.take<std::int32_t>(), reader.take<std::int32_t>()}; };
-  GridLink link{.from = cell(), .to = cell(), .two_way = (flags & stored_two_way) != 0, .tags = reader.take<Tags>()};
+  GridLink link{
+      .from = cell(), .to = cell(), .two_way = (flags & stored_two_way) != 0, .tags = reader.take<Tags>()};
   if ((flags & stored_cost) != 0) link.cost = reader.take<double>();
   return link;
 }
 
 Result<LinkId> Grid::add_link(const GridLink& link, LinkId id) {
   if (id != 0 && !links_.is_vacant(id))
-    return invalid_argument("a link cannot have the id " + std::to_string(id) + ", which is in use or above " + std::to_string(GridLinks::max_chosen_id));
+    return invalid_argument("a link cannot have the id " + std::to_string(id) +
+                            ", which is in use or above " + std::to_string(GridLinks::max_chosen_id));
   for (const Cell end : {link.from, link.to})
     if (!contains(end))
       return invalid_argument("the link's end " + std::to_string(end.x) + "," + std::to_string(end.y) +
-                              " is not inside the grid of " + std::to_string(width_) + " by " + std::to_string(height_));
+                              " is not inside the grid of " + std::to_string(width_) + " by " +
+                              std::to_string(height_));
   if (link.from == link.to) return invalid_argument("a link must join two different cells");
   if (link.cost && !(*link.cost >= 0 && in_range(*link.cost)))
     return invalid_argument("a link's cost must be 0 or more, and finite, not " + number_text(*link.cost));
@@ -90,7 +97,8 @@ Result<LinkId> Grid::add_link(const GridLink& link, LinkId id) {
 }
 
 Result<> Grid::remove_link(LinkId id) {
-  if (links_.find(id) == nullptr) return invalid_argument("the grid has no link with the id " + std::to_string(id));
+  if (links_.find(id) == nullptr)
+    return invalid_argument("the grid has no link with the id " + std::to_string(id));
   const GridLink link = *links_.find(id);
   links_.remove(id);
   for_each_layer([&](GridLayer& layer) { layer.labels.note_cut(); });

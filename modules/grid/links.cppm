@@ -41,7 +41,8 @@ public:
       if (slots_[slot].used) visit(id_of(slot), slots_[slot].link);
   }
 
-  /// The same for those with an end in an area of the grid, in time that follows the fewer of links and cells.
+  /// The same for those with an end in an area of the grid, in time that follows the fewer of links and
+  /// cells.
   template <class Visit>
   void for_each_in(CellRect area, Visit visit) const {
     if (size() < static_cast<std::size_t>(area.width) * static_cast<std::size_t>(area.height))
@@ -78,7 +79,8 @@ public:
   template <class Add>
   Result<> read(ByteReader& reader, Add add) {
     const auto count = reader.take<std::uint32_t>();
-    if (!reader.holds(count, sizeof(std::uint32_t) + 1)) return invalid_argument("it has fewer links than it says");
+    if (!reader.holds(count, sizeof(std::uint32_t) + 1))
+      return invalid_argument("it has fewer links than it says");
     Vector<std::uint32_t> unused(spare_.get_allocator());
     for (std::uint32_t slot = 0; slot < count; ++slot) {
       slots_.push_back({.generation = reader.take<std::uint32_t>() % generations});
@@ -104,8 +106,12 @@ private:
   };
 
   static std::optional<GridLink> read_link(ByteReader& reader);
-  [[nodiscard]] inline LinkId id_of(std::uint32_t slot) const { return LinkId{slots_[slot].generation} << 32U | (slot + 1); }
-  [[nodiscard]] inline std::size_t index_of(Cell cell) const { return static_cast<unsigned>(cell.y * width_ + cell.x); }
+  [[nodiscard]] inline LinkId id_of(std::uint32_t slot) const {
+    return LinkId{slots_[slot].generation} << 32U | (slot + 1);
+  }
+  [[nodiscard]] inline std::size_t index_of(Cell cell) const {
+    return static_cast<unsigned>(cell.y * width_ + cell.x);
+  }
 
   int width_;
   int height_;

@@ -8,10 +8,13 @@ namespace {
 
 /// Whether a path from the cell can enter this component. A blocked cell leads into its neighbours'.
 bool leads_into(const Grid& grid, const GridLayer& layer, Cell start, ComponentLabels::Label label) {
-  const auto is_in = [&](Cell cell) { return layer.rows.test(cell.x, cell.y) && layer.labels.label_of(cell) == label; };
+  const auto is_in = [&](Cell cell) {
+    return layer.rows.test(cell.x, cell.y) && layer.labels.label_of(cell) == label;
+  };
   if (layer.rows.test(start.x, start.y)) return is_in(start);
   for (std::size_t direction = 0; direction < directions.size(); ++direction)
-    if ((grid.moves_on(layer, start) >> direction & 1U) != 0 && is_in(start + directions[direction])) return true;
+    if ((grid.moves_on(layer, start) >> direction & 1U) != 0 && is_in(start + directions[direction]))
+      return true;
   return grid.links().any_at(start);
 }
 
@@ -130,14 +133,16 @@ bool Grid::list_places(const GoalArea& area, const Filter* filter, std::size_t& 
   const CellRect cells = cells_in(area.bounds());
   for (; next < static_cast<std::size_t>(cells.height) && !budget.spent(); ++next) {
     for (Cell cell{cells.x, cells.y + static_cast<int>(next)}; cell.x < cells.x + cells.width; ++cell.x)
-      if (area.contains(centre_of(cell)) && is_free(cell, filter)) places.push_back({centre_of(cell), node_of(cell)});
+      if (area.contains(centre_of(cell)) && is_free(cell, filter))
+        places.push_back({centre_of(cell), node_of(cell)});
     budget.spend(1 + static_cast<unsigned>(cells.width) / 2);
   }
   return next == static_cast<std::size_t>(cells.height);
 }
 
 bool Grid::may_reach(const Anchor& start, const Anchor& goal) const {
-  return start.node == goal.node || leads_into(*this, ground_, cell_of(start.node), labels().label_of(cell_of(goal.node)));
+  return start.node == goal.node ||
+         leads_into(*this, ground_, cell_of(start.node), labels().label_of(cell_of(goal.node)));
 }
 
 bool Grid::may_join(const PathEnds& ends) const {
@@ -145,13 +150,15 @@ bool Grid::may_join(const PathEnds& ends) const {
   const GridLayer& layer = best_layer(*this, ends.filter);
   const Cell start = cell_of(ends.start.node);
   if (!ends.area)
-    return ends.start.node == ends.goal.node || leads_into(*this, layer, start, layer.labels.label_of(cell_of(ends.goal.node)));
+    return ends.start.node == ends.goal.node ||
+           leads_into(*this, layer, start, layer.labels.label_of(cell_of(ends.goal.node)));
   const CellRect cells = cells_in(ends.area->bounds());
   if (cells.height > most_rows) return true;
   for (int y = cells.y; y < cells.y + cells.height; ++y) {
     for (const RunLabels::Run& run : layer.labels.touching(y, cells.x + 1, cells.x + cells.width - 1)) {
       const double nearest = std::clamp<double>(ends.area->box.low.x, run.begin, run.end - 1);
-      if (ends.area->contains({nearest, static_cast<double>(y)}) && leads_into(*this, layer, start, layer.labels.root(run)))
+      if (ends.area->contains({nearest, static_cast<double>(y)}) &&
+          leads_into(*this, layer, start, layer.labels.root(run)))
         return true;
     }
   }
@@ -163,7 +170,8 @@ std::optional<Anchor> GridApproach::find(const Anchor& start, Vec3 target, const
   if (!nearest_) {
     nearest_.emplace(grid_, target, infinity);
     const GridLayer* layer = grid_.layer_for(filter);
-    method_ = layer != nullptr && layer->labels.exact() && grid_.links().empty() ? Method::scanning : Method::flooding;
+    method_ = layer != nullptr && layer->labels.exact() && grid_.links().empty() ? Method::scanning
+                                                                                 : Method::flooding;
     if (method_ == Method::flooding) {
       seen_.clear();
       seen_.grow(grid_.cell_count());

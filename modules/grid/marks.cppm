@@ -6,7 +6,8 @@ import :moves;
 
 export namespace cairn {
 
-/// A set of cells that is read as a `BitPlane` is, by rows or by columns, but takes memory only near its cells.
+/// A set of cells that is read as a `BitPlane` is, by rows or by columns, but takes memory only near its
+/// cells.
 class CellMarks {
 public:
   CellMarks(int width, int height, Memory memory)

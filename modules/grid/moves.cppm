@@ -36,7 +36,9 @@ inline constexpr std::array<Cell, 8> directions{
 /// Its index in `directions`; 8 if it is none of them.
 constexpr unsigned direction_of(Cell step) {
   constexpr std::array<std::uint8_t, 9> by_place{6, 3, 7, 2, 8, 0, 5, 1, 4};
-  return step.x < -1 || step.x > 1 || step.y < -1 || step.y > 1 ? 8 : by_place[static_cast<unsigned>(4 + step.x + 3 * step.y)];
+  return step.x < -1 || step.x > 1 || step.y < -1 || step.y > 1
+             ? 8
+             : by_place[static_cast<unsigned>(4 + step.x + 3 * step.y)];
 }
 
 /// When a diagonal move is allowed, by the two cells that it passes between.

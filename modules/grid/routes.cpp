@@ -46,7 +46,8 @@ double Grid::least_cost_by_links(const OpenDistance& open, const Box& from, cons
 double Grid::least_cost_with_shortcuts(Cell from, Cell to) const {
   const OpenDistance open(rules_.diagonal, rules_.diagonal_cost);
   const double by_cheap_cells = savings_ == 0 ? infinity
-      : open.across(cheap_bounds_.gap_to(box_of_cell(from))) + open.across(cheap_bounds_.gap_to(box_of_cell(to)));
+                                              : open.across(cheap_bounds_.gap_to(box_of_cell(from))) +
+                                                    open.across(cheap_bounds_.gap_to(box_of_cell(to)));
   return std::min(by_cheap_cells, least_cost_by_links(open, box_of_cell(from), box_of_cell(to))) - savings();
 }
 
@@ -57,7 +58,8 @@ double Grid::least_cost_by_way_of(const Change& change, const PathEnds& ends) co
   };
   const Box start{ends.start.point, ends.start.point};
   if (change.kind == Change::Kind::arc)
-    return between(start, box_of_cell(cell_of(change.from))) + change.cost + between(box_of_cell(cell_of(change.to)), ends.goal_bounds());
+    return between(start, box_of_cell(cell_of(change.from))) + change.cost +
+           between(box_of_cell(cell_of(change.to)), ends.goal_bounds());
   const Box region = change.felt_under(ends.filter).region;
   return between(start, region) + between(region, ends.goal_bounds());
 }
@@ -85,7 +87,8 @@ void Grid::lay_course(const Walker& walker, const Request& /*request*/, const Ro
       course.costs.push_back(course.costs.back() + cost_via(nodes.subspan(at - 1, 2), walker.filter));
     const LinkId link = at > 0 ? link_between(nodes[at - 1], nodes[at], walker.filter) : 0;
     if (link != 0) {
-      if (course.line.back().point != centre(at - 1)) course.line.push_back({centre(at - 1), static_cast<double>(at - 1)});
+      if (course.line.back().point != centre(at - 1))
+        course.line.push_back({centre(at - 1), static_cast<double>(at - 1)});
       course.line.push_back({centre(at), static_cast<double>(at), 0, {Leg::Kind::link, link}});
       continue;
     }

@@ -16,8 +16,9 @@ Grid::Grid(int width, int height, Memory memory)
     : World({.kind = WorldKind::grid, .has_cells = true, .has_tags = true}, memory), width_(width),
       height_(height),
       reciprocal_width_((std::uint64_t{1} << reciprocal_bits) / static_cast<unsigned>(width) + 1),
-      links_(width, height, memory), ground_(width, height, links_, memory), layers_(memory), costs_(memory, 1),
-      tags_(memory), priced_(memory), cost_borders_(width, height, memory), tag_borders_(width, height, memory) {
+      links_(width, height, memory), ground_(width, height, links_, memory), layers_(memory),
+      costs_(memory, 1), tags_(memory), priced_(memory), cost_borders_(width, height, memory),
+      tag_borders_(width, height, memory) {
   Budget unlimited;
   ground_.rows.take_memory(ground_.building.resume(unlimited));
   ground_.columns.take_memory(ground_.building);
@@ -121,15 +122,18 @@ void Grid::mark_borders(CellMarks& marks, CellRect edited, ValueOf value_of, IsS
   for (Cell cell{0, area.y}; cell.y < area.y + area.height; ++cell.y) {
     for (cell.x = area.x; cell.x < area.x + area.width; ++cell.x) {
       const auto own = value_of(node_of(cell));
-      const auto differs = [&](Cell step) { return contains(cell + step) && value_of(node_of(cell + step)) != own; };
+      const auto differs = [&](Cell step) {
+        return contains(cell + step) && value_of(node_of(cell + step)) != own;
+      };
       marks.assign(cell, is_special(cell) || std::any_of(directions.begin(), directions.end(), differs));
     }
   }
 }
 
 void Grid::mark_cost_borders(CellRect edited) {
-  mark_borders(cost_borders_, edited, [&](NodeId node) { return cost_of(node); },
-               [&](Cell cell) { return cost_of(node_of(cell)) == 0 || links_.any_at(cell); });
+  mark_borders(
+      cost_borders_, edited, [&](NodeId node) { return cost_of(node); },
+      [&](Cell cell) { return cost_of(node_of(cell)) == 0 || links_.any_at(cell); });
 }
 
 Result<> Grid::set_tags(CellRect area, Tags tags) {
@@ -141,7 +145,8 @@ Result<> Grid::set_tags(CellRect area, Tags tags) {
       if (tags_[node] != tags) effect.include_tags(std::exchange(tags_.edit(node), tags), tags);
   note_tags(tags);
   if (!effect.any()) return {};
-  mark_borders(tag_borders_, area, [&](NodeId node) { return tags_[node]; }, [](Cell /*cell*/) { return false; });
+  mark_borders(
+      tag_borders_, area, [&](NodeId node) { return tags_[node]; }, [](Cell /*cell*/) { return false; });
   update_layers(area);
   finish_edit(area, effect);
   return {};
@@ -171,7 +176,8 @@ double Grid::cost_via(std::span<const NodeId> nodes, const Filter* filter) const
 }
 
 /// Moves are allowed both ways or not at all, and cost by the cell that is entered.
-void Grid::write_arcs(NodeId node, bool backward, const Filter* filter, double diagonal_cost, Vector<Arc>& arcs) const {
+void Grid::write_arcs(NodeId node, bool backward, const Filter* filter, double diagonal_cost,
+                      Vector<Arc>& arcs) const {
   const Cell cell = cell_of(node);
   unsigned moves = moves_from(cell, filter);
   arcs.resize(static_cast<unsigned>(std::popcount(moves)));
@@ -181,16 +187,22 @@ void Grid::write_arcs(NodeId node, bool backward, const Filter* filter, double d
     arc->cost = (direction < 4 ? 1 : diagonal_cost) * cost_of(backward ? node : arc->target, filter);
   }
   links_.for_each_at(cell, backward, [&](LinkId /*id*/, const GridLink& link, Cell far_end) {
-    if (const double cost = price(filter, link.plain_cost(), link.tags); cost < infinity && is_free(far_end, filter))
+    if (const double cost = price(filter, link.plain_cost(), link.tags);
+        cost < infinity && is_free(far_end, filter))
       arcs.emplace_back(node_of(far_end), false, cost);
   });
 }
 
 CellRect Grid::cells_in(const Box& box) const {
-  const auto first = [](double low, int side) { return static_cast<int>(std::clamp<double>(std::ceil(low), 0, side)); };
-  const auto end = [](double high, int side) { return static_cast<int>(std::clamp<double>(std::floor(high) + 1, 0, side)); };
+  const auto first = [](double low, int side) {
+    return static_cast<int>(std::clamp<double>(std::ceil(low), 0, side));
+  };
+  const auto end = [](double high, int side) {
+    return static_cast<int>(std::clamp<double>(std::floor(high) + 1, 0, side));
+  };
   const Cell low{first(box.low.x, width_), first(box.low.y, height_)};
-  return {low.x, low.y, std::max(end(box.high.x, width_) - low.x, 0), std::max(end(box.high.y, height_) - low.y, 0)};
+  return {low.x, low.y, std::max(end(box.high.x, width_) - low.x, 0),
+          std::max(end(box.high.y, height_) - low.y, 0)};
 }
 
 Result<> Grid::check_area(CellRect area) const {

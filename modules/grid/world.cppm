@@ -46,7 +46,9 @@ public:
   [[nodiscard]] inline bool contains(Cell cell) const {
     return cell.x >= 0 && cell.x < width_ && cell.y >= 0 && cell.y < height_;
   }
-  [[nodiscard]] inline bool is_free(Cell cell) const { return contains(cell) && ground_.rows.test(cell.x, cell.y); }
+  [[nodiscard]] inline bool is_free(Cell cell) const {
+    return contains(cell) && ground_.rows.test(cell.x, cell.y);
+  }
   [[nodiscard]] inline const GridLinks& links() const { return links_; }
   /// Those whose centres lie in a box; perhaps none.
   [[nodiscard]] CellRect cells_in(const Box& box) const;
@@ -105,7 +107,8 @@ public:
   }
 
   /// Replaces `arcs` with the moves and links out of a cell or, each with its source as its target, into it.
-  void write_arcs(NodeId node, bool backward, const Filter* filter, double diagonal_cost, Vector<Arc>& arcs) const;
+  void write_arcs(NodeId node, bool backward, const Filter* filter, double diagonal_cost,
+                  Vector<Arc>& arcs) const;
   /// Null until `prepare_for_filter` has built it. It then lasts as long as the grid, and follows its edits.
   [[nodiscard]] inline const GridLayer* layer_for(const Filter* filter) const {
     if (filter == nullptr || (filter->size() == 1 && closed_by(*filter) == 0)) return &ground_;
@@ -117,8 +120,8 @@ public:
   [[nodiscard]] inline const CellMarks& cost_borders() const { return cost_borders_; }
   /// Those that lie next to one with other tags.
   [[nodiscard]] inline const CellMarks& tag_borders() const { return tag_borders_; }
-  /// The latest versions at which a cell was blocked or freed, and at which a way became cheaper with no filter.
-  /// New rules count as both.
+  /// The latest versions at which a cell was blocked or freed, and at which a way became cheaper with no
+  /// filter. New rules count as both.
   [[nodiscard]] inline std::uint64_t walls_version() const { return walls_version_; }
   [[nodiscard]] inline std::uint64_t cheapened_version() const { return cheapened_version_; }
 

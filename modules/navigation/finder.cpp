@@ -82,7 +82,8 @@ Status Finder::run_stage(Budget& slice, Path& path) {
 Status Finder::begin() {
   if (!request_.start.is_valid() || !request_.goal.is_valid() || !(request_.time_limit >= 0))
     return Status::invalid_argument;
-  const bool has_extents = request_.size != 1 || request_.filter.size() != 1 || request_.has_goal_area() || request_.start.is_rectangle();
+  const bool has_extents = request_.size != 1 || request_.filter.size() != 1 || request_.has_goal_area() ||
+                           request_.start.is_rectangle();
   if (has_extents && !world_.check_extents(request_)) return Status::invalid_argument;
   version_ = world_.version();
   expanded_before_ = 0;
@@ -103,9 +104,10 @@ Status Finder::begin() {
 
 Status Finder::locate(End::Role role, Budget& slice, Path& path) {
   const bool is_start = role == End::Role::start;
-  const Status status = !is_start && request_.has_goal_area() ? locate_area() : limits_.run_aside(slice, [&](Budget& part) {
-    return world_context_->locate_end(request_, role, is_start ? query_.start : query_.goal, part);
-  });
+  const Status status =
+      !is_start && request_.has_goal_area() ? locate_area() : limits_.run_aside(slice, [&](Budget& part) {
+        return world_context_->locate_end(request_, role, is_start ? query_.start : query_.goal, part);
+      });
   // A node that does not exist is the plainer fault, so it is named before a failed projection.
   const bool fault_waits =
       is_start && status == Status::no_projection && request_.goal.kind == End::Kind::node;
@@ -142,12 +144,14 @@ bool Finder::search_suits() const {
 }
 
 bool Finder::may_join_ends() const {
-  return query_.area || query_.filter != nullptr ? world_.may_join(query_.ends()) : world_.may_reach(query_.start, query_.goal);
+  return query_.area || query_.filter != nullptr ? world_.may_join(query_.ends())
+                                                 : world_.may_reach(query_.start, query_.goal);
 }
 
 /// What a partial path comes as near to as it can.
 Vec3 Finder::target() const {
-  return request_.goal.is_position() && !request_.goal.is_rectangle() ? request_.goal.point : wanted_goal_.point;
+  return request_.goal.is_position() && !request_.goal.is_rectangle() ? request_.goal.point
+                                                                      : wanted_goal_.point;
 }
 
 /// Answers without a search if it can, and otherwise starts one.
@@ -166,8 +170,7 @@ Status Finder::attempt(Budget& slice, Path& path) {
 /// Once it has done as much work as exact labels would take, it stops for those.
 Status Finder::search(Budget& slice, Path& path) {
   // A provisional query's ends may be gone.
-  if (expanded() > 0 && !provisional_ && !may_join_ends())
-    return fail_or_settle(false, slice);
+  if (expanded() > 0 && !provisional_ && !may_join_ends()) return fail_or_settle(false, slice);
   Status status = Status::in_progress;
   const auto step_within = [&](std::uint64_t most) {
     status = slice.lend(most, [&](Budget& part) {

@@ -32,7 +32,8 @@ Status Finder::follow_edits() {
   const bool ends_stand = query_.filter == world_.applying(request_.filter) &&
                           (stage_ <= Stage::locating_start || end_stands(End::Role::start, since)) &&
                           (stage_ <= Stage::locating_goal || end_stands(End::Role::goal, since));
-  if (!ends_stand || provisional_ || (stage_ > Stage::locating_goal && !search_suits())) return restart_or_press_on(since);
+  if (!ends_stand || provisional_ || (stage_ > Stage::locating_goal && !search_suits()))
+    return restart_or_press_on(since);
   if (stage_ == Stage::finishing)
     return route_stands(since) ? Status::in_progress : restart_or_press_on(since);
   const bool is_partial = outcome_ == Status::partial;
@@ -63,7 +64,9 @@ bool Finder::route_stands(std::uint64_t since) {
   if (query_.area && !world_.is_unbeaten(query_.ends(), route_.cost, since)) return false;
   const Box extent = finisher_.extent(draft_);
   const auto is_far = [&](const Change& change) {
-    if (change.kind != Change::Kind::region) return change.kind == Change::Kind::arc && world_.traits().has_cells && !extent.contains(*world_.position_of(change.from));
+    if (change.kind != Change::Kind::region)
+      return change.kind == Change::Kind::arc && world_.traits().has_cells &&
+             !extent.contains(*world_.position_of(change.from));
     return !extent.contains(change.felt_under(query_.filter).region.nearest(extent.low));
   };
   if (world_.changes().all_since(since, is_far)) return true;

@@ -30,7 +30,8 @@ Status Finisher::step(const Request& request, const Query& query, Status outcome
       ++path.first_node_point;
       for (PathLink& link : path.links) ++link.index;
     }
-    if (request.approach && request.goal.is_position() && !request.has_goal_area() && outcome != Status::partial)
+    if (request.approach && request.goal.is_position() && !request.has_goal_area() &&
+        outcome != Status::partial)
       path.points.push_back(request.goal.point);
     if (request.smoother == nullptr) return outcome;
     start_smoothing(path.points);

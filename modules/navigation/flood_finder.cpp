@@ -78,7 +78,9 @@ Status FloodFinder::list_places(const End& goal, const Anchor* start) {
   navigator_.admit(request_);
   std::size_t next = 0;
   return run_to_end(limits_, [&](Budget& part) {
-    return world.list_places(*area, world.applying(request_.filter), next, places_, part) ? Status::success : Status::in_progress;
+    return world.list_places(*area, world.applying(request_.filter), next, places_, part)
+               ? Status::success
+               : Status::in_progress;
   });
 }
 
@@ -97,7 +99,9 @@ Status FloodFinder::locate_goals(std::span<const End> goals, const Anchor* start
     if (index == 0 && !has_path(status)) failure = status;
     located_any = located_any || has_path(status);
     for (const Anchor& anchor : places_) {
-      if (start != nullptr && !world.may_join({*start, anchor, std::nullopt, world.applying(request_.filter)})) continue;
+      if (start != nullptr &&
+          !world.may_join({*start, anchor, std::nullopt, world.applying(request_.filter)}))
+        continue;
       const EdgeEnds ends = ends_between(start != nullptr ? *start : anchor, anchor);
       gates_.insert(gates_.end(), ends.exits.begin(), ends.exits.end());
       if (start == nullptr) continue;

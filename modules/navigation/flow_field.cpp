@@ -177,7 +177,9 @@ Status FloodFinder::read_flow(const FlowField& field, const End& place, FlowStep
   Anchor next;
   if (!has_path(locate(End::node(step.node), End::Role::goal, next))) return Status::world_changed;
   step.point = next.point;
-  if (!anchor.on_edge()) step.link = navigator_.world().link_between(anchor.node, step.node, navigator_.world().applying(field.filter));
+  if (!anchor.on_edge())
+    step.link =
+        navigator_.world().link_between(anchor.node, step.node, navigator_.world().applying(field.filter));
   return located;
 }
 

@@ -29,8 +29,8 @@ bool improves(const FlowRepair::Field& field, NodeId node, double cost) {
 
 } // namespace
 
-bool FlowRepair::start(std::uint64_t since, std::span<const Gate> old_seeds,
-                       std::span<const Gate> new_seeds, const Filter* filter) {
+bool FlowRepair::start(std::uint64_t since, std::span<const Gate> old_seeds, std::span<const Gate> new_seeds,
+                       const Filter* filter) {
   stages_ = {};
   changed_.clear();
   queue_.clear();

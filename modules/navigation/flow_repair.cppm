@@ -26,7 +26,8 @@ public:
       : world_(world), flood_(flood), changed_(memory), queue_(memory), to_refill_(memory) {}
 
   /// False if the world cannot tell what has changed.
-  bool start(std::uint64_t since, std::span<const Gate> old_seeds, std::span<const Gate> new_seeds, const Filter* filter);
+  bool start(std::uint64_t since, std::span<const Gate> old_seeds, std::span<const Gate> new_seeds,
+             const Filter* filter);
   /// Returns whether it has ended.
   bool step(const Field& field, Budget& budget);
 

@@ -107,17 +107,22 @@ Status Navigator::find(const Request& request, Path& path) {
 
 bool Navigator::admit(const Request& request, Budget& budget) {
   ignored_options_.report(request, world(), host_);
-  return admit_filter(request, budget) && (!request.start.is_position() || world_->prepare_to_locate(request.start.kind, budget)) &&
+  return admit_filter(request, budget) &&
+         (!request.start.is_position() || world_->prepare_to_locate(request.start.kind, budget)) &&
          (!request.goal.is_position() || world_->prepare_to_locate(request.goal.kind, budget));
 }
 
 /// A single query does a bounded share of the work, and goes on whether that was enough or not.
 bool Navigator::admit_filter(const Request& request, Budget& budget) {
   constexpr std::uint64_t most_for_one_query = 200'000;
-  if ((request.size == 1 && world().applying(request.filter) == nullptr) || !world().check_extents(request)) return true;
+  if ((request.size == 1 && world().applying(request.filter) == nullptr) || !world().check_extents(request))
+    return true;
   const bool single = budget.unlimited();
-  const std::uint64_t most = single ? std::min(Limits(request).spare_work(), most_for_one_query) : budget.left() - budget.left() / 4;
-  return budget.lend(most, [&](Budget& part) { return world_->prepare_for_filter(request.unit_filter(), part); }) || single;
+  const std::uint64_t most =
+      single ? std::min(Limits(request).spare_work(), most_for_one_query) : budget.left() - budget.left() / 4;
+  return budget.lend(most, [&](Budget& part) {
+    return world_->prepare_for_filter(request.unit_filter(), part);
+  }) || single;
 }
 
 Status Navigator::step(Finder& finder, Budget& slice, Path& path) {

@@ -64,9 +64,11 @@ constexpr CallOption<Question> request_option_table[] = {
      store_member<&Request::any_angle>},
     {{"from_blocked", "On a grid, leave a blocked start", calls_with_start},
      store_member<&Request::from_blocked>},
-    {{"size", "On a grid, the cells that the unit covers each way", calls_with_ends, OptionType::count, 1, Filter::max_size},
+    {{"size", "On a grid, the cells that the unit covers each way", calls_with_ends, OptionType::count, 1,
+      Filter::max_size},
      store_member<&Request::size>},
-    {{"within", "End at the cheapest place no further than this from the goal", calls_with_goal | Calls::nearest | Calls::flow, OptionType::number},
+    {{"within", "End at the cheapest place no further than this from the goal",
+      calls_with_goal | Calls::nearest | Calls::flow, OptionType::number},
      store_within},
     {{"budget", "Nodes to expand at most; 100000 on a zone", calls_that_search, OptionType::count, 0,
       greatest_exact_count},
@@ -101,7 +103,8 @@ constexpr CallOption<AgentOptions> agent_option_table[] = {
      store_member<&AgentOptions::stop_distance>},
     {{"any_angle", "Pull a grid path taut around corners", Calls::agent},
      store_member<&AgentOptions::any_angle>},
-    {{"size", "On a grid, the cells that it covers each way", Calls::agent, OptionType::count, 1, Filter::max_size},
+    {{"size", "On a grid, the cells that it covers each way", Calls::agent, OptionType::count, 1,
+      Filter::max_size},
      store_member<&AgentOptions::size>},
 };
 

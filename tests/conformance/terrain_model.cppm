@@ -1,4 +1,5 @@
-/// A grid with all that a game puts on it, and beside it plain arrays that follow the definitions word for word.
+/// A grid with all that a game puts on it, and beside it plain arrays that follow the definitions word for
+/// word.
 module;
 #include <algorithm>
 #include <array>
@@ -44,7 +45,8 @@ public:
     const CellRect rect = area(largest);
     const Tags tags = random_tags(random);
     must(grid.set_tags(rect, tags));
-    for (int at = 0; at < rect.width * rect.height; ++at) tags_[grid.node_of({rect.x + at % rect.width, rect.y + at / rect.width})] = tags;
+    for (int at = 0; at < rect.width * rect.height; ++at)
+      tags_[grid.node_of({rect.x + at % rect.width, rect.y + at / rect.width})] = tags;
   }
 
   /// Adds one, or removes one.
@@ -61,14 +63,20 @@ public:
 
   void edit(int largest) {
     const int kind = below(8);
-    kind < 4 ? set_blocked(area(largest), kind < 2) : kind < 6 ? paint(largest) : kind < 7 ? tag(largest) : relink();
+    kind < 4   ? set_blocked(area(largest), kind < 2)
+    : kind < 6 ? paint(largest)
+    : kind < 7 ? tag(largest)
+               : relink();
   }
 
-  Unit any_unit() { return {tastes[random.chance(0.4) ? 0 : random.below(4)], random.chance(0.6) ? 1 : 2 + below(2)}; }
+  Unit any_unit() {
+    return {tastes[random.chance(0.4) ? 0 : random.below(4)], random.chance(0.6) ? 1 : 2 + below(2)};
+  }
 
   [[nodiscard]] bool fits(Cell at, const Unit& unit) const {
     for (int covered = 0; covered < unit.size * unit.size; ++covered)
-      if (const Cell cell = at + Cell{covered % unit.size, covered / unit.size}; !is_free(cell) || factor_at(cell, unit) == infinity)
+      if (const Cell cell = at + Cell{covered % unit.size, covered / unit.size};
+          !is_free(cell) || factor_at(cell, unit) == infinity)
         return false;
     return true;
   }
@@ -76,30 +84,38 @@ public:
   /// By node id.
   [[nodiscard]] std::vector<double> unit_costs_from(Cell start, const Unit& unit) const {
     std::vector<double> best(grid.cell_count(), infinity);
-    std::priority_queue<std::pair<double, NodeId>, std::vector<std::pair<double, NodeId>>, std::greater<>> open;
+    std::priority_queue<std::pair<double, NodeId>, std::vector<std::pair<double, NodeId>>, std::greater<>>
+        open;
     for (open.emplace(0, grid.node_of(start)); !open.empty();) {
       const auto [cost, node] = open.top();
       open.pop();
       if (best[node] <= cost) continue;
       best[node] = cost;
-      for (const auto& [next, price] : steps_from(grid.cell_of(node), unit)) open.emplace(cost + price, grid.node_of(next));
+      for (const auto& [next, price] : steps_from(grid.cell_of(node), unit))
+        open.emplace(cost + price, grid.node_of(next));
     }
     return best;
   }
 
   [[nodiscard]] static Request request_for(Cell start, Cell goal, const Unit& unit) {
-    return {.start = End::at(centre_of(start)), .goal = End::at(centre_of(goal)), .filter = unit.taste.filter(), .size = unit.size};
+    return {.start = End::at(centre_of(start)),
+            .goal = End::at(centre_of(goal)),
+            .filter = unit.taste.filter(),
+            .size = unit.size};
   }
 
-  /// Empty if the answer is a real path of the least cost. `costs` are from the start, at which the unit fits.
-  [[nodiscard]] std::string fault_in(const Request& request, const Unit& unit, const std::vector<double>& costs, Status status,
+  /// Empty if the answer is a real path of the least cost. `costs` are from the start, at which the unit
+  /// fits.
+  [[nodiscard]] std::string fault_in(const Request& request, const Unit& unit,
+                                     const std::vector<double>& costs, Status status,
                                      const Path& path) const {
     double least = infinity;
     if (!request.has_goal_area()) least = costs[grid.node_of(cell_at(request.goal.point))];
     for (NodeId node = 0; request.has_goal_area() && node < costs.size(); ++node)
       if (is_goal(grid.cell_of(node), request)) least = std::min(least, costs[node]);
     const auto fault = [&](const std::string& what) {
-      return what + " for " + number_text(least) + " from " + text_of(request.start.point) + " to " + text_of(request.goal.point);
+      return what + " for " + number_text(least) + " from " + text_of(request.start.point) + " to " +
+             text_of(request.goal.point);
     };
     const bool goal_fits = request.has_goal_area() || fits(cell_at(request.goal.point), unit);
     if (status != (!goal_fits ? Status::goal_outside : least < infinity ? Status::success : Status::no_path))
@@ -113,7 +129,8 @@ public:
         if (grid.node_of(next) == path.nodes[at]) cheapest = std::min(cheapest, price);
       walked += cheapest;
     }
-    const bool joins_ends = path.points.front() == request.start.point && is_goal(grid.cell_of(path.nodes.back()), request);
+    const bool joins_ends =
+        path.points.front() == request.start.point && is_goal(grid.cell_of(path.nodes.back()), request);
     return joins_ends && close(walked, path.cost) ? "" : fault("cells that cost " + number_text(walked));
   }
 
@@ -149,13 +166,18 @@ private:
     return search.takes_filters() && search.takes_areas() && search.takes_links();
   }
 
-  [[nodiscard]] double factor_at(Cell at, const Unit& unit) const { return unit.taste.factor(tags_[grid.node_of(at)]); }
+  [[nodiscard]] double factor_at(Cell at, const Unit& unit) const {
+    return unit.taste.factor(tags_[grid.node_of(at)]);
+  }
 
   [[nodiscard]] static bool is_goal(Cell at, const Request& request) {
     const Cell goal = cell_at(request.goal.point);
     if (!request.has_goal_area()) return at == goal;
-    const auto gap = [&](int own, int other, int extent) { return std::max({other - (own + request.size - 1), own - (other + extent - 1), 0}); };
-    return std::hypot(gap(at.x, goal.x, request.goal.width), gap(at.y, goal.y, request.goal.height)) <= request.within.value_or(0);
+    const auto gap = [&](int own, int other, int extent) {
+      return std::max({other - (own + request.size - 1), own - (other + extent - 1), 0});
+    };
+    return std::hypot(gap(at.x, goal.x, request.goal.width), gap(at.y, goal.y, request.goal.height)) <=
+           request.within.value_or(0);
   }
 
   [[nodiscard]] std::vector<std::pair<Cell, double>> steps_from(Cell at, const Unit& unit) const {
@@ -168,8 +190,10 @@ private:
     for (const auto& [id, link] : links_) {
       const double factor = unit.taste.factor(link.tags);
       const double cost = link.cost.value_or(std::hypot(link.to.x - link.from.x, link.to.y - link.from.y));
-      if (factor < infinity && link.from == at && fits(link.to, unit)) steps.emplace_back(link.to, cost * factor);
-      if (factor < infinity && link.two_way && link.to == at && fits(link.from, unit)) steps.emplace_back(link.from, cost * factor);
+      if (factor < infinity && link.from == at && fits(link.to, unit))
+        steps.emplace_back(link.to, cost * factor);
+      if (factor < infinity && link.two_way && link.to == at && fits(link.from, unit))
+        steps.emplace_back(link.from, cost * factor);
     }
     return steps;
   }

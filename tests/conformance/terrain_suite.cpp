@@ -38,7 +38,8 @@ void for_each_terrain(std::uint64_t seeds, int side, Test test) {
 }
 
 void prepare_perhaps(TerrainPair& pair) {
-  pair.navigator->prepare(pair.random.chance(0.5) ? Budget() : Budget(pair.random.below(20 * pair.grid.cell_count())));
+  pair.navigator->prepare(pair.random.chance(0.5) ? Budget()
+                                                  : Budget(pair.random.below(20 * pair.grid.cell_count())));
 }
 
 } // namespace
@@ -89,7 +90,9 @@ BOOST_AUTO_TEST_CASE(a_search_in_slices_is_the_shortest_for_the_grid_as_it_ends)
         Budget slice(1 + pair.random.below(20));
         status = pair.navigator->step(*finder, slice, path);
       }
-      if (status == Status::world_changed_too_often || status == Status::unsuitable_plugin || !pair.fits(start, unit)) continue;
+      if (status == Status::world_changed_too_often || status == Status::unsuitable_plugin ||
+          !pair.fits(start, unit))
+        continue;
       BOOST_TEST_REQUIRE(pair.fault_in(request, unit, pair.unit_costs_from(start, unit), status, path) == "");
       ++pair.answers;
     }

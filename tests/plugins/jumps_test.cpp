@@ -83,8 +83,9 @@ BOOST_AUTO_TEST_CASE(auto_moves_up_as_it_prepares_and_drops_back_on_an_edit) {
   seen.push_back(active());
   pair.set_cost({9, 9}, 1);
   seen.push_back(active());
-  BOOST_TEST(seen == (std::vector<std::string>{"jps", "jps-plus", "jps-plus-bounds", "jps", "jps-weighted", "jps"}),
-             boost::test_tools::per_element());
+  BOOST_TEST(
+      seen == (std::vector<std::string>{"jps", "jps-plus", "jps-plus-bounds", "jps", "jps-weighted", "jps"}),
+      boost::test_tools::per_element());
 }
 
 BOOST_AUTO_TEST_CASE(a_restless_grid_is_not_prepared_until_it_rests) {

@@ -1,4 +1,5 @@
-// What is particular to weighted jumps, to landmarks and hierarchies on grids, and to auto's choice between them.
+// What is particular to weighted jumps, to landmarks and hierarchies on grids, and to auto's choice between
+// them.
 #include <boost/test/unit_test.hpp>
 #include <cstddef>
 #include <cstdint>
@@ -16,7 +17,8 @@ namespace {
 
 /// Walls, swamps and a net of roads.
 struct Country : TerrainPair {
-  Country(std::string_view search, int side, std::uint64_t seed = 1) : TerrainPair(seed, side, side, {search, "none"}) {
+  Country(std::string_view search, int side, std::uint64_t seed = 1)
+      : TerrainPair(seed, side, side, {search, "none"}) {
     clutter(0.08);
     for (int swamps = side / 8; swamps > 0; --swamps) set_cost(area(12), random.chance(0.5) ? 3 : 1.3);
     for (int line = 9; line + 2 < side; line += 23) {
@@ -64,7 +66,8 @@ BOOST_AUTO_TEST_CASE(sweeps_that_heed_each_other_lose_no_path) {
     country.set_rules({static_cast<Diagonal>(seed / 2 % 4), seed % 3 == 0 ? 1.2 : square_root_of_two});
     country.navigator->prepare();
     for (int starts = 0; starts < 2; ++starts)
-      BOOST_TEST_REQUIRE(country.fault_from(country.cell(), {}, country.grid.cell_count() / 4) == "", "seed " << seed);
+      BOOST_TEST_REQUIRE(country.fault_from(country.cell(), {}, country.grid.cell_count() / 4) == "",
+                         "seed " << seed);
   }
 }
 
@@ -102,7 +105,8 @@ BOOST_AUTO_TEST_CASE(jump_tables_outlast_costs_tags_and_links) {
     BOOST_TEST_REQUIRE(pair.fault_from(pair.cell(), {tastes[3]}, 60) == "");
   }
   BOOST_TEST(!pair.navigator->search_state().reason.empty());
-  BOOST_TEST(pair.navigator->search_state(TerrainPair::request_for({}, {}, {.size = 2})).active == "jps-weighted");
+  BOOST_TEST(pair.navigator->search_state(TerrainPair::request_for({}, {}, {.size = 2})).active ==
+             "jps-weighted");
 }
 
 BOOST_AUTO_TEST_CASE(landmarks_outlast_buildings_and_are_repaired_after_roads) {

@@ -3,7 +3,7 @@ local check = require "check"
 local json = require "json"
 
 local tool = { program = assert(os.getenv("CAIRN")), root = assert(os.getenv("CAIRN_SOURCE")) }
-tool.folder = arg[0]:match("([^/]+)%.lua$") .. " files é"
+tool.folder = arg[0]:match("([^/]*/?[^/]+)%.lua$"):gsub("/", " ") .. " files é"
 check.run("rm", "-rf", tool.folder)
 check.run("mkdir", tool.folder)
 

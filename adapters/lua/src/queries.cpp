@@ -8,6 +8,10 @@
 namespace cairn_lua {
 namespace {
 
+bool is_of_kind(const cairn_world* world, const char* kind) {
+  return world != nullptr && std::strcmp(cairn_world_kind(world), kind) == 0;
+}
+
 void cut_off_after(lua_State* lua, int list, int length) {
   for (int stale = static_cast<int>(lua_objlen(lua, list)); stale > length; --stale) {
     lua_pushnil(lua);
@@ -98,7 +102,8 @@ cairn_end QueryArguments::end_at(int index) const {
 
 cairn_end QueryArguments::goal_at(int index) const {
   const cairn_end end = end_at(index);
-  if (!lua_istable(call_.lua, index)) return end;
+  // Elsewhere it may be any of the game's objects, with a width of its own.
+  if (!lua_istable(call_.lua, index) || !is_of_kind(call_.world.handle, "grid")) return end;
   const int32_t width = goal_side(call_, index, "width");
   const int32_t height = goal_side(call_, index, "height");
   if (width == 1 && height == 1) return end;
@@ -185,8 +190,7 @@ int push_answer(const Call& call, cairn_status status, int options, bool with_id
 }
 
 bool lists_ids(const cairn_world* world, const cairn_request& request) {
-  return request.smoother == nullptr && world != nullptr &&
-         std::strcmp(cairn_world_kind(world), "graph") == 0;
+  return request.smoother == nullptr && is_of_kind(world, "graph");
 }
 
 } // namespace cairn_lua

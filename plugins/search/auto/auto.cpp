@@ -47,11 +47,8 @@ public:
   [[nodiscard]] SearchState state_under(const Filter* filter) const override {
     const SearchState guide = landmarks_->state();
     const SearchState ranks = hierarchy_->state_under(filter);
-    SearchState state{"hierarchy",
-                      ranks.reason,
-                      guide.work_done + ranks.work_done,
-                      guide.work_in_all + ranks.work_in_all,
-                      guide.table_bytes + ranks.table_bytes};
+    SearchState state{"hierarchy", ranks.reason, guide.work_done + ranks.work_done,
+                      guide.work_in_all + ranks.work_in_all, guide.table_bytes + ranks.table_bytes};
     if (ranks.active.empty()) return state;
     state.active = guide.active.empty() ? "landmarks" : "astar";
     if (!guide.active.empty())
@@ -120,7 +117,8 @@ Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& /*set
                                      std::move(hierarchy));
   }
   if (Owned<Search> search = kind == WorldKind::grid ? make_grid_accelerators(setup) : nullptr) return search;
-  for (const std::string_view name : {"polyanya", "funnel", "jps-plus-bounds", "jps", "jps-weighted", "landmarks"})
+  for (const std::string_view name :
+       {"polyanya", "funnel", "jps-plus-bounds", "jps", "jps-weighted", "landmarks"})
     if (const Result<Choice> choice = setup.registry.choose(Search::interface_name, name);
         choice && includes(choice->plugin().worlds, kind))
       return make<StandIn>(setup.memory, name, choice->create<Search>(setup));

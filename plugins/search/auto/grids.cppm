@@ -27,7 +27,8 @@ public:
     constexpr std::size_t shortest_useful_run = 6;
     if (grid_.free_count() < least_cells || grid_.free_count() > most_cells) return false;
     const bool cluttered = grid_.labels().run_count() * shortest_useful_run > grid_.free_count();
-    return has_terrain(grid_) || !Turns::can_prune(grid_.rules()) || (cluttered && jumps.state().active != "jps-plus-bounds");
+    return has_terrain(grid_) || !Turns::can_prune(grid_.rules()) ||
+           (cluttered && jumps.state().active != "jps-plus-bounds");
   }
 
   [[nodiscard]] const Search& chosen() const {
@@ -52,7 +53,9 @@ private:
         : search_(search), jumping_(search.jumps.make_context()), guided_(search.landmarks.make_context()) {}
 
   private:
-    SearchContext& choose(const Query& /*query*/) override { return &search_.chosen() == &search_.jumps ? *jumping_ : *guided_; }
+    SearchContext& choose(const Query& /*query*/) override {
+      return &search_.chosen() == &search_.jumps ? *jumping_ : *guided_;
+    }
 
     const JumpsOrLandmarks& search_;
     Owned<SearchContext> jumping_;
@@ -70,14 +73,16 @@ public:
       : grid_(grid), below_(std::move(below)), hierarchy_(std::move(hierarchy)) {}
 
   bool prepare(Budget& budget, Workers& workers) override {
-    return (!below_->wants_landmarks() || below_->landmarks.prepare(budget, workers)) && below_->jumps.prepare(budget, workers) &&
-           (!suits_hierarchy() || hierarchy_->prepare(budget, workers));
+    return (!below_->wants_landmarks() || below_->landmarks.prepare(budget, workers)) &&
+           below_->jumps.prepare(budget, workers) &&
+           (!is_hierarchy_due(budget) || hierarchy_->prepare(budget, workers));
   }
 
   void maintain(std::uint64_t query_work, Budget& spare) override {
     constexpr std::uint64_t longest_slice = 16'000;
     work_in_all_ += query_work;
-    work_since_edit_ = std::exchange(version_, grid_.version()) == grid_.version() ? work_since_edit_ + query_work : 0;
+    work_since_edit_ =
+        std::exchange(version_, grid_.version()) == grid_.version() ? work_since_edit_ + query_work : 0;
     Workers this_thread;
     Budget nothing(0);
     hierarchy_->maintain(query_work, nothing);
@@ -86,17 +91,18 @@ public:
       const bool is_due = spare.spent() && work_in_all_ > landmark_wait_per_cell * grid_.free_count() &&
                           below_->landmarks.state().table_bytes == 0;
       Budget share(std::min(query_work, longest_slice));
-      is_due ? void(below_->landmarks.prepare(share, this_thread)) : below_->landmarks.maintain(query_work, spare);
+      is_due ? void(below_->landmarks.prepare(share, this_thread))
+             : below_->landmarks.maintain(query_work, spare);
     }
-    if (!spare.spent() && below_->jumps.prepare(spare, this_thread) && wants_hierarchy()) hierarchy_->prepare(spare, this_thread);
+    if (!spare.spent() && below_->jumps.prepare(spare, this_thread) && wants_hierarchy())
+      hierarchy_->prepare(spare, this_thread);
   }
 
   [[nodiscard]] SearchState state() const override { return state_under(nullptr); }
   [[nodiscard]] SearchState state_under(const Filter* filter) const override {
     SearchState state = below_->state_under(filter);
     const SearchState ranks = hierarchy_->state_under(filter);
-    if (ranks.active.empty())
-      state.active = "hierarchy";
+    if (ranks.active.empty()) state.active = "hierarchy";
     if (ranks.active.empty() || (state.reason.empty() && suits_hierarchy())) state.reason = ranks.reason;
     state.work_done += ranks.work_done;
     state.work_in_all += ranks.work_in_all;
@@ -106,7 +112,9 @@ public:
 
   [[nodiscard]] Owned<SearchContext> make_context() const override { return hierarchy_->make_context(); }
   void list_key_nodes(Vector<NodeId>& nodes) const override { best().list_key_nodes(nodes); }
-  void list_goal_boxes(NodeId node, Vector<GoalBox>& boxes) const override { best().list_goal_boxes(node, boxes); }
+  void list_goal_boxes(NodeId node, Vector<GoalBox>& boxes) const override {
+    best().list_goal_boxes(node, boxes);
+  }
 
   /// One table is enough to answer at once, and the others are built when there is call for them.
   void save(ByteWriter& tables) const override {
@@ -128,14 +136,29 @@ private:
   /// Contracting more would take over a minute.
   static constexpr std::size_t most_cells_to_contract = std::size_t{1} << 18U;
 
-  [[nodiscard]] bool suits_hierarchy() const { return below_->wants_landmarks() && grid_.free_count() <= most_cells_to_contract; }
-  [[nodiscard]] bool wants_hierarchy() const { return suits_hierarchy() && work_since_edit_ > hierarchy_wait_per_cell * grid_.free_count(); }
-  [[nodiscard]] const Search& best() const { return hierarchy_->state().active.empty() ? *hierarchy_ : below_->chosen(); }
+  [[nodiscard]] bool suits_hierarchy() const {
+    return below_->wants_landmarks() && grid_.free_count() <= most_cells_to_contract;
+  }
+  [[nodiscard]] bool wants_hierarchy() const {
+    return suits_hierarchy() && version_ == grid_.version() &&
+           work_since_edit_ > hierarchy_wait_per_cell * grid_.free_count();
+  }
+  /// Each costs a thousand queries, so a game that prepares after every edit does not get one every time.
+  bool is_hierarchy_due(const Budget& budget) {
+    if (!suits_hierarchy()) return false;
+    if (!first_contracted_) first_contracted_ = grid_.version();
+    return first_contracted_ == grid_.version() || wants_hierarchy() ||
+           (budget.unlimited() && !hierarchy_->state().active.empty());
+  }
+  [[nodiscard]] const Search& best() const {
+    return hierarchy_->state().active.empty() ? *hierarchy_ : below_->chosen();
+  }
 
   const Grid& grid_;
   Owned<JumpsOrLandmarks> below_;
   Owned<Search> hierarchy_;
   std::uint64_t version_ = 0;
+  std::optional<std::uint64_t> first_contracted_;
   /// The queries'.
   std::uint64_t work_in_all_ = 0;
   std::uint64_t work_since_edit_ = 0;
@@ -151,7 +174,8 @@ export Owned<Search> make_grid_accelerators(const Search::Setup& setup) {
   above.fallback = below.get();
   Owned<Search> hierarchy = search_named("hierarchy", above);
   if (!hierarchy) return nullptr;
-  return make<GridAccelerators>(setup.memory, *setup.world.as<Grid>(), std::move(below), std::move(hierarchy));
+  return make<GridAccelerators>(setup.memory, *setup.world.as<Grid>(), std::move(below),
+                                std::move(hierarchy));
 }
 
 } // namespace cairn

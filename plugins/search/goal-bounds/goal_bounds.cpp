@@ -214,7 +214,8 @@ private:
 
   private:
     SearchContext& choose(const Query& query) override {
-      return search_.ready() && query.filter == nullptr && !query.area && !query.under_edits ? bounded_ : *plain_;
+      return search_.ready() && query.filter == nullptr && !query.area && !query.under_edits ? bounded_
+                                                                                             : *plain_;
     }
 
     const GoalBounds& search_;

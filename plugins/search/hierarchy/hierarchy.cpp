@@ -75,9 +75,10 @@ public:
     if (ready() && filter != nullptr) state.reason = reasons::checked;
     if (ready() && size_under(filter) == 1) return state;
     state.active = fallback_.name(filter);
-    state.reason = ready() ? reasons::one_cell_only : refused_ ? "the graph is too densely joined for a hierarchy"
-                   : next_  ? reasons::unfinished
-                            : reasons::outdated;
+    state.reason = ready()    ? reasons::one_cell_only
+                   : refused_ ? "the graph is too densely joined for a hierarchy"
+                   : next_    ? reasons::unfinished
+                              : reasons::outdated;
     return state;
   }
 
@@ -194,7 +195,9 @@ private:
   };
 
   [[nodiscard]] bool ready() const { return graph_ && !network_.any_cheaper_since(checked_); }
-  [[nodiscard]] bool is_ranked(NodeId node) const { return node < graph_->ranks.size() && graph_->ranks[node] != no_node; }
+  [[nodiscard]] bool is_ranked(NodeId node) const {
+    return node < graph_->ranks.size() && graph_->ranks[node] != no_node;
+  }
 
   /// Its paths hug walls, so one that a larger unit can follow is rare.
   [[nodiscard]] bool answers(const Query& query) const {
@@ -227,7 +230,8 @@ private:
       opened_.clear();
       harmless = opened_.add_openings(world_, checked_, nullptr);
       const bool all_seen = opened_.drain(budget, [&](NodeId node) {
-        for (const Arc& arc : network_.arcs_from(node, scratch_)) harmless = harmless && knows(node, arc.target, arc.cost);
+        for (const Arc& arc : network_.arcs_from(node, scratch_))
+          harmless = harmless && knows(node, arc.target, arc.cost);
         return std::uint64_t{1};
       });
       harmless = harmless && all_seen;

@@ -19,7 +19,9 @@ public:
     return {"astar", "jumping needs a diagonal cost from 1 to below 2"};
   }
 
-  [[nodiscard]] Owned<SearchContext> make_context() const override { return make<JumpingContext<GridSpace>>(memory_, grid_, memory_); }
+  [[nodiscard]] Owned<SearchContext> make_context() const override {
+    return make<JumpingContext<GridSpace>>(memory_, grid_, memory_);
+  }
 
 private:
   const Grid& grid_;

@@ -8,10 +8,12 @@ import cairn.std;
 export namespace cairn {
 
 /// Answers on a grid with a few costs, links or closed cells from tables that know only its walls. Their path
-/// is the shortest if it costs what they say, and no shortcut could beat it. Otherwise another search answers.
+/// is the shortest if it costs what they say, and no shortcut could beat it. Otherwise another search
+/// answers.
 class CheckedJumps final : public SearchContext {
 public:
-  CheckedJumps(const Grid& grid, SearchContext& fallback, Memory memory) : grid_(grid), fallback_(fallback), draft_(memory) {}
+  CheckedJumps(const Grid& grid, SearchContext& fallback, Memory memory)
+      : grid_(grid), fallback_(fallback), draft_(memory) {}
 
   /// For the next query.
   CheckedJumps& of(SearchContext& tabled) {
@@ -35,7 +37,8 @@ public:
       tabled_->write_route(draft_);
       budget.spend(draft_.nodes.size() / cells_per_work);
       const double promised = std::exchange(draft_.cost, grid_.cost_via(draft_.nodes, query_.filter));
-      const double by_shortcuts = grid_.least_cost_with_shortcuts(grid_.cell_of(query_.start.node), grid_.cell_of(query_.goal.node));
+      const double by_shortcuts =
+          grid_.least_cost_with_shortcuts(grid_.cell_of(query_.start.node), grid_.cell_of(query_.goal.node));
       if (draft_.cost <= std::min(promised * (1 + 1e-14), by_shortcuts)) return status;
       query_.cost_bound = std::min(query_.cost_bound, draft_.cost);
     }

@@ -26,7 +26,8 @@ inline unsigned turns_after(const Grid& grid, Cell cell, unsigned arrival) {
 template <unsigned direction>
 [[gnu::always_inline]] inline Stride stride_from(const Grid& grid, Cell cell) {
   const BitPlane& plane = direction % 2 == 0 ? grid.rows() : grid.columns();
-  return stride_along<direction>(plane, cell, [&](int from, int line) { return wall_ends<direction>(plane, from, line); });
+  return stride_along<direction>(plane, cell,
+                                 [&](int from, int line) { return wall_ends<direction>(plane, from, line); });
 }
 
 /// The end of one straight scan: so many steps in the `first` direction if that is diagonal, then so many

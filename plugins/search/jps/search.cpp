@@ -31,8 +31,8 @@ std::string_view objection_to_jumping(const World& world) {
 class JumpSearch final : public CompleteSearch {
 public:
   JumpSearch(const Setup& setup, const Settings& settings, JumpLevel level)
-      : grid_(*setup.world.as<Grid>()), memory_(setup.memory), log_(setup.log), fallback_(setup), level_(level),
-        max_corners_(level > JumpLevel::jps ? settings.whole(max_corners_option.name) : 0),
+      : grid_(*setup.world.as<Grid>()), memory_(setup.memory), log_(setup.log), fallback_(setup),
+        level_(level), max_corners_(level > JumpLevel::jps ? settings.whole(max_corners_option.name) : 0),
         schedule_(setup, level == JumpLevel::jps_plus_bounds ? settings.number(max_work_option.name) : 0),
         tables_(share<JumpTables>(memory_, grid_, memory_)) {}
 
@@ -59,7 +59,8 @@ public:
   [[nodiscard]] SearchState state() const override { return state_under(nullptr); }
   [[nodiscard]] SearchState state_under(const Filter* filter) const override {
     const JumpLevel level = level_under(filter);
-    SearchState state{level == JumpLevel::astar ? fallback_.name(filter) : jump_level_names[static_cast<std::size_t>(level)]};
+    SearchState state{level == JumpLevel::astar ? fallback_.name(filter)
+                                                : jump_level_names[static_cast<std::size_t>(level)]};
     if (valid_level() >= JumpLevel::jps_plus)
       state.table_bytes = tables_->jumps.bytes() + tables_->bounds.jumps.bytes() +
                           tables_->bounds.regions.size() * sizeof(CellBox);
@@ -68,7 +69,8 @@ public:
     else if (!has_use_for_tables() || (level_ == JumpLevel::jps && grid_.has_costs()))
       state.reason = objection_to_jumping(grid_);
     else if (level_ == JumpLevel::jps || size_under(filter) > 1)
-      state.reason = size_under(filter) > 1 ? reasons::one_cell_only : "plain jumping knows no links or filters";
+      state.reason =
+          size_under(filter) > 1 ? reasons::one_cell_only : "plain jumping knows no links or filters";
     else if (version_ != grid_.walls_version())
       state.reason = reasons::outdated;
     else if (stage_ >= Stage::refused)
@@ -147,7 +149,8 @@ private:
   public:
     explicit Context(const JumpSearch& search)
         : search_(search), fallback_(search.fallback_.make_context()), scanned_(search.grid_, search.memory_),
-          tabled_(search.grid_, search.memory_, search.tables_), bounded_(search.grid_, search.memory_, search.tables_),
+          tabled_(search.grid_, search.memory_, search.tables_),
+          bounded_(search.grid_, search.memory_, search.tables_),
           checked_(search.grid_, *fallback_, search.memory_) {}
 
   private:
@@ -170,8 +173,12 @@ private:
     CheckedJumps checked_;
   };
 
-  [[nodiscard]] bool is_plain(const Filter* filter) const { return filter == nullptr && !grid_.has_costs() && grid_.links().empty(); }
-  [[nodiscard]] bool has_use_for_tables() const { return objection_to_rules(grid_).empty() && !has_terrain(grid_); }
+  [[nodiscard]] bool is_plain(const Filter* filter) const {
+    return filter == nullptr && !grid_.has_costs() && grid_.links().empty();
+  }
+  [[nodiscard]] bool has_use_for_tables() const {
+    return objection_to_rules(grid_).empty() && !has_terrain(grid_);
+  }
 
   /// By the walls alone.
   [[nodiscard]] JumpLevel valid_level() const {

@@ -104,8 +104,7 @@ private:
     if constexpr (requires { space_.likely_cost(query_); }) least = space_.likely_cost(query_);
     return world_.least_cost_rate() <= first_rate_ &&
            world_.changes().all_since(since, [&](const Change& change) {
-             way_by_edits_ =
-                 std::min(way_by_edits_, world_.least_cost_by_way_of(change, query_.ends()));
+             way_by_edits_ = std::min(way_by_edits_, world_.least_cost_by_way_of(change, query_.ends()));
              return change.kind != Change::Kind::node && way_by_edits_ > least;
            });
   }

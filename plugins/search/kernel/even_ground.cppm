@@ -7,9 +7,12 @@ import cairn.std;
 export namespace cairn {
 
 /// Its costs are more than a few patches, so that most paths meet them.
-inline bool has_terrain(const Grid& grid) { return grid.cost_borders().size() > 256 + grid.free_count() / 256; }
+inline bool has_terrain(const Grid& grid) {
+  return grid.cost_borders().size() > 256 + grid.free_count() / 256;
+}
 
-/// Where a grid's cells cost a unit the same as all those around them, and have no link. The rest are borders.
+/// Where a grid's cells cost a unit the same as all those around them, and have no link. The rest are
+/// borders.
 class EvenGround {
 public:
   explicit EvenGround(const Grid& grid) : grid_(grid) {}
@@ -30,7 +33,9 @@ public:
     return grid_.cost_borders().word<along_row>(position, line) |
            (filter_ != nullptr ? grid_.tag_borders().word<along_row>(position, line) : 0);
   }
-  [[nodiscard, gnu::always_inline]] inline double cost_of(NodeId node) const { return grid_.cost_of(node, filter_); }
+  [[nodiscard, gnu::always_inline]] inline double cost_of(NodeId node) const {
+    return grid_.cost_of(node, filter_);
+  }
 
 private:
   const Grid& grid_;

@@ -19,7 +19,8 @@ class Fallback {
 public:
   explicit Fallback(const Search::Setup& setup)
       : world_(setup.world), memory_(setup.memory),
-        own_(setup.fallback == nullptr && world_.kind() == WorldKind::grid ? search_named(for_grids, setup) : nullptr),
+        own_(setup.fallback == nullptr && world_.kind() == WorldKind::grid ? search_named(for_grids, setup)
+                                                                           : nullptr),
         search_(own_ ? own_.get() : setup.fallback) {}
 
   [[nodiscard]] Owned<SearchContext> make_context() const {

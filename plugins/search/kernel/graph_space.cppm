@@ -42,7 +42,9 @@ public:
   [[nodiscard]] inline std::span<const Gate> seeds() const { return ends_.entries; }
   /// The path holds the search's nodes and cost, which on a graph are final.
   void finish_route(Path& /*path*/) const {}
-  Anchor exit_of(const Path& path) { return path.nodes.empty() ? direct_exit_ : way_into_area(path.nodes.back()).exit; }
+  Anchor exit_of(const Path& path) {
+    return path.nodes.empty() ? direct_exit_ : way_into_area(path.nodes.back()).exit;
+  }
 
   Estimates follow_edits(const Query& /*query*/) {
     graph_ = &world_.graph();
@@ -55,8 +57,7 @@ public:
     const auto exists = [&](const Anchor& end) {
       return contains(end.node) && (!end.on_edge() || contains(end.other));
     };
-    return exists(query.start) && (area_ || exists(query.goal)) &&
-           ends_ == ends_of(query);
+    return exists(query.start) && (area_ || exists(query.goal)) && ends_ == ends_of(query);
   }
 
   /// A mended search's cost is a lower bound, so a route that has not grown dearer is the shortest.
@@ -79,7 +80,8 @@ public:
 
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
     if (rate_ == 0) return 0;
-    const double away = positions_ != nullptr ? distance(positions_[node], goal_) : distance(graph_->position(node), goal_);
+    const double away =
+        positions_ != nullptr ? distance(positions_[node], goal_) : distance(graph_->position(node), goal_);
     return rate_ * std::max(away - within_, 0.0);
   }
 
@@ -89,7 +91,8 @@ public:
 
   inline void expect(NodeId node) const { graph_->expect(node); }
   [[nodiscard]] inline double finish_cost(NodeId node) {
-    if (area_) [[unlikely]] return way_into_area(node).cost;
+    if (area_) [[unlikely]]
+      return way_into_area(node).cost;
     return ends_.cost_from(node);
   }
   inline std::uint32_t tie(NodeId node) { return ties_(node); }
@@ -126,7 +129,8 @@ private:
       if (!share || *share == 1 || *share * gate.cost >= ends.direct) continue;
       ends.direct = *share * gate.cost;
       const double end = gate.node == start.node ? 0 : 1;
-      direct_exit_ = anchor_between(*graph_, start.node, start.other, start.fraction + (end - start.fraction) * *share);
+      direct_exit_ =
+          anchor_between(*graph_, start.node, start.other, start.fraction + (end - start.fraction) * *share);
     }
     return ends;
   }

@@ -14,8 +14,8 @@ export namespace cairn {
 class GridSpace {
 public:
   GridSpace(const World& world, Memory memory, SearchStyle style = {})
-      : grid_(*world.as<Grid>()), linked_(grid_.has_node_links()), priced_(grid_.has_costs()), heuristic_(style.heuristic),
-        ties_(style.ties != Ties::id), linked_arcs_(memory) {
+      : grid_(*world.as<Grid>()), linked_(grid_.has_node_links()), priced_(grid_.has_costs()),
+        heuristic_(style.heuristic), ties_(style.ties != Ties::id), linked_arcs_(memory) {
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].target = grid_.node_of(directions[direction]);
   }
@@ -33,7 +33,8 @@ public:
     linked_ = grid_.has_node_links();
     version_ = grid_.version();
     const GridRules& rules = grid_.rules();
-    const double diagonal = priced_ && !jumps && rules.costs_its_length() ? rules.diagonal_cost : rules.summable_diagonal_cost();
+    const double diagonal =
+        priced_ && !jumps && rules.costs_its_length() ? rules.diagonal_cost : rules.summable_diagonal_cost();
     for (std::size_t direction = 0; direction < directions.size(); ++direction)
       steps_[direction].cost = direction < 4 ? 1 : diagonal;
     skips_ = !jumps && !priced_ && !linked_ && diagonal >= 1 && diagonal <= 2;
@@ -57,7 +58,9 @@ public:
   [[nodiscard]] inline std::span<const Gate> seeds() const { return ends_.entries; }
   /// The search summed a rounded diagonal cost.
   void finish_route(Path& path) const { path.cost = grid_.cost_via(path.nodes, filter_); }
-  [[nodiscard]] Anchor exit_of(const Path& path) const { return {position(path.nodes.back()), path.nodes.back()}; }
+  [[nodiscard]] Anchor exit_of(const Path& path) const {
+    return {position(path.nodes.back()), path.nodes.back()};
+  }
 
   Estimates follow_edits(const Query& /*query*/) {
     priced_ = priced_ || grid_.has_costs();
@@ -65,7 +68,8 @@ public:
     linked_ = grid_.has_node_links();
     layer_ = grid_.layer_for(filter_);
     const auto is_no_link = [](const Change& change) { return change.kind == Change::Kind::region; };
-    if (grid_.changes().all_cheaper_since(std::exchange(version_, grid_.version()), is_no_link) && grid_.least_cost() >= rate_)
+    if (grid_.changes().all_cheaper_since(std::exchange(version_, grid_.version()), is_no_link) &&
+        grid_.least_cost() >= rate_)
       return Estimates::kept;
     estimate_at(std::min(grid_.least_cost(), rate_));
     return Estimates::changed;

@@ -12,14 +12,20 @@ class Network {
 public:
   explicit Network(const World& world) : graph_(world.as<GraphWorld>()), grid_(world.as<Grid>()) {}
 
-  [[nodiscard]] inline std::size_t node_count() const { return grid_ != nullptr ? grid_->free_count() : graph_->node_count(); }
+  [[nodiscard]] inline std::size_t node_count() const {
+    return grid_ != nullptr ? grid_->free_count() : graph_->node_count();
+  }
   /// On a grid, at most.
   [[nodiscard]] inline std::size_t arc_count() const {
-    return grid_ != nullptr ? directions.size() * grid_->free_count() + 2 * grid_->links().size() : graph_->arc_count();
+    return grid_ != nullptr ? directions.size() * grid_->free_count() + 2 * grid_->links().size()
+                            : graph_->arc_count();
   }
-  [[nodiscard]] inline NodeId id_limit() const { return grid_ != nullptr ? grid_->node_limit() : graph_->graph().id_limit(); }
+  [[nodiscard]] inline NodeId id_limit() const {
+    return grid_ != nullptr ? grid_->node_limit() : graph_->graph().id_limit();
+  }
   [[nodiscard]] inline bool contains(NodeId node) const {
-    return grid_ != nullptr ? node < grid_->node_limit() && grid_->is_free(grid_->cell_of(node)) : graph_->contains(node);
+    return grid_ != nullptr ? node < grid_->node_limit() && grid_->is_free(grid_->cell_of(node))
+                            : graph_->contains(node);
   }
 
   /// A hint for prefetching.
@@ -35,7 +41,8 @@ public:
   }
 
   [[nodiscard]] inline bool any_cheaper_since(std::uint64_t version) const {
-    return grid_ != nullptr ? grid_->cheapened_version() > version : graph_->changes().any_cheaper_since(version);
+    return grid_ != nullptr ? grid_->cheapened_version() > version
+                            : graph_->changes().any_cheaper_since(version);
   }
 
 private:

@@ -57,7 +57,8 @@ public:
   /// again, and count as equal.
   [[nodiscard]] inline bool beaten_by(NodeId node, double cost) const {
     const NodeRecord& record = records_[node];
-    return static_cast<bool>(static_cast<int>(record.stamp < open_stamp_) | static_cast<int>(cost * rounding < record.cost));
+    return static_cast<bool>(static_cast<int>(record.stamp < open_stamp_) |
+                             static_cast<int>(cost * rounding < record.cost));
   }
   /// The other way round: it knows a way that is really cheaper.
   [[nodiscard]] inline bool beats(NodeId node, double cost) const {

@@ -29,7 +29,9 @@ public:
   }
 
   /// A bit for each of the `directions`. `around` is as `BitPlane::around` gives it.
-  [[nodiscard]] inline unsigned after(unsigned arrival, unsigned around) const { return table_[arrival][around]; }
+  [[nodiscard]] inline unsigned after(unsigned arrival, unsigned around) const {
+    return table_[arrival][around];
+  }
 
 private:
   static constexpr unsigned surroundings = 512;
@@ -38,15 +40,19 @@ private:
   static constexpr unsigned needed(Diagonal rule, unsigned arrival, unsigned free) {
     const auto straight = [&](unsigned quarters) { return 1U << (arrival + quarters) % 4; };
     const auto diagonal = [&](unsigned quarters) { return straight(quarters) << 4U; };
-    const auto unless = [&](unsigned neighbour, unsigned moves) { return (free & neighbour) == 0 ? moves : 0; };
+    const auto unless = [&](unsigned neighbour, unsigned moves) {
+      return (free & neighbour) == 0 ? moves : 0;
+    };
     const bool cuts_corners = rule == Diagonal::one_free || rule == Diagonal::always;
     if (arrival == no_arrival || (free & (arrival < 4 ? straight(2) : diagonal(2))) == 0) return 0xFF;
     if (arrival >= 4)
       return straight(0) | straight(1) | diagonal(0) |
              (cuts_corners ? unless(straight(2), diagonal(1)) | unless(straight(3), diagonal(3)) : 0);
-    if (cuts_corners) return straight(0) | unless(straight(1), diagonal(0)) | unless(straight(3), diagonal(3));
+    if (cuts_corners)
+      return straight(0) | unless(straight(1), diagonal(0)) | unless(straight(3), diagonal(3));
     if (rule == Diagonal::never && arrival % 2 == 1) return straight(0) | straight(1) | straight(3);
-    return straight(0) | unless(diagonal(1), straight(1) | diagonal(0)) | unless(diagonal(2), straight(3) | diagonal(3));
+    return straight(0) | unless(diagonal(1), straight(1) | diagonal(0)) |
+           unless(diagonal(2), straight(3) | diagonal(3));
   }
 
   std::optional<Diagonal> rule_;

@@ -20,10 +20,11 @@ public:
 
   template <class... Arguments>
   WeightedJumps(const World& world, Memory memory, const Arguments&... arguments)
-      : grid_(*world.as<Grid>()), cells_(world, memory, arguments...), ground_(grid_), arcs_(2 * spare_arcs, memory),
-        jump_points_(memory) {}
+      : grid_(*world.as<Grid>()), cells_(world, memory, arguments...), ground_(grid_),
+        arcs_(2 * spare_arcs, memory), jump_points_(memory) {}
 
-  /// Jumps cannot be mended after an edit. On terrain, steps take only twice as long, so one restart is enough.
+  /// Jumps cannot be mended after an edit. On terrain, steps take only twice as long, so one restart is
+  /// enough.
   static bool suits(const Grid& grid, const Query& query) {
     return !query.under_edits && !(query.restarted && has_terrain(grid)) && Turns::can_prune(grid.rules()) &&
            grid.layer_for(query.filter) != nullptr;
@@ -46,7 +47,8 @@ public:
 
   Estimates follow_edits(const Query& query) { return cells_.follow_guide(query); }
   [[nodiscard]] double likely_cost(const Query& query) const {
-    return std::max(estimate(query.start.node), grid_.typical_cost() * distance(query.start.point, query.goal.point));
+    return std::max(estimate(query.start.node),
+                    grid_.typical_cost() * distance(query.start.point, query.goal.point));
   }
   [[nodiscard]] bool ends_stand(const Query& /*query*/) const { return true; }
 
@@ -73,7 +75,8 @@ public:
     // Next to nothing is a border too, since rounding would hide the price of a detour.
     if (ground_.is_border(cell) || goal_.contains(cell) || origin_.rate < record.cost * 0x1p-30)
       return cells_.arcs_from(node, record);
-    const unsigned arrival = record.parent == no_node ? no_arrival : direction_of(last_step(cell - grid_.cell_of(record.parent)));
+    const unsigned arrival =
+        record.parent == no_node ? no_arrival : direction_of(last_step(cell - grid_.cell_of(record.parent)));
     const unsigned turns = turns_.after(arrival, layer_->rows.around(cell.x, cell.y));
     Arc* const end = rule_ == Diagonal::never       ? scan<Diagonal::never>(cell, turns)
                      : rule_ == Diagonal::both_free ? scan<Diagonal::both_free>(cell, turns)
@@ -83,7 +86,8 @@ public:
 
   [[nodiscard, gnu::always_inline]] inline double estimate(NodeId node) const {
     const double at_least_rate = cells_.estimate(node);
-    return savings_ > 0 ? std::max(at_least_rate, estimate_past_cheap_cells(grid_.cell_of(node))) : at_least_rate;
+    return savings_ > 0 ? std::max(at_least_rate, estimate_past_cheap_cells(grid_.cell_of(node)))
+                        : at_least_rate;
   }
   [[nodiscard]] inline double finish_cost(NodeId node) const { return cells_.finish_cost(node); }
   inline std::uint32_t tie(NodeId node) { return cells_.tie(node); }
@@ -118,7 +122,11 @@ private:
   /// A few cheap cells need not lower the estimate everywhere: a path saves only by going to them.
   [[nodiscard]] double estimate_past_cheap_cells(Cell cell) const {
     const double plain = plain_bound_(cell);
-    const double by_them = grid_.links().empty() ? open_.across(grid_.cheap_bounds().nearest(centre_of(cell)) - centre_of(cell)) + after_cheap_cells_ : 0;
+    const double by_them =
+        grid_.links().empty()
+            ? open_.across(grid_.cheap_bounds().nearest(centre_of(cell)) - centre_of(cell)) +
+                  after_cheap_cells_
+            : 0;
     return std::min(plain, std::max(plain, by_them) - savings_);
   }
 
@@ -128,7 +136,8 @@ private:
     return rule_ == Diagonal::never && step.y != 0 ? Cell{0, step.y} : step;
   }
   [[nodiscard]] inline Cell last_step(Cell offset) const {
-    const int wider = rule_ == Diagonal::never ? (offset.x != 0 ? 1 : -1) : std::abs(offset.x) - std::abs(offset.y);
+    const int wider =
+        rule_ == Diagonal::never ? (offset.x != 0 ? 1 : -1) : std::abs(offset.x) - std::abs(offset.y);
     return {wider >= 0 ? std::clamp(offset.x, -1, 1) : 0, wider <= 0 ? std::clamp(offset.y, -1, 1) : 0};
   }
 
@@ -157,11 +166,14 @@ private:
 
   /// The direction's bit if the next cell that way has a cheaper path than this one, which is so far along.
   [[nodiscard, gnu::always_inline]] inline unsigned shadow_on(unsigned side, Cell cell, double length) const {
-    return static_cast<unsigned>(records_->beats(grid_.node_of(cell + directions[side]), origin_.cost + (length + 1) * origin_.rate)) << side;
+    return static_cast<unsigned>(records_->beats(grid_.node_of(cell + directions[side]),
+                                                 origin_.cost + (length + 1) * origin_.rate))
+           << side;
   }
 
-  /// Goes in one direction, and casts rays in two others from each cell. A wary sweep is short, and ends where a
-  /// cheaper one has been. It casts no ray while a cheaper path can run beside it: that side is `shadowed`.
+  /// Goes in one direction, and casts rays in two others from each cell. A wary sweep is short, and ends
+  /// where a cheaper one has been. It casts no ray while a cheaper path can run beside it: that side is
+  /// `shadowed`.
   template <Diagonal rule, unsigned onward, unsigned one_side, unsigned other_side>
   [[gnu::always_inline]] inline Arc* sweep(Arc* next, Cell cell, unsigned turns, unsigned shadowed) {
     constexpr unsigned sides = 1U << one_side | 1U << other_side;
@@ -173,12 +185,14 @@ private:
       length += onward < 4 ? 1 : cells_.diagonal_cost();
       const unsigned around = layer_->rows.around(cell.x, cell.y);
       turns = turns_.after(onward, around);
-      if ((turns & ~(sides | 1U << onward)) != 0 || goal_.contains(cell) || ground_.is_border(cell) || (wary_ && steps == longest_wary_sweep))
+      if ((turns & ~(sides | 1U << onward)) != 0 || goal_.contains(cell) || ground_.is_border(cell) ||
+          (wary_ && steps == longest_wary_sweep))
         return write(next, cell, length) + 1;
       if (wary_) {
         ++rays_;
         if (!records_->pass(grid_.node_of(cell), origin_.node, origin_.cost + length * origin_.rate)) break;
-        shadowed &= turns & (is_open_beside<onward, one_side>(around) | is_open_beside<onward, other_side>(around));
+        shadowed &=
+            turns & (is_open_beside<onward, one_side>(around) | is_open_beside<onward, other_side>(around));
         if ((turns & sides & ~shadowed) == 0) continue;
         if ((turns & ~shadowed & 1U << one_side) != 0) shadowed |= shadow_on(one_side, cell, length);
         if ((turns & ~shadowed & 1U << other_side) != 0) shadowed |= shadow_on(other_side, cell, length);
@@ -207,7 +221,8 @@ private:
       ++rays_;
       return turning | ground_.borders<along_row>(from, line) | goal_word<along_row>(from, line);
     });
-    return write(next, cell + directions[direction] * stride.steps, length + stride.steps) + (stride.to_jump_point ? 1 : 0);
+    return write(next, cell + directions[direction] * stride.steps, length + stride.steps) +
+           (stride.to_jump_point ? 1 : 0);
   }
 
   Arc* make_room(const Arc* next) {
@@ -226,7 +241,9 @@ private:
   [[nodiscard, gnu::always_inline]] inline std::uint64_t goal_word(int from, int line) const {
     const CellRect goal = along_row ? goal_ : CellRect{goal_.y, goal_.x, goal_.height, goal_.width};
     if (static_cast<unsigned>(line - goal.y) >= static_cast<unsigned>(goal.height)) return 0;
-    const auto below = [&](int position) { return (std::uint64_t{1} << std::clamp(position - from, 0, 63)) - 1; };
+    const auto below = [&](int position) {
+      return (std::uint64_t{1} << std::clamp(position - from, 0, 63)) - 1;
+    };
     return below(goal.x + goal.width) & ~below(goal.x);
   }
 

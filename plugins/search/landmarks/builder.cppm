@@ -48,7 +48,9 @@ public:
   }
 
   [[nodiscard]] std::uint64_t work_done() const { return work_done_; }
-  static std::uint64_t work_for(const GraphWorld& world) { return (lanes * 5 / 4 + 8) * std::uint64_t{world.node_count()}; }
+  static std::uint64_t work_for(const GraphWorld& world) {
+    return (lanes * 5 / 4 + 8) * std::uint64_t{world.node_count()};
+  }
 
   // As the kernel's space.
 

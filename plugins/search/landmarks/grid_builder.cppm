@@ -7,12 +7,13 @@ import :grid_table;
 
 export namespace cairn::landmarks {
 
-/// Fills a grid's table in slices. A first flood measures each part of the grid, and each but the smallest then
-/// gets landmarks of its own. The next landmark is the cell farthest from all those before.
+/// Fills a grid's table in slices. A first flood measures each part of the grid, and each but the smallest
+/// then gets landmarks of its own. The next landmark is the cell farthest from all those before.
 class GridBuilder {
 public:
   GridBuilder(const Grid& grid, GridTable& table, Memory memory)
-      : grid_(grid), table_(table), base_cost_(grid.typical_cost() > 1e-100 ? grid.typical_cost() : 1), parts_(memory) {
+      : grid_(grid), table_(table), base_cost_(grid.typical_cost() > 1e-100 ? grid.typical_cost() : 1),
+        parts_(memory) {
     table.units = probe_units / base_cost_;
   }
 
@@ -21,7 +22,8 @@ public:
     const std::uint64_t before = budget.left();
     stages_.resume(budget)
         .until([&](Budget& slice) { return probe(slice); })
-        .sweep(grid_.cell_count(), 16, [&](std::size_t node) { table_.erase(grid_.cell_of(static_cast<NodeId>(node))); })
+        .sweep(grid_.cell_count(), 16,
+               [&](std::size_t node) { table_.erase(grid_.cell_of(static_cast<NodeId>(node))); })
         .once([&] { choose_units(); })
         .until([&](Budget& slice) { return flood(slice); });
     work_done_ += before - budget.left();
@@ -48,7 +50,9 @@ private:
   };
 
   bool probe(Budget& budget) {
-    const auto measure = [&](Cell cell, const CellRow& row) { probed_ = {probed_.cells == 0 ? cell : probed_.origin, cell, row[0], probed_.cells + 1}; };
+    const auto measure = [&](Cell cell, const CellRow& row) {
+      probed_ = {probed_.cells == 0 ? cell : probed_.origin, cell, row[0], probed_.cells + 1};
+    };
     while (table_.lower(budget, measure)) {
       if (probed_.cells >= least_cells) parts_.push_back(probed_);
       probed_ = {};
@@ -67,20 +71,23 @@ private:
     constexpr double width_per_reach = 1.5;
     double reach = 1;
     for (const Part& part : parts_) reach = std::max<double>(reach, part.reach);
-    const int finest = static_cast<int>(std::clamp(out_of_range * probe_units / (width_per_reach * reach), 2.0, most));
+    const int finest =
+        static_cast<int>(std::clamp(out_of_range * probe_units / (width_per_reach * reach), 2.0, most));
     double least_loss = infinity;
     for (int scale = finest; scale > 0; --scale) {
       double loss = 0;
       for (const double cost : {1.0, grid_.least_cost() / base_cost_})
         for (const double length : {1.0, grid_.rules().summable_diagonal_cost()})
-          if (const double weight = cost * length * scale; weight > 0) loss += 1 - std::floor(weight) / weight;
+          if (const double weight = cost * length * scale; weight > 0)
+            loss += 1 - std::floor(weight) / weight;
       if (loss >= least_loss) continue;
       least_loss = loss;
       table_.units = scale / base_cost_;
     }
   }
 
-  /// A small part's distances begin high, so that when it is joined to a large one, it is the one to give way.
+  /// A small part's distances begin high, so that when it is joined to a large one, it is the one to give
+  /// way.
   [[nodiscard]] std::uint16_t first_distance(const Part& part) const {
     const double width = 2.5 * (part.reach + probe_units) / probe_units * base_cost_ * table_.units;
     return static_cast<std::uint16_t>(std::max(out_of_range - width, 0.0));
@@ -97,7 +104,8 @@ private:
     for (; table_.lower(budget, elect); ++floods_) {
       if (floods_ == parts_.size() * cell_lanes) return true;
       const Part& part = parts_[floods_ / cell_lanes];
-      table_.seed(grid_.is_free(part.farthest) ? part.farthest : part.origin, floods_ % cell_lanes, first_distance(part));
+      table_.seed(grid_.is_free(part.farthest) ? part.farthest : part.origin, floods_ % cell_lanes,
+                  first_distance(part));
       merit_ = 0;
     }
     return false;

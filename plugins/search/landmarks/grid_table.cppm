@@ -37,16 +37,20 @@ struct CellAim {
 
   /// In units.
   [[nodiscard, gnu::always_inline]] inline unsigned bound(const CellRow& row) const {
-    const auto excess = [](std::uint16_t a, std::uint16_t b) { return static_cast<std::uint16_t>(a > b ? a - b : 0); };
+    const auto excess = [](std::uint16_t a, std::uint16_t b) {
+      return static_cast<std::uint16_t>(a > b ? a - b : 0);
+    };
     std::uint16_t best = 0;
 #pragma clang loop unroll(disable) vectorize_width(16)
     for (std::size_t lane = 0; lane < cell_lanes; ++lane)
-      best = std::max(best, static_cast<std::uint16_t>(excess(least[lane], row[lane]) | excess(row[lane], most[lane])));
+      best = std::max(
+          best, static_cast<std::uint16_t>(excess(least[lane], row[lane]) | excess(row[lane], most[lane])));
     return best;
   }
 };
 
-/// No lane differs between two neighbours by more than the weight of the step between them, in either direction.
+/// No lane differs between two neighbours by more than the weight of the step between them, in either
+/// direction.
 class GridTable {
 public:
   static constexpr std::string_view format_tag = "grid landmarks 1";
@@ -62,24 +66,28 @@ public:
   /// In a cost of 1.
   double units = 1;
 
-  [[nodiscard, gnu::always_inline]] inline const CellRow& operator[](Cell cell) const { return rows_[index_of(cell)]; }
+  [[nodiscard, gnu::always_inline]] inline const CellRow& operator[](Cell cell) const {
+    return rows_[index_of(cell)];
+  }
   [[nodiscard]] std::size_t bytes() const {
-    return rows_.page_count() * rows_.page_size * sizeof(CellRow) + grid_.cell_count() / rows_.page_size * sizeof(void*);
+    return rows_.page_count() * rows_.page_size * sizeof(CellRow) +
+           grid_.cell_count() / rows_.page_size * sizeof(void*);
   }
   /// Grows whenever a row is lowered.
   [[nodiscard]] inline std::uint64_t revision() const { return revision_; }
 
-  /// Whether no step is cheaper than the rows allow. It sees for itself that a small edit did no harm, as when
-  /// a door opens again.
+  /// Whether no step is cheaper than the rows allow. It sees for itself that a small edit did no harm, as
+  /// when a door opens again.
   [[nodiscard]] bool holds() const {
     constexpr int most_cells = 512;
     int cells = 0;
     return !broken_ && !lowering_ && suspects_.empty() &&
-           (grid_.cheapened_version() <= heard_ || grid_.changes().all_cheaper_since(heard_, [&](const Change& change) {
-             if (change.kind != Change::Kind::region) return false;
-             const CellRect area = grid_.cells_in(change.region);
-             return (cells += area.width * area.height) <= most_cells && holds_in(area);
-           }));
+           (grid_.cheapened_version() <= heard_ ||
+            grid_.changes().all_cheaper_since(heard_, [&](const Change& change) {
+              if (change.kind != Change::Kind::region) return false;
+              const CellRect area = grid_.cells_in(change.region);
+              return (cells += area.width * area.height) <= most_cells && holds_in(area);
+            }));
   }
   /// It cannot be repaired, or building afresh would be quicker.
   [[nodiscard]] inline bool is_broken() const { return broken_; }
@@ -97,15 +105,17 @@ public:
       if (change.effect.dearer) dearer_cells_ += static_cast<unsigned>(area.width * area.height);
       return true;
     });
-    broken_ = broken_ || !known || (grid_.cheapened_version() > since && !suspects_.add_openings(grid_, since, nullptr));
+    broken_ = broken_ || !known ||
+              (grid_.cheapened_version() > since && !suspects_.add_openings(grid_, since, nullptr));
   }
 
   /// Lowers distances, all lanes at once, until they hold again.
   void repair(Budget& budget) {
     if (broken_) return;
     const std::uint64_t before = budget.left();
-    const bool ended = suspects_.drain(budget, [&](NodeId node) { return spread_from(grid_.cell_of(node)); }) &&
-                       lower(budget, [](Cell /*cell*/, const CellRow& /*row*/) {});
+    const bool ended = suspects_.drain(budget, [&](NodeId node) {
+      return spread_from(grid_.cell_of(node));
+    }) && lower(budget, [](Cell /*cell*/, const CellRow& /*row*/) {});
     repair_work_ = ended ? 0 : repair_work_ + before - budget.left();
     broken_ = repair_work_ > cell_lanes * work_per_cell * grid_.cell_count();
   }
@@ -159,7 +169,8 @@ public:
   /// Rows that hold for every step give exact answers, wherever they came from.
   bool read(ByteReader& reader) {
     units = reader.take<double>();
-    if (!(units > 1e-300 && units < 1e300) || reader.rest().size() != grid_.free_count() * sizeof(CellRow)) return false;
+    if (!(units > 1e-300 && units < 1e300) || reader.rest().size() != grid_.free_count() * sizeof(CellRow))
+      return false;
     for_each_free_cell([&](Cell cell) {
       for (std::uint16_t& distance : rows_.edit(index_of(cell))) distance = reader.take<std::uint16_t>();
     });
@@ -199,26 +210,32 @@ private:
     for (unsigned moves = grid_.moves_from(cell); moves != 0; moves &= moves - 1) {
       const auto direction = static_cast<unsigned>(std::countr_zero(moves));
       const Cell next = cell + directions[direction];
-      visit(next, is_border ? weight_of(std::min(cost, grid_.cost_of(grid_.node_of(next))) * (direction < 4 ? 1 : diagonal_))
+      visit(next, is_border ? weight_of(std::min(cost, grid_.cost_of(grid_.node_of(next))) *
+                                        (direction < 4 ? 1 : diagonal_))
                             : even[direction / 4]);
     }
     if (!is_border) return;
     grid_.links().for_each_in({cell.x, cell.y}, [&](LinkId /*id*/, const GridLink& link) {
-      if (const Cell next = link.from == cell ? link.to : link.from; grid_.is_free(next)) visit(next, weight_of(link.plain_cost()));
+      if (const Cell next = link.from == cell ? link.to : link.from; grid_.is_free(next))
+        visit(next, weight_of(link.plain_cost()));
     });
   }
 
-  [[gnu::always_inline]] static inline CellRow lowered_by(const CellRow& from, std::uint16_t weight, const CellRow& row) {
+  [[gnu::always_inline]] static inline CellRow lowered_by(const CellRow& from, std::uint16_t weight,
+                                                          const CellRow& row) {
     CellRow lowered;
 #pragma clang loop unroll(disable) vectorize_width(16)
-    for (std::size_t lane = 0; lane < cell_lanes; ++lane) lowered[lane] = std::min(row[lane], saturated_sum(from[lane], weight));
+    for (std::size_t lane = 0; lane < cell_lanes; ++lane)
+      lowered[lane] = std::min(row[lane], saturated_sum(from[lane], weight));
     return lowered;
   }
-  [[gnu::always_inline]] static inline std::uint16_t least_changed(const CellRow& row, const CellRow& before) {
+  [[gnu::always_inline]] static inline std::uint16_t least_changed(const CellRow& row,
+                                                                   const CellRow& before) {
     std::uint16_t least = out_of_range;
 #pragma clang loop unroll(disable) vectorize_width(16)
     for (std::size_t lane = 0; lane < cell_lanes; ++lane)
-      least = std::min(least, static_cast<std::uint16_t>(row[lane] | (row[lane] == before[lane] ? out_of_range : 0)));
+      least = std::min(
+          least, static_cast<std::uint16_t>(row[lane] | (row[lane] == before[lane] ? out_of_range : 0)));
     return least;
   }
   static constexpr std::uint16_t saturated_sum(std::uint16_t a, std::uint16_t b) {
@@ -233,7 +250,8 @@ private:
         for_each_step(cell, [&](Cell next, std::uint16_t weight) {
           const CellRow& here = (*this)[cell];
           const CellRow& there = (*this)[next];
-          sound = sound && lowered_by(here, weight, there) == there && lowered_by(there, weight, here) == here;
+          sound =
+              sound && lowered_by(here, weight, there) == there && lowered_by(there, weight, here) == here;
         });
     return sound;
   }
@@ -254,7 +272,8 @@ private:
   inline void queue(Cell cell, std::uint16_t distance) {
     constexpr double one_bucket_for_each_distance = 128;
     if (!std::exchange(lowering_, true)) lowered_.clear(one_bucket_for_each_distance);
-    lowered_.push({static_cast<double>(distance), grid_.node_of(cell), ~static_cast<std::uint32_t>(++revision_)});
+    lowered_.push(
+        {static_cast<double>(distance), grid_.node_of(cell), ~static_cast<std::uint32_t>(++revision_)});
   }
 
   const Grid& grid_;

@@ -57,7 +57,8 @@ public:
     if constexpr (std::same_as<Kind, Grid>)
       if (table_) state.work_done = table_->repair_work();
     if (next_table_) state.work_done += work_done_;
-    if (next_table_ || state.work_done > 0) state.work_in_all = std::max(Builder::work_for(world_), state.work_done + 1);
+    if (next_table_ || state.work_done > 0)
+      state.work_in_all = std::max(Builder::work_for(world_), state.work_done + 1);
     if (ready()) return state;
     state.active = fallback_.name(filter);
     state.reason =
@@ -159,11 +160,12 @@ Owned<Search> make_landmark_search(const Search::Setup& setup, const Settings& /
 } // namespace
 
 Plugin search_landmarks_plugin() {
-  return Plugin::of<Search>({.name = "landmarks",
-                             .description = "A* guided by distances to landmarks, which outlast edits or are repaired",
-                             .worlds = WorldKind::graph | WorldKind::grid,
-                             .preprocesses = true},
-                            make_landmark_search);
+  return Plugin::of<Search>(
+      {.name = "landmarks",
+       .description = "A* guided by distances to landmarks, which outlast edits or are repaired",
+       .worlds = WorldKind::graph | WorldKind::grid,
+       .preprocesses = true},
+      make_landmark_search);
 }
 
 } // namespace cairn

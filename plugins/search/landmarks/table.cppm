@@ -161,17 +161,20 @@ public:
     unit = reader.take<double>();
     two_way = reader.take<std::uint8_t>() != 0;
     int exponent = 0;
-    if (std::frexp(unit, &exponent) != 0.5 || reader.rest().size() != world_.node_count() * sizeof(Row)) return false;
+    if (std::frexp(unit, &exponent) != 0.5 || reader.rest().size() != world_.node_count() * sizeof(Row))
+      return false;
     bool sound = true;
     reserve(world_.expected_nodes());
     while (size_ < world_.graph().id_limit()) add_row();
     for_each_node(world_.graph(), [&](NodeId node) {
       for (float& distance : rows_[node]) {
         distance = reader.take<float>();
-        sound = sound && (distance == unreached || (distance >= 0 && distance <= farthest && distance == std::floor(distance)));
+        sound = sound && (distance == unreached ||
+                          (distance >= 0 && distance <= farthest && distance == std::floor(distance)));
       }
     });
-    for_each_arc(world_.graph(), scratch_, [&](NodeId from, const Arc& arc) { sound = sound && allows(from, arc); });
+    for_each_arc(world_.graph(), scratch_,
+                 [&](NodeId from, const Arc& arc) { sound = sound && allows(from, arc); });
     return sound;
   }
 

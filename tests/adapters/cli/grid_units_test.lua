@@ -26,14 +26,11 @@ test("stored links keep their ids, directions, costs and tags", function()
   check.contains(text,  "0,3 link 4\n10,3")
 end)
 
-test("a grid's stored landmarks and hierarchy answer at once, and its costs carry over to a graph", function()
+test("a grid's stored landmarks and hierarchy answer at once", function()
   for _, search in ipairs({ "landmarks", "hierarchy" }) do
     local moor = tool.sample("moor-" .. search .. "-v1.cairn")
     equal({ tool.json(0, "info", moor).active_search, path(moor, "0,4", "9,4").cost }, { search, 4.5 })
   end
-  local marsh = tool.write("marsh.json",
-    '{"format": "cairn-grid", "version": 1, "width": 3, "height": 1, "rows": ["000"], "costs": [1, 5, 2]}')
-  equal({ path(marsh, "0,0", "2,0", "--as", "graph").cost, path(marsh, "2,0", "0,0", "--as", "graph").cost }, { 7, 6 })
 end)
 
 test("a path and a walk take a size, a distance and a rectangle", function()

@@ -32,7 +32,7 @@ end)
 test("a scenario of version 2 changes its own world", function()
   local run = tool.json(0, "scen", tool.sample("doors.scen"))
   equal({ run.results[1].cost, run.results[2].status, run.results[3].cost }, { 3, "ERROR_NO_PATH", 5 + math.sqrt(2) })
-  assert(run.edit_seconds > 0 and #tool.json(0, "compare", tool.sample("doors.scen")).rows == 10)
+  assert(run.edit_seconds > 0 and #tool.json(0, "compare", tool.sample("doors.scen")).rows == 13)
 end)
 
 test("the A* variants expand alike, and follow --heuristic and --ties", function()

@@ -50,7 +50,7 @@ test("within works on graphs and meshes", function()
   local count, _, _, path, cost = graph:find_path({ node = from }, { x = 10, y = 3 }, { within = 5 })
   equal({ path[count], cost }, { { x = 6, y = 0 }, 6 })
   refuses("grid", graph, { x = 10, y = 0 }, { size = 2 })
-  refuses("rectangle", graph, { x = 10, y = 0, width = 2 })
+  equal((graph:find_cost({ node = from }, { x = 10, y = 0, width = 0.5 })), 10)
 
   local mesh = pathfinder.new_mesh()
   mesh:add_outline { box = { 0, 0, 20, 10 } }

@@ -1,7 +1,15 @@
 -- Sizes, links and goal areas over HTTP.
 local check = require "check"
 local server = require "server"
+local tool = require "tool"
 local equal = check.equal
+
+server.test("a large unit jumps as a small one does", function()
+  local folder = server.folder("sizes")
+  tool.write("sizes/field.txt", (("0"):rep(80) .. "\n"):rep(60))
+  local found = server.start(folder):post("field", "/path", { from = { 0, 0 }, to = { 70, 50 }, size = 3 })
+  assert(#found.points == 71 and found.expanded < 10, found.expanded)
+end)
 
 server.test("a query takes a size, a distance and a rectangle", function()
   local served = server.start(server.folder("queries", "floors-v2.json"))

@@ -48,11 +48,7 @@ const goalBoxes = (...searches: string[]): OverlayKind => ({
 export const overlayKinds: Record<Model["kind"], OverlayKind[]> = {
   grid: [
     goalBoxes("jps-plus-bounds", "goal-bounds", "auto"),
-    {
-      name: "key-nodes",
-      label: "Jump points, landmarks or hubs",
-      searches: ["jps-plus", "jps", "jps-plus-bounds", "auto", "landmarks", "hierarchy"],
-    },
+    { name: "key-nodes", label: "Jump points", searches: ["jps-plus", "jps", "jps-plus-bounds", "auto"] },
     flow,
   ],
   graph: [
