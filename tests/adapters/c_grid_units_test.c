@@ -97,6 +97,30 @@ static void test_floods_and_crowds(cairn_context* context) {
   cairn_world_destroy(world);
 }
 
+static void test_initialisers_that_leave_them_out(cairn_context* context) {
+  cairn_world* world = make_yard(context);
+  const cairn_request request = {.start = cell(1, 0),
+                                 .goal = cell(5, 3),
+                                 .max_path_length = 99,
+                                 .budget = 999,
+                                 .time_limit = 9,
+                                 .filter = cairn_filter_defaults()};
+  cairn_path path;
+  CHECK(cairn_find(world, &request, &path) == CAIRN_ERROR_GOAL_NOT_IN_CELL);
+  cairn_agent_options options = {.speed = 20, .filter = cairn_filter_defaults()};
+  CHECK(!cairn_agent_options_set(&options, "size", 0));
+  cairn_crowd* crowd = NULL;
+  cairn_agent agent = 0;
+  cairn_agent_info info;
+  cairn_crowd_create(world, &crowd);
+  CHECK(cairn_crowd_add(crowd, (cairn_vec3){1, 0, 0}, &options, &agent) == CAIRN_SUCCESS);
+  CHECK(cairn_crowd_set_goal(crowd, agent, (cairn_goal){.point = {9.25, 0, 0}}) == CAIRN_SUCCESS);
+  cairn_crowd_update(crowd, 1);
+  CHECK(cairn_crowd_get_info(crowd, agent, &info) == CAIRN_SUCCESS && info.position.x == 9.25);
+  cairn_crowd_destroy(crowd);
+  cairn_world_destroy(world);
+}
+
 static void test_refusals(cairn_context* context) {
   cairn_world* world = make_yard(context);
   cairn_request request = cairn_request_defaults(cell(1, 0), cell(9, 0));
@@ -130,6 +154,7 @@ int main(void) {
   test_paths(context);
   test_links(context);
   test_floods_and_crowds(context);
+  test_initialisers_that_leave_them_out(context);
   test_refusals(context);
   cairn_context_destroy(context);
   return failures == 0 ? 0 : 1;

@@ -131,6 +131,11 @@ cairn_status cairn_crowd_set_goal(cairn_crowd* crowd, cairn_agent agent, cairn_g
   return on_crowd(crowd, [&](Crowd& own) -> Result<> {
     if (goal.kind < 0 || goal.kind > static_cast<std::int32_t>(Goal::Kind::agent))
       return invalid_argument("the goal is of an unknown kind");
+    // An initialiser that was written before these three existed leaves them all 0.
+    if (goal.within == 0 && goal.width == 0 && goal.height == 0) {
+      goal.within = CAIRN_NO_WITHIN;
+      goal.width = goal.height = 1;
+    }
     return own.set_goal(agent,
                         {static_cast<Goal::Kind>(goal.kind), to_world(*crowd->world, goal.point), goal.id,
                          goal.snap, goal.keep, within_from_c(goal.within), goal.width, goal.height});

@@ -63,6 +63,16 @@ void read_request(const cairn_request& plain, Request& own) {
   own.budget = Budget(plain.budget);
   own.within = within_from_c(plain.within);
   pair_request_members(plain, own, member_from_c);
+  if (plain.size != 0 || plain.within != 0) return;
+  // An initialiser that was written before these two existed leaves both 0.
+  own.size = 1;
+  own.within.reset();
+}
+
+/// Likewise.
+void read_agent_options(const cairn_agent_options& plain, AgentOptions& own) {
+  pair_agent_members(plain, own, member_from_c);
+  if (plain.size == 0) own.size = 1;
 }
 
 void write_request(cairn_request& plain, const Request& own) {
@@ -153,7 +163,7 @@ Result<AgentOptions> cairn::c::from_c(const cairn_agent_options& options) {
                          .filter = *filter,
                          .belief = options.belief != nullptr ? options.belief->belief() : nullptr,
                          .scanner = options.scanner != nullptr ? options.scanner->scanner.get() : nullptr};
-  pair_agent_members(options, converted, member_from_c);
+  read_agent_options(options, converted);
   return converted;
 }
 
@@ -225,8 +235,8 @@ bool cairn_request_set(cairn_request* request, cairn_waypoint_options* waypoints
 bool cairn_agent_options_set(cairn_agent_options* options, const char* name, double value) {
   if (options == nullptr) return false;
   AgentOptions own;
-  pair_agent_members(*options, own, member_from_c);
-  if (!store_option(agent_options(), name, value, own)) return false;
+  read_agent_options(*options, own);
+  if (!store_option(agent_options(), name, value, own) || own.size == 0) return false;
   pair_agent_members(*options, own, member_to_c);
   return true;
 }

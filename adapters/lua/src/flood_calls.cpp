@@ -76,7 +76,7 @@ cairn_flow_field* flow_field_at(const Call& call, int index) {
 
 int set_goals(Call& call) {
   static const char* const own[] = {"filter", "max_cost", nullptr};
-  QueryArguments arguments(call, has_heights(call, flow_field_type));
+  QueryArguments arguments(call, places_of(call, flow_field_type));
   std::size_t count = 0;
   cairn_end* goals = arguments.take_goals(count);
   const cairn_request request =
@@ -88,7 +88,7 @@ int set_goals(Call& call) {
 }
 
 int read_flow(Call& call) {
-  const cairn_end place = QueryArguments(call, has_heights(call, flow_field_type)).take_end();
+  const cairn_end place = QueryArguments(call, places_of(call, flow_field_type)).take_end();
   cairn_flow_step step = cairn_flow_step();
   const cairn_status status = cairn_flow_field_read(flow_field_at(call, 1), place, &step);
   if (status == CAIRN_ERROR_INVALID_ARGUMENT) call.log(call.last_error());

@@ -63,9 +63,9 @@ void keep_in(const Call& call, int owner, const char* key);
 /// Pushes what `keep_in` was given, or nil.
 void push_kept(const Call& call, int owner, const char* key);
 
-/// Whether the object whose method this is belongs to a world with heights.
-inline bool has_heights(const Call& call, const ObjectType& type) {
-  return static_cast<Object*>(luaL_checkudata(call.lua, 1, type.name))->three_dimensional;
+/// For the world of the object whose method this is.
+inline PlaceForm places_of(const Call& call, const ObjectType& type) {
+  return static_cast<Object*>(luaL_checkudata(call.lua, 1, type.name))->places;
 }
 
 /// Makes an object for the call's world, which it keeps from being collected.
@@ -80,7 +80,7 @@ int new_dependent_object(const Call& call, const ObjectType& type,
   Handle* handle = nullptr;
   const cairn_status status = create(call.world.handle, &handle);
   object.handle = handle;
-  object.three_dimensional = call.world.file.three_dimensional;
+  object.places = call.world.places();
   // Only the call can say that its world is missing.
   call.require(status);
   return finish_object(call, status);

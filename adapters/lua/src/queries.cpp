@@ -8,10 +8,6 @@
 namespace cairn_lua {
 namespace {
 
-bool is_of_kind(const cairn_world* world, const char* kind) {
-  return world != nullptr && std::strcmp(cairn_world_kind(world), kind) == 0;
-}
-
 void cut_off_after(lua_State* lua, int list, int length) {
   for (int stale = static_cast<int>(lua_objlen(lua, list)); stale > length; --stale) {
     lua_pushnil(lua);
@@ -97,13 +93,12 @@ cairn_end QueryArguments::end_at(int index) const {
   if (lua_istable(call.lua, index) && call.has_field(index, "node"))
     return cairn_end_node(Call::to_node(call.number_field(index, "node")));
   return cairn_end_at(cairn_vec3{call.number_field(index, "x"), call.number_field(index, "y"),
-                                 with_z_ ? call.number_field(index, "z", 0) : 0});
+                                 places_.with_z ? call.number_field(index, "z", 0) : 0});
 }
 
 cairn_end QueryArguments::goal_at(int index) const {
   const cairn_end end = end_at(index);
-  // Elsewhere it may be any of the game's objects, with a width of its own.
-  if (!lua_istable(call_.lua, index) || !is_of_kind(call_.world.handle, "grid")) return end;
+  if (!lua_istable(call_.lua, index) || !places_.with_sides) return end;
   const int32_t width = goal_side(call_, index, "width");
   const int32_t height = goal_side(call_, index, "height");
   if (width == 1 && height == 1) return end;

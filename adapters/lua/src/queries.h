@@ -8,8 +8,8 @@ namespace cairn_lua {
 /// The arguments of a query: its ends, each an x and a y or else a table, and then its options.
 class QueryArguments {
 public:
-  explicit QueryArguments(const Call& call) : QueryArguments(call, call.world.file.three_dimensional) {}
-  QueryArguments(const Call& call, bool with_z) : call_(call), with_z_(with_z) {}
+  explicit QueryArguments(const Call& call) : QueryArguments(call, call.world.places()) {}
+  QueryArguments(const Call& call, PlaceForm places) : call_(call), places_(places) {}
 
   /// A table or a vector at a stack index: a position, or {node = id}.
   cairn_end end_at(int index) const;
@@ -35,8 +35,7 @@ public:
 
 private:
   const Call& call_;
-  /// Only a file with heights heeds z, which a game may well use for layers.
-  bool with_z_;
+  PlaceForm places_;
   int next_ = 1;
   int options_ = 0;
   /// A position, as the options leave it.

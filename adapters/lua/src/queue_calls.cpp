@@ -15,7 +15,7 @@ cairn_queue* queue_of(const Call& call) { return static_cast<cairn_queue*>(handl
 
 int submit(Call& call) {
   static const char* const own[] = {"filter", "smooth_id", "priority", nullptr};
-  QueryArguments arguments(call, has_heights(call, queue_type));
+  QueryArguments arguments(call, places_of(call, queue_type));
   const cairn_end start = arguments.take_end();
   const cairn_end goal = arguments.take_goal();
   const cairn_request request = arguments.take_request(start, goal, CAIRN_CALL_QUEUED, own);

@@ -1,6 +1,8 @@
 // What the module remembers for one Lua state.
 #pragma once
 
+#include <cstring>
+
 #include "host.h"
 #include "tracker.h"
 
@@ -34,6 +36,17 @@ private:
   RingMember() = default;
 };
 
+inline bool is_of_kind(const cairn_world* world, const char* kind) {
+  return world != nullptr && std::strcmp(cairn_world_kind(world), kind) == 0;
+}
+
+/// Which keys of a place's table a world heeds. A game may well use the others for its own ends.
+struct PlaceForm {
+  bool with_z;
+  /// A goal's `width` and `height`.
+  bool with_sides;
+};
+
 /// A world as Lua holds it. Any Lua allocation can run a finaliser that queries or closes the world,
 /// so code reads `handle` and `path` afresh after one, and keeps no copy.
 struct World : RingMember<World> {
@@ -41,6 +54,8 @@ struct World : RingMember<World> {
   cairn_path path = cairn_path();
   cairn_file_info file = cairn_file_info();
   bool told_of_sight_filter = false;
+
+  PlaceForm places() const { return PlaceForm{file.three_dimensional, is_of_kind(handle, "grid")}; }
 
   void close() {
     cairn_world_destroy(handle);
@@ -54,7 +69,7 @@ struct Object : RingMember<Object> {
   void* handle = nullptr;
   void (*destroy)(void*) = nullptr;
   /// As its world is, if it has one.
-  bool three_dimensional = false;
+  PlaceForm places = PlaceForm();
 
   inline void close();
 };

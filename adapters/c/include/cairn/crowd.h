@@ -25,7 +25,7 @@ typedef struct cairn_agent_options {
   cairn_world* belief;
   /* What it adds to its belief in every update. */
   cairn_scanner* scanner;
-  /* On a grid: as in a request. Its position is in the cell with the lowest x and y. */
+  /* On a grid: as in a request. Its position is in the cell with the lowest x and y. 0 counts as 1. */
   int32_t size;
 } cairn_agent_options;
 
