@@ -41,6 +41,7 @@ public:
     zigzags_ = {};
     string_.reset();
     first_ = end_ = 0;
+    goes_on_ = false;
   }
 
   Status locate_end(const Request& request, End::Role role, Anchor& anchor, Budget& budget) override {
@@ -71,14 +72,10 @@ public:
   }
 
 private:
-  /// From `first_` to the next link. Returns whether it has ended.
+  /// From `first_` to the next link or, for a taut line, to where the ground's cost changes. Returns whether
+  /// it has ended.
   bool write_stretch(bool any_angle, const Filter* filter, Path& path, Budget& budget) {
-    if (end_ == first_) {
-      end_ = grid_.links().empty() ? path.nodes.size() : first_ + 1;
-      while (end_ < path.nodes.size() &&
-             grid_.link_between(path.nodes[end_ - 1], path.nodes[end_], filter) == 0)
-        ++end_;
-    }
+    if (end_ <= first_) end_ = end_of_stretch(path.nodes, any_angle, filter);
     const std::span<NodeId> nodes = std::span(path.nodes).subspan(first_, end_ - first_);
     if (!zigzags_.narrow(grid_, nodes, filter, budget) ||
         (any_angle && !string_.pull(nodes, taut_, filter, budget)))
@@ -88,16 +85,46 @@ private:
       path.links.clear();
     }
     if (any_angle)
-      path.points.insert(path.points.end(), taut_.begin(), taut_.end());
+      append_taut(path);
     else
       for (const NodeId node : nodes) path.points.push_back(centre_of(grid_.cell_of(node)));
-    if (end_ < path.nodes.size())
-      path.links.push_back(
-          {path.points.size() - 1, grid_.link_between(nodes.back(), path.nodes[end_], filter)});
-    first_ = end_;
+    const LinkId link =
+        end_ < path.nodes.size() ? grid_.link_between(nodes.back(), path.nodes[end_], filter) : 0;
+    if (link != 0) path.links.push_back({path.points.size() - 1, link});
+    goes_on_ = link == 0 && end_ < path.nodes.size();
+    end_ = first_ = goes_on_ ? end_ - 1 : end_;
     zigzags_ = {};
     string_.reset();
     return true;
+  }
+
+  /// A line that was pulled taut across very different costs would leave its road, or cut through a swamp.
+  [[nodiscard]] std::size_t end_of_stretch(std::span<const NodeId> nodes, bool any_angle,
+                                           const Filter* filter) const {
+    constexpr double widest_ratio = 1.25;
+    const bool by_cost = any_angle && (grid_.has_costs() || filter != nullptr);
+    if (!by_cost && grid_.links().empty()) return nodes.size();
+    double cheapest = infinity;
+    double dearest = 0;
+    std::size_t end = first_ + 1;
+    for (; end < nodes.size() && grid_.link_between(nodes[end - 1], nodes[end], filter) == 0; ++end) {
+      cheapest = std::min(cheapest, grid_.cost_of(nodes[end], filter));
+      dearest = std::max(dearest, grid_.cost_of(nodes[end], filter));
+      if (by_cost && dearest > cheapest * widest_ratio) break;
+    }
+    return end;
+  }
+
+  /// The point where two stretches meet is left out if the line goes straight on.
+  void append_taut(Path& path) const {
+    Vector<Vec3>& points = path.points;
+    if (goes_on_) {
+      points.pop_back();
+      const Vec3 in = taut_[0] - points.back();
+      const Vec3 out = taut_[1] - taut_[0];
+      if (in.x * out.y != in.y * out.x || dot(in, out) <= 0) points.push_back(taut_[0]);
+    }
+    points.insert(points.end(), taut_.begin() + (goes_on_ ? 1 : 0), taut_.end());
   }
 
   const Grid& grid_;
@@ -111,6 +138,8 @@ private:
   /// The stretch of nodes whose points are being written.
   std::size_t first_ = 0;
   std::size_t end_ = 0;
+  /// It begins at the last node of the one before.
+  bool goes_on_ = false;
 };
 
 } // namespace

@@ -39,7 +39,7 @@ bool TautString::pull(std::span<const NodeId> nodes, Vector<Vec3>& taut, const F
     apex_ = start * 2;
     taut.assign(1, centre_of(start));
   });
-  stages_.sweep(extent_ ? nodes.size() : 0, 8, [&](std::size_t at) { measure(nodes[at], filter); })
+  stages_.sweep(extent_ ? nodes.size() : 0, 8, [&](std::size_t at) { measure(nodes[at], at > 0, filter); })
       .repeat([&] { return (nodes.size() + block - 1) / block; },
               [&](std::size_t index) {
                 const std::span<const NodeId> rest = nodes.subspan(index * block);
@@ -56,10 +56,10 @@ bool TautString::pull(std::span<const NodeId> nodes, Vector<Vec3>& taut, const F
   return stages_.done();
 }
 
-void TautString::measure(NodeId node, const Filter* filter) {
+void TautString::measure(NodeId node, bool is_entered, const Filter* filter) {
   const Cell cell = grid_.cell_of(node);
   const std::array<int, 3> along{cell.x, cell.x + cell.y, cell.x - cell.y};
-  extent_->dearest = std::max(extent_->dearest, grid_.cost_of(node, filter));
+  if (is_entered) extent_->dearest = std::max(extent_->dearest, grid_.cost_of(node, filter));
   for (std::size_t axis = 0; axis < along.size(); ++axis) {
     Range& range = extent_->ranges[axis];
     range = {std::min(range.low, along[axis]), std::max(range.high, along[axis])};

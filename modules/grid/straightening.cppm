@@ -9,7 +9,7 @@ import :world;
 export namespace cairn {
 
 /// Replaces `taut` with the path through these cells, pulled tight around the corners that it passes.
-/// It keeps out of cells that cost more than any of the path's own.
+/// It keeps out of cells that cost more than any that the path enters.
 void pull_taut(const Grid& grid, std::span<const NodeId> nodes, Vector<Vec3>& taut,
                const Filter* filter = nullptr);
 
@@ -65,7 +65,7 @@ private:
     std::array<Range, 3> ranges;
   };
 
-  void measure(NodeId node, const Filter* filter);
+  void measure(NodeId node, bool is_entered, const Filter* filter);
   [[nodiscard]] Run run_at(Cell cell, Cell start, const Filter* filter) const;
   std::uint64_t extend_corridor(std::span<const NodeId> nodes, Cell start, const Filter* filter);
   void pass_portal(std::size_t index, Vector<Vec3>& taut);

@@ -273,6 +273,40 @@ BOOST_AUTO_TEST_CASE(a_shortcut_through_a_corner_is_refused_and_the_taut_path_to
   BOOST_TEST(close(length_along(path.points), 4.13065, 1e-5));
 }
 
+BOOST_AUTO_TEST_CASE(a_taut_path_keeps_to_its_road_and_out_of_swamps) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    GridPair pair(seed, 40, 40);
+    pair.clutter(0.05);
+    for (int swamps = 0; swamps < 5; ++swamps) pair.set_cost(pair.area(15), 4);
+    pair.set_cost({0, pair.below(38), 40, 2}, 0.25);
+    Path path;
+    if (!has_path(pair.navigator->find({.start = End::near(centre_of(pair.cell())),
+                                        .goal = End::near(centre_of(pair.cell())),
+                                        .any_angle = true},
+                                       path)))
+      continue;
+    // Each piece of the line pays for the cheapest cell that it touches.
+    double paid = 0;
+    for (std::size_t leg = 1; leg < path.points.size(); ++leg)
+      for (int piece = 0; piece < 400; ++piece) {
+        const Vec3 at = mix(path.points[leg - 1], path.points[leg], (piece + 0.5) / 400);
+        const CellRect cells = pair.grid.cells_in({at - Vec3{0.501, 0.501}, at + Vec3{0.501, 0.501}});
+        double rate = infinity;
+        for (int cell = 0; cell < cells.width * cells.height; ++cell)
+          rate = std::min(rate, pair.grid.cost_of(pair.grid.node_of(
+                                    {cells.x + cell % cells.width, cells.y + cell / cells.width})));
+        paid += rate * distance(path.points[leg - 1], path.points[leg]) / 400;
+      }
+    // A move pays nothing for the half of its way that lies in the cell which it leaves.
+    double leaving = 0;
+    for (std::size_t at = 1; at < path.nodes.size(); ++at)
+      leaving +=
+          0.71 * std::max(pair.grid.cost_of(path.nodes[at - 1]) - pair.grid.cost_of(path.nodes[at]), 0.0);
+    BOOST_TEST(paid <= path.cost + leaving + 0.1,
+               "seed " << seed << " pays " << paid << " for " << path.cost);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(walls_that_touch_at_a_corner_seal_the_way) {
   GridPair pair(0, 2, 2);
   pair.set_blocked({1, 0}, true);

@@ -94,7 +94,12 @@ void play(Navigator& navigator, Random& random, double side, const std::function
     const AgentOptions options{.smoother = count % 2 == 0 ? smoother.get() : nullptr,
                                .any_angle = has_cells && count % 3 == 0,
                                .filter = filter()};
-    must(crowd.set_goal(must(crowd.add(place(), options)), {.point = place(), .snap = true}));
+    // An agent's way out of a mesh's obstacle is one of the steps that do not pause, so it starts on the
+    // ground.
+    const Vec3 start = place();
+    navigator.find({End::near(start), End::near(start)}, path);
+    must(crowd.set_goal(must(crowd.add(has_cells ? start : path.entry, options)),
+                        {.point = place(), .snap = true}));
   }
   for (int frame = 0; frame < 200; ++frame) {
     if (frame % 5 == 0) edit();

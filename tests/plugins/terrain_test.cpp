@@ -95,6 +95,28 @@ BOOST_AUTO_TEST_CASE(one_feature_leaves_a_plain_grid_about_as_fast) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_sweep_over_a_vast_plain_comes_in_parts) {
+  const auto navigator = must(GridNavigator::create(builtin_registry(), 4096, 4096, {"jps-weighted"}));
+  const Owned<Finder> finder = navigator->make_finder();
+  finder->start({End::at({}), End::at({60, 50})});
+  Path path;
+  Budget slice(Crowd::default_budget);
+  BOOST_TEST((finder->step(slice, path) == Status::success && !slice.spent()));
+  BOOST_TEST(close(path.cost, 10 + 50 * square_root_of_two));
+}
+
+BOOST_AUTO_TEST_CASE(a_link_that_appears_under_a_jump_is_not_taken_for_it) {
+  GridPair pair(0, 40, 40, {"jps-weighted"});
+  const Owned<Finder> finder = pair.navigator->make_finder();
+  finder->start({End::at({}), End::at({30, 0})});
+  Path path;
+  Budget slice(1);
+  BOOST_TEST_REQUIRE((finder->step(slice, path) == Status::in_progress));
+  must(pair.grid.add_link({{10, 0}, {39, 39}, true, 500}));
+  slice = {};
+  BOOST_TEST((finder->step(slice, path) == Status::success && path.cost == 30 && path.nodes.size() == 31U));
+}
+
 BOOST_AUTO_TEST_CASE(jump_tables_outlast_costs_tags_and_links) {
   TerrainPair pair(3, 40, 40, {.cache = "none"});
   pair.clutter(0.15);

@@ -41,11 +41,18 @@ public:
     turns_.follow(rule_);
     goal_ = cells_.goal_cells();
     aim_past_cheap_cells(grid_.cell_of(query.start.node));
+    version_ = grid_.version();
     rays_ = 0;
     wary_ = ground_.border_count() > long_border;
   }
 
-  Estimates follow_edits(const Query& query) { return cells_.follow_guide(query); }
+  /// A route tells its links from its jumps by the links that there are.
+  Estimates follow_edits(const Query& query) {
+    const auto is_no_link = [](const Change& change) { return change.kind == Change::Kind::region; };
+    return grid_.changes().all_since(std::exchange(version_, grid_.version()), is_no_link)
+               ? cells_.follow_guide(query)
+               : Estimates::changed;
+  }
   [[nodiscard]] double likely_cost(const Query& query) const {
     return std::max(estimate(query.start.node),
                     grid_.typical_cost() * distance(query.start.point, query.goal.point));
@@ -178,6 +185,8 @@ private:
   [[gnu::always_inline]] inline Arc* sweep(Arc* next, Cell cell, unsigned turns, unsigned shadowed) {
     constexpr unsigned sides = 1U << one_side | 1U << other_side;
     constexpr int longest_wary_sweep = 24;
+    constexpr std::uint64_t most_rays = 512; // So that no step of a search in slices is long.
+    const std::uint64_t last_ray = rays_ + most_rays;
     double length = 0;
     for (int steps = 1; (turns >> onward & 1U) != 0; ++steps) {
       if (next + spare_arcs > arcs_.data() + arcs_.size()) next = make_room(next);
@@ -186,7 +195,7 @@ private:
       const unsigned around = layer_->rows.around(cell.x, cell.y);
       turns = turns_.after(onward, around);
       if ((turns & ~(sides | 1U << onward)) != 0 || goal_.contains(cell) || ground_.is_border(cell) ||
-          (wary_ && steps == longest_wary_sweep))
+          (wary_ && steps == longest_wary_sweep) || rays_ > last_ray)
         return write(next, cell, length) + 1;
       if (wary_) {
         ++rays_;
@@ -253,6 +262,7 @@ private:
   Turns turns_;
   NodeArray* records_ = nullptr;
   Origin origin_{};
+  std::uint64_t version_ = 0;
   /// Each cell of a long border would sweep the ground beyond it anew, so sweeps then heed each other.
   bool wary_ = false;
   const GridLayer* layer_ = nullptr;

@@ -12,7 +12,7 @@ export namespace cairn::landmarks {
 inline constexpr std::uint16_t out_of_range = 0xFFFF;
 inline constexpr std::size_t cell_lanes = 16;
 
-/// A lane for each landmark.
+/// A lane for each landmark. Loops over the lanes become vector code only if they are not unrolled first.
 using CellRow = std::array<std::uint16_t, cell_lanes>;
 
 constexpr CellRow cell_row_of(std::uint16_t value) {
@@ -41,7 +41,7 @@ struct CellAim {
       return static_cast<std::uint16_t>(a > b ? a - b : 0);
     };
     std::uint16_t best = 0;
-#pragma clang loop unroll(disable) vectorize_width(16)
+#pragma GCC unroll 1
     for (std::size_t lane = 0; lane < cell_lanes; ++lane)
       best = std::max(
           best, static_cast<std::uint16_t>(excess(least[lane], row[lane]) | excess(row[lane], most[lane])));
@@ -224,7 +224,7 @@ private:
   [[gnu::always_inline]] static inline CellRow lowered_by(const CellRow& from, std::uint16_t weight,
                                                           const CellRow& row) {
     CellRow lowered;
-#pragma clang loop unroll(disable) vectorize_width(16)
+#pragma GCC unroll 1
     for (std::size_t lane = 0; lane < cell_lanes; ++lane)
       lowered[lane] = std::min(row[lane], saturated_sum(from[lane], weight));
     return lowered;
@@ -232,7 +232,7 @@ private:
   [[gnu::always_inline]] static inline std::uint16_t least_changed(const CellRow& row,
                                                                    const CellRow& before) {
     std::uint16_t least = out_of_range;
-#pragma clang loop unroll(disable) vectorize_width(16)
+#pragma GCC unroll 1
     for (std::size_t lane = 0; lane < cell_lanes; ++lane)
       least = std::min(
           least, static_cast<std::uint16_t>(row[lane] | (row[lane] == before[lane] ? out_of_range : 0)));
