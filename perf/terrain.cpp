@@ -7,6 +7,7 @@
 #include <random>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -51,7 +52,7 @@ public:
     return perf::best_seconds({[&] { run(rows, false); }})[0] / static_cast<double>(rows.size());
   }
 
-  void report(const char* name, std::size_t count, bool under_edits = false) {
+  void report(std::string_view name, std::size_t count, bool under_edits = false) {
     const double stock = time_baseline();
     std::vector<ScenarioRow> rows = usable_rows(count);
     std::shuffle(rows.begin(), rows.end(), std::mt19937(1)); // NOLINT(bugprone-random-generator-seed)
@@ -158,7 +159,7 @@ void time_rules(const Registry& registry, unsigned seed) {
   for (const Diagonal rule : {Diagonal::never, Diagonal::one_free, Diagonal::always}) {
     Trial trial(registry, cape, "auto", seed);
     must(trial.grid.set_rules({rule}));
-    trial.report(diagonal_names[static_cast<std::size_t>(rule)].data(), 1000);
+    trial.report(diagonal_names[static_cast<std::size_t>(rule)], 1000);
   }
 }
 

@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(a_search_in_slices_is_the_shortest_for_the_grid_as_it_ends)
       Status status = Status::in_progress;
       for (int slices = 0; status == Status::in_progress; ++slices) {
         if (slices > 0 && slices < 8 && pair.random.chance(0.3)) pair.edit(3);
-        Budget frame(pair.random.below(2) * 60);
+        Budget frame(pair.random.below(2) == 0 ? 0 : 60);
         pair.navigator->update(frame);
         Budget slice(1 + pair.random.below(20));
         status = pair.navigator->step(*finder, slice, path);

@@ -131,6 +131,16 @@ BOOST_AUTO_TEST_CASE(jump_tables_outlast_costs_tags_and_links) {
              "jps-weighted");
 }
 
+BOOST_AUTO_TEST_CASE(the_state_names_the_search_that_a_unit_gets_and_why) {
+  for (const char* search : {"jps", "jps-plus", "goal-bounds", "hierarchy"}) {
+    GridPair pair(0, 8, 8, {search});
+    pair.navigator->prepare();
+    BOOST_TEST(pair.navigator->search_state().active == search);
+    const SearchState state = pair.navigator->search_state(TerrainPair::request_for({}, {}, {.size = 2}));
+    BOOST_TEST((state.active != search && !state.reason.empty()), search);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(landmarks_outlast_buildings_and_are_repaired_after_roads) {
   Country country("landmarks", 100);
   const CellRect site{40, 40, 4, 4};

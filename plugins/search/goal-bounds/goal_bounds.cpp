@@ -174,6 +174,13 @@ public:
     return {"astar", reasons::unfinished, schedule_.work_done(), schedule_.work_in_all()};
   }
 
+  [[nodiscard]] SearchState state_under(const Filter* filter) const override {
+    if (filter == nullptr || !ready()) return state();
+    return {.active = "astar",
+            .reason = "goal bounds know no filters or sizes",
+            .table_bytes = state().table_bytes};
+  }
+
   [[nodiscard]] Owned<SearchContext> make_context() const override { return make<Context>(memory_, *this); }
 
   void list_goal_boxes(NodeId node, Vector<GoalBox>& boxes) const override {

@@ -66,11 +66,11 @@ public:
                           tables_->bounds.regions.size() * sizeof(CellBox);
     if (level == level_)
       state.reason = is_plain(filter) ? "" : reasons::checked;
-    else if (!has_use_for_tables() || (level_ == JumpLevel::jps && grid_.has_costs()))
-      state.reason = objection_to_jumping(grid_);
-    else if (level_ == JumpLevel::jps || size_under(filter) > 1)
-      state.reason =
-          size_under(filter) > 1 ? reasons::one_cell_only : "plain jumping knows no links or filters";
+    else if (size_under(filter) > 1)
+      state.reason = reasons::one_cell_only;
+    else if (level_ == JumpLevel::jps || !has_use_for_tables())
+      state.reason = objection_to_jumping(grid_).empty() ? "jumping knows no links or filters"
+                                                         : objection_to_jumping(grid_);
     else if (version_ != grid_.walls_version())
       state.reason = reasons::outdated;
     else if (stage_ >= Stage::refused)
