@@ -6,13 +6,14 @@
 
 #include "c_check.h"
 
+/* Batches and preprocessing call both from several threads. */
 static void* count_allocation(void* in_use, size_t bytes) {
-  *(size_t*)in_use += bytes;
+  __atomic_fetch_add((size_t*)in_use, bytes, __ATOMIC_RELAXED);
   return malloc(bytes);
 }
 
 static void count_release(void* in_use, void* block, size_t bytes) {
-  *(size_t*)in_use -= bytes;
+  __atomic_fetch_sub((size_t*)in_use, bytes, __ATOMIC_RELAXED);
   free(block);
 }
 

@@ -49,7 +49,7 @@ typedef struct cairn_context cairn_context;
 
 typedef struct cairn_context_options {
   /* Both or neither. Blocks are aligned as malloc's; returning NULL ends the program.
-   * They are called from every thread that searches. */
+   * They are called from every thread that searches or preprocesses, also at the same time. */
   void* (*allocate)(void* user, size_t bytes);
   void (*release)(void* user, void* block, size_t bytes);
   /* Receives notices that no status carries. Optional. */
