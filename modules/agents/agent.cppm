@@ -67,16 +67,22 @@ struct AgentEvent {
     blocked,
     /// Not repeated until it has had a path again, or another goal.
     unreachable,
+    /// Not for a link that is walked. At a manual one it now waits for `finish_link`.
+    link_entered,
+    /// It stands at the far end, unless it was placed elsewhere.
+    link_left,
   };
 
   AgentId agent = 0;
   Kind kind = Kind::arrived;
+  /// That it entered or left.
+  LinkId link = 0;
 
   constexpr bool operator==(const AgentEvent&) const = default;
 };
 
-inline constexpr std::array<std::string_view, 4> agent_event_names{"arrived", "replanned", "blocked",
-                                                                   "unreachable"};
+inline constexpr std::array<std::string_view, 6> agent_event_names{"arrived", "replanned", "blocked",
+                                                                   "unreachable", "link_entered", "link_left"};
 
 struct AgentInfo {
   AgentState state = AgentState::idle;
@@ -85,7 +91,11 @@ struct AgentInfo {
   Vec3 heading{1, 0};
   /// To the end of its path.
   double distance_left = 0;
+  /// Without the links that it did not walk.
   double travelled = 0;
+  /// The manual link at which it waits, or 0, and where that leads.
+  LinkId link = 0;
+  Vec3 link_exit = {};
 };
 
 } // namespace cairn

@@ -146,6 +146,7 @@ Result<> Crowd::place(AgentId id, Vec3 position) {
   if (Result<> verdict = check_position(position); !verdict) return verdict;
   return change(id, [&](Agent& agent) {
     if (std::exchange(agent.position, position) == position && is_searching(agent)) return;
+    if (agent.link != 0) report(agent, AgentEvent::Kind::link_left, std::exchange(agent.link, 0));
     agent.course.line.clear();
     agent.strode_from.reset();
     if (agent.phase == Phase::arrived && agent.goal.keep) agent.set_out();
@@ -210,21 +211,28 @@ Result<> Crowd::stop(AgentId id) {
   });
 }
 
+Result<> Crowd::finish_link(AgentId id) {
+  if (contains(id) && find(id)->link == 0)
+    return invalid_argument("the agent " + std::to_string(id) + " is not waiting at a manual link");
+  return change(id, [&](Agent& agent) { leave_link(agent); });
+}
+
 std::optional<AgentEvent> Crowd::poll() {
   return events_.empty() ? std::nullopt : std::optional(events_.pop());
 }
 
-void Crowd::report(const Agent& agent, AgentEvent::Kind kind) {
+void Crowd::report(const Agent& agent, AgentEvent::Kind kind, LinkId link) {
   if (events_.size() == max_events)
     while (events_.size() > max_events / 2) events_.pop();
-  events_.push({agent.id, kind});
+  events_.push({agent.id, kind, link});
 }
 
 Result<AgentInfo> Crowd::info(AgentId id) const {
   const Agent* agent = find(id);
   if (agent == nullptr) return unknown_agent(id);
   return AgentInfo{state_of(agent->phase), agent->position, agent->heading,
-                   is_walking(agent->phase) ? agent->course.left() : 0, agent->travelled};
+                   is_walking(agent->phase) ? agent->course.left() : 0, agent->travelled, agent->link,
+                   agent->link != 0 ? agent->course.line[agent->course.next].point : Vec3{}};
 }
 
 Result<AgentOptions> Crowd::options(AgentId id) const {

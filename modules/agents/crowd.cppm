@@ -43,6 +43,8 @@ public:
   /// nothing, and a point near that one is followed as a goal that moves.
   Result<> set_goal(AgentId id, const Goal& goal);
   Result<> stop(AgentId id);
+  /// Puts one that waits at a manual link at the far end. Until then only `place` takes it off the link.
+  Result<> finish_link(AgentId id);
 
   /// Every agent looks, plans if it must, and walks. Scanners and listeners may not change the crowd.
   Result<> update(double seconds);
@@ -110,6 +112,8 @@ private:
     /// The first bend that the latest update could have passed; absent if it did not walk.
     std::optional<std::size_t> strode_from;
     Course course;
+    /// The manual link at which it waits, which is the next leg of its course; or 0.
+    LinkId link = 0;
     std::optional<Review> review;
     Goal goal;
     AgentOptions options;
@@ -168,7 +172,7 @@ private:
   [[nodiscard]] Walker walker(Agent& agent);
   [[nodiscard]] std::optional<Vec3> target_of(const Agent& agent) const;
   [[nodiscard]] bool is_in_goal_area(const Agent& agent, Vec3 target, Vec3 place) const;
-  void report(const Agent& agent, AgentEvent::Kind kind);
+  void report(const Agent& agent, AgentEvent::Kind kind, LinkId link = 0);
   void release_belief(const Agent& agent);
   void cancel_search(const Agent& agent);
   void start_over(Agent& agent);
@@ -179,6 +183,10 @@ private:
   void notice(Agent& agent);
   void think(Budget& budget, const Deadline& deadline);
   void walk(Agent& agent, double seconds);
+
+  void advance(Agent& agent, double until);
+  [[nodiscard]] std::optional<std::size_t> next_jump(const Agent& agent, double until, double finish) const;
+  void leave_link(Agent& agent);
 
   void enqueue(Agent& agent);
   Agent* dequeue(Queue& queue);

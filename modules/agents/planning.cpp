@@ -83,7 +83,7 @@ bool Crowd::run_long_searches(Budget& budget, const Deadline& deadline) {
 bool Crowd::begin(Lane& lane, Agent& agent, Budget& budget) {
   const bool makes_do =
       agent.phase == Phase::replanning && updates_ < agent.replan_at && agent.course.left() > 0;
-  if (makes_do || agent.course.is_committed()) {
+  if (makes_do || agent.link != 0 || agent.course.is_committed()) {
     enqueue(agent);
     return false;
   }

@@ -122,11 +122,51 @@ double Crowd::open_distance(Agent& agent, double until) {
   return world_of(agent).is_open(walker(agent), until) ? until : committed;
 }
 
+void Crowd::advance(Agent& agent, double until) {
+  Course& course = agent.course;
+  const double reached = until > course.walked ? open_distance(agent, until) : course.walked;
+  if (reached <= course.walked) return;
+  agent.strode_from = agent.strode_from.value_or(course.next);
+  agent.travelled += reached - course.walked;
+  course.walked = reached;
+  course.next = course.bend_after(reached);
+  agent.position = course.here().point;
+  std::size_t leg = std::min(course.next, course.line.size() - 1);
+  while (leg > 1 && course.line[leg - 1].along >= reached) --leg;
+  if (const Vec3 step = course.line[leg].point - course.line[leg - 1].point; step.x != 0 || step.y != 0)
+    agent.heading = unit(step);
+}
+
+/// The bend that ends the first link which is not walked, if the agent may enter that by `until`.
+std::optional<std::size_t> Crowd::next_jump(const Agent& agent, double until, double finish) const {
+  const Course& course = agent.course;
+  const World& world = world_of(agent);
+  // Otherwise `open_distance` stops it before any link.
+  if (!is_walking(agent.phase) || agent.version != world.version()) return std::nullopt;
+  for (std::size_t bend = course.next; bend < course.line.size(); ++bend) {
+    const double entry = course.line[bend - 1].along;
+    const Course::Bend& exit = course.line[bend];
+    if (entry > until || entry >= finish) break;
+    if (exit.leg.kind == Leg::Kind::link && entry >= course.walked && exit.along > entry &&
+        world.crossing_of(exit.leg.link) != Crossing::walk)
+      return bend;
+  }
+  return std::nullopt;
+}
+
+void Crowd::leave_link(Agent& agent) {
+  Course& course = agent.course;
+  agent.position = course.line[course.next].point;
+  course.walked = course.line[course.next].along;
+  course.next = course.bend_after(course.walked);
+  report(agent, AgentEvent::Kind::link_left, std::exchange(agent.link, 0));
+}
+
 void Crowd::walk(Agent& agent, double seconds) {
   Course& course = agent.course;
   const bool walking = is_walking(agent.phase);
   const bool finishing_link = !walking && is_queued(agent) && course.is_committed();
-  if (!(walking || finishing_link) || is_searching(agent)) return;
+  if (!(walking || finishing_link) || agent.link != 0 || is_searching(agent)) return;
 
   double beyond_path = agent.gap;
   if (agent.has_moving_goal()) {
@@ -136,18 +176,18 @@ void Crowd::walk(Agent& agent, double seconds) {
   }
   const double spare = walking ? agent.options.stop_distance - beyond_path : 0;
   const double finish = course.line.back().along - std::max(spare, 0.0);
-  const double until = std::min(course.walked + agent.options.speed * seconds, finish);
-  const double reached = until > course.walked ? open_distance(agent, until) : course.walked;
-  if (reached > course.walked) {
-    agent.strode_from = course.next;
-    agent.travelled += reached - course.walked;
-    course.walked = reached;
-    course.next = course.bend_after(reached);
-    agent.position = course.here().point;
-    std::size_t leg = std::min(course.next, course.line.size() - 1);
-    while (leg > 1 && course.line[leg - 1].along >= reached) --leg;
-    if (const Vec3 step = course.line[leg].point - course.line[leg - 1].point; step.x != 0 || step.y != 0)
-      agent.heading = unit(step);
+  for (double stride = agent.options.speed * seconds;;) {
+    const double before = course.walked;
+    const double until = std::min(before + stride, finish);
+    const std::optional<std::size_t> jump = next_jump(agent, until, finish);
+    advance(agent, jump ? course.line[*jump - 1].along : until);
+    if (!jump || course.next != *jump) break;
+    stride = std::max(stride - (course.walked - before), 0.0);
+    agent.link = course.line[*jump].leg.link;
+    report(agent, AgentEvent::Kind::link_entered, agent.link);
+    if (world_of(agent).crossing_of(agent.link) == Crossing::manual) return;
+    agent.strode_from = agent.strode_from.value_or(course.next);
+    leave_link(agent);
   }
 
   if (!walking || course.walked < finish) return;

@@ -8,6 +8,12 @@ import :path;
 
 export namespace cairn {
 
+inline constexpr std::array<std::string_view, 3> crossing_names{"walk", "instant", "manual"};
+
+constexpr std::string_view name_of(Crossing crossing) {
+  return crossing_names[static_cast<std::size_t>(crossing)];
+}
+
 /// A line to walk, and how far along it an agent has come. On a graph or a grid it keeps the nodes too.
 struct Course {
   explicit Course(Memory memory)

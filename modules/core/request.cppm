@@ -82,7 +82,7 @@ struct Request {
   bool any_angle = false;
   /// On a grid: the start's own cell may be blocked.
   bool from_blocked = false;
-  /// On a graph or a grid: tagged ground that is closed or dearer for this query.
+  /// Tagged ground that is closed or dearer for this query.
   Filter filter = {};
   /// The path gets its cost, entry and exit, but no nodes or points, and `max_path_length` does not apply.
   bool cost_only = false;
@@ -100,6 +100,8 @@ struct Request {
   /// The path ends at the cheapest place that is no further than this from the goal, which may be blocked. On
   /// a grid that is from the nearest cell that the unit covers.
   std::optional<double> within = std::nullopt;
+  /// On a mesh or a zone: the clearance for this query alone.
+  std::optional<double> radius = std::nullopt;
 
   /// The filter, with the size.
   [[nodiscard]] inline Filter unit_filter() const { return filter.with_size(std::max(size, filter.size())); }

@@ -44,6 +44,16 @@ public:
     edit(size_++) = std::move(item);
   }
 
+  /// Calls `visit(index)` for each item of its own that is not on a page that the two share.
+  template <class Visit>
+  void for_each_unshared(const SharedArray& other, Visit visit) const {
+    for (std::uint32_t page = 0; page < pages_.size(); ++page) {
+      if (page < other.pages_.size() && pages_[page] == other.pages_[page]) continue;
+      for (std::uint32_t index = page * page_size; index < size_ && index / page_size == page; ++index)
+        visit(index);
+    }
+  }
+
 private:
   static constexpr std::uint32_t page_size = 32;
   using Page = std::array<Item, page_size>;

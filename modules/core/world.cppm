@@ -121,13 +121,17 @@ export extern "C++" {
 
     // Locating
 
-    /// Names what is wrong with a request's size, `within` or rectangle in this world.
+    /// Names what is wrong with a request's size, radius, `within` or rectangle in this world.
     [[nodiscard]] Result<> check_extents(const Request& request) const {
       if (request.size < 1 || request.size > Filter::max_size)
         return invalid_argument("size must be from 1 to " + std::to_string(Filter::max_size) + ", not " +
                                 std::to_string(request.size));
       if (request.within && !(*request.within >= 0 && in_range(*request.within)))
         return invalid_argument("within must be 0 or more, and finite, not " + number_text(*request.within));
+      if (request.radius && !(*request.radius >= 0 && in_range(*request.radius)))
+        return invalid_argument("radius must be 0 or more, and finite, not " + number_text(*request.radius));
+      if (request.radius && kind() != WorldKind::mesh)
+        return invalid_argument("radius does not apply to this " + std::string(kind_name(kind())));
       if (request.start.is_rectangle()) return invalid_argument("a start cannot be a rectangle");
       if (request.goal.width < 1 || request.goal.height < 1)
         return invalid_argument("a goal's width and height must be at least 1");
@@ -245,6 +249,8 @@ export extern "C++" {
 
     // Following. The defaults suit a world in which a path is its points.
 
+    /// How agents take a link; `walk` if there is none with this id.
+    [[nodiscard]] virtual Crossing crossing_of(LinkId /*link*/) const { return Crossing::walk; }
     /// Sets the request's start.
     virtual void depart(const Walker& walker, Request& request) const {
       request.start = End::near(walker.position);

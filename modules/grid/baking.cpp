@@ -6,6 +6,11 @@ import cairn.std;
 
 namespace cairn {
 
+std::uint32_t Grid::baked_version() const {
+  if (links_.have_crossings()) return 3;
+  return links_.were_ever_used() ? 2 : 1;
+}
+
 void Grid::write(ByteWriter& writer) const {
   writer.put<std::int32_t>(width());
   writer.put<std::int32_t>(height());

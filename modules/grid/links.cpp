@@ -9,6 +9,7 @@ namespace {
 constexpr unsigned stored_link = 1;
 constexpr unsigned stored_two_way = 2;
 constexpr unsigned stored_cost = 4;
+constexpr unsigned stored_crossing_shift = 3;
 
 } // namespace
 
@@ -53,13 +54,19 @@ void GridLinks::remove(LinkId id) {
   spare_.push_back(slot);
 }
 
+bool GridLinks::have_crossings() const {
+  return std::any_of(slots_.begin(), slots_.end(),
+                     [](const Slot& slot) { return slot.link.crossing != Crossing::walk; });
+}
+
 void GridLinks::write(ByteWriter& writer) const {
   writer.put<std::uint32_t>(static_cast<std::uint32_t>(slots_.size()));
   for (const Slot& slot : slots_) {
     const GridLink& link = slot.link;
     writer.put<std::uint32_t>(slot.generation);
-    writer.put<std::uint8_t>(static_cast<std::uint8_t>(
-        slot.used ? stored_link | (link.two_way ? stored_two_way : 0) | (link.cost ? stored_cost : 0) : 0));
+    const unsigned flags = stored_link | (link.two_way ? stored_two_way : 0) | (link.cost ? stored_cost : 0) |
+                           static_cast<unsigned>(link.crossing) << stored_crossing_shift;
+    writer.put<std::uint8_t>(static_cast<std::uint8_t>(slot.used ? flags : 0));
     if (!slot.used) continue;
     for (const int place : {link.from.x, link.from.y, link.to.x, link.to.y}) writer.put<std::int32_t>(place);
     writer.put<Tags>(link.tags);
@@ -73,6 +80,7 @@ std::optional<GridLink> GridLinks::read_link(ByteReader& reader) {
   const auto cell = [&] { return Cell{reader.take<std::int32_t>(), reader.take<std::int32_t>()}; };
   GridLink link{
       .from = cell(), .to = cell(), .two_way = (flags & stored_two_way) != 0, .tags = reader.take<Tags>()};
+  link.crossing = static_cast<Crossing>(flags >> stored_crossing_shift);
   if ((flags & stored_cost) != 0) link.cost = reader.take<double>();
   return link;
 }
@@ -89,6 +97,8 @@ Result<LinkId> Grid::add_link(const GridLink& link, LinkId id) {
   if (link.from == link.to) return invalid_argument("a link must join two different cells");
   if (link.cost && !(*link.cost >= 0 && in_range(*link.cost)))
     return invalid_argument("a link's cost must be 0 or more, and finite, not " + number_text(*link.cost));
+  if (link.crossing > Crossing::manual)
+    return invalid_argument("a link's crossing must be walk, instant or manual");
   id = links_.add(link, id);
   note_tags(link.tags);
   for_each_layer([&](GridLayer& layer) { layer.labels.join(link); });
@@ -114,8 +124,8 @@ void Grid::finish_link_edit(const GridLink& link, Change::Effect effect) {
   if (link.two_way) record(Change::of_arc(node_of(link.to), node_of(link.from), link.plain_cost(), effect));
 }
 
-Grid::Crossing Grid::cheapest_link(Cell from, Cell to, const Filter* filter) const {
-  Crossing best;
+Grid::PricedLink Grid::cheapest_link(Cell from, Cell to, const Filter* filter) const {
+  PricedLink best;
   links_.for_each_at(from, false, [&](LinkId id, const GridLink& link, Cell far_end) {
     if (far_end != to || !is_free(to, filter)) return;
     const double cost = price(filter, link.plain_cost(), link.tags);
@@ -126,8 +136,12 @@ Grid::Crossing Grid::cheapest_link(Cell from, Cell to, const Filter* filter) con
 
 LinkId Grid::link_between(NodeId from, NodeId to, const Filter* filter) const {
   if (!links_.any_at(cell_of(from))) return 0;
-  const Crossing crossing = cheapest_link(cell_of(from), cell_of(to), filter);
-  return crossing.cost < move_cost(cell_of(from), cell_of(to), filter) ? crossing.link : 0;
+  const PricedLink cheapest = cheapest_link(cell_of(from), cell_of(to), filter);
+  return cheapest.cost < move_cost(cell_of(from), cell_of(to), filter) ? cheapest.link : 0;
+}
+
+Crossing Grid::crossing_of(LinkId link) const {
+  return links_.find(link) != nullptr ? links_.find(link)->crossing : Crossing::walk;
 }
 
 } // namespace cairn

@@ -15,6 +15,7 @@ struct GridLink {
   /// By default, the distance. The cells' own costs do not count.
   std::optional<double> cost = std::nullopt;
   Tags tags = 0;
+  Crossing crossing = Crossing::walk;
 
   constexpr bool operator==(const GridLink&) const = default;
 
@@ -74,6 +75,8 @@ public:
 
   /// Ids are stored too, and those of removed links are not given again.
   [[nodiscard]] inline bool were_ever_used() const { return !slots_.empty(); }
+  /// Whether any is crossed in another way than by walking.
+  [[nodiscard]] bool have_crossings() const;
   void write(ByteWriter& writer) const;
   /// Into an empty set. `add` is to check a link and add it to this one.
   template <class Add>

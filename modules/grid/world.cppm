@@ -153,20 +153,21 @@ public:
   [[nodiscard]] double least_cost_by_way_of(const Change& change, const PathEnds& ends) const override;
   [[nodiscard]] bool has_node_links() const override { return !links_.empty(); }
   [[nodiscard]] LinkId link_between(NodeId from, NodeId to, const Filter* filter) const override;
+  [[nodiscard]] Crossing crossing_of(LinkId link) const override;
   void depart(const Walker& walker, Request& request) const override;
   void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
                   Vec3 target) const override;
   [[nodiscard]] bool is_as_planned(const Walker& walker, double until) const override;
   [[nodiscard]] WayAhead way_ahead(const Course& course) const override;
   void write(ByteWriter& writer) const override;
-  [[nodiscard]] std::uint32_t baked_version() const override { return links_.were_ever_used() ? 2 : 1; }
+  [[nodiscard]] std::uint32_t baked_version() const override;
   static Result<Owned<Grid>> read(ByteReader& reader, Memory memory);
 
 private:
   static constexpr unsigned reciprocal_bits = 43;
   static constexpr double saving_parts = 1024;
 
-  struct Crossing {
+  struct PricedLink {
     LinkId link = 0;
     double cost = infinity;
   };
@@ -187,7 +188,7 @@ private:
 
   // In links.cpp.
   void finish_link_edit(const GridLink& link, Change::Effect effect);
-  [[nodiscard]] Crossing cheapest_link(Cell from, Cell to, const Filter* filter) const;
+  [[nodiscard]] PricedLink cheapest_link(Cell from, Cell to, const Filter* filter) const;
 
   // In layers.cpp.
   [[nodiscard]] inline Tags closed_by(const Filter& filter) const {

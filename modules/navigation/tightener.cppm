@@ -7,7 +7,7 @@ import cairn.std;
 export namespace cairn {
 
 /// Smooths a path without leaving free space. Where a curve would, the nearest corner is given closer
-/// guide points, and in the end left sharp.
+/// guide points, then moved outwards if the smoother cuts corners, and in the end left sharp.
 class Tightener {
 public:
   explicit Tightener(Memory memory) : corners_(memory), guides_(memory), piece_(memory) {}
@@ -43,7 +43,11 @@ public:
           ++leg_;
         if (!is_clear(piece_[checked_ - 1], piece_[checked_])) blame_corner_near(middle, waypoints);
       }
-      settle_piece(waypoints, curve);
+      if (strays_ && last_ > first_ + 1)
+        tighten_blamed(smoother.cuts_corners(), waypoints, is_clear);
+      else
+        keep_piece(waypoints, curve);
+      checked_ = 0;
     }
     return true;
   }
@@ -52,7 +56,11 @@ public:
   [[nodiscard]] inline std::span<const Vec3> piece() const { return piece_; }
 
 private:
-  static constexpr std::uint8_t sharp = 3;
+  /// For each tightness: how far the guides lie from their corner, as a share of its shorter leg.
+  static constexpr std::array guide_shares{0.0, 0.4, 0.12, 0.4, 0.12, 0.035, 0.01};
+  /// From this tightness on, the corner moves outwards.
+  static constexpr std::uint8_t wide = 3;
+  static constexpr std::uint8_t sharp = guide_shares.size();
 
   struct Corner {
     std::uint8_t tightness = 0;
@@ -82,14 +90,24 @@ private:
       corners_[std::clamp(leg_ + (nearer_end ? 1 : 0), first_ + 1, last_ - 1)].blamed = true;
   }
 
-  /// It is kept, or its corners are tightened for another try.
-  void settle_piece(std::span<const Vec3> waypoints, Vector<Vec3>& curve) {
-    checked_ = 0;
-    if (strays_ && last_ > first_ + 1) {
-      for (Corner& corner : std::span(corners_).subspan(first_, last_ - first_))
-        corner = {static_cast<std::uint8_t>(corner.tightness + (corner.blamed ? 1 : 0))};
-      return;
+  template <class IsClear>
+  void tighten_blamed(bool may_swing, std::span<const Vec3> waypoints, IsClear is_clear) {
+    constexpr double least_cut = 0.005;
+    for (std::size_t at = first_ + 1; at < last_; ++at) {
+      Corner& corner = corners_[at];
+      if (!std::exchange(corner.blamed, false)) continue;
+      ++corner.tightness;
+      if (!may_swing && corner.tightness == wide) corner.tightness = sharp;
+      if (!may_swing || corner.tightness > 1) continue;
+      // Where it touches a wall, no cut is tight enough.
+      const auto towards = [&](std::size_t other) {
+        return waypoints[at] + unit(waypoints[other] - waypoints[at]) * (least_cut * room_at(waypoints, at));
+      };
+      if (!is_clear(towards(at - 1), towards(at + 1))) corner.tightness = wide;
     }
+  }
+
+  void keep_piece(std::span<const Vec3> waypoints, Vector<Vec3>& curve) {
     if (strays_)
       curve.push_back(waypoints[last_]);
     else
@@ -97,18 +115,36 @@ private:
     first_ = last_;
   }
 
+  static inline double room_at(std::span<const Vec3> waypoints, std::size_t at) {
+    return std::min(distance(waypoints[at], waypoints[at - 1]), distance(waypoints[at], waypoints[at + 1]));
+  }
+
+  [[nodiscard]] double guide_distance(std::span<const Vec3> waypoints, std::size_t at) const {
+    return room_at(waypoints, at) * guide_shares[corners_[at].tightness];
+  }
+
+  /// An arc between the guides passes inside the corner by their distance times the tangent of a quarter of
+  /// the turn. The corner moves by more, since that sharpens the turn.
+  [[nodiscard]] Vec3 moved_corner(std::span<const Vec3> waypoints, std::size_t at) const {
+    constexpr double margin = 1.5;
+    if (corners_[at].tightness < wide || corners_[at].tightness == sharp) return waypoints[at];
+    const Vec3 back = unit(waypoints[at - 1] - waypoints[at]);
+    const Vec3 on = unit(waypoints[at + 1] - waypoints[at]);
+    return waypoints[at] - (back + on) * (margin * guide_distance(waypoints, at) / (2 + length(on - back)));
+  }
+
   void place_guides(std::span<const Vec3> waypoints, std::size_t first, std::size_t last) {
     guides_.assign(1, waypoints[first]);
     for (std::size_t at = first + 1; at < last; ++at) {
-      const Vec3 corner = waypoints[at];
+      const Vec3 corner = moved_corner(waypoints, at);
       if (corners_[at].tightness == 0) {
         guides_.push_back(corner);
         continue;
       }
-      const double room = std::min(distance(corner, waypoints[at - 1]), distance(corner, waypoints[at + 1]));
-      const double reach = room * (corners_[at].tightness == 1 ? 0.4 : 0.12);
-      guides_.insert(guides_.end(), {corner + unit(waypoints[at - 1] - corner) * reach, corner,
-                                     corner + unit(waypoints[at + 1] - corner) * reach});
+      const auto towards = [&](std::size_t other) {
+        return corner + unit(moved_corner(waypoints, other) - corner) * guide_distance(waypoints, at);
+      };
+      guides_.insert(guides_.end(), {towards(at - 1), corner, towards(at + 1)});
     }
     guides_.push_back(waypoints[last]);
   }

@@ -27,6 +27,9 @@ export extern "C++" {
       budget.spend(curve.size() / points_per_work);
       return true;
     }
+    /// Whether its curves pass inside the corners, which then have to move away from any wall that they
+    /// touch.
+    [[nodiscard]] virtual bool cuts_corners() const { return false; }
 
   protected:
     static constexpr std::size_t points_per_work = 4;

@@ -119,6 +119,7 @@ public:
       write_curve(cut, curve);
     });
   }
+  [[nodiscard]] bool cuts_corners() const final { return true; }
 
 protected:
   struct Corner {
