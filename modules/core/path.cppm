@@ -56,6 +56,9 @@ struct Anchor {
 /// What `add_link` returned. It is never 0.
 using LinkId = std::uint64_t;
 
+/// How an agent takes a link: at its speed, in no time, or when the game says so.
+enum class Crossing : std::uint8_t { walk, instant, manual };
+
 /// How one gets from a point of a line to the next.
 struct Leg {
   enum class Kind : std::uint8_t {

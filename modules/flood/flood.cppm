@@ -1,4 +1,4 @@
-/// The flood interface: one search from many nodes, or to the nearest of many, on a graph or a grid.
+/// The flood interface: one search from many nodes, or to the nearest of many.
 export module cairn.flood;
 
 import cairn.core;
@@ -14,6 +14,17 @@ struct Reached {
   double cost = infinity;
 };
 
+/// What a flow field says of one place.
+struct FlowStep {
+  /// The node to go to next. Where the field ends, that is the node itself. A mesh has none.
+  NodeId node = no_node;
+  Vec3 point;
+  /// From the place to the goal.
+  double cost = infinity;
+  /// The link that leads to the node; 0 if none does.
+  LinkId link = 0;
+};
+
 /// The lists last until the flood ends.
 struct FloodQuery {
   std::span<const Gate> seeds;
@@ -27,6 +38,11 @@ struct FloodQuery {
   std::span<const Vec3> goals = {};
   /// Room to take at once, since a list that grows by doubling would stall a slice.
   std::size_t expected_nodes = 0;
+  /// On a mesh these stand for `seeds` and `exits`. It is the goals that `within` widens: the exits or,
+  /// going backward, the seeds.
+  std::span<const Anchor> seed_places = {};
+  std::span<const Anchor> exit_places = {};
+  std::optional<double> within = std::nullopt;
 };
 
 } // namespace cairn
@@ -65,6 +81,15 @@ export extern "C++" {
     virtual std::span<const Arc> arcs_at(NodeId /*node*/, bool /*backward*/, const Filter* /*filter*/) {
       return {};
     }
+
+    // On a mesh, a flood holds on to the ground as it was at `start`, and its nodes are the polygons.
+
+    /// With exits: the index of the place at which it has ended.
+    [[nodiscard]] virtual std::size_t exit_taken() const { return 0; }
+    /// Where a node that it has reached is cheapest to enter.
+    [[nodiscard]] virtual Vec3 entry_of(NodeId /*node*/) const { return {}; }
+    /// After going backward: the next turn on the way from a point to the seeds.
+    [[nodiscard]] virtual std::optional<FlowStep> step_from(Vec3 /*point*/) const { return std::nullopt; }
   };
 
   } // namespace cairn

@@ -85,15 +85,4 @@ private:
   PausedFlowWork work_;
 };
 
-/// What a flow field says of one place.
-struct FlowStep {
-  /// The node to go to next. Where the field ends, that is the node itself.
-  NodeId node = no_node;
-  Vec3 point;
-  /// From the place to the goal.
-  double cost = infinity;
-  /// The link that leads to the node; 0 if none does.
-  LinkId link = 0;
-};
-
 } // namespace cairn

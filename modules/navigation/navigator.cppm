@@ -71,6 +71,8 @@ public:
   Result<> use(std::string_view interface_name, std::string_view name, Options options = {});
   /// Takes the search and the cache of another navigator of this kind of world, with their options.
   void use_plugins_of(const Navigator& other);
+  /// Shares whatever that navigator has prepared which holds for this world too.
+  void share_tables_of(const Navigator& other) { search_->borrow_tables(*other.search_); }
   /// Fails as `use` would, but swaps nothing.
   Result<Choice> choose(std::string_view interface_name, std::string_view name, Options options = {}) const;
   /// Empty for an interface that this world does not use.

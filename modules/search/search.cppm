@@ -130,6 +130,11 @@ export extern "C++" {
     virtual void save(ByteWriter& /*tables*/) const {}
     /// Takes over tables that some search saved for this very world. It ignores those that it does not know.
     virtual void restore(ByteReader& /*tables*/) {}
+
+    /// Shares those finished tables of another world's search that hold for its own world too.
+    virtual void borrow_tables(const Search& /*lender*/) {}
+    /// For that: its tables of this name, whose type the name stands for. Null if it has none.
+    [[nodiscard]] virtual const void* tables_named(std::string_view /*name*/) const { return nullptr; }
   };
 
   } // namespace cairn

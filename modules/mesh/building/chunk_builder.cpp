@@ -246,7 +246,10 @@ void ChunkBuilder::add(const Feature& feature) {
             feature.blocks() ? margin_ : 0, pieces);
   const Feature* owner = feature.kind == Feature::Kind::permanent ? nullptr : &feature;
   bool whole = true;
-  for (const Piece& piece : pieces) whole = place(piece, owner, !feature.blocks()) && whole;
+  for (Piece& piece : pieces) {
+    piece.tags = feature.tags;
+    whole = place(piece, owner, !feature.blocks()) && whole;
+  }
   if (!whole && owner != nullptr) strays_.push_back(owner);
 }
 

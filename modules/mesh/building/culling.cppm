@@ -23,7 +23,9 @@ public:
     if (pieces.size() <= few) return pieces;
     find_pile(stages, pieces).once([&] { culls_ = is_pile(pieces); });
     if (!stages.done() || !culls_) return pieces;
-    const auto kind = [&](Index index) { return std::pair(pieces[index]->role, pieces[index]->cost); };
+    const auto kind = [&](Index index) {
+      return std::pair(std::pair(pieces[index]->role, pieces[index]->tags), pieces[index]->cost);
+    };
     stages.once([&] { order_.clear(), kept_.clear(); })
         .sweep(pieces.size(), 16, [&](std::size_t index) { order_.push_back(static_cast<Index>(index)); })
         .sort(order_, [&](Index a, Index b) { return kind(a) == kind(b) ? a < b : kind(a) < kind(b); })

@@ -53,6 +53,7 @@ struct Piece {
 
   Vector<Segment> segments;
   Role role;
+  Tags tags = 0;
   double cost;
 
   void add_ring(std::span<const Vec2> ring);

@@ -16,18 +16,19 @@ export namespace cairn::meshing {
 class Overlay {
 public:
   explicit Overlay(Memory memory)
-      : arrangement_(memory), culler_(arrangement_, memory), costs_(memory), areas_(memory),
+      : arrangement_(memory), culler_(arrangement_, memory), terrain_(memory), areas_(memory),
         diagonals_(memory), numbers_(memory) {}
 
   /// The pieces lie within `frame`, whose corners are lattice points.
   void run(Stages& stages, Pieces pieces, const Rect& frame) {
     pieces_ = culler_.run(stages, pieces, frame);
     arrangement_.run(stages, pieces_, frame);
-    stages.once([&] { begin_outside(); }).fill(costs_, triangles_.size(), 0.0);
+    stages.once([&] { begin_outside(); }).fill(terrain_, triangles_.size(), Terrain());
     arrangement_.traverse(
         stages, [&](Index piece, int change) { depth(pieces_[piece]->role) += change; },
         [&](Index edge) {
-          costs_[edge] = costs_[triangles_.next(edge)] = costs_[triangles_.previous(edge)] = cost_here();
+          terrain_[edge] = terrain_[triangles_.next(edge)] = terrain_[triangles_.previous(edge)] =
+              terrain_here();
           stages.spend(areas_.size() / 64);
         });
   }
@@ -63,7 +64,7 @@ public:
         draft.edges.push_back(
             {to_vec(triangles_.tail(edge)), passable(edge) ? edge ^ 1U : no_index, at_seam(edge)});
       }
-      draft.polygons.push_back({count_of(draft.edges), costs_[first]});
+      draft.polygons.push_back({count_of(draft.edges), terrain_[first].cost, terrain_[first].tags});
     }).sweep(draft.edges.size(), 32, [&](std::size_t at) {
       if (Index& twin = draft.edges[at].twin; twin != no_index) twin = numbers_[twin];
     });
@@ -72,12 +73,20 @@ public:
 private:
   using Index = Triangulation::Index;
 
+  /// A cost of 0 is no ground.
+  struct Terrain {
+    double cost = 0;
+    Tags tags = 0;
+
+    constexpr bool operator==(const Terrain&) const = default;
+  };
+
   template <class Visit>
   Stages& for_each_edge(Stages& stages, Visit visit) const {
     return stages.sweep(triangles_.size(), 8, [&](std::size_t edge) { visit(static_cast<Index>(edge)); });
   }
 
-  [[nodiscard]] inline bool walkable(Index edge) const { return costs_[edge] > 0; }
+  [[nodiscard]] inline bool walkable(Index edge) const { return terrain_[edge].cost > 0; }
   [[nodiscard]] inline bool passable(Index edge) const {
     return walkable(edge ^ 1U) && !arrangement_.blocks(edge);
   }
@@ -87,14 +96,17 @@ private:
 
   inline int& depth(Role role) { return depths_[static_cast<std::size_t>(role)]; }
 
-  /// Of overlapping areas the dearest counts. 0 is no ground.
-  inline double cost_here() {
-    if (depth(Role::obstacle) > 0 || depth(Role::ground) < 0 || depth(Role::outline) < 0) return 0;
-    if (depth(Role::area) == 0) return 1;
-    double cost = 0;
-    for (const Index area : areas_)
-      if (arrangement_.is_inside(area)) cost = std::max(cost, pieces_[area]->cost);
-    return cost;
+  /// Of overlapping areas the dearest counts, and the tags of all.
+  inline Terrain terrain_here() {
+    if (depth(Role::obstacle) > 0 || depth(Role::ground) < 0 || depth(Role::outline) < 0) return {};
+    if (depth(Role::area) == 0) return {1};
+    Terrain terrain;
+    for (const Index area : areas_) {
+      if (!arrangement_.is_inside(area)) continue;
+      terrain.cost = std::max(terrain.cost, pieces_[area]->cost);
+      terrain.tags |= pieces_[area]->tags;
+    }
+    return terrain;
   }
 
   void begin_outside() {
@@ -115,13 +127,13 @@ private:
                [&](std::size_t pair) {
                  const auto edge = static_cast<Index>(2 * pair);
                  const Point span = triangles_.head(edge) - triangles_.tail(edge);
-                 if (passable(edge) && costs_[edge] == costs_[edge ^ 1U])
+                 if (passable(edge) && terrain_[edge] == terrain_[edge ^ 1U])
                    diagonals_.emplace_back(-inner(span, span), edge);
                })
         .sort(diagonals_)
         .sweep(diagonals_.size(), 2, [&](std::size_t at) {
           const Index edge = diagonals_[at].second;
-          if (triangles_.dissolve(edge)) costs_[edge] = costs_[edge ^ 1U] = 0;
+          if (triangles_.dissolve(edge)) terrain_[edge] = terrain_[edge ^ 1U] = {};
         });
   }
 
@@ -130,7 +142,7 @@ private:
   Triangulation& triangles_ = arrangement_.triangles();
   Culler culler_;
   /// Of each half-edge's face.
-  Vector<double> costs_;
+  Vector<Terrain> terrain_;
   std::array<int, 4> depths_{};
   Vector<Index> areas_;
   Vector<std::pair<std::int64_t, Index>> diagonals_;

@@ -31,6 +31,8 @@ struct Feature {
   double cost = 1;
   /// Its `ShapeId` in the mesh that it was added to. Meshes that share it may know it by another.
   std::uint64_t id = 0;
+  Tags tags = 0;
+  Crossing crossing = Crossing::walk;
 
   [[nodiscard]] constexpr bool blocks() const { return kind == Kind::obstacle || kind == Kind::permanent; }
   [[nodiscard]] constexpr bool is_link() const { return kind == Kind::link || kind == Kind::one_way_link; }

@@ -13,6 +13,13 @@ using meshing::count_of;
 constexpr double free_baked_pieces = 65536;
 constexpr double pieces_per_baked_byte = 4;
 
+/// Set in a feature's kind if its tags and its crossing follow its figure, as they may from version 3.
+constexpr std::uint8_t has_baked_tags = 0x80;
+
+bool needs_baked_tags(const meshing::Feature& feature) {
+  return feature.tags != 0 || feature.crossing != Crossing::walk;
+}
+
 /// Whether an even number of segments end at each point, without which the piece has no inside.
 bool is_closed(const meshing::Piece& piece) {
   Vector<Vec2> ends(piece.memory());
@@ -175,9 +182,13 @@ void meshing::ShapeSet::write(ByteWriter& writer, std::span<const Rect> regions)
     writer.put<std::uint32_t>(slot.generation);
     writer.put<std::uint8_t>(slot.feature ? 1 : 0);
     if (!slot.feature) continue;
-    writer.put<Feature::Kind>(slot.feature->kind);
+    const bool tagged = needs_baked_tags(*slot.feature);
+    writer.put<std::uint8_t>(static_cast<std::uint8_t>(slot.feature->kind) | (tagged ? has_baked_tags : 0));
     writer.put<double>(slot.feature->cost);
     put_figure(writer, slot.feature->figure);
+    if (!tagged) continue;
+    writer.put<Tags>(slot.feature->tags);
+    writer.put<Crossing>(slot.feature->crossing);
   }
 }
 
@@ -204,9 +215,15 @@ Result<> meshing::ShapeSet::read(ByteReader& reader) {
       slots_.push_back(slot);
       continue;
     }
-    Feature feature{Figure(memory_), reader.take<Feature::Kind>(), reader.take<double>(),
-                    ShapeId{slot.generation} << 32U | index};
+    const auto kind = reader.take<std::uint8_t>();
+    Feature feature{Figure(memory_), static_cast<Feature::Kind>(kind & ~has_baked_tags),
+                    reader.take<double>(), ShapeId{slot.generation} << 32U | index};
     feature.figure = parts.figure(feature.is_link());
+    if ((kind & has_baked_tags) != 0) {
+      feature.tags = reader.take<Tags>();
+      feature.crossing = reader.take<Crossing>();
+      parts.require(!feature.blocks() && feature.crossing <= Crossing::manual);
+    }
     parts.require(feature.kind <= Feature::Kind::one_way_link && in_range(feature.cost) &&
                   (feature.is_link() || feature.cost > 0));
     slots_.push_back(slot);
@@ -223,6 +240,13 @@ void Mesh::write(ByteWriter& writer) const {
                                settings_.y_scale, settings_.resolution})
     writer.put<double>(setting);
   shapes_.write(writer, open ? build_.chunks.regions() : shapes_.plan().regions);
+}
+
+std::uint32_t Mesh::baked_version() const {
+  bool tagged = false;
+  shapes_.for_each_special(
+      [&](ShapeId /*id*/, const meshing::Feature& feature) { tagged = tagged || needs_baked_tags(feature); });
+  return tagged ? 3 : 1;
 }
 
 MeshSettings Mesh::read_settings(ByteReader& reader) {

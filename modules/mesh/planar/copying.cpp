@@ -31,6 +31,42 @@ void Mesh::remove_obstacles() {
   for (; !ids.empty(); ids.pop_back()) (void)remove(ids.back());
 }
 
+/// A copy, from which it takes the removable obstacles one by one.
+class Mesh::Stripping final : public BareGround {
+public:
+  explicit Stripping(const Mesh& original) : mesh_(original.settings(), original.memory()) {
+    (void)mesh_.assign(original);
+  }
+
+  const Surface* advance(Budget& budget) override {
+    const meshing::ShapeSet& shapes = mesh_.shapes();
+    stages_.resume(budget)
+        .repeat([&] { return shapes.slot_count(); },
+                [&](std::size_t slot) {
+                  if (const ShapeId id = shapes.id_at(static_cast<std::uint32_t>(slot)); mesh_.obstacle(id))
+                    (void)mesh_.remove(id);
+                  return meshing::work_per_shape;
+                })
+        .until([&](Budget& slice) {
+          const Budget chunks =
+              slice.unlimited() ? slice : Budget(1 + slice.left() / meshing::work_per_chunk / 2);
+          slice.spend(meshing::work_per_chunk * mesh_.rebuild_like({}, chunks));
+          return !mesh_.needs_rebuild();
+        });
+    return stages_.done() ? &mesh_.surface() : nullptr;
+  }
+
+private:
+  Mesh mesh_;
+  Stages stages_;
+};
+
+Owned<BareGround> Mesh::begin_bare_ground() const {
+  if (build_.outdated || build_.hides_chunks || ways_.ground.permanent_obstacles != shapes_.permanent_count())
+    return nullptr;
+  return make<Stripping>(memory(), *this);
+}
+
 void Mesh::hide_all() {
   build_.hides_chunks = true;
   if (is_chunked())

@@ -54,6 +54,7 @@ Result<> Mesh::assign(const Mesh& other) {
   shapes_ = other.shapes_;
   build_ = other.build_;
   ways_ = other.ways_;
+  note_tags(other.tags_in_use());
   if (settings_.radius != other.settings_.radius || settings_.chunk_size != other.settings_.chunk_size) {
     if (is_chunked() && shapes_.plan().outlines.empty())
       shapes_.edit_plan().regions = build_.chunks.regions();
@@ -62,6 +63,7 @@ Result<> Mesh::assign(const Mesh& other) {
     build_.laying_out.reset();
     ways_.passages.clear();
     ways_.islands = nullptr;
+    ways_.ground = {};
   }
   changed_.clear();
   ++ground_version_;
@@ -174,6 +176,7 @@ Result<> Mesh::add_chunk(ChunkKey key) {
 
 void Mesh::note_edit(const Feature& feature) {
   ++edits_;
+  note_tags(feature.tags);
   build_.specials_changed = build_.specials_changed || !feature.blocks();
   if (feature.kind != Feature::Kind::obstacle) ++ground_version_;
 }
@@ -192,9 +195,10 @@ void Mesh::detach(const Feature& feature) {
   if (!feature.is_link() && is_chunked()) build_.chunks.remove(feature);
 }
 
-Result<ShapeId> Mesh::add_feature(Result<Figure> figure, Feature::Kind kind, double cost) {
+Result<ShapeId> Mesh::add_feature(Result<Figure> figure, Feature::Kind kind, double cost, Tags tags,
+                                  Crossing crossing) {
   if (!figure) return figure.error();
-  Feature feature{std::move(*figure), kind, cost, shapes_.next_id()};
+  Feature feature{std::move(*figure), kind, cost, shapes_.next_id(), tags, crossing};
   if (shapes_.plan().outlines.empty() && !feature.is_link())
     if (const Result<> fits =
             check_room(feature.figure.bounds().grown(settings_.radius / lattice().resolution));
@@ -218,14 +222,16 @@ Result<> Mesh::add_permanent_obstacle(const Shape& shape) {
   return added ? Result<>() : added.error();
 }
 
-Result<ShapeId> Mesh::add_area(const Shape& shape, double cost) {
+Result<ShapeId> Mesh::add_area(const Shape& shape, double cost, Tags tags) {
   if (!(cost > 0 && in_range(cost))) return invalid_argument("an area's cost must be positive and finite");
-  return add_feature(meshing::make_figure(shape, lattice(), memory()), Feature::Kind::area, cost);
+  return add_feature(meshing::make_figure(shape, lattice(), memory()), Feature::Kind::area, cost, tags);
 }
 
 Result<ShapeId> Mesh::add_link(const MeshLink& link) {
   if (link.cost && !(*link.cost >= 0 && in_range(*link.cost)))
     return invalid_argument("a link's cost must be 0 or more, and finite");
+  if (link.crossing > Crossing::manual)
+    return invalid_argument("a link's crossing must be walk, instant or manual");
   Figure ends(memory());
   for (const Vec3 end : {link.from, link.to}) {
     const Result<Vec2> point = meshing::checked_steps(end, lattice());
@@ -234,12 +240,13 @@ Result<ShapeId> Mesh::add_link(const MeshLink& link) {
   }
   ends.ring_ends.push_back(2);
   return add_feature(std::move(ends), link.two_way ? Feature::Kind::link : Feature::Kind::one_way_link,
-                     link.cost.value_or(-1));
+                     link.cost.value_or(-1), link.tags, link.crossing);
 }
 
 Result<> Mesh::replace(ShapeId id, Result<Figure> figure) {
   if (!figure) return figure.error();
-  Feature feature{std::move(*figure), shapes_.find(id)->kind, shapes_.find(id)->cost, id};
+  const Feature& former = *shapes_.find(id);
+  Feature feature{std::move(*figure), former.kind, former.cost, id, former.tags, former.crossing};
   if (shapes_.plan().outlines.empty() && !feature.is_link())
     if (Result<> fits = check_room(feature.figure.bounds()); !fits) return fits;
   detach(*shapes_.find(id));

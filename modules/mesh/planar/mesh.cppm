@@ -33,6 +33,8 @@ struct MeshLink {
   bool two_way = true;
   /// By default, the distance.
   std::optional<double> cost = std::nullopt;
+  Tags tags = 0;
+  Crossing crossing = Crossing::walk;
 };
 
 /// The former view of a `Change`, in steps.
@@ -85,8 +87,9 @@ public:
   Result<ShapeId> add_obstacle(const Shape& shape);
   /// It is merged into the ground once, and cannot be changed.
   Result<> add_permanent_obstacle(const Shape& shape);
-  /// Each unit of distance in it costs `cost` instead of 1. Where areas overlap, the dearest counts.
-  Result<ShapeId> add_area(const Shape& shape, double cost);
+  /// Each unit of distance in it costs `cost` instead of 1. Where areas overlap, the dearest counts, and
+  /// the tags of all.
+  Result<ShapeId> add_area(const Shape& shape, double cost, Tags tags = 0);
   /// It is usable while both ends are on the mesh.
   Result<ShapeId> add_link(const MeshLink& link);
   /// Puts the centre of the shape's bounding box there.
@@ -109,6 +112,10 @@ public:
   [[nodiscard]] std::optional<std::span<const MeshChange>> changes_since(std::uint64_t version) const;
 
   std::uint64_t find_way_onto(Vec3 point, Vector<Vec3>& points) const override;
+  [[nodiscard]] bool is_bare() const override {
+    return shapes_.obstacle_count() == shapes_.permanent_count() && !needs_rebuild() && !build_.hides_chunks;
+  }
+  [[nodiscard]] Owned<BareGround> begin_bare_ground() const override;
 
   // For meshes that copy some of this one's obstacles, and share the chunks on which they agree.
 
@@ -138,6 +145,7 @@ public:
 
   /// The settings, the ground and the shapes, edits that await a rebuild included.
   void write(ByteWriter& writer) const override;
+  [[nodiscard]] std::uint32_t baked_version() const override;
   /// On a new mesh, made with what `read_settings` returned.
   Result<> read(ByteReader& reader);
   static MeshSettings read_settings(ByteReader& reader);
@@ -145,6 +153,8 @@ public:
   [[nodiscard]] inline const meshing::ShapeSet& shapes() const { return shapes_; }
 
 private:
+  class Stripping;
+
   /// How far the surface has followed the shapes.
   struct Build {
     explicit Build(Memory memory) : chunks(memory, 0, 0) {}
@@ -159,7 +169,8 @@ private:
 
   Result<> check_room(const Rect& box) const;
   Result<> add_outlines(Vector<meshing::Piece> outlines);
-  Result<ShapeId> add_feature(Result<meshing::Figure> figure, meshing::Feature::Kind kind, double cost);
+  Result<ShapeId> add_feature(Result<meshing::Figure> figure, meshing::Feature::Kind kind, double cost,
+                              Tags tags = 0, Crossing crossing = Crossing::walk);
   Result<> replace(ShapeId id, Result<meshing::Figure> figure);
   void attach(const meshing::Feature& feature);
   void detach(const meshing::Feature& feature);

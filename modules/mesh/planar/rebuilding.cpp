@@ -37,6 +37,7 @@ bool Mesh::lay_out(Budget chunks) {
   }
   next.reset();
   build_.outdated = false;
+  ways_.ground = {shapes_.shared_plan(), settings_.radius, 0, has_outlines()};
   ++ground_version_;
   return true;
 }
@@ -61,6 +62,7 @@ std::size_t Mesh::rebuild_like(std::span<const Mesh* const> models, Budget budge
     if (model->is_chunked()) builders.push_back(&model->build_.chunks);
   Vector<meshing::ChunkBuilder::Rebuilt> rebuilt(memory());
   const std::size_t built = build_.chunks.build(budget.left(), builders, rebuilt);
+  if (build_.chunks.dirty_count() == 0) ways_.ground.permanent_obstacles = shapes_.permanent_count();
   const bool forget = afresh || build_.specials_changed || rebuilt.size() > most_recorded_chunks;
   if (rebuilt.empty() && !forget) return built;
 
@@ -85,14 +87,15 @@ void Mesh::follow_specials() {
   // Until every chunk is rebuilt, a removed area may linger.
   if (build_.chunks.dirty_count() == 0) {
     build_.specials_changed = false;
-    ways_.uniform = true;
-    ways_.least_cost = 1;
+    ways_.areas.clear();
+    ways_.least_area_cost = 1;
   }
   ways_.passages.clear();
+  ways_.least_cost = 1;
   shapes_.for_each_special([&](ShapeId id, const meshing::Feature& feature) {
-    ways_.uniform = false;
     if (!feature.is_link()) {
-      ways_.least_cost = std::min(ways_.least_cost, feature.cost);
+      ways_.areas.push_back({feature.figure.bounds().grown(tolerance_steps), feature.cost, feature.tags});
+      ways_.least_area_cost = std::min(ways_.least_area_cost, feature.cost);
       return;
     }
     const std::optional<Spot> from = surface().locate(feature.figure.points[0]);
@@ -101,9 +104,15 @@ void Mesh::follow_specials() {
     const double span = distance(from->point, to->point);
     const double cost = feature.cost < 0 ? span : feature.cost / lattice().resolution;
     if (cost < span) ways_.least_cost = std::min(ways_.least_cost, cost / span);
-    ways_.passages.push_back({*from, *to, cost, id});
-    if (feature.kind == meshing::Feature::Kind::link) ways_.passages.push_back({*to, *from, cost, id});
+    ways_.passages.push_back({*from, *to, cost, id, feature.tags, feature.crossing});
+    if (feature.kind == meshing::Feature::Kind::link)
+      ways_.passages.push_back({*to, *from, cost, id, feature.tags, feature.crossing});
   });
+  ways_.least_cost = std::min(ways_.least_cost, ways_.least_area_cost);
+  if (build_.chunks.dirty_count() > 0) {
+    std::sort(ways_.areas.begin(), ways_.areas.end());
+    ways_.areas.erase(std::unique(ways_.areas.begin(), ways_.areas.end()), ways_.areas.end());
+  }
   std::sort(ways_.passages.begin(), ways_.passages.end(), [](const Passage& a, const Passage& b) {
     if (a.from.polygon != b.from.polygon) return a.from.polygon < b.from.polygon;
     if (a.from.point != b.from.point) return a.from.point < b.from.point;

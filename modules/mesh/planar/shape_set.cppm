@@ -22,6 +22,8 @@ public:
       : memory_(memory), plan_(share<GroundPlan>(memory, memory)), slots_(memory), specials_(memory) {}
 
   [[nodiscard]] inline const GroundPlan& plan() const { return *plan_; }
+  /// While it is held, an edit makes another.
+  [[nodiscard]] inline Shared<const GroundPlan> shared_plan() const { return plan_; }
   GroundPlan& edit_plan() { return unshare(memory_, plan_); }
   void set_plan(GroundPlan plan) { plan_ = share<GroundPlan>(memory_, std::move(plan)); }
 
@@ -70,6 +72,10 @@ public:
 
   /// Permanent ones included.
   [[nodiscard]] inline std::size_t obstacle_count() const { return obstacle_count_; }
+  [[nodiscard]] inline std::size_t permanent_count() const { return permanent_count_; }
+  [[nodiscard]] inline ShapeId id_at(std::uint32_t index) const {
+    return ShapeId{slots_[index].generation} << 32U | index;
+  }
 
   /// Calls `visit(id, feature)` in the order of their slots.
   template <class Visit>
@@ -101,11 +107,9 @@ private:
   };
 
   static constexpr std::uint32_t index_of(ShapeId id) { return static_cast<std::uint32_t>(id); }
-  [[nodiscard]] inline ShapeId id_at(std::uint32_t index) const {
-    return ShapeId{slots_[index].generation} << 32U | index;
-  }
 
   void fill(std::uint32_t index, Shared<const Feature> feature) {
+    if (feature->kind == Feature::Kind::permanent) ++permanent_count_;
     if (feature->blocks())
       ++obstacle_count_;
     else
@@ -118,6 +122,7 @@ private:
   SharedArray<Slot> slots_;
   std::uint32_t first_free_ = no_index;
   std::size_t obstacle_count_ = 0;
+  std::size_t permanent_count_ = 0;
   /// The slots of the areas and links.
   Vector<std::uint32_t> specials_;
   /// Always null.

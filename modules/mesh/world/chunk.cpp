@@ -82,7 +82,7 @@ void Chunk::copy_edges(const meshing::Draft& draft, const meshing::SideSpans& ne
         split_opening(edge.from, draft.edges[at + 1 == polygon.edges_end ? first : at + 1].from, neighbours);
     }
     edges_.back().last = true;
-    polygons_.push_back({first_edge, count_of(edges_), no_index, polygon.cost, area()});
+    polygons_.push_back({first_edge, count_of(edges_), no_index, polygon.cost, area(), polygon.tags});
     polygons_.back().area_so_far += area(count_of(polygons_) - 1);
     first = polygon.edges_end;
   }
@@ -240,7 +240,9 @@ bool Chunk::made_from(const meshing::Draft& draft) const {
       if (other.from != edge.from || other.open != edge.open || (other.twin != no_index) != edge.inner())
         return false;
     }
-    if (edge.last && (at != polygon.edges_end || polygon.cost != polygons_[edge.polygon].cost)) return false;
+    const Polygon& own = polygons_[edge.polygon];
+    if (edge.last && (at != polygon.edges_end || polygon.cost != own.cost || polygon.tags != own.tags))
+      return false;
   }
   return true;
 }
@@ -251,7 +253,8 @@ meshing::Draft Chunk::draft(Memory memory) const {
   for (const Edge& edge : edges_) {
     numbers.push_back(count_of(draft.edges));
     if (!edge.borrowed) draft.edges.push_back({edge.from, edge.inner() ? edge.twin : no_index, edge.open});
-    if (edge.last) draft.polygons.push_back({count_of(draft.edges), polygons_[edge.polygon].cost});
+    const Polygon& own = polygons_[edge.polygon];
+    if (edge.last) draft.polygons.push_back({count_of(draft.edges), own.cost, own.tags});
   }
   for (meshing::Draft::Edge& edge : draft.edges)
     if (edge.twin != no_index) edge.twin = numbers[edge.twin];

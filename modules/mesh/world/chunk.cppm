@@ -34,6 +34,7 @@ struct Draft {
   struct Polygon {
     std::uint32_t edges_end;
     double cost;
+    Tags tags = 0;
   };
 
   Vector<Edge> edges;
@@ -89,6 +90,8 @@ public:
     double cost;
     /// Of this polygon and those before it.
     double area_so_far;
+    /// Of all the areas that it lies in.
+    Tags tags = 0;
   };
 
   /// The first and last edge of the fan of polygons round a vertex: at a corner, its two walls.

@@ -15,7 +15,18 @@ struct Passage {
   Spot to;
   double cost;
   LinkId link = 0;
+  Tags tags = 0;
+  Crossing crossing = Crossing::walk;
 };
+
+/// Of passages that are in the order of the polygons that they leave.
+inline std::span<const Passage> passages_from(std::span<const Passage> passages, MeshRef polygon) {
+  const auto first = std::partition_point(passages.begin(), passages.end(), [&](const Passage& passage) {
+    return passage.from.polygon < polygon;
+  });
+  return {first, std::find_if(first, passages.end(),
+                              [&](const Passage& passage) { return passage.from.polygon != polygon; })};
+}
 
 /// Numbers the parts that one can walk about in. It takes time in proportion to the chunks.
 class Islands {

@@ -65,6 +65,7 @@ public:
     nearest_.reset();
     islands_ = nullptr;
     reach_.reset();
+    open_reach_.reset();
     reached_.reset();
   }
 
@@ -72,13 +73,15 @@ public:
     const End& end = request.end(role);
     const EndStatuses statuses = EndStatuses::of(role);
     if (!end.is_position()) return statuses.invalid;
-    if (const std::optional<Spot> spot = nearest_ ? std::nullopt : mesh_.locate(end.point)) {
+    closed_ = request.filter.excluded();
+    if (const std::optional<Spot> spot = nearest_ ? std::nullopt : mesh_.locate(end.point, closed_)) {
       anchor = {.point = {end.point.x, end.point.y}, .polygon = spot->polygon};
       return Status::success;
     }
     if (end.kind == End::Kind::at || !end.is_valid()) return statuses.outside;
     if (!nearest_) nearest_.emplace(mesh_.search_around(snapped_ = end.point, end.reach));
-    if (!nearest_->search(budget, NearestSpot::any_polygon)) return Status::in_progress;
+    const auto is_open = [&](MeshRef polygon) { return !mesh_.surface().is_closed(polygon, closed_); };
+    if (!nearest_->search(budget, is_open)) return Status::in_progress;
     const std::optional<Spot> spot = nearest_->spot();
     nearest_.reset();
     if (!spot) return statuses.outside;
@@ -86,42 +89,55 @@ public:
     return statuses.moved;
   }
 
-  std::optional<Anchor> nearest_reachable(const Anchor& start, Vec3 target, const Filter* /*filter*/,
+  std::optional<Anchor> nearest_reachable(const Anchor& start, Vec3 target, const Filter* filter,
                                           Budget& budget) override {
     if (reached_) return reached_;
-    if (!reach_) {
-      // A reader may not label the mesh itself.
-      if (!mesh_.is_labelled() && !islands_) islands_ = share<Islands>(mesh_.memory(), mesh_.memory());
-      if (islands_ && !islands_->advance(mesh_.surface(), mesh_.passages(), budget)) return std::nullopt;
-      reach_.emplace(mesh_, islands_ ? islands_ : mesh_.ways_.islands, mesh_.spot_of(start).polygon);
-      nearest_.emplace(mesh_.search_around(target, infinity));
-    }
-    if (!nearest_->search(budget, *reach_)) return std::nullopt;
-    const Anchor found = anchor_near(nearest_->spot().value_or(mesh_.spot_of(start)));
+    closed_ = closed_by(filter);
+    const Spot from = mesh_.spot_of(start, closed_);
+    if (!nearest_ && !find_reach(from.polygon, budget)) return std::nullopt;
+    if (!nearest_) nearest_.emplace(mesh_.search_around(target, infinity));
+    if (!(reach_ ? nearest_->search(budget, *reach_) : nearest_->search(budget, *open_reach_)))
+      return std::nullopt;
+    const Anchor found = anchor_near(nearest_->spot().value_or(from));
     reset();
     return reached_ = found;
   }
 
   bool outlasts_edits(std::uint64_t since) override {
-    if (nearest_ && !reach_)
+    if (nearest_ && !reach_ && !open_reach_)
       return mesh_.changes().none_within(since, snapped_,
                                          (nearest_->distance_covered() + 2) * mesh_.lattice().resolution);
-    return !nearest_ && !islands_ && !mesh_.changes().any_cheaper_since(since) &&
+    return !nearest_ && !islands_ && !open_reach_ && !mesh_.changes().any_cheaper_since(since) &&
            (!reached_ || mesh_.is_walkable(reached_->point));
   }
 
 private:
+  /// Returns whether it has ended.
+  bool find_reach(MeshRef start, Budget& budget) {
+    if (closed_ != 0) {
+      if (!open_reach_) open_reach_.emplace(mesh_.surface(), start, closed_, mesh_.memory());
+      return open_reach_->advance(mesh_.passages(), budget);
+    }
+    // A reader may not label the mesh itself.
+    if (!mesh_.is_labelled() && !islands_) islands_ = share<Islands>(mesh_.memory(), mesh_.memory());
+    if (islands_ && !islands_->advance(mesh_.surface(), mesh_.passages(), budget)) return false;
+    reach_.emplace(mesh_, islands_ ? islands_ : mesh_.ways_.islands, start);
+    return true;
+  }
+
   /// In the polygon that a query from its point would begin in.
   [[nodiscard]] Anchor anchor_near(const Spot& spot) const {
     const Vec3 point = mesh_.point_of(spot);
-    return {.point = point, .polygon = mesh_.locate(point).value_or(spot).polygon};
+    return {.point = point, .polygon = mesh_.locate(point, closed_).value_or(spot).polygon};
   }
 
   const MeshWorld& mesh_;
+  Tags closed_ = 0;
   Vec3 snapped_;
   std::optional<NearestSpot> nearest_;
   Shared<Islands> islands_;
   std::optional<Reach> reach_;
+  std::optional<OpenReach> open_reach_;
   std::optional<Anchor> reached_;
 };
 

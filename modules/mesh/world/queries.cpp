@@ -35,8 +35,8 @@ bool MeshWorld::may_connect(MeshRef from, MeshRef to) const {
          ways_.islands->component(surface(), from) == ways_.islands->component(surface(), to);
 }
 
-std::optional<Spot> MeshWorld::locate(Vec3 point) const {
-  return in_range(point) ? surface().locate(lattice_.to_steps(point)) : std::nullopt;
+std::optional<Spot> MeshWorld::locate(Vec3 point, Tags closed) const {
+  return in_range(point) ? surface().locate(lattice_.to_steps(point), closed) : std::nullopt;
 }
 
 std::optional<Spot> MeshWorld::nearest_spot(Vec3 point, double reach) const {
@@ -55,7 +55,8 @@ std::optional<MeshPolygon> MeshWorld::polygon_at(Vec3 point) const {
   for (std::uint32_t slot = 0; slot < spot->polygon.slot; ++slot)
     if (surface().built(slot)) number += surface().chunk(slot).polygons().size();
   const Vec2 centre = surface().chunk(spot->polygon.slot).centre(spot->polygon.index);
-  return MeshPolygon{number, lattice_.to_world(centre), surface().polygon(spot->polygon).cost};
+  const Chunk::Polygon& polygon = surface().polygon(spot->polygon);
+  return MeshPolygon{number, lattice_.to_world(centre), polygon.cost, polygon.tags};
 }
 
 std::optional<Vec3> MeshWorld::nearest_point(Vec3 point, double reach) const {
@@ -79,17 +80,18 @@ std::optional<RayHit> MeshWorld::raycast(Vec3 from, Vec3 to) const {
   return RayHit{point, !walk->arrived(), {0 - wall.y, wall.x}};
 }
 
-bool MeshWorld::is_clear(std::span<const Vec3> line, const Filter* /*filter*/) const {
+bool MeshWorld::is_clear(std::span<const Vec3> line, const Filter* filter) const {
   if (line.empty() || !std::all_of(line.begin(), line.end(), [](Vec3 point) { return in_range(point); }))
     return false;
   const auto corner = [&](std::size_t at) { return lattice_.to_steps(line[at]); };
+  const Tags closed = closed_by(filter);
   if (line.size() <= 2) {
-    const std::optional<Surface::Walk> walk = surface().cast(corner(0), corner(line.size() - 1));
+    const std::optional<Surface::Walk> walk = surface().cast(corner(0), corner(line.size() - 1), closed);
     return walk && walk->arrived();
   }
-  Surface::Ends ends = surface().ends_of(corner(0), corner(1));
+  Surface::Ends ends = surface().ends_of(corner(0), corner(1), closed);
   for (std::size_t at = 2; at < line.size(); ++at)
-    if (line[at] != line[at - 1]) ends = surface().ends_of(ends, corner(at));
+    if (line[at] != line[at - 1]) ends = surface().ends_of(ends, corner(at), closed);
   return ends[0] || ends[1];
 }
 

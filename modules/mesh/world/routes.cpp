@@ -6,10 +6,13 @@ import cairn.std;
 
 namespace cairn {
 
-Spot MeshWorld::spot_of(const Anchor& anchor) const {
+Spot MeshWorld::spot_of(const Anchor& anchor, Tags closed) const {
   const Vec2 point = lattice_.to_steps(anchor.point);
-  if (anchor.polygon && surface().holds(*anchor.polygon, point)) return {*anchor.polygon, point};
-  return *locate(anchor.point);
+  if (anchor.polygon && surface().holds(*anchor.polygon, point) &&
+      !surface().is_closed(*anchor.polygon, closed))
+    return {*anchor.polygon, point};
+  const std::optional<Spot> open = locate(anchor.point, closed);
+  return open ? *open : *locate(anchor.point);
 }
 
 bool MeshWorld::may_reach(const Anchor& start, const Anchor& goal) const {
@@ -35,8 +38,28 @@ void MeshWorld::write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Ve
   if (points.back() != to) points.push_back(to);
 }
 
+std::size_t MeshWorld::count_open(std::span<const Vec3> points, std::span<const PathLink> links,
+                                  const Filter* filter) const {
+  const Tags closed = closed_by(filter);
+  // They go from leg to leg, since obstacles that touch at a turn seal it.
+  Surface::Ends ends;
+  for (std::size_t at = 1; at < points.size(); ++at) {
+    const Vec2 point = lattice_.to_steps(points[at]);
+    if (!links.empty() && links.front().index + 1 == at) {
+      links = links.subspan(1);
+      if (!locate(points[at - 1], closed) || !locate(points[at], closed)) return at;
+      ends = {};
+    } else if (points[at] != points[at - 1]) {
+      ends = ends[0] || ends[1] ? surface().ends_of(ends, point, closed)
+                                : surface().ends_of(lattice_.to_steps(points[at - 1]), point, closed);
+      if (!ends[0] && !ends[1]) return at;
+    }
+  }
+  return points.size();
+}
+
 /// Only a change that a route of its cost could pass can cut it or beat it.
-bool MeshWorld::still_shortest(Route& route, const Filter* /*filter*/, Vector<Arc>& /*scratch*/) const {
+bool MeshWorld::still_shortest(Route& route, const Filter* filter, Vector<Arc>& /*scratch*/) const {
   if (route.approximate) return false;
   const Vec3 start = route.key.start.point;
   const Vec3 goal = route.key.goal.point;
@@ -44,13 +67,14 @@ bool MeshWorld::still_shortest(Route& route, const Filter* /*filter*/, Vector<Ar
   bool touched = false;
   const bool unbeaten = changes().all_since(route.version, [&](const Change& change) {
     const Box box{change.region.low - tolerance, change.region.high + tolerance};
-    if (ground_distance(start, box.nearest(start)) + ground_distance(goal, box.nearest(goal)) > route.cost)
-      return true;
+    const double detour =
+        ground_distance(start, box.nearest(start)) + ground_distance(goal, box.nearest(goal));
+    if (route.links.empty() && least_cost() * detour > route.cost) return true;
     for (std::size_t i = 1; i < route.points.size() && !touched; ++i)
       touched = box.touches(route.points[i - 1], route.points[i]);
-    return !change.effect.cheaper;
+    return !change.effect.cheaper || least_cost() * detour > route.cost;
   });
-  return unbeaten && (!touched || is_clear(route.points));
+  return unbeaten && (!touched || count_open(route.points, route.links, filter) == route.points.size());
 }
 
 /// With no radius a path runs along walls of no thickness. A step to the outside of its turn keeps the side.

@@ -13,12 +13,13 @@ using meshing::no_index;
 class LineWalker {
 public:
   /// Given `ends`, it goes on after arriving, to note where either side leads.
-  LineWalker(const Surface& surface, const Spot& from, Vec2 to, Surface::Ends* ends = nullptr)
-      : surface_(surface), start_(from.point), target_(to), ends_(ends), origin_(from), result_{from, {}} {}
+  LineWalker(const Surface& surface, const Spot& from, Vec2 to, Tags closed, Surface::Ends* ends = nullptr)
+      : surface_(surface), start_(from.point), target_(to), closed_(closed), ends_(ends), origin_(from),
+        result_{from, {}} {}
 
   Surface::Walk run() {
     while (true) {
-      surface_.for_each_polygon_at(origin_, [&](MeshRef polygon) { follow(polygon); });
+      surface_.for_each_polygon_at(origin_, [&](MeshRef polygon) { follow(polygon); }, closed_);
       const auto& [left, right] = flanks_;
       Flank& next = flanks_[!left.onward || (right.onward && right.furthest < left.furthest) ? 1 : 0];
       if (is_done() || !next.onward) break;
@@ -72,8 +73,9 @@ private:
       const std::uint32_t exit = exit_edge(chunk, polygon.index);
       if (exit == no_index || chunk.edges()[exit].beyond == Chunk::Beyond::wall)
         return stop(chunk, polygon, exit);
-      const MeshRef entry = surface_.across(polygon.slot, chunk.edges()[exit]);
-      polygon = {entry.slot, surface_.edge(entry).polygon};
+      const MeshRef beyond = surface_.owner(surface_.across(polygon.slot, chunk.edges()[exit]));
+      if (surface_.is_closed(beyond, closed_)) return stop(chunk, polygon, exit);
+      polygon = beyond;
     }
   }
 
@@ -114,6 +116,7 @@ private:
   const Surface& surface_;
   Vec2 start_;
   Vec2 target_;
+  Tags closed_;
   Surface::Ends* ends_;
   Spot origin_;
   std::array<Flank, 2> flanks_;
@@ -166,14 +169,16 @@ Fan Surface::fan(MeshRef leaving) const {
   return found;
 }
 
-std::optional<Spot> Surface::locate(Vec2 point) const {
+std::optional<Spot> Surface::locate(Vec2 point, Tags closed) const {
   MeshRef holder;
   const bool held = find_polygon({point, point}, [&](MeshRef candidate) {
     holder = candidate;
-    return chunk(candidate.slot).contains(candidate.index, point);
+    return chunk(candidate.slot).contains(candidate.index, point) && !is_closed(candidate, closed);
   });
   if (held) return Spot{holder, point};
-  return NearestSpot(*this, point, tolerance_steps).find(NearestSpot::any_polygon);
+  return NearestSpot(*this, point, tolerance_steps).find([&](MeshRef near) {
+    return !is_closed(near, closed);
+  });
 }
 
 Spot Surface::inside(MeshRef polygon, Vec2 point) const {
@@ -202,33 +207,35 @@ Vec2 Surface::unambiguous(const Spot& spot) const {
   return quantised(spot.point + inward * (1 / std::max(1.0, 2 * length(inward))));
 }
 
-Surface::Walk Surface::walk(const Spot& from, Vec2 to) const { return LineWalker(*this, from, to).run(); }
+Surface::Walk Surface::walk(const Spot& from, Vec2 to, Tags closed) const {
+  return LineWalker(*this, from, to, closed).run();
+}
 
-Surface::Ends Surface::ends_of(Vec2 from, Vec2 to) const {
+Surface::Ends Surface::ends_of(Vec2 from, Vec2 to, Tags closed) const {
   Ends ends;
   find_polygon({from, from}, [&](MeshRef polygon) {
     if (chunk(polygon.slot).contains(polygon.index, from))
-      LineWalker(*this, {polygon, from}, to, &ends).run();
+      LineWalker(*this, {polygon, from}, to, closed, &ends).run();
     return ends[0] && ends[1];
   });
-  return ends[0] || ends[1] ? ends : ends_of(Ends{locate(from)}, to);
+  return ends[0] || ends[1] ? ends : ends_of(Ends{locate(from, closed)}, to, closed);
 }
 
-Surface::Ends Surface::ends_of(const Ends& starts, Vec2 to) const {
+Surface::Ends Surface::ends_of(const Ends& starts, Vec2 to, Tags closed) const {
   Ends ends;
   for (const std::optional<Spot>& start : starts)
-    if (start) LineWalker(*this, *start, to, &ends).run();
+    if (start) LineWalker(*this, *start, to, closed, &ends).run();
   return ends;
 }
 
-std::optional<Surface::Walk> Surface::cast(Vec2 from, Vec2 to) const {
-  const std::optional<Spot> start = locate(from);
+std::optional<Surface::Walk> Surface::cast(Vec2 from, Vec2 to, Tags closed) const {
+  const std::optional<Spot> start = locate(from, closed);
   if (!start) return std::nullopt;
-  Walk best = walk(*start, to);
+  Walk best = walk(*start, to, closed);
   if (best.arrived()) return best;
   find_polygon({from, from}, [&](MeshRef other) {
     if (other == start->polygon || !chunk(other.slot).contains(other.index, from)) return false;
-    const Walk tried = walk({other, from}, to);
+    const Walk tried = walk({other, from}, to, closed);
     if (tried.arrived() || dot(tried.end.point - best.end.point, to - from) > 0) best = tried;
     return best.arrived();
   });

@@ -87,6 +87,12 @@ public:
     return chunk(polygon.slot).polygons()[polygon.index];
   }
 
+  [[nodiscard]] inline MeshRef owner(MeshRef of) const { return {of.slot, edge(of).polygon}; }
+  /// `closed` is, here and below, the tags of the ground that counts as a wall.
+  [[nodiscard]] inline bool is_closed(MeshRef of, Tags closed) const {
+    return closed != 0 && (polygon(of).tags & closed) != 0;
+  }
+
   /// The reference may be from before a rebuild.
   [[nodiscard]] inline bool holds(MeshRef polygon, Vec2 point) const {
     return polygon.slot < slot_count() && built(polygon.slot) &&
@@ -134,15 +140,41 @@ public:
     }
   }
 
+  /// The same for the open polygons that lie together with the edge's own. Returns whether they go all round.
+  template <class Visit>
+  bool for_each_in_open_fan(MeshRef leaving, Tags closed, Visit&& visit) const {
+    const auto is_open = [&](MeshRef border) {
+      return edge(border).beyond != Chunk::Beyond::wall &&
+             !is_closed(owner(across(border.slot, edge(border))), closed);
+    };
+    MeshRef first = leaving;
+    while (is_open(first)) {
+      first = across(first.slot, edge(first));
+      first.index = chunk(first.slot).next(first.index);
+      if (first == leaving) break;
+    }
+    for (MeshRef at = first;;) {
+      visit(at);
+      const MeshRef arriving{at.slot, chunk(at.slot).previous(at.index)};
+      if (!is_open(arriving)) return false;
+      at = across(at.slot, edge(arriving));
+      if (at == first) return true;
+    }
+  }
+
   /// Visits every polygon that contains the spot's point and is not walled off from it.
   template <class Visit>
-  void for_each_polygon_at(const Spot& spot, Visit&& visit) const {
-    const auto visit_owner = [&](MeshRef of) { visit(MeshRef{of.slot, edge(of).polygon}); };
+  void for_each_polygon_at(const Spot& spot, Visit&& visit, Tags closed = 0) const {
+    if (is_closed(spot.polygon, closed)) return;
+    const auto visit_owner = [&](MeshRef of) {
+      if (!is_closed(owner(of), closed)) visit(owner(of));
+    };
     const Chunk& own = chunk(spot.polygon.slot);
     const Chunk::Polygon& outline = own.polygons()[spot.polygon.index];
     for (std::uint32_t at = outline.first_edge; at < outline.edges_end; ++at)
       if (own.edges()[at].from == spot.point)
-        return for_each_in_fan(fan({spot.polygon.slot, at}).first, visit_owner);
+        return closed == 0 ? for_each_in_fan(fan({spot.polygon.slot, at}).first, visit_owner)
+                           : (void)for_each_in_open_fan({spot.polygon.slot, at}, closed, visit_owner);
     visit(spot.polygon);
     for (std::uint32_t at = outline.first_edge; at < outline.edges_end; ++at) {
       const Chunk::Edge& border = own.edges()[at];
@@ -172,7 +204,7 @@ public:
   }
 
   /// The spot at a point, or within the tolerance of it.
-  [[nodiscard]] std::optional<Spot> locate(Vec2 point) const;
+  [[nodiscard]] std::optional<Spot> locate(Vec2 point, Tags closed = 0) const;
   /// The point or, if rounding left it outside the polygon, one just inside.
   [[nodiscard]] Spot inside(MeshRef polygon, Vec2 point) const;
   /// The spot's point, or one so close by that `locate` cannot take it for the other side of a wall.
@@ -187,16 +219,16 @@ public:
   };
 
   /// Goes straight until a wall is in the way. It slips past corners that it would cut within the tolerance.
-  [[nodiscard]] Walk walk(const Spot& from, Vec2 to) const;
+  [[nodiscard]] Walk walk(const Spot& from, Vec2 to, Tags closed = 0) const;
   /// As `walk`. A point that lies exactly on a wall starts on the side that leads further.
-  [[nodiscard]] std::optional<Walk> cast(Vec2 from, Vec2 to) const;
+  [[nodiscard]] std::optional<Walk> cast(Vec2 from, Vec2 to, Tags closed = 0) const;
 
   /// Where a straight line arrives, by its left and its right. Along a wall of no thickness they differ.
   using Ends = std::array<std::optional<Spot>, 2>;
-  [[nodiscard]] Ends ends_of(Vec2 from, Vec2 to) const;
-  [[nodiscard]] Ends ends_of(const Ends& starts, Vec2 to) const;
+  [[nodiscard]] Ends ends_of(Vec2 from, Vec2 to, Tags closed = 0) const;
+  [[nodiscard]] Ends ends_of(const Ends& starts, Vec2 to, Tags closed = 0) const;
 
-private:
+  /// Visits at least the polygons that touch the box, some more than once, until `visit` returns true.
   template <class Visit>
   bool find_polygon(const Rect& box, Visit&& visit) const {
     return find_slot(box, [&](std::uint32_t slot) {
@@ -205,6 +237,7 @@ private:
     });
   }
 
+private:
   Memory memory_;
   double chunk_size_;
   Rect bounds_;

@@ -3,7 +3,9 @@ export module cairn.mesh.world;
 
 export import :chunk;
 export import :disc;
+export import :ground;
 export import :islands;
+export import :open_reach;
 export import :plane;
 export import :surface;
 import cairn.core;
@@ -24,7 +26,23 @@ struct MeshPolygon {
   std::size_t number;
   Vec3 centre;
   double cost;
+  Tags tags = 0;
 };
+
+/// Where an area may lie, in steps.
+struct AreaBounds {
+  Rect box;
+  double cost;
+  Tags tags;
+
+  [[nodiscard]] constexpr auto key() const {
+    return std::pair(std::array{box.low.x, box.low.y, box.high.x, box.high.y, cost}, tags);
+  }
+  constexpr bool operator==(const AreaBounds& other) const { return key() == other.key(); }
+  constexpr bool operator<(const AreaBounds& other) const { return key() < other.key(); }
+};
+
+inline Tags closed_by(const Filter* filter) { return filter != nullptr ? filter->excluded() : Tags{0}; }
 
 /// It only answers questions. A builder derives from it, and keeps the surface and the passages current.
 class MeshWorld : public World {
@@ -84,11 +102,19 @@ public:
   [[nodiscard]] inline const Surface& surface() const { return *surface_; }
   /// In the order of the polygons that they leave.
   [[nodiscard]] inline std::span<const Passage> passages() const { return ways_.passages; }
-  /// Whether every path costs its length: there are no areas and no links.
-  [[nodiscard]] inline bool is_uniform() const { return ways_.uniform; }
+  /// Whether every path costs its length: there are no areas, and no links that are on the mesh.
+  [[nodiscard]] inline bool is_uniform() const { return ways_.areas.empty() && ways_.passages.empty(); }
+  [[nodiscard]] inline std::span<const AreaBounds> areas() const { return ways_.areas; }
+  /// For a unit of distance on the ground; at most 1.
+  [[nodiscard]] inline double least_area_cost() const { return ways_.least_area_cost; }
+  [[nodiscard]] inline const GroundMark& ground_mark() const { return ways_.ground; }
+  /// Whether the surface is its own bare ground.
+  [[nodiscard]] virtual bool is_bare() const { return true; }
+  /// Null if that cannot be told before the next rebuild, or at all.
+  [[nodiscard]] virtual Owned<BareGround> begin_bare_ground() const { return nullptr; }
   /// No path costs less than this times the distance between its ends.
   [[nodiscard]] inline double least_cost() const { return ways_.least_cost; }
-  [[nodiscard]] std::optional<Spot> locate(Vec3 point) const;
+  [[nodiscard]] std::optional<Spot> locate(Vec3 point, Tags closed = 0) const;
   [[nodiscard]] std::optional<Spot> nearest_spot(Vec3 point, double reach) const;
   [[nodiscard]] Spot closest_reachable(const Spot& start, Vec3 target) const;
   /// Replaces `points` with the corners of a short way onto the mesh, from a point that is off it. The way
@@ -100,13 +126,16 @@ public:
   [[nodiscard]] bool may_connect(MeshRef from, MeshRef to) const;
 
   /// The anchor's point is on the mesh. It is located anew unless the anchor's polygon holds it.
-  [[nodiscard]] Spot spot_of(const Anchor& anchor) const;
+  [[nodiscard]] Spot spot_of(const Anchor& anchor, Tags closed = 0) const;
   /// A point that `locate` leads back to the same place from.
   [[nodiscard]] Vec3 point_of(const Spot& spot) const {
     return lattice_.to_world(surface().unambiguous(spot));
   }
   /// Appends a taut line through `corners` to the points, without the kinks that rounding has left.
   void write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const;
+  /// How many of a route's points, from the first, one can still pass: all, if it is open.
+  [[nodiscard]] std::size_t count_open(std::span<const Vec3> points, std::span<const PathLink> links,
+                                       const Filter* filter) const;
 
   [[nodiscard]] Owned<WorldContext> make_context() const final;
   Status locate_end(const Request& request, End::Role role, Anchor& anchor, Vector<Arc>& scratch) const final;
@@ -137,18 +166,21 @@ public:
 protected:
   /// What is known of getting about on the surface.
   struct Ways {
-    explicit Ways(Memory memory) : passages(memory) {}
+    explicit Ways(Memory memory) : passages(memory), areas(memory) {}
 
     Vector<Passage> passages;
-    bool uniform = true;
+    Vector<AreaBounds> areas;
+    double least_area_cost = 1;
     double least_cost = 1;
+    GroundMark ground;
     /// Null until it is labelled.
     Shared<const Islands> islands;
   };
 
   /// The surface keeps `radius` from every wall.
   MeshWorld(const Lattice& lattice, double radius, Memory memory)
-      : World({.kind = WorldKind::mesh}, memory), ways_(memory), lattice_(lattice), radius_(radius) {}
+      : World({.kind = WorldKind::mesh, .has_tags = true}, memory), ways_(memory), lattice_(lattice),
+        radius_(radius) {}
 
   [[nodiscard]] NearestSpot search_around(Vec3 point, double reach) const;
 

@@ -24,6 +24,10 @@ public:
   }
   void save(ByteWriter& tables) const override { search_->save(tables); }
   void restore(ByteReader& tables) override { search_->restore(tables); }
+  void borrow_tables(const Search& lender) override { search_->borrow_tables(lender); }
+  [[nodiscard]] const void* tables_named(std::string_view name) const override {
+    return search_->tables_named(name);
+  }
 
   [[nodiscard]] SearchState state() const override { return state_under(nullptr); }
   [[nodiscard]] SearchState state_under(const Filter* filter) const override {

@@ -26,14 +26,14 @@ public:
 
 private:
   void begin() override {
-    goal_ = disc_ ? Spot{{}, disc_->centre} : mesh_.spot_of(query_.goal);
+    goal_ = disc_ ? Spot{{}, disc_->centre} : mesh_.spot_of(query_.goal, closed_by(query_.filter));
     visits_.clear();
     open_.clear();
     ids_.clear(surface_->slot_count());
     id_count_ = first_passage_id + meshing::count_of(passages_);
     records_.clear(id_count_);
     expanded_ = 0;
-    const Spot from = mesh_.spot_of(query_.start);
+    const Spot from = mesh_.spot_of(query_.start, closed_by(query_.filter));
     offer<false>(start_id, {from, 0, no_node, Visit::Way::start, 0});
     if (query_.trace == nullptr) return;
     trace_.start(mesh_, *query_.trace);
@@ -55,7 +55,7 @@ private:
     portals_.clear();
     for (auto at = trail_.rbegin() + 1; at != trail_.rend(); ++at) {
       const Visit& visit = visits_[*at];
-      const double cost = surface.polygon(visits_[visit.parent].spot.polygon).cost;
+      const double cost = price_of(visits_[visit.parent].spot.polygon);
       if (visit.way == Visit::Way::edge) {
         const Chunk& chunk = surface.chunk(visit.spot.polygon.slot);
         portals_.push_back({chunk.head(visit.index), chunk.edges()[visit.index].from, cost});
@@ -65,8 +65,8 @@ private:
       Spot end = passage != nullptr ? passage->from : visit.spot;
       portals_.push_back({end.point, end.point, cost});
       if (passage == nullptr && disc_) aim_from_last_corner(start, end);
-      path.cost +=
-          (puller_.pull(start, portals_) + (passage != nullptr ? passage->cost : 0)) * lattice.resolution;
+      path.cost += (puller_.pull(start, portals_) + (passage != nullptr ? price_of(*passage) : 0)) *
+                   lattice.resolution;
       mesh_.write_line(written_start, puller_.corners(),
                        passage != nullptr ? lattice.to_world(end.point) : end_at(end), path.points);
       portals_.clear();
@@ -88,6 +88,13 @@ private:
     portals_.back().right = portals_.back().left = *nearer;
     if (puller_.pull(start, portals_) < before) end.point = *nearer;
     portals_.back().right = portals_.back().left = end.point;
+  }
+
+  [[nodiscard]] double price_of(MeshRef polygon) const {
+    return price(query_.filter, surface_->polygon(polygon).cost, surface_->polygon(polygon).tags);
+  }
+  [[nodiscard]] double price_of(const Passage& passage) const {
+    return price(query_.filter, passage.cost, passage.tags);
   }
 
   /// Where a path from a point would end in this polygon, if it can.
@@ -140,7 +147,9 @@ private:
 
   template <bool traced>
   void offer(NodeId id, const Visit& visit) {
-    if (!records_.improved_by(id, visit.cost)) return;
+    if (!records_.improved_by(id, visit.cost) ||
+        surface_->is_closed(visit.spot.polygon, closed_by(query_.filter)))
+      return;
     if constexpr (traced) {
       const MeshRef parent = visits_[visit.parent].spot.polygon;
       if (records_.state(id) == NodeState::unseen)
@@ -163,9 +172,8 @@ private:
     const MeshRef here = visit.spot.polygon;
     const Chunk& chunk = surface.chunk(here.slot);
     const Chunk::Polygon& polygon = chunk.polygons()[here.index];
-    const auto cost_to = [&](Vec2 point) {
-      return visit.cost + distance(visit.spot.point, point) * polygon.cost;
-    };
+    const double rate = price(query_.filter, polygon.cost, polygon.tags);
+    const auto cost_to = [&](Vec2 point) { return visit.cost + distance(visit.spot.point, point) * rate; };
     if (const std::optional<Vec2> end = end_in(here, visit.spot.point))
       offer<traced>(goal_id, {{here, *end}, cost_to(*end), index, Visit::Way::goal, 0});
 
@@ -178,12 +186,11 @@ private:
                       crossing(chunk.edges()[edge].from, chunk.head(edge), visit.spot.point)};
       offer<traced>(id_of(entry), {spot, cost_to(spot.point), index, Visit::Way::edge, entry.index});
     }
-    for (auto passage = std::partition_point(passages_.begin(), passages_.end(),
-                                             [&](const Passage& j) { return j.from.polygon < here; });
-         passage != passages_.end() && passage->from.polygon == here; ++passage) {
-      const auto number = static_cast<std::uint32_t>(passage - passages_.begin());
-      offer<traced>(first_passage_id + number, {passage->to, cost_to(passage->from.point) + passage->cost,
-                                                index, Visit::Way::passage, number});
+    for (const Passage& passage : passages_from(passages_, here)) {
+      const auto number = static_cast<std::uint32_t>(&passage - passages_.data());
+      if (price_of(passage) < infinity)
+        offer<traced>(first_passage_id + number, {passage.to, cost_to(passage.from.point) + price_of(passage),
+                                                  index, Visit::Way::passage, number});
     }
   }
 
@@ -216,6 +223,7 @@ public:
   FunnelSearch(const Setup& setup, const Settings& /*settings*/)
       : mesh_(*setup.world.as<MeshWorld>()), memory_(setup.memory) {}
 
+  [[nodiscard]] bool takes_filters() const override { return true; }
   [[nodiscard]] bool takes_areas() const override { return true; }
 
   [[nodiscard]] Owned<SearchContext> make_context() const override {

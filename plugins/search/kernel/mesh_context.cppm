@@ -100,22 +100,14 @@ private:
   /// Returns whether all of it is open.
   bool cut_to_open_part() {
     const std::span<const Vec3> points = route_.points;
-    double length = 0;
-    for (std::size_t at = 1; at < points.size(); ++at) {
-      // With the leg before, since obstacles that touch at a turn seal it.
-      const std::size_t first = at > 1 && route_.leg(at - 2).kind == Leg::Kind::walk ? at - 2 : at - 1;
-      if (route_.leg(at - 1).kind == Leg::Kind::link
-              ? mesh_.is_walkable(points[at])
-              : mesh_.is_clear(points.subspan(first, at + 1 - first))) {
-        length += mesh_.ground_distance(points[at - 1], points[at]);
-        continue;
-      }
-      route_.points.resize(at);
-      std::erase_if(route_.links, [&](const PathLink& link) { return link.index + 1 >= at; });
-      route_.cost = length;
-      return false;
-    }
-    return true;
+    const std::size_t open = mesh_.count_open(points, route_.links, query_.filter);
+    if (open == points.size()) return true;
+    route_.cost = 0;
+    for (std::size_t at = 1; at < open; ++at)
+      route_.cost += mesh_.ground_distance(points[at - 1], points[at]);
+    route_.points.resize(open);
+    std::erase_if(route_.links, [&](const PathLink& link) { return link.index + 1 >= open; });
+    return false;
   }
 
   std::uint64_t version_ = 0;

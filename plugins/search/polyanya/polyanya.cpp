@@ -197,6 +197,7 @@ public:
     return !mesh_.is_uniform() || landmarks_.prepare(budget);
   }
 
+  [[nodiscard]] bool takes_filters() const override { return true; }
   [[nodiscard]] bool takes_areas() const override { return true; }
 
   [[nodiscard]] SearchState state() const override {
