@@ -41,9 +41,7 @@ public:
     add_goal_sides(path);
     path.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
     add_call_options(path, request_options(), Calls::path | Calls::zone_path, arguments_.request);
-    add_repeatable(path, "--exclude", "TAG", "Keep off ground with this tag", arguments_.excluded_tags);
-    add_repeatable(path, "--weigh", "TAG=FACTOR", "Make ground with this tag dearer",
-                   arguments_.weighed_tags);
+    add_filter(path);
 
     add_walk();
 
@@ -108,12 +106,19 @@ private:
     walk.add_option("--within", arguments_.within,
                     std::string(option_named(request_options(), "within")->description));
     add_call_options(walk, agent_options(), Calls::agent, arguments_.agent);
+    add_filter(walk);
     CLI::Option* sight = walk.add_option("--sight", arguments_.sight,
                                          "How far it sees on a mesh; by default it knows everything");
     walk.add_option("--cone", arguments_.cone, "It sees only this many degrees, and not through walls")
         ->needs(sight);
     walk.add_option("--smooth", arguments_.smoothing, "The smoothing plugin")->type_name("PLUGIN");
     walk.add_flag("--snap", arguments_.snap, "Leave a blocked start, and go as near to the goal as possible");
+  }
+
+  void add_filter(CLI::App& command) {
+    add_repeatable(command, "--exclude", "TAG", "Keep off ground with this tag", arguments_.excluded_tags);
+    add_repeatable(command, "--weigh", "TAG=FACTOR", "Make ground with this tag dearer",
+                   arguments_.weighed_tags);
   }
 
   void add_goal_sides(CLI::App& command) {
@@ -150,7 +155,8 @@ private:
   static void add_call_options(CLI::App& command, std::span<const CallOption<Target>> options, CallSet calls,
                                GivenOptions<Target>& given) {
     for (const CallOption<Target>& option : options) {
-      if ((option.taken_by & calls) == 0) continue;
+      // The world's --radius serves for the query too.
+      if ((option.taken_by & calls) == 0 || option.name == "radius") continue;
       const auto keep = [&option, &given](double value) {
         require(option.check(value));
         given.values.emplace_back(&option, value);
@@ -180,7 +186,10 @@ private:
             ->description(std::string(option.description) + (option.repeats ? "; it may be repeated" : ""))
             ->type_name(std::string(option.value_name))
             ->expected(1)
-            ->each([this, &option](const std::string& value) { arguments_.opening.set(option.name, value); });
+            ->each([this, &option](const std::string& value) {
+              arguments_.opening.set(option.name, value);
+              arguments_.has_radius = arguments_.has_radius || option.name == "radius";
+            });
     if (option.repeats) added->take_all();
   }
 

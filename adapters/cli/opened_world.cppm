@@ -21,6 +21,24 @@ Vec3 parse_point(std::string_view text, std::string_view option) {
   return point;
 }
 
+Tags tag_numbered(std::string_view text) {
+  for (std::size_t tag = 0; tag < tag_count; ++tag)
+    if (parse_number(text) == static_cast<double>(tag + 1)) return static_cast<Tags>(1U << tag);
+  throw BadInput{formatted("a tag must be a whole number from 1 to {}, not {}", tag_count, in_quotes(text))};
+}
+
+Filter filter_for(const Arguments& arguments) {
+  Filter filter;
+  for (const std::string& tag : arguments.excluded_tags) filter.exclude(tag_numbered(tag));
+  for (const std::string& entry : arguments.weighed_tags) {
+    const std::vector<std::string_view> sides = split(entry, '=');
+    const std::optional<double> factor = sides.size() == 2 ? parse_number(sides[1]) : std::nullopt;
+    if (!factor) throw BadInput{"--weigh must be TAG=FACTOR, not " + in_quotes(entry)};
+    require(filter.weigh(tag_numbered(sides[0]), *factor));
+  }
+  return filter;
+}
+
 /// Notices go to standard error.
 class ErrorLog final : public Log {
 public:

@@ -17,24 +17,6 @@ End end_for(const EndArgument& given, std::string_view option) {
   return given.node ? End::node(*given.node) : End::at(parse_point(given.point, option));
 }
 
-Tags tag_numbered(std::string_view text) {
-  for (std::size_t tag = 0; tag < tag_count; ++tag)
-    if (parse_number(text) == static_cast<double>(tag + 1)) return static_cast<Tags>(1U << tag);
-  throw BadInput{formatted("a tag must be a whole number from 1 to {}, not {}", tag_count, in_quotes(text))};
-}
-
-Filter filter_for(const Arguments& arguments) {
-  Filter filter;
-  for (const std::string& tag : arguments.excluded_tags) filter.exclude(tag_numbered(tag));
-  for (const std::string& entry : arguments.weighed_tags) {
-    const std::vector<std::string_view> sides = split(entry, '=');
-    const std::optional<double> factor = sides.size() == 2 ? parse_number(sides[1]) : std::nullopt;
-    if (!factor) throw BadInput{"--weigh must be TAG=FACTOR, not " + in_quotes(entry)};
-    require(filter.weigh(tag_numbered(sides[0]), *factor));
-  }
-  return filter;
-}
-
 void print_path(Status status, const Path& path, const ToolWorld& world) {
   std::cout << formatted("{}: {}\n", describe(status).name, describe(status).text);
   if (!has_path(status)) return;
@@ -47,7 +29,7 @@ void print_path(Status status, const Path& path, const ToolWorld& world) {
   for (std::size_t index = 0; index < path.points.size(); ++index) {
     const Leg leg = path.leg(index);
     std::cout << world.point_text(path.points[index])
-              << (leg.kind == Leg::Kind::link ? formatted(" link {}\n", leg.link) : "\n");
+              << (leg.kind == Leg::Kind::link ? formatted(" link {}\n", world.link_in_file(leg.link)) : "\n");
   }
 }
 
@@ -55,7 +37,11 @@ void print_path(Status status, const Path& path, const ToolWorld& world) {
 
 ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
   const Document document = read_world(registry, arguments);
-  const ToolWorld world(registry, document, arguments);
+  // A baked mesh keeps its own radius, so another is the query's.
+  const bool radius_of_query = arguments.has_radius && std::holds_alternative<BakedData>(document);
+  Arguments for_world = arguments;
+  if (radius_of_query) for_world.opening.world.mesh.radius = 0;
+  const ToolWorld world(registry, document, for_world);
   Navigator& navigator = world.navigator();
   const PluginArgument smoothing(arguments.smoothing);
   const Owned<Smoother> smoother = value_of(navigator.make_smoother(smoothing.name, smoothing.options()));
@@ -66,6 +52,8 @@ ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
   Question question = arguments.request.over(world.question(from, to));
   question.request.smoother = smoothing.name.empty() ? nullptr : smoother.get();
   question.request.filter = filter_for(arguments);
+  if (radius_of_query && (world.mesh() != nullptr || arguments.opening.world.mesh.radius != 0))
+    question.request.radius = arguments.opening.world.mesh.radius;
 
   // One query does not repay preprocessing, unless a plugin that lives by it was asked for.
   if (navigator.plugin_in_use(Search::interface_name) != "auto") prepare_world(world);

@@ -84,6 +84,8 @@ struct Arguments {
   /// For `walk`.
   bool snap = false;
   std::optional<double> within;
+  /// Whether `opening` has been given one, which may be 0.
+  bool has_radius = false;
   std::vector<std::string> excluded_tags;
   /// Each is TAG=FACTOR.
   std::vector<std::string> weighed_tags;

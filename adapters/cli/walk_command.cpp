@@ -29,6 +29,7 @@ public:
     const Status ends = settle_on_cells(from, to, arguments);
     trail.push_back(world.frame().to_world(from));
     options.speed = 1;
+    options.filter = filter_for(arguments);
     options.smoother = smoother_.get();
     options.belief = belief_.get();
     options.scanner = scanner_.get();
@@ -38,7 +39,7 @@ public:
     goal.within = arguments.within;
     goal.width = arguments.width;
     goal.height = arguments.height;
-    const Filter unit = Filter().with_size(options.size);
+    const Filter unit = options.filter.with_size(options.size);
     start_is_blocked =
         ends == Status::start_outside ||
         !(goal.snap || world.navigator().line_of_sight(trail.front(), trail.front(),
@@ -107,12 +108,16 @@ private:
     belief_ = value_of(Belief::create(scene_.emplace(*world_.mesh_navigator())));
   }
 
-  /// The agent's speed is 1. Returns whether it replanned.
+  /// The agent's speed is 1, and a manual link takes no time. Returns whether it replanned.
   bool advance(double length) {
     require(crowd_.update(length));
     Vector<Vec3> stride;
     require(crowd_.stride_of(agent_, stride));
     for (const Vec3 point : stride) extend_trail(point);
+    if (info().link != 0) {
+      require(crowd_.finish_link(agent_));
+      extend_trail(info().position);
+    }
     const std::size_t before = replans;
     while (const std::optional<AgentEvent> event = crowd_.poll())
       replans += event->kind == AgentEvent::Kind::replanned;

@@ -10,7 +10,7 @@ import cairn.std.hosted;
 
 export namespace cairn::server {
 
-/// Of the nodes, the links or the obstacles that a list has added.
+/// Of the nodes, the links, the areas or the obstacles that a list has added.
 using AddedIds = std::vector<std::size_t>;
 
 /// A world, and the document that it is saved as. Edits go to the world. The document keeps what the world

@@ -44,7 +44,7 @@ private:
 
   /// The grid's own choice of id depends on its past, in which two copies of one world may differ.
   LinkId add_link(const JsonValue& edit) {
-    edit.check_keys("add_link", {"op", "id", "from", "to", "two_way", "cost", "tags"});
+    edit.check_keys("add_link", {"op", "id", "from", "to", "two_way", "cost", "tags", "crossing"});
     const auto& data = std::get<GridData>(document_);
     Grid& grid = *opened().grid();
     while (first_vacant_ < GridLinks::max_chosen_id && !grid.links().is_vacant(first_vacant_))

@@ -35,6 +35,7 @@ public:
       smoother_->smooth(waypoints, curve);
   }
 
+  [[nodiscard]] bool cuts_corners() const override { return smoother_->cuts_corners(); }
   [[nodiscard]] bool overrun() const { return overrun_; }
 
 private:
@@ -55,21 +56,6 @@ struct AskedPath {
   }
 };
 
-Filter read_filter(const JsonValue& given) {
-  given.check_keys("a filter", {"exclude", "weigh"});
-  Filter filter;
-  if (const std::optional<JsonValue> tags = given.find({"exclude"})) filter.exclude(read_tags(*tags));
-  const std::optional<JsonValue> factors = given.find({"weigh"});
-  if (!factors) return filter;
-  for (const auto& [number, factor] : factors->members("weigh")) {
-    const std::int64_t tag = Place{SourceFile("request", {})}.whole(number, "a tag", 1, tag_count);
-    if (const Result<> weighed = filter.weigh(static_cast<Tags>(1U << (tag - 1)), factor.number("a factor"));
-        !weighed)
-      factor.fail(weighed.error().message);
-  }
-  return filter;
-}
-
 End read_goal(const JsonValue& request) {
   const std::optional<JsonValue> goal = request.find({"to"});
   if (!goal || !goal->is_object() || request.find({"to_node"})) return read_end(request, "to");
@@ -82,11 +68,8 @@ End read_goal(const JsonValue& request) {
 }
 
 AskedPath read_query(const JsonValue& request, const LoadedWorld& world, const Registry& registry) {
-  AskedPath asked{
-      read_question(request, world, Calls::path | Calls::zone_path, {"filter", "smooth", "smooth_options"}),
-      nullptr};
-  if (const std::optional<JsonValue> filter = request.find({"filter"}))
-    asked.question.request.filter = read_filter(*filter);
+  AskedPath asked{read_question(request, world, Calls::path | Calls::zone_path, {"smooth", "smooth_options"}),
+                  nullptr};
   if (!request.find({"smooth", "smooth_options"})) return asked;
   std::vector<Option> options;
   if (const std::optional<JsonValue> given = request.find({"smooth_options"}))
@@ -149,6 +132,21 @@ Response find_batch(WorldStore& store, const Call& call) {
 
 } // namespace
 
+Filter read_filter(const JsonValue& given) {
+  given.check_keys("a filter", {"exclude", "weigh"});
+  Filter filter;
+  if (const std::optional<JsonValue> tags = given.find({"exclude"})) filter.exclude(read_tags(*tags));
+  const std::optional<JsonValue> factors = given.find({"weigh"});
+  if (!factors) return filter;
+  for (const auto& [number, factor] : factors->members("weigh")) {
+    const std::int64_t tag = Place{SourceFile("request", {})}.whole(number, "a tag", 1, tag_count);
+    if (const Result<> weighed = filter.weigh(static_cast<Tags>(1U << (tag - 1)), factor.number("a factor"));
+        !weighed)
+      factor.fail(weighed.error().message);
+  }
+  return filter;
+}
+
 End read_end(const JsonValue& request, const std::string& key) {
   const std::string node_key = key + "_node";
   const std::optional<JsonValue> node = request.find({node_key});
@@ -158,7 +156,7 @@ End read_end(const JsonValue& request, const std::string& key) {
 }
 
 Question read_question(const JsonValue& request, const LoadedWorld& world, CallSet calls, JsonKeys own) {
-  std::vector<std::string_view> keys{"from", "to", "from_node", "to_node"};
+  std::vector<std::string_view> keys{"from", "to", "from_node", "to_node", "filter"};
   keys.insert(keys.end(), own);
   check_keys(request, "a query", std::move(keys), request_options(), calls);
   const End from = read_end(request, "from");
@@ -167,6 +165,8 @@ Question read_question(const JsonValue& request, const LoadedWorld& world, CallS
   if (const std::optional<JsonValue> limit = request.find({"time_limit"}))
     (void)limit->number("time_limit", 0, max_search_seconds);
   read_options(request, request_options(), question);
+  if (const std::optional<JsonValue> filter = request.find({"filter"}))
+    question.request.filter = read_filter(*filter);
   return question;
 }
 

@@ -32,8 +32,9 @@ export extern "C++" {
 
   /// From `from` or `from_node`, or the same for `to`.
   End read_end(const JsonValue& request, const std::string& key);
-  /// The ends, and the options that those calls take, within the server's limits. It refuses any other key
-  /// that is not one of the route's `own`.
+  Filter read_filter(const JsonValue& given);
+  /// The ends, the filter, and the options that those calls take, within the server's limits. It refuses any
+  /// other key that is not one of the route's `own`.
   Question read_question(const JsonValue& request, const LoadedWorld& world, CallSet calls, JsonKeys own);
 
   /// Answers until SIGTERM or SIGINT, and then finishes the requests that it has begun. Throws a

@@ -88,18 +88,38 @@ Status Snapshot::find(const Question& question, Path& path) const {
   const Loan loan{*this, std::move(idle_finders_.back())};
   idle_finders_.pop_back();
   lock.unlock();
-  const std::shared_lock reading = read_layers(question.request);
+  if (!build_layers(question.request)) {
+    path.clear();
+    return Status::time_spent;
+  }
+  std::shared_lock reading(layers_mutex_, std::defer_lock);
+  if (reads_layers(question.request)) reading.lock();
   return accepted(world().answer(question, path, loan.finder.get()));
 }
 
-/// A size or closed tags make a query fast only once the grid has a layer for them. Building one is the
-/// writer's work, but only such queries read the layers, so one that finds no other under way can do it.
-std::shared_lock<std::shared_mutex> Snapshot::read_layers(const Request& request) const {
+/// A size or closed tags make a query fast only once the grid has a layer for them, and another radius needs
+/// a mesh of its own.
+bool Snapshot::reads_layers(const Request& request) const {
   const Filter filter = request.unit_filter();
-  if (world().grid() == nullptr || world().grid()->applying(filter) == nullptr) return {};
-  if (const std::unique_lock writing(layers_mutex_, std::try_to_lock); writing)
-    world().navigator().admit(request);
-  return std::shared_lock(layers_mutex_);
+  return world().grid() != nullptr ? world().grid()->applying(filter) != nullptr
+                                   : world().navigator().passes_on(request);
+}
+
+/// That is the writer's work, but only such queries read the layers, so one that finds no other under way can
+/// do it. Returns false if its time has run out over a mesh, which the next query goes on with.
+bool Snapshot::build_layers(const Request& request) const {
+  if (!reads_layers(request)) return true;
+  const std::unique_lock writing(layers_mutex_, std::try_to_lock);
+  if (!writing) return true;
+  Navigator& navigator = world().navigator();
+  if (world().grid() != nullptr) {
+    navigator.admit(request);
+    return true;
+  }
+  Budget unlimited;
+  return Limits(request).keep_time(unlimited, [&](Budget& part) {
+    return navigator.admit(request, part) ? Status::success : Status::in_progress;
+  }) == Status::success;
 }
 
 std::shared_ptr<const std::string> Snapshot::content() const {

@@ -95,7 +95,8 @@ public:
 private:
   friend class WorldStore;
 
-  [[nodiscard]] std::shared_lock<std::shared_mutex> read_layers(const Request& request) const;
+  [[nodiscard]] bool reads_layers(const Request& request) const;
+  [[nodiscard]] bool build_layers(const Request& request) const;
 
   std::string name_;
   std::uint64_t revision_;

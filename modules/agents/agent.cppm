@@ -81,8 +81,8 @@ struct AgentEvent {
   constexpr bool operator==(const AgentEvent&) const = default;
 };
 
-inline constexpr std::array<std::string_view, 6> agent_event_names{"arrived", "replanned", "blocked",
-                                                                   "unreachable", "link_entered", "link_left"};
+inline constexpr std::array<std::string_view, 6> agent_event_names{
+    "arrived", "replanned", "blocked", "unreachable", "link_entered", "link_left"};
 
 struct AgentInfo {
   AgentState state = AgentState::idle;

@@ -47,6 +47,7 @@ Belief::Belief(Key /*key*/, Scene& scene, const BeliefOptions& options, Owned<Me
     (void)own.assign(scene_.ground(options.unseen_closed ? Scene::Ground::hidden : Scene::Ground::open));
   if (options.informed && options.unseen_closed) own.hide_all();
   own.rebuild();
+  navigator_->share_tables_of(scene_.navigator());
 }
 
 ShapeId Belief::own_id(ShapeId id) const {
@@ -152,6 +153,7 @@ void Belief::follow_ground() {
     take_in({own.lattice().to_world(square.grown(-1).low), own.lattice().to_world(square.grown(-1).high)});
   own.rebuild_like(std::array{&scene_.mesh(), &scene_.ground(Scene::Ground::open)});
   unbuilt_ = Vector<ShapeId>(mesh().memory());
+  navigator_->share_tables_of(scene_.navigator());
 }
 
 Result<> Belief::update(double seconds) {
@@ -167,6 +169,7 @@ void Belief::rebuild(Budget& budget) {
   follow_ground();
   holder_.rebuild(budget, std::array{&scene_.mesh(), &scene_.ground(Scene::Ground::open)});
   if (!mesh().needs_rebuild()) unbuilt_.clear();
+  navigator_->share_tables_of(scene_.navigator());
 }
 
 bool Belief::expects_to_block(std::span<const Vec3> line) const {

@@ -230,8 +230,12 @@ void Crowd::report(const Agent& agent, AgentEvent::Kind kind, LinkId link) {
 Result<AgentInfo> Crowd::info(AgentId id) const {
   const Agent* agent = find(id);
   if (agent == nullptr) return unknown_agent(id);
-  return AgentInfo{state_of(agent->phase), agent->position, agent->heading,
-                   is_walking(agent->phase) ? agent->course.left() : 0, agent->travelled, agent->link,
+  return AgentInfo{state_of(agent->phase),
+                   agent->position,
+                   agent->heading,
+                   is_walking(agent->phase) ? agent->course.left() : 0,
+                   agent->travelled,
+                   agent->link,
                    agent->link != 0 ? agent->course.line[agent->course.next].point : Vec3{}};
 }
 

@@ -40,59 +40,12 @@ void write_runs(JsonWriter& json, const std::vector<Value>& cells, std::size_t w
   json.close(']');
 }
 
-/// Those without an id are numbered last, with the lowest that are free.
-void read_links(const JsonValue& list, GridData& grid) {
-  std::vector<GridLink> unnumbered;
-  for (const JsonValue& record : list.items("links")) {
-    record.check_keys("a link", {"id", "from", "to", "two_way", "cost", "tags"});
-    const GridLink link = read_grid_link(record, grid, {});
-    const std::optional<JsonValue> id = record.find({"id"});
-    if (!id)
-      unnumbered.push_back(link);
-    else if (!grid.links.emplace(read_link_id(*id), link).second)
-      id->fail("there is already a link " + id->spelling());
-  }
-  LinkId id = 1;
-  for (const GridLink& link : unnumbered)
-    while (!grid.links.emplace(id++, link).second) {
-    }
-}
-
-void write_links(JsonWriter& json, const GridData& grid) {
-  json.open("links", '[');
-  for (const auto& [id, link] : grid.links) {
-    json.line().open('{').member("id", id);
-    json.key("from").point(centre_of(link.from), false).key("to").point(centre_of(link.to), false);
-    if (!link.two_way) json.member("two_way", false);
-    if (link.cost) json.member("cost", *link.cost);
-    if (link.tags != 0) write_tags(json.key("tags"), link.tags);
-    json.close('}');
-  }
-  json.close(']');
-}
-
 } // namespace
 
-LinkId read_link_id(const JsonValue& id) {
-  return static_cast<LinkId>(id.whole("a link's id", 1, std::int64_t{1} << 52U));
-}
-
-GridLink read_grid_link(const JsonValue& object, const GridData& grid, Cell corner) {
-  const auto end = [&](std::string_view key) {
-    const std::vector<JsonValue> parts = object.at({key}).items(key);
-    if (parts.size() != 2) object.at({key}).fail(formatted("a link's {} must be [x, y]", key));
-    const auto offset = [&](const JsonValue& part, std::string_view what, int first, std::size_t cells) {
-      return static_cast<int>(part.whole(what, first, first + static_cast<int>(cells) - 1) - first);
-    };
-    return Cell{offset(parts[0], "the x of a link's end", corner.x, grid.width),
-                offset(parts[1], "the y of a link's end", corner.y, grid.height)};
-  };
-  GridLink link{end("from"), end("to"), object.find_flag("two_way").value_or(true)};
-  if (link.from == link.to) object.fail("a link must join two different cells");
-  if (const std::optional<JsonValue> cost = object.find({"cost"}))
-    link.cost = cost->number("a link's cost", 0);
-  if (const std::optional<JsonValue> tags = object.find({"tags"})) link.tags = read_tags(*tags);
-  return link;
+int json_version_of(const GridData& grid) {
+  const auto is_walked = [](const auto& entry) { return entry.second.crossing == Crossing::walk; };
+  if (grid.links.empty()) return 1;
+  return std::ranges::all_of(grid.links, is_walked) ? 2 : 3;
 }
 
 GridData read_json_grid(const JsonValue& root) {

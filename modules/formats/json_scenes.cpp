@@ -44,7 +44,35 @@ void write_scene_shape(JsonWriter& json, const SceneShape& shape) {
   json.close(']');
 }
 
+/// In version 1, an area's id is its place in the list.
+bool has_own_area_ids(const MeshData& mesh) {
+  for (std::size_t index = 0; index < mesh.areas.size(); ++index)
+    if (mesh.areas[index].shape.id != index) return true;
+  return false;
+}
+
+/// By default, its place in the list.
+std::size_t unique_id_of(const JsonValue& record, std::string_view noun, std::set<std::size_t>& ids) {
+  const std::optional<JsonValue> given = record.find({"id"});
+  const std::size_t id =
+      given ? given->count(formatted("an {}'s id", noun), 0, max_file_node_id) : ids.size();
+  if (!ids.insert(id).second) record.fail(formatted("there is already an {} {}", noun, id));
+  return id;
+}
+
 } // namespace
+
+int json_version_of(const MeshData& mesh) {
+  const bool tagged = std::ranges::any_of(mesh.areas, [](const SceneArea& area) { return area.tags != 0; });
+  return tagged || !mesh.links.empty() || has_own_area_ids(mesh) ? 2 : 1;
+}
+
+SceneArea read_scene_area(const JsonValue& object) {
+  const std::optional<JsonValue> tags = object.find({"tags"});
+  const bool costs_as_usual = tags && !object.find({"cost"});
+  return {read_scene_shape(object), costs_as_usual ? 1 : object.at({"cost"}).number("a cost", 0),
+          tags ? read_tags(*tags) : Tags{0}};
+}
 
 SceneShape read_scene_shape(const JsonValue& object) {
   SceneShape shape;
@@ -67,8 +95,8 @@ SceneShape read_scene_shape(const JsonValue& object) {
 }
 
 MeshData read_json_scene(const JsonValue& root) {
-  root.check_keys("a scene",
-                  {"format", "version", "y_up", "outlines", "obstacles", "areas", "vertices", "polygons"});
+  root.check_keys("a scene", {"format", "version", "y_up", "outlines", "obstacles", "areas", "links",
+                              "vertices", "polygons"});
   MeshData mesh;
   mesh.frame.y_up = root.find_flag("y_up").value_or(true);
   for (const JsonValue& vertex : optional_list(root, "vertices"))
@@ -83,17 +111,16 @@ MeshData read_json_scene(const JsonValue& root) {
   std::set<std::size_t> ids;
   for (const JsonValue& obstacle : optional_list(root, "obstacles")) {
     obstacle.check_keys("an obstacle", {"id", "polygon", "line"});
-    const std::optional<JsonValue> given = obstacle.find({"id"});
-    const std::size_t id =
-        given ? given->count("an obstacle's id", 0, max_file_node_id) : mesh.obstacles.size();
-    if (!ids.insert(id).second) obstacle.fail(formatted("there is already an obstacle {}", id));
+    const std::size_t id = unique_id_of(obstacle, "obstacle", ids);
     mesh.obstacles.emplace_back(read_scene_shape(obstacle)).id = id;
   }
+  ids.clear();
   for (const JsonValue& area : optional_list(root, "areas")) {
-    area.check_keys("an area", {"polygon", "cost"});
-    mesh.areas.push_back({read_scene_shape(area), area.at({"cost"}).number("a cost", 0)});
-    mesh.areas.back().shape.id = mesh.areas.size() - 1;
+    area.check_keys("an area", {"id", "polygon", "cost", "tags"});
+    mesh.areas.push_back(read_scene_area(area));
+    mesh.areas.back().shape.id = unique_id_of(area, "area", ids);
   }
+  if (const std::optional<JsonValue> links = root.find({"links"})) read_links(*links, mesh);
   return mesh;
 }
 
@@ -110,11 +137,18 @@ void write_json_scene(JsonWriter& json, const MeshData& mesh) {
     json.close('}');
   }
   if (!mesh.areas.empty()) json.close(']').open("areas", '[');
-  for (const auto& [area, cost] : mesh.areas) {
-    write_scene_shape(json.line().open('{').member("cost", cost), area);
+  const bool with_ids = json_version_of(mesh) > 1;
+  for (const SceneArea& area : mesh.areas) {
+    json.line().open('{');
+    if (with_ids) json.member("id", area.shape.id);
+    json.member("cost", area.cost);
+    if (area.tags != 0) write_tags(json.key("tags"), area.tags);
+    write_scene_shape(json, area.shape);
     json.close('}');
   }
-  json.close(']').open("vertices", '[');
+  json.close(']');
+  if (!mesh.links.empty()) write_links(json, mesh);
+  json.open("vertices", '[');
   for (const Vec3 vertex : mesh.vertices) json.line().point(vertex, false);
   json.close(']').open("polygons", '[');
   std::size_t first = 0;

@@ -56,7 +56,10 @@ Document read_json_world(const SourceFile& file) {
   if (!format.starts_with("cairn-") && holds_zone(root)) return read_zone(root, file.highest_node_id());
   if (!given) refuse_foreign_formats(root);
 
-  check_version(root, format == "cairn-grid" ? linked_grid_version : json_world_version);
+  int newest = json_world_version;
+  if (format == "cairn-grid") newest = newest_grid_version;
+  if (format == "cairn-scene") newest = newest_scene_version;
+  check_version(root, newest);
   if (format == "cairn-zone") return read_zone(root, file.highest_node_id());
   if (format == "cairn-grid") return read_json_grid(root);
   if (format == "cairn-scene") return read_json_scene(root);
@@ -75,10 +78,10 @@ std::string write_json_world(const Document& document) {
   if (const auto* graph = std::get_if<GraphData>(&document))
     graph->zone ? write_zone(begin("cairn-zone"), *graph) : write_waypoints(begin("cairn-graph"), *graph);
   else if (const auto* grid = std::get_if<GridData>(&document))
-    write_json_grid(begin("cairn-grid", grid->links.empty() ? json_world_version : linked_grid_version),
-                    *grid);
+    write_json_grid(begin("cairn-grid", json_version_of(*grid)), *grid);
   else
-    write_json_scene(begin("cairn-scene"), std::get<MeshData>(document));
+    write_json_scene(begin("cairn-scene", json_version_of(std::get<MeshData>(document))),
+                     std::get<MeshData>(document));
   return json.close('}').take() + '\n';
 }
 

@@ -3,6 +3,7 @@ export module cairn.formats:json_worlds;
 
 import cairn.core;
 import cairn.grid;
+import cairn.mesh;
 import cairn.std.hosted;
 import cairn.zones;
 import :documents;
@@ -39,30 +40,41 @@ GraphData zone_of_scan(const ZoneScan& scan);
 
 /// A list of numbers from 1 to 16.
 Tags read_tags(const JsonValue& list);
+void write_tags(JsonWriter& json, Tags tags);
 
-/// The `from`, `to`, `two_way`, `cost` and `tags` of an object. `corner` is what it calls the grid's cell (0,
-/// 0).
+/// The `from`, `to`, `two_way`, `cost`, `tags` and `crossing` of an object. `corner` is what it calls the
+/// grid's cell (0, 0).
 GridLink read_grid_link(const JsonValue& object, const GridData& grid, Cell corner);
+MeshLink read_mesh_link(const JsonValue& object);
 LinkId read_link_id(const JsonValue& id);
 
 /// The `polygon` or the `line` of an object.
 SceneShape read_scene_shape(const JsonValue& object);
+/// The `polygon`, `cost` and `tags` of an object.
+SceneArea read_scene_area(const JsonValue& object);
 
 } // namespace cairn
 
 namespace cairn {
 
 inline constexpr int json_world_version = 1;
-/// Only a grid that has links is written in it, so that earlier releases open all others.
-inline constexpr int linked_grid_version = 2;
+inline constexpr int newest_grid_version = 3;
+inline constexpr int newest_scene_version = 2;
+
+/// The oldest that holds it, so that earlier releases open what they can.
+int json_version_of(const GridData& grid);
+int json_version_of(const MeshData& mesh);
 
 bool holds_zone(const JsonValue& root);
 GraphData read_zone(const JsonValue& root, std::size_t max_id);
 GraphData read_waypoints(const JsonValue& root, std::size_t max_id);
 GridData read_json_grid(const JsonValue& root);
 MeshData read_json_scene(const JsonValue& root);
+void read_links(const JsonValue& list, GridData& grid);
+void read_links(const JsonValue& list, MeshData& mesh);
 
-void write_tags(JsonWriter& json, Tags tags);
+void write_links(JsonWriter& json, const GridData& grid);
+void write_links(JsonWriter& json, const MeshData& mesh);
 void write_zone(JsonWriter& json, const GraphData& zone);
 void write_waypoints(JsonWriter& json, const GraphData& graph);
 void write_json_grid(JsonWriter& json, const GridData& grid);

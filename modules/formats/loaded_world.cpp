@@ -84,13 +84,32 @@ Result<LoadedWorld> open_baked(const Registry& registry, const BakedData& data, 
 Result<LoadedWorld> LoadedWorld::open(const Registry& registry, const Document& document,
                                       const WorldOptions& options) {
   if (const auto* baked = std::get_if<BakedData>(&document)) return open_baked(registry, *baked, options);
-  Result<Owned<Navigator>> built = build_world(registry, document, options);
+  std::vector<ShapeId> links;
+  WorldOptions noting = options;
+  noting.link_ids = &links;
+  Result<Owned<Navigator>> built = build_world(registry, document, noting);
   if (!built) return built.error();
   const FileTraits traits = traits_of(document, (*built)->world().kind());
   LoadedWorld world(std::move(*built), traits);
+  if (const auto* scene = std::get_if<MeshData>(&document))
+    for (auto link = links.begin(); const auto& entry : scene->links) world.name_link(*link++, entry.first);
+  if (options.link_ids != nullptr)
+    options.link_ids->insert(options.link_ids->end(), links.begin(), links.end());
   if (traits.zone)
     if (const Result<> priced = world.price_walls(options.wall_avoidance); !priced) return priced.error();
   return world;
+}
+
+LinkId LoadedWorld::link_in_file(LinkId link) const {
+  const auto named = links_in_file_.find(link);
+  return named != links_in_file_.end() ? named->second : link;
+}
+
+void LoadedWorld::name_link(LinkId link, std::optional<LinkId> in_file) {
+  if (in_file)
+    links_in_file_[link] = *in_file;
+  else
+    links_in_file_.erase(link);
 }
 
 LoadedWorld::Facts LoadedWorld::measure() const {
@@ -180,7 +199,7 @@ void LoadedWorld::write_path(JsonWriter& json, Status status, const Path& path,
   } else {
     json.open("links", '[');
     for (const PathLink& link : path.links)
-      json.open('{').member("index", link.index).member("id", link.id).close('}');
+      json.open('{').member("index", link.index).member("id", link_in_file(link.id)).close('}');
     json.close(']');
   }
   if (!notices.empty()) {

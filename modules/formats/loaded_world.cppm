@@ -65,6 +65,14 @@ public:
   /// One object, which has `notices` if there are any.
   void write_path(JsonWriter& json, Status status, const Path& path,
                   std::span<const std::string> notices = {}) const;
+
+  /// What its file calls a link. That differs from the world's own id only in a scene.
+  [[nodiscard]] LinkId link_in_file(LinkId link) const;
+  /// For whoever edits a scene's links. No id means that the link is gone.
+  void name_link(LinkId link, std::optional<LinkId> in_file);
+
+private:
+  std::map<LinkId, LinkId> links_in_file_;
 };
 
 /// The graph or the grid that a world is at present. Of a mesh it gives only the polygons.

@@ -34,6 +34,7 @@ std::size_t bytes_in(const std::vector<Item>& items) {
 }
 
 constexpr std::size_t memory_per_link = 128;
+constexpr std::size_t memory_per_mesh_link = 512;
 
 /// A grid keeps room for every id up to the highest.
 double memory_for_links(const GridData& grid) {
@@ -55,7 +56,9 @@ std::size_t scanned_nodes_within(double bytes) {
 double memory_to_open(const Document& document, const WorldOptions& options) {
   if (const auto* graph = std::get_if<GraphData>(&document))
     return memory_for_graph(graph->nodes.size(), graph->edges.size());
-  if (const auto* mesh = std::get_if<MeshData>(&document)) return memory_for_mesh(*mesh, options.mesh);
+  if (const auto* mesh = std::get_if<MeshData>(&document))
+    return memory_for_mesh(*mesh, options.mesh) +
+           static_cast<double>(mesh->links.size() * memory_per_mesh_link);
   if (const auto* grid = std::get_if<GridData>(&document)) {
     if (options.kind == WorldKind::mesh) return memory_for_mesh(*grid, options.mesh);
     if (options.kind == WorldKind::graph)
@@ -85,7 +88,7 @@ std::size_t memory_held_by(const Document& document) {
         bytes_in(mesh->vertices) + bytes_in(mesh->corners) + bytes_in(mesh->sizes) + bytes_in(mesh->walls);
     mesh->for_each_shape(
         [&](const SceneShape& shape, SceneRole) { bytes += sizeof shape + bytes_in(shape.points); });
-    return bytes;
+    return bytes + mesh->links.size() * memory_per_link;
   }
   const auto* baked = std::get_if<BakedData>(&document);
   return baked != nullptr ? bytes_in(baked->bytes) : 0;

@@ -14,7 +14,7 @@ struct SceneShape {
   std::vector<std::uint32_t> ring_sizes = {};
   /// In the file; 0 if that is not known.
   std::size_t line = 0;
-  /// What edits call an obstacle.
+  /// What edits call an obstacle or an area.
   std::size_t id = 0;
 
   /// One polygon, or a wall for each stretch of the line. They view this object.
@@ -31,6 +31,7 @@ struct SceneShape {
 struct SceneArea {
   SceneShape shape;
   double cost = 1;
+  Tags tags = 0;
 };
 
 enum class SceneRole : std::uint8_t { outline, obstacle, area };
@@ -46,6 +47,8 @@ struct MeshData {
   std::vector<SceneShape> obstacles;
   std::vector<SceneArea> areas;
   FileFrame frame;
+  /// By the ids that the file and its edits know them by.
+  std::map<LinkId, MeshLink> links = {};
 
   /// Calls `visit(shape, role)`.
   template <class Visit>

@@ -14,7 +14,10 @@ Error at_line(const SceneShape& shape, const Error& error) {
   return {Status::bad_file, formatted("line {}: {}", shape.line, error.message)};
 }
 
-Result<> fill_mesh(Mesh& mesh, const MeshData& data, std::vector<ShapeId>* obstacle_ids) {
+Result<> fill_mesh(Mesh& mesh, const MeshData& data, const WorldOptions& options) {
+  const auto note = [](std::vector<ShapeId>* ids, ShapeId id) {
+    if (ids != nullptr) ids->push_back(id);
+  };
   if (!data.sizes.empty())
     if (Result<> imported = mesh.import_polygons({data.vertices, data.corners, data.sizes, data.walls});
         !imported)
@@ -26,12 +29,19 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data, std::vector<ShapeId>* obsta
     for (const Shape& shape : obstacle.shapes()) {
       const Result<ShapeId> added = mesh.add_obstacle(shape);
       if (!added) return at_line(obstacle, added.error());
-      if (obstacle_ids != nullptr) obstacle_ids->push_back(*added);
+      note(options.obstacle_ids, *added);
     }
-  for (const auto& [area, cost] : data.areas)
-    for (const Shape& shape : area.shapes())
-      if (const Result<ShapeId> added = mesh.add_area(shape, cost); !added)
-        return at_line(area, added.error());
+  for (const SceneArea& area : data.areas)
+    for (const Shape& shape : area.shape.shapes()) {
+      const Result<ShapeId> added = mesh.add_area(shape, area.cost, area.tags);
+      if (!added) return at_line(area.shape, added.error());
+      note(options.area_ids, *added);
+    }
+  for (const auto& [id, link] : data.links) {
+    const Result<ShapeId> added = mesh.add_link(link);
+    if (!added) return Error{Status::bad_file, formatted("link {}: {}", id, added.error().message)};
+    note(options.link_ids, *added);
+  }
   return {};
 }
 
@@ -44,8 +54,7 @@ Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document
   if (!navigator) return navigator;
   Mesh& mesh = (*navigator)->mesh();
   Result<> filled = invalid_argument("it cannot be used as a mesh");
-  if (const auto* data = std::get_if<MeshData>(&document))
-    filled = fill_mesh(mesh, *data, options.obstacle_ids);
+  if (const auto* data = std::get_if<MeshData>(&document)) filled = fill_mesh(mesh, *data, options);
   if (const auto* grid = std::get_if<GridData>(&document))
     filled = mesh.add_cells(grid->width, grid->blocked);
   if (!filled) return filled.error();

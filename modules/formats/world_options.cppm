@@ -61,6 +61,9 @@ struct WorldOptions {
   std::vector<ShapeId>* obstacle_ids = nullptr;
   /// Unless it is empty, `read_document` refuses a file that is no tile map, with this cause.
   std::string_view refusal_without_layers = {};
+  /// As `obstacle_ids`, for a scene's areas and links.
+  std::vector<ShapeId>* area_ids = nullptr;
+  std::vector<ShapeId>* link_ids = nullptr;
 
   [[nodiscard]] GridRules rules_over(const GridRules& own) const {
     return {diagonal.value_or(own.diagonal), diagonal_cost.value_or(own.diagonal_cost)};

@@ -12,7 +12,8 @@ namespace cairn {
 Finder::Finder(const Navigator& navigator)
     : navigator_(navigator), world_(navigator.world()), scratch_(navigator.host().memory),
       world_context_(world_.make_context()), finisher_(world_, *world_context_, navigator.host().memory),
-      filters_(navigator.host().memory), draft_(navigator.host().memory), route_(navigator.host().memory) {}
+      filters_(navigator.host().memory), draft_(navigator.host().memory), route_(navigator.host().memory),
+      delegates_(navigator.host().memory) {}
 
 Status Finder::find(const Request& request, Path& path) {
   start(request);
@@ -25,7 +26,7 @@ void Finder::start(const Request& request) {
   if (request.size != 1) request_.filter = request.unit_filter();
   limits_ = Limits(request);
   stage_ = Stage::starting;
-  restarts_ = 0;
+  restarts_ = setbacks_ = 0;
   expanded_before_ = 0;
   search_started_ = sliced_ = provisional_ = needs_still_world_ = false;
 }
@@ -34,6 +35,11 @@ Status Finder::step(Budget& slice, Path& path, Navigator* writer) {
   path.clear();
   if (stage_ == Stage::idle) return Status::invalid_argument;
   writer_ = writer;
+  if (navigator_.passes_on(request_)) {
+    const Status passed = step_with_radius(slice, path);
+    if (passed != Status::in_progress) stage_ = Stage::idle;
+    return passed;
+  }
   sliced_ = sliced_ || !slice.unlimited();
   follow_plugins();
   Status status = follow_edits();

@@ -23,6 +23,8 @@ struct CacheStats {
 };
 
 class Navigator;
+class OtherRadii;
+struct RadiusCopy;
 
 /// One thread's search memory and cache. A query runs: locate the ends, cache, search, smooth.
 class Finder final : private RouteJudge {
@@ -76,6 +78,16 @@ private:
     labelling,
     approaching,
     finishing,
+    /// With another radius: until the mesh for it is first current, and from then on.
+    copying,
+    delegating,
+  };
+
+  struct Delegate {
+    Shared<RadiusCopy> copy;
+    Owned<Finder> finder;
+    /// The navigator does not know of the copy.
+    bool is_private;
   };
 
   Status advance(Budget& slice, Path& path);
@@ -103,6 +115,11 @@ private:
   Status restart();
   Status restart_or_press_on(std::uint64_t since);
   Status settle_for_open_part(Budget& slice, Path& path);
+
+  // Another radius.
+  Status step_with_radius(Budget& slice, Path& path);
+  bool choose_delegate(OtherRadii& radii);
+  Status update_copy(const OtherRadii& radii, RadiusCopy& copy, Budget& slice);
 
   // The cache.
   Status recall(Path& path);
@@ -153,6 +170,11 @@ private:
   bool sliced_ = false;
   Path draft_;
   Route route_;
+
+  Vector<Delegate> delegates_;
+  /// The fewest chunks that the copy has had left to rebuild, and the edited steps since that fell.
+  std::size_t least_backlog_ = 0;
+  int setbacks_ = 0;
 };
 
 } // namespace cairn

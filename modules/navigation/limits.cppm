@@ -16,6 +16,8 @@ public:
   /// For the stages around the search.
   [[nodiscard]] inline Budget aside() const { return aside_; }
 
+  [[nodiscard]] inline double seconds_left() const { return seconds_; }
+
   /// The most that may go into work that the query could do without.
   [[nodiscard]] inline std::uint64_t spare_work() const {
     return std::min(aside_.left() / 2, Milliseconds{seconds_ * 1e3 / 4}.as_work().left());

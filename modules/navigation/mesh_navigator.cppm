@@ -5,6 +5,7 @@ import cairn.mesh;
 import cairn.registry;
 import cairn.std;
 import :navigator;
+import :other_radii;
 
 export namespace cairn {
 
@@ -26,15 +27,17 @@ public:
   /// A navigator with the same ground, shapes, ids and plugins. With the same radius it shares the built
   /// chunks; with another, it is built at once.
   [[nodiscard]] Result<Owned<MeshNavigator>> copy(double radius) const;
-  /// This navigator, or a copy that is kept for each of the last few radii and made anew after a rebuild.
-  /// It is valid until the next call.
+  /// This navigator, or a copy that is kept for each of the last few radii and follows its rebuilds chunk by
+  /// chunk. It is valid until the next call, or the next query with a radius.
   Result<MeshNavigator*> for_radius(double radius);
-  static constexpr std::size_t kept_radii = 4;
+  /// How many copies are kept, from 1 to 64. At first that is `kept_radii`.
+  Result<> keep_radii(std::size_t count) { return other_radii_.set_limit(count); }
+  static constexpr std::size_t kept_radii = OtherRadii::default_limit;
+  [[nodiscard]] OtherRadii* other_radii() const override { return &other_radii_; }
 
 private:
-  /// The most recently used comes last.
-  Vector<Owned<MeshNavigator>> other_radii_{host().memory};
-  std::uint64_t other_radii_revision_ = 0;
+  /// A reader's finder makes only its const calls.
+  mutable OtherRadii other_radii_{*this};
 };
 
 } // namespace cairn

@@ -15,6 +15,7 @@ export import :grid_navigator;
 export import :limits;
 export import :mesh_navigator;
 export import :navigator;
+export import :other_radii;
 export import :request_queue;
 export import :serials;
 export import :threads;

@@ -71,6 +71,9 @@ std::string_view Navigator::plugin_in_use(std::string_view interface_name) const
 SearchState Navigator::search_state() const { return search_state({}); }
 
 SearchState Navigator::search_state(const Request& request) const {
+  if (const Shared<RadiusCopy> copy =
+          passes_on(request) && other_radii() != nullptr ? other_radii()->find(*request.radius) : nullptr)
+    return copy->navigator->search_state(request);
   const Filter filter = request.unit_filter();
   SearchState state = search_->state_under(world().applying(filter));
   if (state.active.empty()) state.active = plugin_in_use(Search::interface_name);
@@ -105,7 +108,36 @@ Status Navigator::find(const Request& request, Path& path) {
   return step(finder_, unlimited, path);
 }
 
+bool Navigator::passes_on(const Request& request) const {
+  return request.radius && (other_radii() == nullptr || other_radii()->is_other(*request.radius));
+}
+
+Result<Navigator*> Navigator::answering(const Request& request) {
+  if (!passes_on(request)) return this;
+  if (const Result<> verdict = world().check_extents(request); !verdict) return verdict.error();
+  OtherRadii* const radii = other_radii();
+  if (radii == nullptr) return invalid_argument("radius does not apply to this navigator");
+  if (const Result<> verdict = radii->check(*request.radius); !verdict) return verdict.error();
+  const Shared<RadiusCopy> copy = radii->keep(*request.radius);
+  if (!copy) return Error{Status::unsuitable_plugin, "the plugins in use do not suit another radius"};
+  Budget unlimited;
+  radii->update(*copy, unlimited);
+  return copy->navigator.get();
+}
+
+Result<bool> Navigator::line_of_sight(Vec3 from, Vec3 to, const Filter* filter, double radius) {
+  const Result<Navigator*> fitting = answering({.start = {}, .goal = {}, .radius = radius});
+  if (!fitting) return fitting.error();
+  return (*fitting)->line_of_sight(from, to, filter);
+}
+
 bool Navigator::admit(const Request& request, Budget& budget) {
+  if (passes_on(request)) {
+    OtherRadii* const radii = other_radii();
+    const Shared<RadiusCopy> copy =
+        radii != nullptr && radii->check(*request.radius) ? radii->keep(*request.radius) : nullptr;
+    return !copy || (radii->update(*copy, budget) && copy->navigator->admit(request, budget));
+  }
   ignored_options_.report(request, world(), host_);
   return admit_filter(request, budget) &&
          (!request.start.is_position() || world_->prepare_to_locate(request.start.kind, budget)) &&
@@ -126,6 +158,7 @@ bool Navigator::admit_filter(const Request& request, Budget& budget) {
 }
 
 Status Navigator::step(Finder& finder, Budget& slice, Path& path) {
+  if (passes_on(finder.request())) return finder.step(slice, path, this);
   if (!admit(finder.request(), slice)) {
     path.clear();
     return Status::in_progress;

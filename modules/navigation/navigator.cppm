@@ -79,7 +79,7 @@ public:
   [[nodiscard]] virtual std::string_view plugin_in_use(std::string_view interface_name) const;
   /// Which search answers at present and why, and how far its preprocessing has come.
   [[nodiscard]] SearchState search_state() const;
-  /// The same, for queries with this filter and size.
+  /// The same, for queries with this filter, size and radius.
   [[nodiscard]] SearchState search_state(const Request& request) const;
   [[nodiscard]] inline const Search& search() const { return *search_; }
 
@@ -113,6 +113,8 @@ public:
   [[nodiscard]] bool line_of_sight(Vec3 from, Vec3 to, const Filter* filter = nullptr) const {
     return world_->line_of_sight(from, to, filter);
   }
+  /// On a mesh, the same for another radius, which may be 0.
+  Result<bool> line_of_sight(Vec3 from, Vec3 to, const Filter* filter, double radius);
   /// Whether a route from an earlier version is still the shortest. It may correct the cost.
   bool still_shortest(Route& route, const Filter* filter, Vector<Arc>& scratch) const {
     return world_->still_shortest(route, filter, scratch);
@@ -135,13 +137,20 @@ public:
 
   // For what runs queries on its behalf: finders, batches, floods and crowds.
 
-  /// Tells the log of options that do not apply, and builds what locating the ends needs. Returns whether
-  /// that has ended.
+  /// Tells the log of options that do not apply, and builds what locating the ends needs, and the mesh
+  /// for the radius. Returns whether that has ended.
   bool admit(const Request& request, Budget& budget);
   void admit(const Request& request) {
     Budget unlimited;
     admit(request, unlimited);
   }
+  /// Whether the request's radius is not the world's own.
+  [[nodiscard]] bool passes_on(const Request& request) const;
+  /// The navigator that answers for the request's radius, brought up to date: this one, or a copy that is
+  /// valid until the next query.
+  Result<Navigator*> answering(const Request& request);
+  /// Null unless it is a `MeshNavigator`.
+  [[nodiscard]] virtual OtherRadii* other_radii() const { return nullptr; }
   /// What queries have expanded, of which preprocessing may take a share.
   inline void note_work(std::uint64_t expanded) { query_work_ += expanded; }
   [[nodiscard]] Owned<Cache> make_cache() const { return cache_choice_->create<Cache>({host_.memory}); }

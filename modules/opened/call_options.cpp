@@ -34,6 +34,8 @@ void store_budget(Question& question, double value) {
 
 void store_within(Question& question, double value) { question.request.within = value; }
 
+void store_radius(Question& question, double value) { question.request.radius = value; }
+
 void store_waypoint_spacing(Question& question, double value) {
   if (!question.waypoints) question.waypoints.emplace();
   question.waypoints->spacing = value;
@@ -70,6 +72,9 @@ constexpr CallOption<Question> request_option_table[] = {
     {{"within", "End at the cheapest place no further than this from the goal",
       calls_with_goal | Calls::nearest | Calls::flow, OptionType::number},
      store_within},
+    {{"radius", "On a mesh, the clearance for this query alone",
+      Calls::path | Calls::cost | Calls::queued | Calls::trace, OptionType::number},
+     store_radius},
     {{"budget", "Nodes to expand at most; 100000 on a zone", calls_that_search, OptionType::count, 0,
       greatest_exact_count},
      store_budget},

@@ -73,6 +73,8 @@ Result<End> OpenedWorld::to_world(End end) const {
 
 Result<> OpenedWorld::to_world(Request& request) const {
   if (Result<> verdict = navigator_->world().check_extents(request); !verdict) return verdict;
+  if (request.radius && navigator_->other_radii() != nullptr)
+    if (Result<> verdict = navigator_->other_radii()->check(*request.radius); !verdict) return verdict;
   for (End* end : {&request.start, &request.goal}) {
     const Result<End> placed = to_world(*end);
     if (!placed) return placed.error();

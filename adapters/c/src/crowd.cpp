@@ -146,6 +146,10 @@ cairn_status cairn_crowd_stop(cairn_crowd* crowd, cairn_agent agent) {
   return on_crowd(crowd, [&](Crowd& own) { return own.stop(agent); });
 }
 
+cairn_status cairn_crowd_finish_link(cairn_crowd* crowd, cairn_agent agent) {
+  return on_crowd(crowd, [&](Crowd& own) { return own.finish_link(agent); });
+}
+
 cairn_status cairn_crowd_update(cairn_crowd* crowd, double seconds) {
   return on_crowd(crowd, [&](Crowd& own) { return own.update(seconds); });
 }
@@ -155,7 +159,7 @@ bool cairn_crowd_poll(cairn_crowd* crowd, cairn_agent_event* event) {
       crowd != nullptr && event != nullptr ? crowd->crowd.poll() : std::nullopt;
   if (polled)
     *event = {polled->agent, static_cast<std::int32_t>(polled->kind),
-              to_c(agent_event_names[static_cast<std::size_t>(polled->kind)])};
+              to_c(agent_event_names[static_cast<std::size_t>(polled->kind)]), polled->link};
   return polled.has_value();
 }
 
@@ -169,7 +173,9 @@ cairn_status cairn_crowd_get_info(cairn_crowd* crowd, cairn_agent agent, cairn_a
              to_file(*crowd->world, found->position),
              to_c(found->heading),
              found->distance_left,
-             found->travelled};
+             found->travelled,
+             found->link,
+             found->link != 0 ? to_file(*crowd->world, found->link_exit) : cairn_vec3{}};
     return {};
   });
 }

@@ -99,7 +99,7 @@ cairn_status cairn_grid_set_rules(cairn_world* world, cairn_grid_rules rules) {
 }
 
 cairn_grid_link cairn_grid_link_defaults(int32_t from_x, int32_t from_y, int32_t to_x, int32_t to_y) {
-  return {from_x, from_y, to_x, to_y, true, false, 0, 0};
+  return {from_x, from_y, to_x, to_y, true, false, 0, 0, CAIRN_CROSSING_WALK};
 }
 
 cairn_status cairn_grid_add_link(cairn_world* world, const cairn_grid_link* link, cairn_link_id* id) {
@@ -107,8 +107,11 @@ cairn_status cairn_grid_add_link(cairn_world* world, const cairn_grid_link* link
   if (link == nullptr) return refuse_null(world);
   return on_grid(world, [&](Grid& grid) -> Result<> {
     const GridLink placed{cell_in(*world, link->from_x, link->from_y),
-                          cell_in(*world, link->to_x, link->to_y), link->two_way,
-                          link->has_cost ? std::optional(link->cost) : std::nullopt, link->tags};
+                          cell_in(*world, link->to_x, link->to_y),
+                          link->two_way,
+                          link->has_cost ? std::optional(link->cost) : std::nullopt,
+                          link->tags,
+                          crossing_from_c(link->crossing)};
     const Cell origin = world->opened.frame().origin;
     if (origin != Cell{} && !(grid.contains(placed.from) && grid.contains(placed.to)))
       return off_the_grid("a link's ends", grid, origin);

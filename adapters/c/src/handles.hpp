@@ -194,6 +194,11 @@ inline std::optional<double> within_from_c(double within) {
   return within != CAIRN_NO_WITHIN ? std::optional(within) : std::nullopt;
 }
 
+/// A number that is no crossing stays one, for the world to refuse.
+inline Crossing crossing_from_c(std::int32_t crossing) {
+  return static_cast<Crossing>(crossing >= 0 && crossing <= CAIRN_CROSSING_MANUAL ? crossing : 0xff);
+}
+
 Vector<Option> from_c(const cairn_option* options, std::size_t count, Memory memory);
 /// These two keep the file's coordinates.
 Result<End> from_c(const cairn_end& end);

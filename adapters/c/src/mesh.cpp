@@ -76,7 +76,8 @@ bool give_point(const cairn_world* world, const std::optional<Vec3>& found, cair
 
 cairn_mesh_options cairn_mesh_defaults(void) {
   const MeshSettings settings;
-  return {settings.radius, settings.chunk_size, settings.y_scale, settings.resolution, nullptr, nullptr};
+  return {settings.radius, settings.chunk_size,      settings.y_scale, settings.resolution, nullptr,
+          nullptr,         MeshNavigator::kept_radii};
 }
 
 cairn_status cairn_mesh_create(cairn_context* context, const cairn_mesh_options* options,
@@ -84,10 +85,12 @@ cairn_status cairn_mesh_create(cairn_context* context, const cairn_mesh_options*
   if (context == nullptr || options == nullptr || world == nullptr) return refuse_null(context);
   *world = nullptr;
   const MeshSettings settings{options->radius, options->chunk_size, options->y_scale, options->resolution};
-  return hand_over(*context,
-                   MeshNavigator::create(context->registry, settings,
-                                         {from_c(options->search), from_c(options->cache), context->host}),
-                   world);
+  Result<Owned<MeshNavigator>> created = MeshNavigator::create(
+      context->registry, settings, {from_c(options->search), from_c(options->cache), context->host});
+  if (created && options->kept_radii != 0)
+    if (const Result<> kept = (*created)->keep_radii(options->kept_radii); !kept)
+      return context->report(kept);
+  return hand_over(*context, std::move(created), world);
 }
 
 cairn_status cairn_mesh_copy(cairn_world* world, cairn_world** copy) {
@@ -170,16 +173,31 @@ cairn_status cairn_mesh_add_permanent_obstacle(cairn_world* world, cairn_shape s
 }
 
 cairn_status cairn_mesh_add_area(cairn_world* world, cairn_shape shape, double cost, cairn_shape_id* id) {
+  return cairn_mesh_add_tagged_area(world, shape, cost, 0, id);
+}
+
+cairn_status cairn_mesh_add_tagged_area(cairn_world* world, cairn_shape shape, double cost, cairn_tags tags,
+                                        cairn_shape_id* id) {
   return edit_with_shape(world, shape, [&](Mesh& mesh, const Shape& placed) {
-    return with_id(mesh.add_area(placed, cost), id);
+    return with_id(mesh.add_area(placed, cost, tags), id);
   });
 }
 
 cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool two_way,
                                  const double* cost, cairn_shape_id* id) {
+  return cairn_mesh_add_link_with_options(world, from, to, two_way, cost, {}, id);
+}
+
+cairn_status cairn_mesh_add_link_with_options(cairn_world* world, cairn_vec3 from, cairn_vec3 to,
+                                              bool two_way, const double* cost, cairn_link_options options,
+                                              cairn_shape_id* id) {
   return edit_mesh(world, [&](Mesh& mesh) {
-    const MeshLink link{to_world(*world, from), to_world(*world, to), two_way,
-                        cost != nullptr ? std::optional<double>(*cost) : std::nullopt};
+    const MeshLink link{to_world(*world, from),
+                        to_world(*world, to),
+                        two_way,
+                        cost != nullptr ? std::optional<double>(*cost) : std::nullopt,
+                        options.tags,
+                        crossing_from_c(options.crossing)};
     return with_id(mesh.add_link(link), id);
   });
 }
@@ -223,13 +241,19 @@ cairn_status cairn_mesh_get_changed_chunks(cairn_world* world, const cairn_chunk
   });
 }
 
+cairn_status cairn_mesh_keep_radii(cairn_world* world, size_t count) {
+  return on_part(world, &OpenedWorld::mesh_navigator, "a mesh",
+                 [&](MeshNavigator& navigator) { return navigator.keep_radii(count); });
+}
+
 cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, const cairn_request* request,
                                          cairn_path* path) {
   if (path != nullptr) *path = {};
   if (request == nullptr || path == nullptr) return refuse_null(world);
   return on_part(world, &OpenedWorld::mesh_navigator, "a mesh", [&](MeshNavigator& navigator) -> Result<> {
-    const Result<Request> converted = to_world(*world, *request);
+    Result<Request> converted = to_world(*world, *request);
     if (!converted) return converted.error();
+    converted->radius = radius;
     const Result<MeshNavigator*> fitting = navigator.for_radius(radius);
     if (!fitting) return fitting.error();
     const Status status = (*fitting)->find(*converted, world->results.path);
@@ -245,7 +269,8 @@ bool cairn_mesh_is_walkable(const cairn_world* world, cairn_vec3 point) {
 bool cairn_mesh_polygon_at(const cairn_world* world, cairn_vec3 point, cairn_mesh_polygon* polygon) {
   const std::optional<MeshPolygon> found =
       mesh_of(world) != nullptr ? mesh_of(world)->polygon_at(to_world(*world, point)) : std::nullopt;
-  if (found && polygon != nullptr) *polygon = {found->number, to_file(*world, found->centre), found->cost};
+  if (found && polygon != nullptr)
+    *polygon = {found->number, to_file(*world, found->centre), found->cost, found->tags};
   return found.has_value();
 }
 

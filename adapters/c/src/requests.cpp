@@ -62,6 +62,7 @@ void read_request(const cairn_request& plain, Request& own) {
   own.goal = unchecked_end(plain.goal);
   own.budget = Budget(plain.budget);
   own.within = within_from_c(plain.within);
+  if (plain.has_radius) own.radius = plain.radius;
   pair_request_members(plain, own, member_from_c);
   if (plain.size != 0 || plain.within != 0) return;
   // An initialiser that was written before these two existed leaves both 0.
@@ -80,6 +81,8 @@ void write_request(cairn_request& plain, const Request& own) {
   plain.goal = end_to_c(own.goal);
   plain.budget = own.budget.left();
   plain.within = own.within.value_or(CAIRN_NO_WITHIN);
+  plain.has_radius = own.radius.has_value();
+  plain.radius = own.radius.value_or(0);
   pair_request_members(plain, own, member_to_c);
 }
 

@@ -156,6 +156,21 @@ bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 t
                                           world->navigator().world().applying(closed));
 }
 
+cairn_status cairn_line_of_sight_with_radius(cairn_world* world, cairn_vec3 from, cairn_vec3 to,
+                                             const cairn_filter* filter, double radius, bool* clear) {
+  if (world == nullptr || clear == nullptr) return refuse_null(world);
+  const Filter closed = Filter().exclude(filter != nullptr ? filter->exclude : Tags{0});
+  const Result<bool> sight = world->navigator().line_of_sight(
+      to_world(*world, from), to_world(*world, to), world->navigator().world().applying(closed), radius);
+  *clear = sight && *sight;
+  return world->context.report(sight);
+}
+
+const char* cairn_crossing_name(int32_t crossing) {
+  return crossing >= 0 && crossing <= CAIRN_CROSSING_MANUAL ? to_c(name_of(crossing_from_c(crossing)))
+                                                            : nullptr;
+}
+
 cairn_status cairn_find(cairn_world* world, const cairn_request* request, cairn_path* path) {
   if (path != nullptr) *path = {};
   if (world == nullptr || request == nullptr || path == nullptr) return refuse_null(world);

@@ -64,6 +64,12 @@ int Call::options(int argument, const char* const* names) const {
   return given(argument) ? check_keys(table(argument), names) : 0;
 }
 
+int Call::added_options(int argument, const char* const* names) const {
+  if (lua_istable(lua, index(argument))) return options(argument, names);
+  if (given(argument)) log("ignored options that are not a table");
+  return 0;
+}
+
 int Call::check_keys(int table, const char* const* names) const {
   for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
     const char* key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : luaL_typename(lua, -2);

@@ -47,7 +47,9 @@ public:
 
   /// An optional table with no keys but `names`, which ends with null. Returns its stack index, or 0.
   int options(int argument, const char* const* names) const;
-  /// The same for the table at a stack index.
+  /// The same for an argument that a release ignored, so that what is no table is only logged.
+  int added_options(int argument, const char* const* names) const;
+  /// As `options`, for the table at a stack index.
   int check_keys(int table, const char* const* names) const;
 
   /// Fields of the table at a stack index. Index 0 stands for an empty table.
@@ -188,6 +190,8 @@ int push_grid_lines(const Call& call, const cairn_spatial_stats& grid);
 cairn_tags read_tags(const Call& call, int value);
 cairn_tags tags_field(const Call& call, int table, const char* key);
 void push_tags(const Call& call, cairn_tags tags);
+/// The `tags` and the `crossing` of an optional table.
+cairn_link_options link_options(const Call& call, int argument);
 /// From the field `filter` of an options table.
 cairn_filter filter_field(const Call& call, int options);
 

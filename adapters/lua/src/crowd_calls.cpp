@@ -1,10 +1,11 @@
 // Crowds. A call about an agent returns nil or false for a stale id, and logs why.
+#include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <initializer_list>
 
 #include "call_options.h"
 #include "callbacks.h"
-#include "grids.h"
 #include "objects.h"
 
 namespace cairn_lua {
@@ -92,11 +93,19 @@ int face_agent(Call& call) {
   return call.push_outcome(cairn_crowd_face(crowd_of(call), call.id(1), call.point(2)));
 }
 int stop_agent(Call& call) { return call.push_outcome(cairn_crowd_stop(crowd_of(call), call.id(1))); }
+int finish_link(Call& call) { return call.push_outcome(cairn_crowd_finish_link(crowd_of(call), call.id(1))); }
 int set_budget(Call& call) {
   const FrameBudget budget = call.budget(1);
   return call.push_outcome(budget.is_timed()
                                ? cairn_crowd_set_time_budget(crowd_of(call), budget.milliseconds)
                                : cairn_crowd_set_budget(crowd_of(call), budget.work));
+}
+
+int32_t goal_side(const Call& call, int table, const char* key) {
+  const double cells = call.number_field(table, key, 1);
+  if (cells != std::floor(cells))
+    call.raise(lua_pushfstring(call.lua, "a goal's %s must be a whole number of cells", key));
+  return static_cast<int32_t>(std::max(-1e9, std::min(cells, 1e9)));
 }
 
 cairn_goal read_goal(const Call& call) {
@@ -136,7 +145,9 @@ int poll_event(Call& call) {
   if (!cairn_crowd_poll(crowd_of(call), &event)) return lua_pushnil(call.lua), 1;
   push_whole(call.lua, event.agent);
   lua_pushstring(call.lua, event.name);
-  return 2;
+  if (event.link == 0) return 2;
+  push_whole(call.lua, event.link);
+  return 3;
 }
 
 int get_agent_position(Call& call) {
@@ -155,6 +166,15 @@ int get_agent_state(Call& call) {
   lua_pushstring(call.lua, info.state_name);
   lua_pushnumber(call.lua, info.distance_left);
   lua_pushnumber(call.lua, info.travelled);
+  return 3;
+}
+
+int get_agent_link(Call& call) {
+  cairn_agent_info info;
+  if (!call.succeeded(cairn_crowd_get_info(crowd_of(call), call.id(1), &info)) || info.link == 0)
+    return lua_pushnil(call.lua), 1;
+  push_whole(call.lua, info.link);
+  for (const double value : {info.link_exit.x, info.link_exit.y}) lua_pushnumber(call.lua, value);
   return 3;
 }
 
@@ -185,6 +205,8 @@ const Function* crowd_methods() {
                                      {"face", face_agent},
                                      {"set_goal", set_goal},
                                      {"stop", stop_agent},
+                                     {"finish_link", finish_link},
+                                     {"get_link", get_agent_link},
                                      {"set_budget", set_budget},
                                      {"update", update_crowd},
                                      {"poll", poll_event},

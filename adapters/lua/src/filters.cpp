@@ -1,4 +1,6 @@
-// Tags and filters. A script numbers its tags from 1.
+// Tags, and the options that hold them. A script numbers its tags from 1.
+#include <cstring>
+
 #include "call.h"
 
 namespace cairn_lua {
@@ -37,6 +39,18 @@ void push_tags(const Call& call, cairn_tags tags) {
     lua_pushinteger(call.lua, tag + 1);
     lua_rawseti(call.lua, -2, ++listed);
   }
+}
+
+cairn_link_options link_options(const Call& call, int argument) {
+  static const char* const names[] = {"tags", "crossing", nullptr};
+  cairn_link_options options = cairn_link_options();
+  const int table = call.added_options(argument, names);
+  if (table != 0) options.tags = tags_field(call, table, "tags");
+  const char* const name = call.text_field(table, "crossing");
+  while (name != nullptr && std::strcmp(name, cairn_crossing_name(options.crossing)) != 0)
+    if (cairn_crossing_name(++options.crossing) == nullptr)
+      call.raise(lua_pushfstring(call.lua, "crossing must be walk, instant or manual, not '%s'", name));
+  return options;
 }
 
 cairn_filter filter_field(const Call& call, int options) {

@@ -73,13 +73,14 @@ int set_rules(Call& call) {
 }
 
 int add_grid_link(Call& call) {
-  static const char* const names[] = {"tags", nullptr};
   cairn_grid_link link = cairn_grid_link_defaults(cell_argument(call, 1), cell_argument(call, 2),
                                                   cell_argument(call, 3), cell_argument(call, 4));
   link.two_way = call.flag(5, true);
   link.has_cost = call.given(6);
   if (link.has_cost) link.cost = call.number(6);
-  if (const int options = call.options(7, names)) link.tags = tags_field(call, options, "tags");
+  const cairn_link_options options = link_options(call, 7);
+  link.tags = options.tags;
+  link.crossing = options.crossing;
   cairn_link_id id = 0;
   call.succeeded(cairn_grid_add_link(call.world.handle, &link, &id)) ? push_whole(call.lua, id)
                                                                      : lua_pushnil(call.lua);
@@ -125,13 +126,6 @@ int get_grid_info(Call& call) {
 
 int32_t to_cell(double coordinate) {
   return std::abs(coordinate) < 1e9 ? static_cast<int32_t>(std::floor(coordinate + 0.5)) : -1;
-}
-
-int32_t goal_side(const Call& call, int table, const char* key) {
-  const double cells = call.number_field(table, key, 1);
-  if (cells != std::floor(cells))
-    call.raise(lua_pushfstring(call.lua, "a goal's %s must be a whole number of cells", key));
-  return static_cast<int32_t>(std::max(-1e9, std::min(cells, 1e9)));
 }
 
 cairn_grid_options read_grid_options(const Call& call, int table, int32_t width, int32_t height) {

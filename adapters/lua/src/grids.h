@@ -8,9 +8,6 @@ namespace cairn_lua {
 /// The cell that holds a coordinate. One that no grid has stays outside every grid.
 int32_t to_cell(double coordinate);
 
-/// The `width` or `height` of a goal, in the table at a stack index; 1 if it is absent.
-int32_t goal_side(const Call& call, int table, const char* key);
-
 struct Cells {
   cairn_cell_rect area;
   const uint8_t* blocked;

@@ -65,18 +65,23 @@ int add_permanent_obstacle(Call& call) {
 }
 
 int add_area(Call& call) {
+  static const char* const names[] = {"tags", nullptr};
   const double cost = call.number(2);
+  const int options = call.added_options(3, names);
+  const cairn_tags tags = options != 0 ? tags_field(call, options, "tags") : 0;
   const cairn_shape shape = read_shape(call, 1);
   cairn_shape_id id = 0;
-  return push_id(call, cairn_mesh_add_area(call.world.handle, shape, cost, &id), id);
+  return push_id(call, cairn_mesh_add_tagged_area(call.world.handle, shape, cost, tags, &id), id);
 }
 
 int add_link(Call& call) {
   const double cost = call.given(6) ? call.number(6) : 0;
+  const cairn_link_options options = link_options(call, 7);
   cairn_shape_id id = 0;
   return push_id(call,
-                 cairn_mesh_add_link(call.world.handle, call.point(1), call.point(3), call.flag(5, true),
-                                     call.given(6) ? &cost : nullptr, &id),
+                 cairn_mesh_add_link_with_options(call.world.handle, call.point(1), call.point(3),
+                                                  call.flag(5, true), call.given(6) ? &cost : nullptr,
+                                                  options, &id),
                  id);
 }
 
@@ -118,7 +123,9 @@ int polygon_at(Call& call) {
   push_whole(call.lua, polygon.number);
   for (const double value : {polygon.centre.x, polygon.centre.y, polygon.cost})
     lua_pushnumber(call.lua, value);
-  return 4;
+  if (polygon.tags == 0) return 4;
+  push_tags(call, polygon.tags);
+  return 5;
 }
 
 int nearest_point(Call& call) {
@@ -179,6 +186,10 @@ int get_edges(Call& call) {
   return 1;
 }
 
+int keep_radii(Call& call) {
+  return call.push_outcome(cairn_mesh_keep_radii(call.world.handle, call.count(1)));
+}
+
 int copy_mesh(Call& call) {
   World& copy = push_empty_world(call);
   return finish_world(call, cairn_mesh_copy(call.living_world(), &copy.handle));
@@ -198,8 +209,8 @@ void push_changed_chunks(const Call& call, const World& world) {
 }
 
 int new_mesh(Call& call) {
-  static const char* const names[] = {"radius", "chunk_size", "y_scale", "resolution",
-                                      "search", "cache",      nullptr};
+  static const char* const names[] = {"radius", "chunk_size", "y_scale",    "resolution",
+                                      "search", "cache",      "kept_radii", nullptr};
   const int table = call.options(1, names);
   cairn_mesh_options options = cairn_mesh_defaults();
   options.radius = call.number_field(table, "radius", options.radius);
@@ -208,6 +219,8 @@ int new_mesh(Call& call) {
   options.resolution = call.number_field(table, "resolution", options.resolution);
   options.search = call.text_field(table, "search");
   options.cache = call.text_field(table, "cache");
+  if (call.has_field(table, "kept_radii")) options.kept_radii = call.count_field(table, "kept_radii");
+  if (options.kept_radii == 0) call.raise("kept_radii must be at least 1");
   World& world = push_empty_world(call);
   return finish_world(call, cairn_mesh_create(call.session.context, &options, &world.handle));
 }
@@ -235,6 +248,7 @@ const Function* mesh_methods() {
                                      {"raycast", raycast},
                                      {"get_info", get_info},
                                      {"get_edges", get_edges},
+                                     {"keep_radii", keep_radii},
                                      {"copy", copy_mesh},
                                      {nullptr, nullptr}};
   return methods;

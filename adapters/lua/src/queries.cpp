@@ -1,9 +1,9 @@
 #include "queries.h"
 
+#include <cmath>
 #include <cstring>
 
 #include "call_options.h"
-#include "grids.h"
 
 namespace cairn_lua {
 namespace {
@@ -83,6 +83,15 @@ int fill_with_tables(const Call& call, Listing listing, int list, bool reusing) 
   return length;
 }
 
+/// 1 if it is absent, and 0 if it can be no side of a rectangle of cells.
+int32_t rectangle_side(const Call& call, int table, const char* key) {
+  const double longest = 65535;
+  lua_getfield(call.lua, table, key);
+  const double cells = lua_isnil(call.lua, -1) ? 1 : lua_tonumber(call.lua, -1);
+  lua_pop(call.lua, 1);
+  return cells >= 1 && cells <= longest && cells == std::floor(cells) ? static_cast<int32_t>(cells) : 0;
+}
+
 } // namespace
 
 cairn_end QueryArguments::end_at(int index) const {
@@ -99,12 +108,17 @@ cairn_end QueryArguments::end_at(int index) const {
 cairn_end QueryArguments::goal_at(int index) const {
   const cairn_end end = end_at(index);
   if (!lua_istable(call_.lua, index) || !places_.with_sides) return end;
-  const int32_t width = goal_side(call_, index, "width");
-  const int32_t height = goal_side(call_, index, "height");
+  const int32_t width = rectangle_side(call_, index, "width");
+  const int32_t height = rectangle_side(call_, index, "height");
   if (width == 1 && height == 1) return end;
-  if (call_.has_field(index, "node"))
-    call_.raise("a goal with a width or a height needs x and y, not a node");
-  return cairn_end_rectangle(end.point, width, height);
+  if (width != 0 && height != 0 && !call_.has_field(index, "node"))
+    return cairn_end_rectangle(end.point, width, height);
+  // It may be a game's own object, whose sides mean something else.
+  if (!call_.world.told_of_goal_sides) {
+    call_.world.told_of_goal_sides = true;
+    call_.log("a goal's width and height are ignored unless they are whole numbers of cells, beside x and y");
+  }
+  return end;
 }
 
 cairn_end QueryArguments::adjusted(cairn_end end) const {

@@ -54,6 +54,8 @@ struct World : RingMember<World> {
   cairn_path path = cairn_path();
   cairn_file_info file = cairn_file_info();
   bool told_of_sight_filter = false;
+  bool told_of_goal_sides = false;
+  bool told_of_stats_table = false;
 
   PlaceForm places() const { return PlaceForm{file.three_dimensional, is_of_kind(handle, "grid")}; }
 

@@ -46,10 +46,28 @@ int spatial_index_initialized(Call& call) {
 
 int get_spatial_index(Call& call) { return push_grid_lines(call, spatial_stats(call)); }
 
+/// The stack index of the call's options, or 0. A table with other keys is none: `pathfinder:get_stats()`
+/// passes the module.
+int stats_options(const Call& call) {
+  lua_State* const lua = call.lua;
+  const int table = call.index(1);
+  if (!lua_istable(lua, table)) return 0;
+  for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
+    const char* const key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
+    if (std::strcmp(key, "filter") == 0 || std::strcmp(key, "size") == 0) continue;
+    lua_pop(lua, 2);
+    if (!call.world.told_of_stats_table) {
+      call.world.told_of_stats_table = true;
+      call.log("a table with other keys than filter and size is ignored");
+    }
+    return 0;
+  }
+  return table;
+}
+
 /// For queries with the `filter` and `size` of the call's options.
 cairn_search_state search_state(const Call& call) {
-  static const char* const names[] = {"filter", "size", nullptr};
-  const int options = lua_istable(call.lua, call.index(1)) ? call.options(1, names) : 0;
+  const int options = stats_options(call);
   cairn_request request = cairn_request_defaults(cairn_end_node(0), cairn_end_node(0));
   read_options(call, options, CAIRN_CALL_PATH, request, nullptr);
   request.filter = filter_field(call, options);
@@ -94,7 +112,6 @@ int get_stats(Call& call) {
   lua_setfield(lua, -2, "plugins");
 
   lua_newtable(lua);
-
   call.set_text("active", search.active);
   call.set_text("reason", search.reason);
   call.set_count("table_bytes", search.table_bytes);

@@ -7,15 +7,23 @@ namespace cairn_lua {
 namespace {
 
 int line_of_sight(Call& call) {
-  static const char* const names[] = {"filter", nullptr};
+  static const char* const names[] = {"filter", "radius", nullptr};
   const int options = call.options(5, names);
   const cairn_filter filter = filter_field(call, options);
   if (call.has_field(options, "filter") && !call.world.told_of_sight_filter &&
-      std::strcmp(cairn_world_kind(call.living_world()), "grid") != 0) {
+      std::strcmp(cairn_world_kind(call.living_world()), "graph") == 0) {
     call.world.told_of_sight_filter = true;
-    call.log("a filter has no effect on sight but on a grid");
+    call.log("a filter has no effect on sight on a graph");
   }
-  const bool clear = cairn_line_of_sight(call.living_world(), call.point(1), call.point(3), &filter);
+  const cairn_vec3 from = call.point(1);
+  const cairn_vec3 to = call.point(3);
+  bool clear = false;
+  if (call.has_field(options, "radius")) {
+    const double radius = call.number_field(options, "radius");
+    call.require(cairn_line_of_sight_with_radius(call.living_world(), from, to, &filter, radius, &clear));
+  } else {
+    clear = cairn_line_of_sight(call.living_world(), from, to, &filter);
+  }
   lua_pushboolean(call.lua, clear ? 1 : 0);
   return 1;
 }

@@ -13,18 +13,20 @@ constexpr std::size_t max_walkers = 64;
 constexpr double max_step_seconds = 1;
 /// An agent looks once in an update, so a long step is cut into these.
 constexpr double update_seconds = 1.0 / 30;
+/// How long an agent takes over a manual link, as a game's animation would.
+constexpr double manual_link_seconds = 1;
 
 void insist(const Result<>& result) {
   if (!result) throw Refusal{400, "bad_request", result.error().message};
 }
 
-/// A mesh of its own, which follows the obstacles of the store's world, and a crowd on it. Each agent starts
-/// out knowing none of them.
+/// A mesh of its own, which follows the edits of the store's world, and a crowd on it. Each agent starts out
+/// knowing none of the obstacles.
 class Simulation {
 public:
   Simulation(const WorldStore& store, const Snapshot& snapshot, const JsonValue& request)
       : truth_(bare_ground(store, snapshot)), scene_(*truth_), crowd_(*truth_) {
-    server::check_keys(request, "a crowd", {"agents", "scanner", "from", "to"}, agent_options(),
+    server::check_keys(request, "a crowd", {"agents", "scanner", "from", "to", "filter"}, agent_options(),
                        Calls::mesh_agent);
     const PluginRequest scanner(request.at({"scanner"}));
     scanner_ = accepted(store.registry().create<Scanner>(scanner.name, {}, scanner.options()));
@@ -32,6 +34,8 @@ public:
     (void)request.at({"speed"}); // No default suits every world's units.
     AgentOptions options{.scanner = scanner_.get()};
     server::read_options(request, agent_options(), options);
+    if (const std::optional<JsonValue> filter = request.find({"filter"}))
+      options.filter = server::read_filter(*filter);
     const std::size_t count = request.at({"agents"}).count("agents", 1, max_walkers);
     if (request.find({"from"}) || request.find({"to"}))
       add_walker(options, request.at({"from"}).point("from"), request.at({"to"}).point("to"));
@@ -48,6 +52,7 @@ public:
     follow(snapshot);
     do {
       insist(crowd_.update(std::min(left, update_seconds)));
+      for (Walker& walker : walkers_) wait_at_link(walker, std::min(left, update_seconds));
       while (const std::optional<AgentEvent> event = crowd_.poll()) react(*event);
       left -= update_seconds;
     } while (left > 0);
@@ -68,6 +73,7 @@ private:
     /// One that was given its ends goes to and fro; the others roam.
     std::optional<Vec3> home;
     std::size_t replans = 0;
+    double seconds_at_link = 0;
   };
 
   struct Obstacle {
@@ -81,7 +87,10 @@ private:
     const Document& source = snapshot.document();
     const bool is_scene = std::holds_alternative<MeshData>(source);
     Document ground = is_scene ? source : document_of(snapshot.world());
-    std::get<MeshData>(ground).obstacles.clear();
+    auto& data = std::get<MeshData>(ground);
+    data.obstacles.clear();
+    data.areas.clear();
+    data.links.clear();
     WorldOptions options = store.options_for(source);
     if (!is_scene) options.mesh = {}; // Finished polygons have had the radius taken off already.
     return accepted(build_mesh(store.registry(), ground, options));
@@ -96,7 +105,24 @@ private:
     for (auto& [id, obstacle] : obstacles_)
       if (!present.contains(id)) reshape(obstacle, {});
     for (const auto& [id, shape] : present) reshape(obstacles_[id], *shape);
+    follow_areas_and_links(*data);
     truth_->mesh().rebuild();
+  }
+
+  /// Every belief starts over after a change of these, so they are replaced only if one of them differs.
+  void follow_areas_and_links(const MeshData& data) {
+    MeshData own;
+    own.areas = data.areas;
+    own.links = data.links;
+    std::string spelling = write_json_world(own);
+    if (spelling == areas_and_links_) return;
+    areas_and_links_ = std::move(spelling);
+    Mesh& mesh = truth_->mesh();
+    for (const ShapeId id : std::exchange(area_and_link_ids_, {})) insist(mesh.remove(id));
+    for (const SceneArea& area : data.areas)
+      for (const Shape& shape : area.shape.shapes())
+        area_and_link_ids_.push_back(accepted(mesh.add_area(shape, area.cost, area.tags)));
+    for (const auto& entry : data.links) area_and_link_ids_.push_back(accepted(mesh.add_link(entry.second)));
   }
 
   void reshape(Obstacle& obstacle, const SceneShape& shape) {
@@ -136,6 +162,14 @@ private:
     goal.snap = true;
     insist(crowd_.set_goal(walker.id, goal));
     walker.goal = place;
+  }
+
+  void wait_at_link(Walker& walker, double seconds) {
+    const bool waits = accepted(crowd_.info(walker.id)).link != 0;
+    walker.seconds_at_link = waits ? walker.seconds_at_link + seconds : 0;
+    if (walker.seconds_at_link < manual_link_seconds) return;
+    walker.seconds_at_link = 0;
+    insist(crowd_.finish_link(walker.id));
   }
 
   void react(AgentEvent event) {
@@ -182,6 +216,8 @@ private:
   std::map<std::size_t, Obstacle> obstacles_;
   /// Of every part that there has been, since an agent may remember one that is gone.
   std::map<ShapeId, std::size_t> owners_;
+  std::string areas_and_links_;
+  std::vector<ShapeId> area_and_link_ids_;
   std::uint64_t draws_ = 0;
   Vector<Vec3> points_;
 };

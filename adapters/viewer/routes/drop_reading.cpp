@@ -86,7 +86,10 @@ Document with_options_built_in(const Registry& registry, Document document, cons
   if (world.mesh() != nullptr && world.mesh()->polygon_count() == 0)
     refuse_drop("no ground is left to walk on");
   Document built = document_of(world);
-  if (const auto* scene = std::get_if<MeshData>(&document)) std::get<MeshData>(built).areas = scene->areas;
+  if (const auto* scene = std::get_if<MeshData>(&document)) {
+    std::get<MeshData>(built).areas = scene->areas;
+    std::get<MeshData>(built).links = scene->links;
+  }
   if (has_radius)
     options.plugins.host.notice(
         formatted("a radius of {} is taken off the ground; obstacles that are drawn later do not grow by it",

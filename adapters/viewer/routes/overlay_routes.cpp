@@ -48,6 +48,8 @@ void write_flow(JsonWriter& json, const LoadedWorld& world, const JsonValue& req
   const End goal = world.graph() != nullptr ? End::near_node(place) : End::at(place);
   Question question;
   server::read_options(request, request_options(), question);
+  if (const std::optional<JsonValue> filter = request.find({"filter"}))
+    question.request.filter = server::read_filter(*filter);
   if (const Result<> fits = world.navigator().world().check_extents(question.request); !fits)
     request.fail(fits.error().message);
   FlowField field;
@@ -83,7 +85,10 @@ Response list_features(WorldStore& store, const Call& call) {
   json.open('{').open("links", '[');
   for (const auto& passage : mesh->passages()) {
     json.open('{').key("from").point(mesh->point_of(passage.from), false);
-    json.key("to").point(mesh->point_of(passage.to), false).close('}');
+    json.key("to").point(mesh->point_of(passage.to), false);
+    if (passage.tags != 0) write_tags(json.key("tags"), passage.tags);
+    if (passage.crossing != Crossing::walk) json.member("crossing", name_of(passage.crossing));
+    json.close('}');
   }
   json.close(']').open("areas", '[');
   if (!mesh->is_uniform())
@@ -91,8 +96,10 @@ Response list_features(WorldStore& store, const Call& call) {
       Vec3 sum;
       for (const Vec3 corner : corners) sum = sum + corner;
       const std::optional<MeshPolygon> polygon = mesh->polygon_at(sum / static_cast<double>(corners.size()));
-      if (!polygon || polygon->cost == 1) return;
-      write_flat_line(json.open('{').member("cost", polygon->cost).open("polygon", '['), corners);
+      if (!polygon || (polygon->cost == 1 && polygon->tags == 0)) return;
+      json.open('{').member("cost", polygon->cost);
+      if (polygon->tags != 0) write_tags(json.key("tags"), polygon->tags);
+      write_flat_line(json.open("polygon", '['), corners);
       json.close(']').close('}');
     });
   return json_response(json.close(']').close('}'));
@@ -118,7 +125,7 @@ void add_overlay_routes(Router& router, WorldStore& store, const std::shared_ptr
   add("key-nodes", write_key_nodes);
   add("goal-boxes", write_goal_boxes);
   add("spatial-grid", write_spatial_grid);
-  add("flow", write_flow, {"size", "within"});
+  add("flow", write_flow, {"size", "within", "filter"});
   router.add({"GET", "/v1/worlds/{name}/overlays/chunks", Access::read,
               [&store](Call& call) { return list_chunks(store, call); }});
   router.add({"GET", "/v1/worlds/{name}/overlays/features", Access::read,

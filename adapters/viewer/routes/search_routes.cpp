@@ -156,7 +156,11 @@ Response trace_search(Bench& bench, Question question) {
   write_search_state(json, bench, question.request);
   recorder.write(json);
   json.open("polygons", '[');
-  if (const Mesh* mesh = bench.world->mesh()) recorder.write_polygons(json, *mesh);
+  if (MeshNavigator* navigator = bench.world->mesh_navigator();
+      navigator != nullptr && status != Status::time_spent) {
+    const double radius = question.request.radius.value_or(navigator->world().settings().radius);
+    recorder.write_polygons(json, accepted(navigator->for_radius(radius))->world());
+  }
   return json_response(json.close(']').close('}'));
 }
 

@@ -52,6 +52,7 @@ Result<> Mesh::assign(const Mesh& other) {
   if (lattice().resolution != other.lattice().resolution || lattice().y_scale != other.lattice().y_scale)
     return invalid_argument("the two meshes differ in their resolution or Y scale");
   shapes_ = other.shapes_;
+  built_shapes_ = other.built_shapes_;
   build_ = other.build_;
   ways_ = other.ways_;
   note_tags(other.tags_in_use());
@@ -83,6 +84,7 @@ Result<> Mesh::check_room(const Rect& box) const {
 Result<> Mesh::add_outlines(Vector<Piece> outlines) {
   for (const Piece& outline : outlines)
     if (Result<> fits = check_room(outline.bounds()); !fits && settings_.chunk_size > 0) return fits;
+  keep_built_shapes();
   meshing::GroundPlan& plan = shapes_.edit_plan();
   for (Piece& outline : outlines) plan.outlines.push_back(std::move(outline));
   plan.imported = nullptr;
@@ -134,6 +136,7 @@ Result<> Mesh::import_polygons(const PolygonList& polygons) {
   if (!plan) return plan.error();
   if (Result<> fits = check_room(plan->outlines.front().bounds()); !fits && settings_.chunk_size > 0)
     return fits;
+  keep_built_shapes();
   shapes_.set_plan(std::move(*plan));
   build_.outdated = true;
   return {};
@@ -141,6 +144,7 @@ Result<> Mesh::import_polygons(const PolygonList& polygons) {
 
 void Mesh::clear_outlines() {
   if (shapes_.plan().outlines.empty()) return;
+  keep_built_shapes();
   meshing::GroundPlan& plan = shapes_.edit_plan();
   plan.outlines.clear();
   plan.imported = nullptr;
@@ -161,6 +165,7 @@ Result<> Mesh::add_region(const Box& region) {
     build_.chunks.add_region(box);
     if (surface().slot_count() > before) ++ground_version_;
   } else {
+    keep_built_shapes();
     shapes_.edit_plan().regions.push_back(box);
     build_.outdated = true;
   }
@@ -175,6 +180,7 @@ Result<> Mesh::add_chunk(ChunkKey key) {
 }
 
 void Mesh::note_edit(const Feature& feature) {
+  keep_built_shapes();
   ++edits_;
   note_tags(feature.tags);
   build_.specials_changed = build_.specials_changed || !feature.blocks();

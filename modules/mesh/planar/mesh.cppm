@@ -58,6 +58,9 @@ public:
   /// chunks too, and then takes memory only for what comes to differ; otherwise it needs a rebuild.
   /// The two must have the same resolution and Y scale.
   Result<> assign(const Mesh& other);
+  /// For a mesh of another radius that has no edits of its own: takes over what the original's last rebuild
+  /// shows. The next rebuild then redoes only the chunks that have changed since the last call.
+  void follow(const Mesh& original);
 
   /// With the chunk size as it was given.
   [[nodiscard]] inline const MeshSettings& settings() const { return settings_; }
@@ -106,12 +109,17 @@ public:
   /// many. After a change of the ground, the first calls only deal the shapes out to the chunks.
   bool rebuild(Budget budget = {});
   [[nodiscard]] bool needs_rebuild() const;
+  /// How many chunks await one; nothing until the shapes have been dealt out.
+  [[nodiscard]] inline std::optional<std::size_t> chunks_to_rebuild() const {
+    return build_.outdated ? std::nullopt : std::optional(build_.chunks.dirty_count());
+  }
   /// Those whose polygons the last `rebuild` changed.
   [[nodiscard]] inline std::span<const ChunkKey> changed_chunks() const { return changed_; }
   /// The writer's call, and the former view of `changes`. Nothing, if they do not reach that far back.
   [[nodiscard]] std::optional<std::span<const MeshChange>> changes_since(std::uint64_t version) const;
 
   std::uint64_t find_way_onto(Vec3 point, Vector<Vec3>& points) const override;
+  [[nodiscard]] Crossing crossing_of(LinkId link) const override;
   [[nodiscard]] bool is_bare() const override {
     return shapes_.obstacle_count() == shapes_.permanent_count() && !needs_rebuild() && !build_.hides_chunks;
   }
@@ -167,6 +175,19 @@ private:
     bool hides_chunks = false;
   };
 
+  /// What `follow` last saw of the original.
+  struct Followed {
+    Shared<const meshing::GroundPlan> plan;
+    double chunk_size = 0;
+    std::uint32_t chunks = 0;
+  };
+
+  void keep_built_shapes();
+  [[nodiscard]] double built_chunk_size() const;
+  [[nodiscard]] bool can_follow(const Mesh& original, const meshing::ShapeSet& shapes) const;
+  void follow_afresh(const Mesh& original, const meshing::ShapeSet& shapes);
+  void follow_chunks(const Mesh& original);
+
   Result<> check_room(const Rect& box) const;
   Result<> add_outlines(Vector<meshing::Piece> outlines);
   Result<ShapeId> add_feature(Result<meshing::Figure> figure, meshing::Feature::Kind kind, double cost,
@@ -183,6 +204,9 @@ private:
 
   MeshSettings settings_;
   meshing::ShapeSet shapes_;
+  /// As they were at the last rebuild, while edits await the next.
+  std::optional<meshing::ShapeSet> built_shapes_;
+  Followed followed_;
   Build build_;
   Vector<ChunkKey> changed_;
   std::uint64_t ground_version_ = 0;

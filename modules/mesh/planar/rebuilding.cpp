@@ -54,6 +54,7 @@ bool Mesh::rebuild(Budget budget) {
 std::size_t Mesh::rebuild_like(std::span<const Mesh* const> models, Budget budget) {
   changed_.clear();
   rebuilt_edits_ = edits_;
+  built_shapes_.reset();
   if (!needs_rebuild()) return 0;
   const bool afresh = build_.outdated;
   if (afresh && !lay_out(budget)) return static_cast<std::size_t>(budget.left());
@@ -119,6 +120,11 @@ void Mesh::follow_specials() {
     if (a.to.point != b.to.point) return a.to.point < b.to.point;
     return a.cost != b.cost ? a.cost < b.cost : a.link < b.link;
   });
+}
+
+Crossing Mesh::crossing_of(LinkId link) const {
+  const Shared<const meshing::Feature>& feature = (built_shapes_ ? *built_shapes_ : shapes_).find(link);
+  return feature ? feature->crossing : Crossing::walk;
 }
 
 std::optional<std::span<const MeshChange>> Mesh::changes_since(std::uint64_t version) const {

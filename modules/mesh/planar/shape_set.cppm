@@ -94,6 +94,21 @@ public:
     for (const std::uint32_t index : specials_) visit(id_at(index), *slots_[index].feature);
   }
 
+  /// Calls `visit(former, present)` for each slot that differs from an earlier set's, which has no more
+  /// slots. Either may be null.
+  template <class Visit>
+  void for_each_change_from(const ShapeSet& earlier, Visit visit) const {
+    slots_.for_each_unshared(earlier.slots_, [&](std::uint32_t index) {
+      if (in_slot(index) != earlier.in_slot(index)) visit(earlier.in_slot(index), in_slot(index));
+    });
+  }
+  /// It keeps its own ground.
+  void take_features_of(const ShapeSet& other) {
+    Shared<GroundPlan> plan = std::move(plan_);
+    *this = other;
+    plan_ = std::move(plan);
+  }
+
   /// With these regions in place of the plan's.
   void write(ByteWriter& writer, std::span<const Rect> regions) const;
   /// Into an empty set.

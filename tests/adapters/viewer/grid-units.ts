@@ -5,11 +5,6 @@ import type { GridContent } from "../../../adapters/viewer/page/server/types";
 import { eventually, Viewer } from "./viewer";
 import { hall, yard } from "./worlds";
 
-async function type(viewer: Viewer, label: string, value: string): Promise<void> {
-  await viewer.field(label).fill(value);
-  await viewer.field(label).blur();
-}
-
 async function linksOnServer(viewer: Viewer): Promise<GridContent["links"]> {
   await viewer.settled();
   return (await viewer.server.ask<GridContent>("yard/content")).links;
@@ -19,7 +14,7 @@ test("links on a grid are added, drawn, taken, removed and brought back", async 
   const viewer = await (await Viewer.open(t, yard)).settled();
   await viewer.ask([1, 6], [10, 6]);
   await viewer.press("l");
-  await type(viewer, "Link cost", "1");
+  await viewer.type("Link cost", "1");
   await viewer.click([2, 6], [9, 6]);
   await viewer.reads("Cost", "3");
   await viewer.shows([1.4, 5.4], colours.open);
@@ -51,18 +46,18 @@ test("a query on a grid has a size, and may end near a wall", async (t) => {
   const viewer = await (await Viewer.open(t, yard)).settled();
   await viewer.ask([1, 6], [9, 6]);
   await viewer.reads("Result", "Found");
-  await type(viewer, "Unit size", "2");
+  await viewer.type("Unit size", "2");
   await viewer.reads("Result", "No path");
-  await type(viewer, "Within", "1");
+  await viewer.type("Within", "1");
   await viewer.ask([1, 3], [5, 3]);
   await viewer.reads("Cost", "2");
-  await type(viewer, "Unit size", "1");
+  await viewer.type("Unit size", "1");
   await viewer.reads("Cost", "3");
 });
 
 test("a query on a mesh may end near an obstacle, and has no size", async (t) => {
   const viewer = await (await Viewer.open(t, hall)).settled();
-  await type(viewer, "Within", "5");
+  await viewer.type("Within", "5");
   await viewer.ask([10, 20], [30, 20]);
   await eventually(async () => assert.ok(Math.abs((await viewer.figure("Cost")) - 15) < 0.3));
   assert.equal(await viewer.field("Unit size").count(), 0);

@@ -10,6 +10,7 @@ import "./searching";
 import "./overlays";
 import "./editing";
 import "./grid-units";
+import "./mesh-terrain";
 import "./staleness";
 import "./layout";
 import "./agents";

@@ -105,6 +105,11 @@ export class Viewer {
     return this.page.getByLabel(label, { exact: true });
   }
 
+  async type(label: string, value: string): Promise<void> {
+    await this.field(label).fill(value);
+    await this.field(label).blur();
+  }
+
   async pick(world: string): Promise<void> {
     await this.page.locator("nav").getByText(world, { exact: true }).click();
   }

@@ -61,17 +61,29 @@ cairn_goal cairn_goal_node(cairn_node node);
 cairn_goal cairn_goal_agent(cairn_agent agent);
 cairn_status cairn_crowd_set_goal(cairn_crowd* crowd, cairn_agent agent, cairn_goal goal);
 cairn_status cairn_crowd_stop(cairn_crowd* crowd, cairn_agent agent);
+/* Puts one that waits at a manual link at the far end. Until then only cairn_crowd_place takes it off. */
+cairn_status cairn_crowd_finish_link(cairn_crowd* crowd, cairn_agent agent);
 
 /* Every agent looks, plans if it must, and walks. Callbacks may not change the crowd. */
 cairn_status cairn_crowd_update(cairn_crowd* crowd, double seconds);
 
-enum { CAIRN_EVENT_ARRIVED, CAIRN_EVENT_REPLANNED, CAIRN_EVENT_BLOCKED, CAIRN_EVENT_UNREACHABLE };
+enum {
+  CAIRN_EVENT_ARRIVED,
+  CAIRN_EVENT_REPLANNED,
+  CAIRN_EVENT_BLOCKED,
+  CAIRN_EVENT_UNREACHABLE,
+  /* These two are not given for a link that is walked. */
+  CAIRN_EVENT_LINK_ENTERED,
+  CAIRN_EVENT_LINK_LEFT
+};
 
 typedef struct cairn_agent_event {
   cairn_agent agent;
   int32_t kind;
   /* "arrived" and so on. */
   const char* name;
+  /* That it entered or left; otherwise 0. */
+  cairn_link_id link;
 } cairn_agent_event;
 
 /* Takes the oldest event; false if there is none. */
@@ -94,7 +106,11 @@ typedef struct cairn_agent_info {
   cairn_vec3 heading;
   /* To the end of its path. */
   double distance_left;
+  /* Without the links that it did not walk. */
   double travelled;
+  /* The manual link at which it waits, or 0, and where that leads. */
+  cairn_link_id link;
+  cairn_vec3 link_exit;
 } cairn_agent_info;
 
 cairn_status cairn_crowd_get_info(cairn_crowd* crowd, cairn_agent agent, cairn_agent_info* info);

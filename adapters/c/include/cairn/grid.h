@@ -53,9 +53,10 @@ typedef struct cairn_grid_link {
   bool has_cost;
   double cost;
   cairn_tags tags;
+  int32_t crossing;
 } cairn_grid_link;
 
-/* It goes both ways, costs its length and has no tags. */
+/* It goes both ways, costs its length, has no tags and is walked. */
 cairn_grid_link cairn_grid_link_defaults(int32_t from_x, int32_t from_y, int32_t to_x, int32_t to_y);
 /* `id` may be NULL. */
 cairn_status cairn_grid_add_link(cairn_world* world, const cairn_grid_link* link, cairn_link_id* id);

@@ -13,6 +13,8 @@ typedef struct cairn_mesh_options {
   /* Plugin names; NULL is the default. */
   const char* search;
   const char* cache;
+  /* For how many other radii a mesh is kept, up to 64. 0 counts as 4. */
+  size_t kept_radii;
 } cairn_mesh_options;
 
 cairn_mesh_options cairn_mesh_defaults(void);
@@ -83,11 +85,24 @@ typedef uint64_t cairn_shape_id;
 cairn_status cairn_mesh_add_obstacle(cairn_world* world, cairn_shape shape, cairn_shape_id* id);
 /* It is merged into the ground once, and cannot be changed. */
 cairn_status cairn_mesh_add_permanent_obstacle(cairn_world* world, cairn_shape shape);
-/* Each unit of distance in it costs `cost` instead of 1. Areas and links make paths approximate. */
+/* Each unit of distance in it costs `cost` instead of 1. */
 cairn_status cairn_mesh_add_area(cairn_world* world, cairn_shape shape, double cost, cairn_shape_id* id);
+/* The same, with tags for filters to close or weigh. Where areas overlap, the tags of all count. */
+cairn_status cairn_mesh_add_tagged_area(cairn_world* world, cairn_shape shape, double cost, cairn_tags tags,
+                                        cairn_shape_id* id);
 /* A door or a teleport, usable while both ends are on the mesh. With a NULL cost it costs its length. */
 cairn_status cairn_mesh_add_link(cairn_world* world, cairn_vec3 from, cairn_vec3 to, bool two_way,
                                  const double* cost, cairn_shape_id* id);
+
+typedef struct cairn_link_options {
+  cairn_tags tags;
+  int32_t crossing;
+} cairn_link_options;
+
+/* As cairn_mesh_add_link, whose options are all 0. */
+cairn_status cairn_mesh_add_link_with_options(cairn_world* world, cairn_vec3 from, cairn_vec3 to,
+                                              bool two_way, const double* cost, cairn_link_options options,
+                                              cairn_shape_id* id);
 /* Puts the centre of the shape's bounding box there. */
 cairn_status cairn_mesh_move(cairn_world* world, cairn_shape_id id, cairn_vec3 centre);
 cairn_status cairn_mesh_reshape(cairn_world* world, cairn_shape_id id, cairn_shape shape);
@@ -99,8 +114,9 @@ cairn_status cairn_mesh_rebuild(cairn_world* world, uint64_t budget);
 /* Those that the last rebuild changed; a view that is valid until the next. */
 cairn_status cairn_mesh_get_changed_chunks(cairn_world* world, const cairn_chunk_key** keys, size_t* count);
 
-/* As cairn_find, for an agent of another radius. A mesh is kept for each of the last four radii, and is
- * built anew after this one has changed. */
+/* Changes `kept_radii`, from 1 to 64. Each of those meshes follows this one's rebuilds chunk by chunk. */
+cairn_status cairn_mesh_keep_radii(cairn_world* world, size_t count);
+/* As cairn_find with the request's radius, but its limits do not bound building the mesh for that. */
 cairn_status cairn_mesh_find_with_radius(cairn_world* world, double radius, const cairn_request* request,
                                          cairn_path* path);
 
@@ -112,6 +128,7 @@ typedef struct cairn_mesh_polygon {
   size_t number;
   cairn_vec3 centre;
   double cost;
+  cairn_tags tags;
 } cairn_mesh_polygon;
 
 typedef struct cairn_ray_hit {

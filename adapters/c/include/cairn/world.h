@@ -73,7 +73,7 @@ cairn_end cairn_end_near_node(cairn_vec3 point);
  */
 cairn_end cairn_end_rectangle(cairn_vec3 lowest, int32_t width, int32_t height);
 
-/* What kind of ground an edge or a cell is: one bit for each tag. Their meaning is the game's. */
+/* What kind of ground an edge, a cell or an area is: one bit for each tag. Their meaning is the game's. */
 typedef uint16_t cairn_tags;
 #define CAIRN_TAG_COUNT 16
 
@@ -87,10 +87,14 @@ typedef struct cairn_filter {
 /* It excludes nothing, and every factor is 1. */
 cairn_filter cairn_filter_defaults(void);
 
-/* Whether one can go straight between two points. A graph has no walls, so there it is always true. Cells
- * that `filter` excludes count as walls; it may be NULL. */
+/* Whether one can go straight between two points. A graph has no walls, so there it is always true. Ground
+ * that `filter` excludes counts as a wall; it may be NULL. */
 bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 to,
                          const cairn_filter* filter);
+
+/* On a mesh, the same for an agent of another radius, which may be 0. It is the writer's call. */
+cairn_status cairn_line_of_sight_with_radius(cairn_world* world, cairn_vec3 from, cairn_vec3 to,
+                                             const cairn_filter* filter, double radius, bool* clear);
 
 #define CAIRN_MAX_UNIT_SIZE 16
 /* The default of `within`: the path ends at the goal itself. */
@@ -127,16 +131,25 @@ typedef struct cairn_request {
   /* The path ends at the cheapest place that is no further than this from the goal, which may be blocked. On
    * a grid that is from the nearest cell that the unit covers. */
   double within;
+  /* On a mesh, if `has_radius`: the clearance for this query alone. */
+  bool has_radius;
+  double radius;
 } cairn_request;
 
 cairn_request cairn_request_defaults(cairn_end start, cairn_end goal);
 
-/* As cairn_get_search_state, for queries with this request's filter and size. */
+/* As cairn_get_search_state, for queries with this request's filter, size and radius. */
 cairn_status cairn_get_search_state_for(cairn_world* world, const cairn_request* request,
                                         cairn_search_state* state);
 
 /* Of a link on a grid or a mesh. It is never 0. */
 typedef uint64_t cairn_link_id;
+
+/* How an agent takes a link: at its speed, in no time, or at cairn_crowd_finish_link. */
+enum { CAIRN_CROSSING_WALK, CAIRN_CROSSING_INSTANT, CAIRN_CROSSING_MANUAL };
+
+/* "walk" and so on; NULL for a number that is no crossing. */
+const char* cairn_crossing_name(int32_t crossing);
 
 /* The leg from points[index] to the next point is this link. */
 typedef struct cairn_path_link {

@@ -1,8 +1,9 @@
-import { gridLinkValue, type GridModel } from "../world/grid";
-import { gridLinkKey } from "../world/things";
-import type { Tool, ToolContext } from "./tool";
+import type { GridModel } from "../world/grid";
+import { gridLinkKey, spellLink } from "../world/things";
+import { linkBetween, type Tool, type ToolContext } from "./tool";
 
-export function gridLinkTool({ world, linkingFrom, oneWay, linkCost }: ToolContext, grid: GridModel): Tool {
+export function gridLinkTool(context: ToolContext, grid: GridModel): Tool {
+  const { world, linkingFrom } = context;
   return {
     name: "links",
     label: "Links",
@@ -12,8 +13,7 @@ export function gridLinkTool({ world, linkingFrom, oneWay, linkCost }: ToolConte
       const from = linkingFrom.value;
       linkingFrom.value = from === null ? (to ?? null) : null;
       if (from === null || to === undefined || to === from) return;
-      const ends = { from: grid.positionOf(from), to: grid.positionOf(to) };
-      const link = gridLinkValue({ ...ends, two_way: !oneWay.value, cost: linkCost.value });
+      const link = spellLink(linkBetween(grid.positionOf(from), grid.positionOf(to), context));
       world.edit([[gridLinkKey(grid.nextId), link]]);
     },
     remove({ node }) {

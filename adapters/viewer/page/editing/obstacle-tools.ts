@@ -2,8 +2,8 @@ import type { Point } from "../server/types";
 import { flatDistance } from "../world/geometry";
 import { mapShape, type SceneModel } from "../world/scene";
 import { obstacleKey } from "../world/things";
-import { carrying } from "./carrying";
-import type { Drag, Pointer, Tool, ToolContext } from "./tool";
+import { carrying, drawingBox, shift } from "./carrying";
+import type { Drag, Tool, ToolContext } from "./tool";
 
 export function obstacleTools({ world, sketch }: ToolContext, scene: SceneModel): Tool[] {
   function finishSketch(): void {
@@ -13,30 +13,12 @@ export function obstacleTools({ world, sketch }: ToolContext, scene: SceneModel)
     if (ring.length > 1) world.edit([[obstacleKey(scene.nextId), JSON.stringify(shape)]]);
   }
 
-  function drawBox({ point: [x, y], reach }: Pointer): Drag {
-    return {
-      move({ point: [u, v] }) {
-        const isThin = Math.min(Math.abs(u - x), Math.abs(v - y)) < reach / 4;
-        const corners: Point[] = [
-          [x, y],
-          [u, y],
-          [u, v],
-          [x, v],
-        ];
-        sketch.value = isThin ? [] : corners;
-      },
-      end: finishSketch,
-    };
-  }
-
   function carry(id: number, start: Point): Drag | undefined {
     const shape = scene.obstacles.get(id);
     if (shape === undefined) return undefined;
-    return carrying(world, obstacleKey(id), ({ point }) => {
-      const shifted = (at: Point, axis: 0 | 1) =>
-        Number((at[axis] + point[axis] - start[axis]).toPrecision(12));
-      return JSON.stringify(mapShape(shape, (at) => [shifted(at, 0), shifted(at, 1)]));
-    });
+    return carrying(world, obstacleKey(id), ({ point }) =>
+      JSON.stringify(mapShape(shape, shift(start, point))),
+    );
   }
 
   const obstacles: Tool = {
@@ -46,7 +28,7 @@ export function obstacleTools({ world, sketch }: ToolContext, scene: SceneModel)
     hint: "Drag on the ground to draw a box, or drag an obstacle. Delete or Shift-click removes it.",
     grab(pointer) {
       const id = scene.obstacleAt(pointer.point, pointer.reach);
-      return id === undefined ? drawBox(pointer) : carry(id, pointer.point);
+      return id === undefined ? drawingBox(sketch, pointer, finishSketch) : carry(id, pointer.point);
     },
     remove({ point, reach }) {
       const id = scene.obstacleAt(point, reach);

@@ -1,5 +1,5 @@
 import type { Signal } from "@preact/signals";
-import type { Point } from "../server/types";
+import type { Crossing, Link, Point } from "../server/types";
 import type { WorkingCopy } from "../world/working-copy";
 
 /** What lies under the pointer. Tools see only this, and so work alike in 2D and 3D. */
@@ -16,7 +16,7 @@ export interface Drag {
 }
 
 export interface Tool {
-  name: "query" | "wall" | "floor" | "cost" | "nodes" | "links" | "obstacles" | "polygon";
+  name: "query" | "wall" | "floor" | "cost" | "nodes" | "links" | "obstacles" | "polygon" | "areas";
   label: string;
   key: string;
   hint: string;
@@ -33,15 +33,31 @@ export interface Tool {
 export interface ToolContext {
   world: WorkingCopy;
   hover: Signal<Pointer | null>;
-  /** What a tool has begun: a node or a cell to link from, or an obstacle's corners. */
+  /** What a tool has begun: a node or a cell to link from, an obstacle's corners, or a link's first end. */
   linkingFrom: Signal<number | null>;
   sketch: Signal<readonly Point[]>;
   brush: { size: Signal<number>; cost: Signal<number> };
   oneWay: Signal<boolean>;
-  /** Of a new link on a grid, which otherwise costs its length. */
+  /** Of a new link on a grid or a mesh, which otherwise costs its length. */
   linkCost: Signal<number | undefined>;
+  crossing: Signal<Crossing>;
+  areaCost: Signal<number>;
+  /** Of a new link or area. */
+  tags: Signal<readonly number[]>;
   from: Signal<Point | null>;
   to: Signal<Point | null>;
   ask: (from: Point | null, to: Point | null) => void;
   playback: { seek: (moment: number) => void };
+}
+
+/** A link as the tool bar describes it. */
+export function linkBetween(from: Point, to: Point, { oneWay, linkCost, tags, crossing }: ToolContext): Link {
+  return {
+    from,
+    to,
+    two_way: !oneWay.value,
+    cost: linkCost.value,
+    tags: tags.value,
+    crossing: crossing.value,
+  };
 }

@@ -12,7 +12,7 @@ export function drawDisputes(pen: Pen, model: Model, keys: readonly Key[]): void
   for (const key of keys.slice(0, mostMarks).filter((key) => model.holds(key))) {
     const [first, second] = numbersIn(key);
     pen.begin();
-    if (model.kind === "grid" && kindOf(key) === "grid-link") {
+    if (model.kind !== "graph" && kindOf(key).endsWith("-link")) {
       const link = model.links.get(first);
       if (link) pen.line([link.from, link.to]);
     } else if (model.kind === "grid") {
@@ -25,7 +25,7 @@ export function drawDisputes(pen: Pen, model: Model, keys: readonly Key[]): void
       for (const end of ends) pen.dot(end, 12);
       pen.line(ends);
     } else {
-      const shape = model.obstacles.get(first);
+      const shape = (kindOf(key) === "area" ? model.areas : model.obstacles).get(first);
       if (shape) outlineShape(pen, shape);
     }
     pen.casedStroke(colours.outdated, 2);

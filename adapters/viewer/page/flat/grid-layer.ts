@@ -64,15 +64,7 @@ export class GridLayer implements Layer {
     if (this.grid.tags.size > 0) this.tags(this.grid.tags).draw(pen, true);
     if (trace && jumps) this.drawJumps(pen, trace, moment);
     if (flow) this.drawArrows(pen, flow);
-    const ways = [...this.grid.links.values()].flatMap(({ from, to, two_way = true }) =>
-      two_way
-        ? [
-            { from, to },
-            { from: to, to: from },
-          ]
-        : [{ from, to }],
-    );
-    drawLinks(pen, ways);
+    drawLinks(pen, [...this.grid.links.values()]);
   }
 
   private cellsInView({ view: { visible } }: Pen) {

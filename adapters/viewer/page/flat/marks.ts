@@ -82,10 +82,10 @@ export function drawPath(pen: Pen, points: readonly Point[], links: Path["links"
     .casedStroke(colours.path, 3, [4, 6]);
 }
 
-/** How near to the goal will do, and the cells that a large unit covers at the start and along its path. */
+/** How near to the goal will do, and the ground that a large unit covers. */
 export function drawExtents(
   pen: Pen,
-  { from, to, unitSize, within }: Workspace,
+  { from, to, unitSize, within, radius }: Workspace,
   path: readonly Point[] | null,
 ): void {
   if (to.value && within.value)
@@ -94,6 +94,11 @@ export function drawExtents(
       .dot(to.value, within.value * pen.view.scale)
       .fill(colours.white, 0.1)
       .stroke(colours.white, 1.5, 0.9, [5, 4]);
+  if (from.value && radius.value)
+    pen
+      .begin()
+      .dot(from.value, radius.value * pen.view.scale)
+      .stroke(colours.path, 2);
   if (unitSize.value === 1) return;
   const cover = ([x, y]: Point) =>
     pen.box(grown([x, y, x + unitSize.value - 1, y + unitSize.value - 1], 0.5));
@@ -126,7 +131,8 @@ export function drawTool(
   const pointer = hover.value;
   const { name } = tool.value;
   if (sketch.value.length > 0) {
-    const corners = name === "polygon" && pointer ? [...sketch.value, pointer.point] : sketch.value;
+    const corners =
+      (name === "polygon" || name === "links") && pointer ? [...sketch.value, pointer.point] : sketch.value;
     pen.begin().rings([corners]).fill(colours.white, 0.15).stroke(colours.white, 1.5, 1, [5, 4]).begin();
     for (const corner of sketch.value) pen.dot(corner, 3.5);
     pen.fill(colours.white);
@@ -146,5 +152,8 @@ export function drawTool(
   } else if (model.kind === "mesh" && pointer && name === "obstacles") {
     const shape = model.obstacles.get(model.obstacleAt(pointer.point, pointer.reach) ?? -1);
     if (shape) outlineShape(pen, shape).stroke(colours.white, 2);
+  } else if (model.kind === "mesh" && pointer && name === "areas") {
+    const area = model.areas.get(model.areaAt(pointer.point) ?? -1);
+    if (area) outlineShape(pen, area).stroke(colours.white, 2);
   }
 }

@@ -66,7 +66,10 @@ export class MeshLayer implements Layer {
 
   draw(pen: Pen, { edition, trace, moment, mesh }: Frame): void {
     const { built, remembered, features } = mesh ?? {};
-    const areas = features?.areas ?? this.scene.areas;
+    const areas = features?.areas ?? [...this.scene.areas.values()];
+    const links = features?.links.map((way) => ({ ...way, two_way: false })) ?? [
+      ...this.scene.links.values(),
+    ];
     const look = [edition, trace, trace && moment, built, remembered, features];
     if (look.some((part, index) => part !== this.shown.look[index])) this.shown = { look, frames: 0 };
 
@@ -86,7 +89,7 @@ export class MeshLayer implements Layer {
       outlineAreas(on, areas);
       if (remembered) drawBelief(on, this.scene, remembered);
       else for (const shape of parts.obstacles) drawSolid(on, shape);
-      drawLinks(on, features?.links ?? []);
+      drawLinks(on, links);
     };
 
     const parts = partsFor(pen);

@@ -91,6 +91,14 @@ export interface Ends extends Partial<Query> {
 export interface Extents {
   size?: number;
   within?: number;
+  radius?: number;
+  filter?: Filter;
+}
+
+export interface Filter {
+  exclude: readonly number[];
+  /** Factors by tag. */
+  weigh: Record<number, number>;
 }
 
 export interface Path {
@@ -184,18 +192,24 @@ export type Shape = { polygon: Point[][] } | { line: Point[] };
 export interface Area {
   polygon: Point[][];
   cost: number;
+  tags?: readonly number[] | undefined;
 }
 
 export interface MeshFeatures {
   /** A two-way link is listed both ways. */
-  links: Query[];
+  links: Link[];
   areas: Area[];
 }
 
-export interface GridLink extends Query {
+export const crossings = ["walk", "instant", "manual"] as const;
+export type Crossing = (typeof crossings)[number];
+
+/** Of a grid or a mesh. */
+export interface Link extends Query {
   two_way?: boolean | undefined;
   cost?: number | undefined;
-  tags?: number[] | undefined;
+  tags?: readonly number[] | undefined;
+  crossing?: Crossing | undefined;
 }
 
 export interface GridContent {
@@ -208,7 +222,7 @@ export interface GridContent {
   costs: [x: number, y: number, cells: number, cost: number][];
   tags: [x: number, y: number, cells: number, tags: number[]][];
   /** Like the runs, their ends count from the first cell. */
-  links?: ({ id: number } & GridLink)[];
+  links?: ({ id: number } & Link)[];
 }
 
 export interface GraphContent {
@@ -230,7 +244,9 @@ export interface SceneContent {
   y_up?: boolean;
   outlines: { polygon: Point[][] }[];
   obstacles: ({ id: number } & Shape)[];
-  areas?: Area[];
+  /** Without an id, it has its place in the list. */
+  areas?: ({ id?: number } & Area)[];
+  links?: ({ id: number } & Link)[];
   vertices: Point[];
   polygons: { corners: number[]; walls: number[] }[];
 }

@@ -25,7 +25,7 @@ export class Comparing {
   readonly obstacle = computed(() => {
     const [trial, ends] = [this.trial.value, this.wantedEnds()];
     if (!this.onSamples.value && this.hasExtents())
-      return "A query with a size or a distance cannot be measured.";
+      return "A query with a size, a distance, a radius or a filter cannot be measured.";
     if (!this.onSamples.value && ends === null) return "Set a start and a goal.";
     if (trial === null) return "Nothing is measured yet.";
     if (JSON.stringify(trial.ends) !== JSON.stringify(ends))

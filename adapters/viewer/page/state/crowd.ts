@@ -5,6 +5,7 @@ import { longerSide } from "../world/geometry";
 import type { WorkingCopy } from "../world/working-copy";
 import { notify } from "./notices";
 import type { Overlays } from "./overlays";
+import type { FilterChoice } from "./query";
 import type { Scope } from "./scope";
 
 const longestStepSeconds = 0.1;
@@ -15,6 +16,7 @@ interface CrowdContext {
   world: WorkingCopy;
   ends: ReadonlySignal<Ends | null>;
   overlays: Overlays;
+  filter: FilterChoice;
 }
 
 /** Agents that the server walks. The page only says how much time has passed. */
@@ -36,7 +38,12 @@ export class Crowd {
     const isLive = computed(() => this.running.value && connection.value === "open");
     context.scope.effect(() => {
       if (!isLive.value) return undefined;
-      const settings = { agents: this.count.value, scanner: this.scanner.value, speed: size / 14 };
+      const settings = {
+        agents: this.count.value,
+        scanner: this.scanner.value,
+        speed: size / 14,
+        filter: context.filter.chosen.value,
+      };
       const stopping = new AbortController();
       // Not at once: a slider would start a crowd at every notch, and the server keeps only a few.
       const timer = setTimeout(() => void this.walk(settings, stopping.signal), 150);

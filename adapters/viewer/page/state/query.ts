@@ -1,5 +1,5 @@
 import { computed, signal, untracked } from "@preact/signals";
-import type { Ends, Point } from "../server/types";
+import type { Ends, Filter, Point } from "../server/types";
 import type { WorkingCopy } from "../world/working-copy";
 import type { Scope } from "./scope";
 
@@ -39,4 +39,17 @@ export function endsOf(start: QueryEnd, goal: QueryEnd): Ends | null {
     ...(from_node === undefined ? { from } : { from_node }),
     ...(to_node === undefined ? { to } : { to_node }),
   };
+}
+
+/** Which tags are closed to the query and the agents, and which cost more. */
+export class FilterChoice {
+  readonly closed = signal<readonly number[]>([]);
+  readonly dearer = signal<readonly number[]>([]);
+  readonly factor = signal(3);
+  /** Undefined while it names no tag. */
+  readonly chosen = computed<Filter | undefined>(() => {
+    const [exclude, dearer] = [this.closed.value, this.dearer.value];
+    if (exclude.length + dearer.length === 0) return undefined;
+    return { exclude, weigh: Object.fromEntries(dearer.map((tag) => [tag, this.factor.value])) };
+  });
 }

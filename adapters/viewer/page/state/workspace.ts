@@ -3,7 +3,7 @@ import type { Pointer, Tool } from "../editing/tool";
 import { toolsFor } from "../editing/tools";
 import type { Lens } from "../flat/lens";
 import { exchange, get } from "../server/client";
-import type { Catalogue, Extents, Plugin, Point, Query } from "../server/types";
+import type { Catalogue, Crossing, Extents, Plugin, Point, Query } from "../server/types";
 import type { Orbit } from "../solid/orbit";
 import { endingOf } from "../world/drop";
 import type { WorkingCopy } from "../world/working-copy";
@@ -11,7 +11,7 @@ import { Comparing } from "./comparison";
 import { Crowd } from "./crowd";
 import { Overlays } from "./overlays";
 import { Playback } from "./playback";
-import { endsOf, queryEnd } from "./query";
+import { endsOf, FilterChoice, queryEnd } from "./query";
 import { Scope } from "./scope";
 import { choiceOf, type Choices, SearchRun } from "./search-run";
 import { Smoothing } from "./smoothing";
@@ -30,9 +30,13 @@ export class Workspace {
   readonly anyAngle = signal(false);
   readonly unitSize = signal(1);
   readonly within = signal<number | undefined>(undefined);
+  readonly radius = signal<number | undefined>(undefined);
+  readonly filter = new FilterChoice();
   readonly extents = computed<Extents>(() => ({
     ...(this.unitSize.value > 1 && { size: this.unitSize.value }),
     ...(this.within.value !== undefined && { within: this.within.value }),
+    ...(this.radius.value !== undefined && { radius: this.radius.value }),
+    ...(this.filter.chosen.value && { filter: this.filter.chosen.value }),
   }));
 
   readonly catalogue;
@@ -50,6 +54,9 @@ export class Workspace {
   readonly brush = { size: signal(1), cost: signal(4) };
   readonly oneWay = signal(false);
   readonly linkCost = signal<number | undefined>(undefined);
+  readonly crossing = signal<Crossing>("walk");
+  readonly areaCost = signal(4);
+  readonly tags = signal<readonly number[]>([]);
 
   /** Each is null while the view fits the whole world. */
   readonly lens = signal<Lens | null>(null);

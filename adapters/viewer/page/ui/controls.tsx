@@ -62,6 +62,31 @@ export function NumberField({
   );
 }
 
+const tagCount = 16;
+
+/** Tags as numbers, parted by anything. What is no tag is dropped from the field, for the user to see. */
+export function TagsField({ label, value, change, title }: Field<readonly number[]>) {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (input.current) input.current.value = value.join(", ");
+  }, [value]);
+  const tagsIn = (text: string) => {
+    const numbers = text.match(/-?[\d.]+/g)?.map(Number) ?? [];
+    return Array.from({ length: tagCount }, (_, bit) => bit + 1).filter((tag) => numbers.includes(tag));
+  };
+  return (
+    <label class="field" title={title}>
+      <span>{label}</span>
+      <input
+        type="text"
+        placeholder={`1 to ${tagCount}`}
+        ref={input}
+        onChange={({ currentTarget }) => change(tagsIn(currentTarget.value))}
+      />
+    </label>
+  );
+}
+
 interface MenuItem {
   value: string;
   label?: string;

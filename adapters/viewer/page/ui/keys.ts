@@ -14,7 +14,7 @@ export const keyList: [keys: string, does: string][] = [
   ["C", "Compare two searches side by side"],
   ["F", "Fit the world in the view"],
   ["A B", "On a mesh: start or stop the agents; switch between truth and belief"],
-  ["Delete", "Remove the node or obstacle under the pointer"],
+  ["Delete", "Remove the node, obstacle, area or link under the pointer"],
   ["Ctrl+Z", "Undo; with Shift, redo"],
   ["Ctrl+S", "Save"],
 ];
@@ -57,7 +57,7 @@ function controlActions({ world }: Workspace, shift: boolean): Actions {
 /** A control that was reached by keyboard keeps the keys that work it. One that was clicked does not. */
 function belongsToControl({ target, key }: KeyboardEvent, byKeyboard: boolean): boolean {
   if (!(target instanceof Element) || key === "Escape") return false;
-  if (target.matches("input[type=number], input[type=password], dialog *")) return true;
+  if (target.matches("input[type=number], input[type=text], input[type=password], dialog *")) return true;
   if (!byKeyboard) return false;
   if (target.matches("select, input[type=range]")) return key.startsWith("Arrow") || key === " ";
   return target.matches("button, input, summary") && (key === " " || key === "Enter");

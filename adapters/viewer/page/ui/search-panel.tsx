@@ -1,9 +1,11 @@
 import { choiceOf, type SearchRun } from "../state/search-run";
+import type { FilterChoice } from "../state/query";
 import type { Workspace } from "../state/workspace";
 import { clamp } from "../world/geometry";
-import { NumberField, PluginMenu, PluginOptions, Section, Switch } from "./controls";
+import { NumberField, PluginMenu, PluginOptions, Section, Switch, TagsField } from "./controls";
 
 const largestUnit = 16;
+const largestFactor = 1e9;
 
 function SearchState({ run }: { run: SearchRun }) {
   const state = run.preparation.answer.value;
@@ -54,8 +56,34 @@ function SearchChoice({ workspace, side }: { workspace: Workspace; side: 0 | 1 }
   );
 }
 
+function FilterFields({ filter: { closed, dearer, factor } }: { filter: FilterChoice }) {
+  return (
+    <>
+      <TagsField
+        label="Closed tags"
+        title="Keep off ground and links with these tags"
+        value={closed.value}
+        change={(tags) => (closed.value = tags)}
+      />
+      <TagsField
+        label="Dearer tags"
+        title="Ground and links with these tags cost more"
+        value={dearer.value}
+        change={(tags) => (dearer.value = tags)}
+      />
+      {dearer.value.length > 0 && (
+        <NumberField
+          label="Times as dear"
+          value={factor.value}
+          change={(times) => (factor.value = clamp(times ?? 1, 1, largestFactor))}
+        />
+      )}
+    </>
+  );
+}
+
 export function SearchPanel({ workspace }: { workspace: Workspace }) {
-  const { sharedPlugins, anyAngle, sideBySide, unitSize, within } = workspace;
+  const { sharedPlugins, anyAngle, sideBySide, unitSize, within, radius } = workspace;
   const menus = Object.entries({ graph: "Storage", spatial: "Spatial index" }).map(([name, label]) => {
     const plugins = workspace.pluginsFor(name);
     const choose = (chosen: string) =>
@@ -83,6 +111,15 @@ export function SearchPanel({ workspace }: { workspace: Workspace }) {
           change={(cells) => (unitSize.value = clamp(Math.round(cells ?? 1), 1, largestUnit))}
         />
       )}
+      {workspace.world.model.kind === "mesh" && (
+        <NumberField
+          label="Query radius"
+          title="The clearance for this query alone"
+          placeholder="the mesh's own"
+          value={radius.value}
+          change={(clearance) => (radius.value = clearance && Math.max(clearance, 0))}
+        />
+      )}
       <NumberField
         label="Within"
         title="End at the cheapest place no further than this from the goal, which may be blocked"
@@ -90,6 +127,7 @@ export function SearchPanel({ workspace }: { workspace: Workspace }) {
         value={within.value}
         change={(distance) => (within.value = distance && Math.max(distance, 0))}
       />
+      <FilterFields filter={workspace.filter} />
     </Section>
   );
 }

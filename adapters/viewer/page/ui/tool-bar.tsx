@@ -1,8 +1,10 @@
+import { type Crossing, crossings } from "../server/types";
 import type { Workspace } from "../state/workspace";
-import { IconButton, NumberField, Slider, Switch } from "./controls";
+import { IconButton, Menu, NumberField, Slider, Switch, TagsField } from "./controls";
 import { amount } from "./format";
 
 const brushSizes = [1, 2, 3, 5, 9, 17, 33];
+const leastAreaCost = 0.01;
 const terrainCosts = [0.5, 2, 3, 4, 8, 16];
 
 function Notches(props: { label: string; values: number[]; chosen: { value: number } }) {
@@ -22,9 +24,10 @@ function Notches(props: { label: string; values: number[]; chosen: { value: numb
 }
 
 export function ToolBar({ workspace }: { workspace: Workspace }) {
-  const { tools, brush, oneWay, linkCost } = workspace;
+  const { tools, brush, oneWay, linkCost, crossing, areaCost, tags } = workspace;
   const tool = workspace.tool.value;
   const isGrid = workspace.world.model.kind === "grid";
+  const isLinking = tool.name === "links" && workspace.world.model.kind !== "graph";
   const isBrush = isGrid && tool.name !== "query" && tool.name !== "links";
   return (
     <div class="tool-bar">
@@ -45,13 +48,32 @@ export function ToolBar({ workspace }: { workspace: Workspace }) {
       {tool.name === "links" && (
         <Switch label="One way" value={oneWay.value} change={(on) => (oneWay.value = on)} />
       )}
-      {isGrid && tool.name === "links" && (
+      {isLinking && (
         <NumberField
           label="Link cost"
           placeholder="length"
           value={linkCost.value}
           change={(cost) => (linkCost.value = cost && Math.max(cost, 0))}
         />
+      )}
+      {isLinking && (
+        <Menu
+          label="Crossing"
+          title="How agents take it"
+          value={crossing.value}
+          items={crossings.map((value) => ({ value }))}
+          change={(chosen) => (crossing.value = chosen as Crossing)}
+        />
+      )}
+      {tool.name === "areas" && (
+        <NumberField
+          label="Area cost"
+          value={areaCost.value}
+          change={(cost) => (areaCost.value = Math.max(cost ?? 1, leastAreaCost))}
+        />
+      )}
+      {(isLinking || tool.name === "areas") && (
+        <TagsField label="Tags" value={tags.value} change={(chosen) => (tags.value = chosen)} />
       )}
       <span class="hint" title={tool.hint}>
         {tool.hint}

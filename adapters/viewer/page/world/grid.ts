@@ -1,12 +1,19 @@
-import type { Box, GridContent, GridLink, Point } from "../server/types";
+import type { Box, GridContent, Link, Point } from "../server/types";
 import { grown } from "./geometry";
-import { type Key, kindOf, numbersIn, replacing, type Things, type Update, type Value } from "./things";
+import {
+  type Key,
+  kindOf,
+  numbersIn,
+  replacing,
+  spellLink,
+  type Things,
+  type Update,
+  type Value,
+} from "./things";
 
 export const cellValue = (blocked: boolean, cost: number) => `[${blocked},${cost}]`;
 const cellIn = (value: Value) => JSON.parse(value ?? cellValue(false, 1)) as [blocked: boolean, cost: number];
 
-export const gridLinkValue = ({ from, to, two_way = true, cost, tags }: GridLink) =>
-  JSON.stringify({ from, to, two_way, cost, tags });
 const isLink = (key: Key) => kindOf(key) === "grid-link";
 
 /** The page's copy of a grid. A cell's centre is at whole coordinates, and ids count row by row. */
@@ -25,7 +32,7 @@ export class GridModel implements Things {
   /** By node, for the cells that have any. */
   readonly tags = new Map<number, readonly number[]>();
   /** By id. */
-  readonly links = new Map<number, GridLink>();
+  readonly links = new Map<number, Link>();
   nextId = 1;
 
   constructor(content: GridContent) {
@@ -84,7 +91,7 @@ export class GridModel implements Things {
   read(key: Key): Value {
     if (isLink(key)) {
       const link = this.links.get(numbersIn(key)[0]);
-      return link === undefined ? null : gridLinkValue(link);
+      return link === undefined ? null : spellLink(link);
     }
     const node = this.nodeOf(...numbersIn(key));
     return cellValue(this.blocked[node] === 1, this.costs[node] ?? 1);
@@ -94,7 +101,7 @@ export class GridModel implements Things {
     if (isLink(key)) {
       const [id] = numbersIn(key);
       if (value === null) this.links.delete(id);
-      else this.putLink(id, JSON.parse(value) as GridLink);
+      else this.putLink(id, JSON.parse(value) as Link);
       return;
     }
     const [node, [blocked, cost]] = [this.nodeOf(...numbersIn(key)), cellIn(value)];
@@ -120,7 +127,7 @@ export class GridModel implements Things {
   }
 
   /** The upper bits of an id only count how often a grid has used the lower ones. */
-  private putLink(id: number, link: GridLink): void {
+  private putLink(id: number, link: Link): void {
     this.links.set(id, link);
     this.nextId = Math.max(this.nextId, (id % 2 ** 32) + 1);
   }

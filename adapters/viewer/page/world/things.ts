@@ -1,6 +1,11 @@
 // To its editors a world is a set of things, each with a key and a value, whichever kind of world it is.
 
-/** `cell X Y`, `node ID`, `obstacle ID`, `grid-link ID`, or `link LOW HIGH` for every edge between two nodes. */
+import type { Link } from "../server/types";
+
+/**
+ * `cell X Y`, `node ID`, `obstacle ID`, `area ID`, `grid-link ID`, `mesh-link ID`, or `link LOW HIGH` for every
+ * edge between two nodes.
+ */
 export type Key = string;
 /** All that there is to a thing, as JSON in one fixed spelling. Null if the world does not have it. */
 export type Value = string | null;
@@ -30,6 +35,8 @@ export const cellKey = (x: number, y: number): Key => `cell ${x} ${y}`;
 export const nodeKey = (id: number): Key => `node ${id}`;
 export const obstacleKey = (id: number): Key => `obstacle ${id}`;
 export const gridLinkKey = (id: number): Key => `grid-link ${id}`;
+export const areaKey = (id: number): Key => `area ${id}`;
+export const meshLinkKey = (id: number): Key => `mesh-link ${id}`;
 export const linkKey = (a: number, b: number): Key => `link ${Math.min(a, b)} ${Math.max(a, b)}`;
 
 export const kindOf = (key: Key) => key.slice(0, key.indexOf(" "));
@@ -40,7 +47,8 @@ export function numbersIn(key: Key): [number, number] {
 }
 
 /** Its key is only a number that was free, which two editors may both have taken. */
-export const isNumbered = (key: Key) => ["node", "obstacle", "grid-link"].includes(kindOf(key));
+export const isNumbered = (key: Key) =>
+  ["node", "obstacle", "area", "grid-link", "mesh-link"].includes(kindOf(key));
 
 /** The things that it cannot be without. */
 export const supportsOf = (key: Key): Key[] => (kindOf(key) === "link" ? numbersIn(key).map(nodeKey) : []);
@@ -78,6 +86,20 @@ export function replacing(noun: string, { key, seen, now }: Update): object[] {
     ...(now === null ? [] : [{ op: `add_${noun}`, id, ...(JSON.parse(now) as object) }]),
   ];
 }
+
+/** As the server spells them, which leaves out an empty list. */
+export const spellTags = (tags: readonly number[] = []) => (tags.length > 0 ? tags : undefined);
+
+/** Of a link on a grid or a mesh. */
+export const spellLink = ({ from, to, two_way = true, cost, tags, crossing }: Link) =>
+  JSON.stringify({
+    from,
+    to,
+    two_way,
+    cost,
+    tags: spellTags(tags),
+    crossing: crossing === "walk" ? undefined : crossing,
+  });
 
 /** The edges of a link, as a waypoint graph's file has them. */
 export interface EdgeRecord {
