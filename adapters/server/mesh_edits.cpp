@@ -190,12 +190,16 @@ private:
     return id;
   }
 
-  template <class Thing>
-  Thing remove(SceneThings<Thing>& kind, std::size_t id, const JsonValue& edit) {
-    for (const ShapeId part : kind.entries[id].parts) {
+  void remove_parts(const std::vector<ShapeId>& parts, const JsonValue& edit) {
+    for (const ShapeId part : parts) {
       require(mesh().remove(part), edit);
       opened().name_link(part, std::nullopt);
     }
+  }
+
+  template <class Thing>
+  Thing remove(SceneThings<Thing>& kind, std::size_t id, const JsonValue& edit) {
+    remove_parts(kind.entries[id].parts, edit);
     return std::move(kind.entries.extract(id).mapped().thing);
   }
 

@@ -92,8 +92,8 @@ Status Snapshot::find(const Question& question, Path& path) const {
     path.clear();
     return Status::time_spent;
   }
-  std::shared_lock reading(layers_mutex_, std::defer_lock);
-  if (reads_layers(question.request)) reading.lock();
+  std::shared_lock<std::shared_mutex> reading;
+  if (reads_layers(question.request)) reading = std::shared_lock(layers_mutex_);
   return accepted(world().answer(question, path, loan.finder.get()));
 }
 

@@ -84,6 +84,18 @@ function Crowd:set_goal(agent, goal, y) end
 ---@return boolean done
 function Crowd:stop(agent) end
 
+---Puts an agent that waits at a manual link at the far end.
+---@param agent integer
+---@return boolean done
+function Crowd:finish_link(agent) end
+
+---The manual link at which an agent waits, and where that leads.
+---@param agent integer
+---@return integer? link_id
+---@return number exit_x
+---@return number exit_y
+function Crowd:get_link(agent) end
+
 ---@param budget pathfinder.Budget For one update; at first 10,000.
 ---@return boolean done
 function Crowd:set_budget(budget) end
@@ -94,7 +106,8 @@ function Crowd:update(dt) end
 
 ---Takes the oldest event: `for agent, event in crowd.poll, crowd do ... end`.
 ---@return integer? agent
----@return "arrived"|"replanned"|"blocked"|"unreachable" event
+---@return "arrived"|"replanned"|"blocked"|"unreachable"|"link_entered"|"link_left" event
+---@return integer? link_id That it entered or left.
 function Crowd:poll() end
 
 ---@param agent integer

@@ -16,6 +16,7 @@ local pathfinder = {}
 ---@class pathfinder.MeshOptions
 ---@field radius? number How far the agent's centre keeps from obstacles and outlines.
 ---@field chunk_size? number By default the first rebuild chooses one.
+---@field kept_radii? integer For how many other radii of queries a mesh is kept, up to 64; 4 by default.
 ---@field y_scale? number For an isometric view: how long a unit of ground is along the y axis.
 ---@field resolution? number What corners are rounded to; 1/4096 by default.
 ---@field search? string
@@ -73,21 +74,23 @@ function Mesh:add_obstacle(shape) end
 ---@return boolean done
 function Mesh:add_permanent_obstacle(shape) end
 
----Adds ground on which each unit of distance costs `cost`. Paths become approximate.
+---Adds ground on which each unit of distance costs `cost`.
 ---@param shape pathfinder.Shape
 ---@param cost number
+---@param options? { tags?: pathfinder.Tags } For filters to close or weigh.
 ---@return integer? id
-function Mesh:add_area(shape, cost) end
+function Mesh:add_area(shape, cost, options) end
 
----Adds a door or a teleport. Paths become approximate.
+---Adds a door or a teleport.
 ---@param from_x number
 ---@param from_y number
 ---@param to_x number
 ---@param to_y number
 ---@param bidirectional? boolean True by default.
 ---@param cost? number By default, the distance.
+---@param options? pathfinder.LinkOptions
 ---@return integer? id
-function Mesh:add_link(from_x, from_y, to_x, to_y, bidirectional, cost) end
+function Mesh:add_link(from_x, from_y, to_x, to_y, bidirectional, cost, options) end
 
 ---Puts the centre of the bounding box of an obstacle, an area or a link there.
 ---@param id integer
@@ -134,6 +137,7 @@ function Mesh:is_reachable(from_x, from_y, to_x, to_y) end
 ---@return number? centre_x
 ---@return number? centre_y
 ---@return number? cost
+---@return integer[]? tags If it has any.
 function Mesh:polygon_at(x, y) end
 
 ---The nearest position on the mesh.
@@ -167,6 +171,11 @@ function Mesh:raycast(from_x, from_y, to_x, to_y) end
 ---For drawing: each edge once, with start_position, end_position and wall.
 ---@return table[] edges
 function Mesh:get_edges() end
+
+---Changes for how many other radii of queries a mesh is kept.
+---@param count integer From 1 to 64.
+---@return boolean done
+function Mesh:keep_radii(count) end
 
 ---A mesh with the same shapes and ids, which takes memory only for what comes to differ.
 ---@return pathfinder.Mesh mesh

@@ -11,6 +11,10 @@ local pathfinder = {}
 ---@field exclude? pathfinder.Tags Ground with any of these is closed.
 ---@field weigh? table<integer, number> By tag: how many times as much such ground costs, from 1.
 
+---@class pathfinder.LinkOptions
+---@field tags? pathfinder.Tags
+---@field crossing? "walk"|"instant"|"manual" An agent takes it at its speed, in no time, or at crowd:finish_link.
+
 ---@class pathfinder.PathOptions
 ---@field filter? pathfinder.Filter
 ---@field time_limit? number Seconds of searching, by the wall clock.
@@ -24,6 +28,7 @@ local pathfinder = {}
 ---@field from_blocked? boolean On a grid, lets the path start in a blocked cell.
 ---@field size? integer On a grid, the cells that the unit covers each way, up to 16. The path's has the lowest x and y.
 ---@field within? number The path ends at the cheapest place no further than this from the goal, which may be blocked.
+---@field radius? number On a mesh, the clearance for this query alone.
 ---@field flat? boolean Gives the path as x1, y1, x2, y2 and so on.
 ---@field into? table A table to reuse for the path.
 
@@ -35,7 +40,7 @@ local World = {}
 ---@param from_y number
 ---@param to_x number
 ---@param to_y number
----@param options? { filter?: pathfinder.Filter } Cells that it excludes count as walls.
+---@param options? { filter?: pathfinder.Filter, radius?: number } Excluded ground is a wall. A radius needs a mesh.
 ---@return boolean clear
 function World:line_of_sight(from_x, from_y, to_x, to_y, options) end
 
@@ -140,7 +145,7 @@ function Grid:get_tags(x, y) end
 ---@param y2 integer
 ---@param bidirectional? boolean True by default.
 ---@param cost? number Its length by default.
----@param options? { tags?: pathfinder.Tags }
+---@param options? pathfinder.LinkOptions
 ---@return integer? link_id
 function Grid:add_link(x1, y1, x2, y2, bidirectional, cost, options) end
 

@@ -84,7 +84,7 @@ test("a file's links are numbered if they have no id, and bad ones are refused w
   tool.refuses("links.json:2: a link's cost", "info", with_links('{"cost": -1, ' .. link .. "}"))
   tool.refuses("already a link 1", "info", with_links(('{"id": 1, %s}, {"id": 1, %s}'):format(link, link)))
   tool.refuses("the id 2000000", "info", with_links('{"id": 2000000, ' .. link .. "}"))
-  tool.refuses("version 2", "info", tool.write("newer.json", (check.read(floors):gsub('"version":2', '"version":3'))))
+  tool.refuses("version 3", "info", tool.write("newer.json", (check.read(floors):gsub('"version":2', '"version":4'))))
 end)
 
 check.finish()

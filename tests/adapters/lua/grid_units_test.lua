@@ -86,12 +86,22 @@ test("an agent of a size walks up to a building", function()
   equal(crowd:set_goal(agent, { x = 1, y = 1, within = -1 }), false)
 end)
 
+test("a game's own tables still serve as goals, and as nothing in get_stats", function()
+  local grid = new_yard()
+  for _, goal in ipairs({
+    { x = 9, y = 0, width = 0.5 }, { x = 9, y = 0, width = 0 }, { x = 9, y = 0, height = "tall" },
+    { x = 9, y = 0, width = 1e6 }, { node = 9, width = 2 },
+  }) do
+    equal((grid:find_cost({ x = 1, y = 0 }, goal)), 8)
+  end
+  equal(grid:get_stats({ name = "scout", size = 0.5 }), grid:get_stats())
+end)
+
 test("bad sizes, distances and links are refused", function()
   local grid, goal = new_yard(), { x = 9, y = 0 }
   refuses("size", grid, goal, { size = 0 })
   refuses("size", grid, goal, { size = 17 })
   refuses("within", grid, goal, { within = -1 })
-  refuses("width", grid, { x = 9, y = 0, width = 0 })
   check.raises("size", grid.find_cost, grid, 1, 0, goal, { size = -1 })
   check.raises("size", grid.find_cost, grid, 1, 0, goal, { size = 1.5 })
   check.raises("within", grid.find_range, grid, 1, 0, 5, { within = 1 })

@@ -96,6 +96,7 @@ constexpr Call on_crowds[] = {
     [](Session& s) { s.ok(cairn_crowd_place(s.crowd, agent(s), s.point())); },
     [](Session& s) { s.ok(cairn_crowd_face(s.crowd, agent(s), s.point())); },
     [](Session& s) { s.ok(cairn_crowd_set_goal(s.crowd, agent(s), goal(s))); },
+    [](Session& s) { s.ok(cairn_crowd_finish_link(s.crowd, agent(s))); },
     [](Session& s) { s.ok(cairn_crowd_stop(s.crowd, agent(s))); },
 };
 

@@ -58,6 +58,7 @@ void add_link(Session& s) {
   link.has_cost = s.flag();
   link.cost = s.number();
   link.tags = s.tags();
+  link.crossing = s.whole<std::int32_t>(3);
   cairn_link_id id = 0;
   if (s.ok(cairn_grid_add_link(grid(s), s.or_null(&link), s.or_null(&id)))) s.links.push_back(id);
 }

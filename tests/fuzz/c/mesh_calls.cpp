@@ -60,11 +60,16 @@ void add_feature(Session& s) {
   cairn_world* const world = mesh(s);
   cairn_shape_id id = 0;
   const double cost = s.number();
-  switch (s.below(8)) {
+  switch (s.below(10)) {
   case 0: s.ok(cairn_mesh_add_permanent_obstacle(world, s.shape())); break;
   case 1: s.ok(cairn_mesh_add_area(world, s.shape(), cost, &id)); break;
   case 2:
     s.ok(cairn_mesh_add_link(world, s.point(), s.point(), s.flag(), s.flag() ? &cost : nullptr, &id));
+    break;
+  case 3: s.ok(cairn_mesh_add_tagged_area(world, s.shape(), cost, s.tags(), &id)); break;
+  case 4:
+    s.ok(cairn_mesh_add_link_with_options(world, s.point(), s.point(), s.flag(), &cost,
+                                          {s.tags(), s.whole<std::int32_t>(3)}, &id));
     break;
   default: s.ok(cairn_mesh_add_obstacle(world, s.shape(), s.or_null(&id)));
   }
@@ -119,6 +124,13 @@ void find_with_radius(Session& s) {
   check_path(cairn_mesh_find_with_radius(mesh(s), s.number() / 16, s.or_null(&request), &path), path);
 }
 
+void look_with_radius(Session& s) {
+  const cairn_filter filter = s.filter();
+  bool clear = false;
+  s.ok(cairn_line_of_sight_with_radius(s.world(), s.point(), s.point(), s.or_null(&filter), s.number() / 16,
+                                       s.or_null(&clear)));
+}
+
 constexpr Call on_meshes[] = {
     create_mesh,
     add_ground,
@@ -132,6 +144,8 @@ constexpr Call on_meshes[] = {
     describe_mesh,
     copy_mesh,
     find_with_radius,
+    look_with_radius,
+    [](Session& s) { s.ok(cairn_mesh_keep_radii(mesh(s), s.below(4))); },
     [](Session& s) { s.ok(cairn_mesh_move(mesh(s), shape_id(s), s.point())); },
     [](Session& s) { s.ok(cairn_mesh_reshape(mesh(s), shape_id(s), s.shape())); },
     [](Session& s) { s.ok(cairn_mesh_remove(mesh(s), shape_id(s))); },

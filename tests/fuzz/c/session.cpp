@@ -131,6 +131,8 @@ cairn_request Session::request() {
   if (one_in(16)) made.time_limit = number();
   if (one_in(subject == Role::grid ? 3 : 64)) made.size = whole<std::int32_t>(4);
   if (one_in(4)) made.within = number() / 4;
+  made.has_radius = one_in(subject == Role::mesh ? 4 : 64);
+  if (made.has_radius) made.radius = number() / 16;
   return made;
 }
 
