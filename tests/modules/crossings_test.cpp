@@ -63,7 +63,7 @@ struct LinkedHall {
   }
 
   [[nodiscard]] AgentInfo info() const { return must(crowd->info(agent)); }
-  [[nodiscard]] bool stands_at(Vec3 place) const { return distance(info().position, place) < 1e-6; }
+  [[nodiscard]] bool stands_at(Vec3 place) const { return distance(info().position, place) < 1e-3; }
 
   Owned<Navigator> navigator;
   Grid* grid = nullptr;

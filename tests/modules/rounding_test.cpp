@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(corner_cutters_swing_wide_of_walls_and_of_closed_ground) {
   for (const std::string_view name : {"bezier-quadratic", "circular-arc"}) {
     int bent = 0;
     int rounded = 0;
-    for (unsigned seed = 0; seed < 150; ++seed) {
+    for (unsigned seed = 0; seed < 200; ++seed) {
       Random random(seed);
       const Owned<MeshNavigator> navigator = square_hall(100);
       std::vector<Box> boxes;
