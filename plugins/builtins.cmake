@@ -18,7 +18,10 @@ set(CAIRN_PLUGINS
     search/jps-weighted
     search/polyanya
     search/funnel
+    search/hub-labels
+    search/refraction
     flood/dijkstra
+    flood/refraction
     smoothing/none
     smoothing/catmull-rom
     smoothing/bezier-cubic

@@ -21,6 +21,9 @@ Status run_to_end(Limits& limits, Step step) {
 
 Result<Owned<FloodFinder>> FloodFinder::create(Navigator& navigator, std::string_view flood) {
   const Memory memory = navigator.host().memory;
+  for (const Plugin& plugin : navigator.registry().plugins())
+    if (flood.empty() && plugin.interface_name() == Flood::interface_name && plugin.suits(navigator.world()))
+      flood = plugin.name;
   const Result<Choice> choice =
       navigator.registry().choose(Flood::interface_name, flood, {}, &navigator.world());
   if (!choice) return choice.error();
@@ -33,7 +36,8 @@ FloodFinder::FloodFinder(Key /*key*/, Navigator& navigator, const Choice& flood)
       world_context_(navigator.world().make_context()),
       finisher_(navigator.world(), *world_context_, navigator.host().memory),
       candidates_(navigator.host().memory), gates_(navigator.host().memory), points_(navigator.host().memory),
-      places_(navigator.host().memory), scratch_(navigator.host().memory) {}
+      places_(navigator.host().memory), located_(navigator.host().memory), scratch_(navigator.host().memory) {
+}
 
 void FloodFinder::take(const Request& request) {
   request_ = request;
@@ -130,17 +134,10 @@ Status FloodFinder::step_flood(Flood& flood, Budget& slice, std::uint64_t& expan
   return limits_.search(slice, step, [&] { return expanded; });
 }
 
-Status FloodFinder::find_nearest(const Request& request, std::span<const End> goals, Path& path,
-                                 std::size_t& chosen) {
-  take(request);
-  path.clear();
-  chosen = goals.size();
-  Query query;
-  query.filter = navigator_.world().applying(request_.filter);
-  const Status start = locate(request.start, End::Role::start, query.start);
-  Status status = has_path(start) ? locate_goals(goals, &query.start) : start;
+Status FloodFinder::flood_to_nearest_node(std::span<const End> goals, Query& query, Path& path,
+                                          std::size_t& chosen) {
+  Status status = locate_goals(goals, &query.start);
   if (!has_path(status)) return status;
-
   const auto cheapest_by = [&](auto cost) {
     return &*std::min_element(
         candidates_.begin(), candidates_.end(),
@@ -160,14 +157,28 @@ Status FloodFinder::find_nearest(const Request& request, std::span<const End> go
     navigator_.edit<World>().repair_labels(for_labels);
     return status;
   }
-
   chosen = best->index;
+  query.goal = best->anchor;
+  return best->status;
+}
+
+Status FloodFinder::find_nearest(const Request& request, std::span<const End> goals, Path& path,
+                                 std::size_t& chosen) {
+  take(request);
+  path.clear();
+  chosen = goals.size();
+  Query query;
+  query.filter = navigator_.world().applying(request_.filter);
+  const Status start = locate(request.start, End::Role::start, query.start);
+  if (!has_path(start)) return start;
+  Status status = on_mesh() ? flood_to_nearest_place(goals, query, path, chosen)
+                            : flood_to_nearest_node(goals, query, path, chosen);
+  if (!has_path(status)) return status;
   request_.start = request.start;
   request_.goal = goals[chosen];
-  query.goal = best->anchor;
   path.entry = query.start.point;
   path.exit = query.goal.point;
-  const Status outcome = start == Status::success ? best->status : start;
+  const Status outcome = start == Status::success ? status : start;
   finisher_.start();
   status =
       run_to_end(limits_, [&](Budget& part) { return finisher_.step(request_, query, outcome, path, part); });
@@ -183,8 +194,11 @@ Status FloodFinder::find_range(const Request& request, double max_cost, std::spa
   if (!has_path(located)) return located;
   const EdgeEnds ends = ends_between(start, start);
   std::uint64_t expanded = 0;
-  const Status status =
-      run({ends.entries, false, max_cost, navigator_.world().applying(request_.filter)}, expanded);
+  const Status status = run({.seeds = ends.entries,
+                             .max_cost = max_cost,
+                             .filter = navigator_.world().applying(request_.filter),
+                             .seed_places = {&start, 1}},
+                            expanded);
   if (status != Status::success) return status;
   reached = flood_->reached();
   return located;

@@ -14,20 +14,21 @@ import :navigator;
 
 export namespace cairn {
 
-/// Queries about many nodes at once, on a graph or a grid. Its calls are the writer's. Of a request it
+/// Queries about many places at once. Its calls are the writer's. Of a request it
 /// heeds the filter, the size, `within` and the limits, and whatever else a call names.
 class FloodFinder {
   struct Key {};
 
 public:
-  /// With a flood plugin; by default, the first. The navigator outlives it.
+  /// With a flood plugin; by default, the first that suits the world. The navigator outlives it.
   static Result<Owned<FloodFinder>> create(Navigator& navigator, std::string_view flood = {});
   FloodFinder(Key key, Navigator& navigator, const Choice& flood);
 
   /// The path from the request's start to whichever goal is cheapest to reach, as the request would have it
   /// but never partial. `chosen` is that goal's index. Goals that cannot be located are passed over.
   Status find_nearest(const Request& request, std::span<const End> goals, Path& path, std::size_t& chosen);
-  /// Every node within a cost of the request's start, the cheapest first. Valid until the next call.
+  /// Every node within a cost of the request's start, the cheapest first. On a mesh those are the polygons
+  /// that can be entered within it. Valid until the next call.
   Status find_range(const Request& request, double max_cost, std::span<const Reached>& reached);
   /// A field that leads to the nearest goal from everywhere within `max_cost`. On failure it is unchanged;
   /// if a limit ran out, `update_flow` goes on from there.
@@ -39,8 +40,10 @@ public:
   /// From a cell that has been blocked since the field led through it, the step leads out.
   Status read_flow(const FlowField& field, const End& place, FlowStep& step);
 
-  /// The node exists.
-  [[nodiscard]] Vec3 position_of(NodeId node) const { return *navigator_.world().position_of(node); }
+  /// The node exists. On a mesh it is of the latest range, and this is where it is cheapest to enter.
+  [[nodiscard]] Vec3 position_of(NodeId node) const {
+    return on_mesh() ? flood_->entry_of(node) : *navigator_.world().position_of(node);
+  }
 
 private:
   struct Candidate {
@@ -50,6 +53,7 @@ private:
     EdgeEnds ends;
   };
 
+  [[nodiscard]] bool on_mesh() const { return navigator_.world().kind() == WorldKind::mesh; }
   void take(const Request& request);
   Status list_places(const End& goal, const Anchor* start);
   Status locate(const End& end, End::Role role, Anchor& anchor);
@@ -58,6 +62,17 @@ private:
   Status run(const FloodQuery& query, std::uint64_t& expanded);
 
   Status step_flood(Flood& flood, Budget& slice, std::uint64_t& expanded);
+
+  /// Returns the status of locating the goal that it has chosen, or a failure.
+  Status flood_to_nearest_node(std::span<const End> goals, Query& query, Path& path, std::size_t& chosen);
+
+  // In mesh_floods.cpp.
+  Status locate_places(std::span<const End> goals, const Anchor* start);
+  Status flood_to_nearest_place(std::span<const End> goals, Query& query, Path& path, std::size_t& chosen);
+  void start_mesh_flow(FlowField& field);
+  static void take_mesh_flow(FlowField& field);
+  bool advance_mesh_flow(FlowField& field, Budget& budget);
+  Status read_mesh_flow(const FlowField& field, const End& place, FlowStep& step);
 
   // In flow_field.cpp.
   FlowWork& work_for(FlowField& field);
@@ -82,6 +97,8 @@ private:
   Vector<Gate> gates_;
   Vector<Vec3> points_;
   Vector<Anchor> places_;
+  /// On a mesh: which goal each of those is, and how it was located.
+  Vector<std::pair<std::size_t, Status>> located_;
   Vector<Arc> scratch_;
 };
 

@@ -13,16 +13,20 @@ Status FloodFinder::find_flow(const Request& request, std::span<const End> goals
                               FlowField& field) {
   take(request);
   Budget unlimited;
-  if (const Status status = locate_seeds(goals, unlimited); status != Status::success) return status;
+  if (const Status status = on_mesh() ? locate_places(goals, nullptr) : locate_seeds(goals, unlimited);
+      status != Status::success)
+    return status;
   if (!(max_cost >= 0)) return Status::invalid_argument;
   field.request_ = {.start = {}, .goal = {}, .filter = request_.filter, .within = request.within};
   field.goals_.assign(goals.begin(), goals.end());
   field.max_cost_ = max_cost;
-  start_flood(field);
+  on_mesh() ? start_mesh_flow(field) : start_flood(field);
+  Flood& flood = on_mesh() ? **field.next_flood_ : *field.work_->flood;
   std::uint64_t expanded = 0;
-  Status status = limits_.keep_time(
-      unlimited, [&](Budget& slice) { return step_flood(*field.work_->flood, slice, expanded); });
+  Status status =
+      limits_.keep_time(unlimited, [&](Budget& slice) { return step_flood(flood, slice, expanded); });
   if (status != Status::success) return status;
+  if (on_mesh()) return take_mesh_flow(field), status;
   field.work_->flooded = true;
   // A small field on a large world is mostly filling, which a budget for its few nodes would not cover.
   status = limits_.keep_time(unlimited, [&](Budget& slice) {
@@ -43,6 +47,7 @@ bool FloodFinder::update_flow_until(FlowField& field, const Deadline& deadline) 
 bool FloodFinder::advance_flow(FlowField& field, Budget& budget) {
   const World& world = navigator_.world();
   if (field.state_ == FlowField::State::empty) return false;
+  if (on_mesh()) return advance_mesh_flow(field, budget);
   while (!field.is_current(world)) {
     if (budget.spent()) return false;
     FlowWork& work = work_for(field);
@@ -165,6 +170,7 @@ Status FloodFinder::read_flow(const FlowField& field, const End& place, FlowStep
   request_ = {.start = place, .goal = place, .filter = field.filter};
   limits_ = {};
   step = {};
+  if (on_mesh()) return read_mesh_flow(field, place, step);
   Anchor anchor;
   const Status located = locate(place, End::Role::start, anchor);
   if (located == Status::start_outside) return lead_out(field, place, step);

@@ -51,6 +51,7 @@ export namespace cairn {
 class FloodFinder;
 
 /// From each node, the way to the nearest of some goals, as the world was when it was found or last updated.
+/// On a mesh its arrays are empty, and it holds memory of the world's.
 class FlowField {
 public:
   explicit FlowField(Memory memory = {})
@@ -83,6 +84,10 @@ private:
   /// By node id: it has had a way, and lost it.
   Vector<bool> cut_off_;
   PausedFlowWork work_;
+  /// On a mesh they stand for the arrays: the flood that has ended, and the one that is under way.
+  Shared<Owned<Flood>> flood_;
+  Shared<Owned<Flood>> next_flood_;
+  std::uint64_t next_flood_version_ = 0;
 };
 
 } // namespace cairn

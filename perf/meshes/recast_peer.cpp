@@ -25,9 +25,10 @@ std::array<float, 3> on_floor(Point point) {
   return {static_cast<float>(point[0]), 0, static_cast<float>(point[1])};
 }
 
-std::pair<unsigned char*, int> make_tile_data(dtNavMeshCreateParams& tile) {
+std::pair<unsigned char*, int> make_tile_data(dtNavMeshCreateParams& tile,
+                                              std::vector<unsigned char> areas = {}) {
   const std::vector<unsigned short> flags(static_cast<std::size_t>(tile.polyCount), 1);
-  const std::vector<unsigned char> areas(flags.size(), 0);
+  areas.resize(flags.size());
   tile.polyFlags = flags.data();
   tile.polyAreas = areas.data();
   tile.nvp = max_corners;
@@ -47,7 +48,12 @@ struct Detour::State {
   std::array<float, std::size_t{3} * max_path> points{};
 };
 
-Detour::Detour(const std::vector<Polygon>& polygons) : state_(std::make_unique<State>()) {
+Detour::Detour(const std::vector<Polygon>& polygons, const std::vector<double>& costs)
+    : state_(std::make_unique<State>()) {
+  constexpr double cells_per_unit = 32;
+  const auto cell_of = [&](double value) {
+    return static_cast<unsigned short>(std::lround(value * cells_per_unit));
+  };
   std::map<Point, unsigned short> ids;
   std::map<std::pair<Point, Point>, unsigned short> owners;
   std::vector<unsigned short> vertices;
@@ -57,8 +63,7 @@ Detour::Detour(const std::vector<Polygon>& polygons) : state_(std::make_unique<S
       const Point point = polygons[index][i];
       owners[{point, polygons[index][(i + 1) % polygons[index].size()]}] = static_cast<unsigned short>(index);
       if (!ids.emplace(point, static_cast<unsigned short>(ids.size())).second) continue;
-      vertices.insert(vertices.end(),
-                      {static_cast<unsigned short>(point[0]), 0, static_cast<unsigned short>(point[1])});
+      vertices.insert(vertices.end(), {cell_of(point[0]), 0, cell_of(point[1])});
       rcVmax(tile.bmax, on_floor(point).data());
     }
   std::vector<unsigned short> table(polygons.size() * 2 * max_corners, no_link);
@@ -74,9 +79,16 @@ Detour::Detour(const std::vector<Polygon>& polygons) : state_(std::make_unique<S
   tile.vertCount = static_cast<int>(ids.size());
   tile.polys = table.data();
   tile.polyCount = static_cast<int>(polygons.size());
-  tile.cs = tile.bmax[1] = 1;
+  tile.cs = 1 / cells_per_unit;
+  tile.bmax[1] = 1;
+  std::map<double, unsigned char> area_of_cost;
+  std::vector<unsigned char> areas;
+  for (const double cost : costs) {
+    areas.push_back(area_of_cost.emplace(cost, area_of_cost.size()).first->second);
+    state_->filter.setAreaCost(areas.back(), static_cast<float>(cost));
+  }
   tile.buildBvTree = true;
-  const auto [data, size] = make_tile_data(tile);
+  const auto [data, size] = make_tile_data(tile, areas);
   require(dtStatusSucceed(state_->mesh.init(data, size, DT_TILE_FREE_DATA)));
   require(dtStatusSucceed(state_->query.init(&state_->mesh, no_link)));
 }

@@ -10,13 +10,14 @@
 namespace peer {
 
 using Point = std::array<double, 2>;
-/// Anticlockwise, with whole coordinates and at most `max_corners`.
+/// Anticlockwise, within 0 to 2,047, with at most `max_corners`.
 using Polygon = std::vector<Point>;
 inline constexpr std::size_t max_corners = 6;
 
 class Detour {
 public:
-  explicit Detour(const std::vector<Polygon>& polygons);
+  /// `costs`, if given, has one for each polygon.
+  explicit Detour(const std::vector<Polygon>& polygons, const std::vector<double>& costs = {});
   ~Detour();
 
   /// Locates both ends, finds a corridor and straightens it. Returns the length, or -1 for no whole path.

@@ -44,6 +44,14 @@ struct Disc {
     return best;
   }
 
+  /// Where a segment that reaches the disc enters or leaves it, or else ends.
+  [[nodiscard]] Vec2 crossing(Vec2 from, Vec2 to, double sign) const {
+    const double whole = squared_distance(from, to);
+    const double foot = dot(centre - from, to - from) / whole;
+    const double spare = radius * radius - squared_distance(from + (to - from) * foot, centre);
+    return from + (to - from) * std::clamp(foot + sign * std::sqrt(std::max(spare, 0.0) / whole), 0.0, 1.0);
+  }
+
 private:
   /// In steps: far more than a computed point can be off by, and far less than anyone can tell.
   static constexpr double rounding = 1e-4;
@@ -51,14 +59,6 @@ private:
   static bool is_right_of(Vec2 direction, Vec2 offset, double margin) {
     const double beside = cross(direction, offset);
     return beside < 0 && beside * beside > margin * margin * dot(direction, direction);
-  }
-
-  /// Where a segment that reaches the disc enters or leaves it, or else ends.
-  [[nodiscard]] Vec2 crossing(Vec2 from, Vec2 to, double sign) const {
-    const double whole = squared_distance(from, to);
-    const double foot = dot(centre - from, to - from) / whole;
-    const double spare = radius * radius - squared_distance(from + (to - from) * foot, centre);
-    return from + (to - from) * std::clamp(foot + sign * std::sqrt(std::max(spare, 0.0) / whole), 0.0, 1.0);
   }
 };
 

@@ -109,6 +109,13 @@ struct Rect {
     return {std::max(low.x, std::min(point.x, high.x)), std::max(low.y, std::min(point.y, high.y))};
   }
 
+  /// Whether any point of the segment lies in it.
+  [[nodiscard]] constexpr bool touches(Vec2 from, Vec2 to) const {
+    Rect span{from, from};
+    span.include(to);
+    return overlaps(span) && Box{{low.x, low.y}, {high.x, high.y}}.touches({from.x, from.y}, {to.x, to.y});
+  }
+
   [[nodiscard]] constexpr bool overlaps(const Rect& other) const {
     return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
   }

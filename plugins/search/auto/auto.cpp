@@ -4,6 +4,7 @@ import cairn.automatic.stand_in;
 import cairn.core;
 import cairn.graph;
 import cairn.kernel;
+import cairn.meshes.options;
 import cairn.registry;
 import cairn.search;
 import cairn.std;
@@ -107,7 +108,7 @@ private:
 };
 
 /// A build without the fastest plugins gets the best that it has.
-Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& /*settings*/) {
+Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& settings) {
   const WorldKind kind = setup.world.kind();
   if (Owned<Search> landmarks = kind == WorldKind::graph ? search_named("landmarks", setup) : nullptr) {
     Search::Setup above = setup;
@@ -117,8 +118,12 @@ Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& /*set
                                      std::move(hierarchy));
   }
   if (Owned<Search> search = kind == WorldKind::grid ? make_grid_accelerators(setup) : nullptr) return search;
-  for (const std::string_view name :
-       {"polyanya", "funnel", "jps-plus-bounds", "jps", "jps-weighted", "landmarks"})
+  const Option tolerance{"tolerance", settings.number("tolerance")};
+  for (const std::string_view name : {"hub-labels", "polyanya", "refraction"})
+    if (const Result<Choice> choice = setup.registry.choose(Search::interface_name, name, {tolerance});
+        choice && kind == WorldKind::mesh)
+      return make<StandIn>(setup.memory, name, choice->create<Search>(setup));
+  for (const std::string_view name : {"funnel", "jps-plus-bounds", "jps", "jps-weighted", "landmarks"})
     if (const Result<Choice> choice = setup.registry.choose(Search::interface_name, name);
         choice && includes(choice->plugin().worlds, kind))
       return make<StandIn>(setup.memory, name, choice->create<Search>(setup));
@@ -139,6 +144,7 @@ Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& /*set
 Plugin search_auto_plugin() {
   return Plugin::of<Search>({.name = "auto",
                              .description = "The fastest search that is exact for the world as it is now",
+                             .options = meshes::wavefront_options,
                              .preprocesses = true},
                             make_auto_search);
 }

@@ -1,22 +1,29 @@
 /// Polyanya's search: cones of sight that travel from polygon to polygon, and bend only round corners.
-export module cairn.polyanya:sweep;
+export module cairn.meshes.sweep;
 
 import cairn.core;
 import cairn.kernel;
 import cairn.mesh.world;
+import cairn.meshes.stops;
 import cairn.std;
 
-export namespace cairn::polyanya {
+export namespace cairn::meshes {
 
-using meshing::count_of;
-using meshing::no_index;
+enum class Purpose : std::uint8_t {
+  /// The shortest path to a goal.
+  path,
+  /// The distance to every vertex.
+  flood,
+  /// What can be seen from the start, without bending.
+  look,
+};
 
 /// A place where a path begins or bends.
 struct Root {
   Vec2 point;
   double cost;
-  /// No path through it costs less.
-  double bound;
+  /// No path through it that takes another link costs less.
+  double by_link;
   std::uint32_t parent;
   /// The first edge of its fan.
   MeshRef leaving;
@@ -27,16 +34,18 @@ struct Root {
   /// The directions, anticlockwise, in which a taut path can go on. Zero means all.
   Vec2 right;
   Vec2 left;
+  /// The one whose exit it is, if it is no vertex.
+  std::uint32_t passage = no_index;
 };
 
 /// A cone's sides always run from its root through vertices, so every decision is an exact `turn`: no
-/// intersection is ever rounded but for an estimate. A `Guide` says what the search is for:
-///  - `bound(cone ends)` and `bound(vertex)` estimate the cost that remains,
-///  - `may_end_in(polygon)` and `end_in(polygon, origin, cone sides)` say where it ends, unless it
-///  `sees_all`,
+/// intersection is ever rounded but for an estimate. A `Guide` has a `purpose`, and:
 ///  - `leads_to_goal(edge)` says whether the dead end that begins there must be entered all the same,
-///  - `sees_all` asks for every vertex to be reported to `seen`, and not only the corners,
-///  - `traced` asks for every cone and root to be reported to `trace()`, at its root's cost.
+///  - `traced` asks for every cone and root to be reported to `trace()`, at its root's cost;
+///  - for a path, `bound(cone ends)` and `rest(place)` estimate the cost that remains, `for_each_end` and
+///    `for_each_entrance` give the goals and the links that a cone lights, and `passages` lists the links;
+///  - a flood reports each vertex to `seen`, and has the first `bound`;
+///  - a look reports each corner to `seen`, and each cone to `pass`.
 template <class Guide>
 class Sweep {
 public:
@@ -45,32 +54,17 @@ public:
         bases_(memory) {}
 
   void start(const Surface& surface, const Spot& from, Guide& guide, double cost_bound) {
-    surface_ = &surface;
-    guide_ = &guide;
-    if (stamp_ == std::numeric_limits<std::uint32_t>::max()) {
-      records_.clear();
-      bases_.clear();
-      stamp_ = 0;
-    }
-    ++stamp_;
-    records_used_ = 0;
-    if (bases_.size() < surface.slot_count()) bases_.resize(surface.slot_count());
-    cones_.clear();
-    spare_cones_.clear();
-    cones_queued_ = 0;
-    ready_.clear();
-    const Chunk& first = surface.chunk(from.polygon.slot);
-    open_.clear(8 * std::sqrt(first.area() / count_of(first.polygons())));
-    roots_.assign(1, {from.point, 0, 0, no_index, {}, 0, no_index, {}, {}});
-    best_cost_ = cost_bound;
-    last_root_ = no_index;
-    level_ = 0;
-    expanded_ = 1;
-    if constexpr (Guide::traced) {
-      guide.trace().opened(from.polygon, std::nullopt, 0);
-      guide.trace().closed(from.polygon, 0);
-    }
+    reset(surface, from, guide, cost_bound);
     surface.for_each_polygon_at(from, [&](MeshRef polygon) { look_around(0, polygon); });
+  }
+
+  /// From the corner that a wall leaves, and only between two directions.
+  void start(const Surface& surface, MeshRef wall, Vec2 right, Vec2 left, Guide& guide) {
+    reset(surface, {surface.owner(wall), surface.edge(wall).from}, guide, infinity);
+    roots_[0].leaving = wall;
+    roots_[0].right = right;
+    roots_[0].left = left;
+    bend(0);
   }
 
   /// For a flood, whose lists would stall a slice if they grew by doubling.
@@ -84,7 +78,7 @@ public:
 
   /// Returns whether the search has ended.
   bool run(Budget& budget) {
-    constexpr std::uint64_t work_per_cone = Guide::sees_all ? 4 : 2;
+    constexpr std::uint64_t work_per_cone = purpose == Purpose::flood ? 4 : purpose == Purpose::path ? 2 : 1;
     const std::uint64_t before = expanded_;
     bool ended = false;
     while (!ended && work_per_cone * (expanded_ - before) < budget.left()) {
@@ -111,13 +105,23 @@ public:
   }
 
   [[nodiscard]] inline std::uint64_t expanded() const { return expanded_; }
-  /// From which the goal is seen; `no_index` if it is from none.
-  [[nodiscard]] inline std::uint32_t last_root() const { return last_root_; }
-  /// The place that is seen from there.
+  [[nodiscard]] inline bool has_arrived() const { return last_root_ != no_index; }
+  /// Where it has arrived, and at what cost.
   [[nodiscard]] inline const Spot& end() const { return end_; }
-  [[nodiscard]] inline const Root& root(std::uint32_t index) const { return roots_[index]; }
+  [[nodiscard]] inline double cost() const { return best_cost_; }
+
+  void write_route(Vector<Waypoint>& route) const {
+    route.assign(1, {end_.point});
+    for (std::uint32_t at = last_root_; at != 0; at = roots_[at].parent) {
+      route.push_back({roots_[at].point, roots_[at].passage});
+      if (roots_[at].passage != no_index)
+        route.push_back({guide_->passages()[roots_[at].passage].from.point});
+    }
+    std::reverse(route.begin(), route.end());
+  }
 
 private:
+  static constexpr Purpose purpose = Guide::purpose;
   /// Costs that differ by less may be equal but for rounding.
   static constexpr double tie = 1 + 1e-13;
 
@@ -142,6 +146,37 @@ private:
     std::uint32_t first = 0;
   };
 
+  void reset(const Surface& surface, const Spot& from, Guide& guide, double cost_bound) {
+    surface_ = &surface;
+    guide_ = &guide;
+    if (stamp_ == std::numeric_limits<std::uint32_t>::max()) {
+      records_.clear();
+      bases_.clear();
+      stamp_ = 0;
+    }
+    ++stamp_;
+    records_used_ = 0;
+    if constexpr (purpose == Purpose::path) records_used_ = count_of(guide.passages());
+    if (records_.size() < records_used_) records_.resize(records_used_);
+    if (bases_.size() < surface.slot_count()) bases_.resize(surface.slot_count());
+    cones_.clear();
+    spare_cones_.clear();
+    cones_queued_ = 0;
+    ready_.clear();
+    const Chunk& first = surface.chunk(from.polygon.slot);
+    open_.clear(8 * std::sqrt(first.area() / count_of(first.polygons())));
+    roots_.assign(1, {from.point, 0, infinity, no_index, {}, 0, no_index, {}, {}});
+    if constexpr (purpose == Purpose::path) roots_[0].by_link = guide.rest(from.point).by_link;
+    best_cost_ = cost_bound;
+    last_root_ = no_index;
+    level_ = 0;
+    expanded_ = 1;
+    if constexpr (Guide::traced) {
+      guide.trace().opened(from.polygon, std::nullopt, 0);
+      guide.trace().closed(from.polygon, 0);
+    }
+  }
+
   inline std::uint32_t record_of(std::uint32_t slot, std::uint32_t vertex) {
     Base& base = bases_[slot];
     if (base.stamp != stamp_) {
@@ -157,14 +192,12 @@ private:
   }
 
   /// A cone or a root is traced as the polygon that holds its edge.
-  [[nodiscard]] inline MeshRef owner(MeshRef edge) const { return {edge.slot, surface_->edge(edge).polygon}; }
-
   inline void trace_opening(MeshRef edge, MeshRef from, double cost) const {
-    if constexpr (Guide::traced) guide_->trace().opened(owner(edge), owner(from), cost);
+    if constexpr (Guide::traced) guide_->trace().opened(surface_->owner(edge), surface_->owner(from), cost);
   }
 
   inline void trace_closing(MeshRef edge, std::uint32_t root) const {
-    if constexpr (Guide::traced) guide_->trace().closed(owner(edge), roots_[root].cost);
+    if constexpr (Guide::traced) guide_->trace().closed(surface_->owner(edge), roots_[root].cost);
   }
 
   /// Moves a cone from the edge that it leaves by to the same edge in the polygon beyond.
@@ -177,22 +210,53 @@ private:
   /// The root sees the polygon between two directions, or without them all of it.
   [[gnu::always_inline]] inline void look_for_goal(std::uint32_t root, MeshRef polygon, Vec2 right = {},
                                                    Vec2 left = {}) {
-    if constexpr (!Guide::sees_all)
-      if (guide_->may_end_in(polygon)) reach_goal(root, polygon, right, left);
+    if constexpr (purpose == Purpose::look) guide_->pass(polygon, right, left);
+    if constexpr (purpose == Purpose::path) {
+      guide_->for_each_end(*surface_, polygon, roots_[root].point, right, left,
+                           [&](Vec2 end) { reach_goal(root, {polygon, end}); });
+      guide_->for_each_entrance(
+          polygon, [&](std::uint32_t passage) { take_passage(root, passage, polygon, right, left); });
+    }
   }
 
-  void reach_goal(std::uint32_t root, MeshRef polygon, Vec2 right, Vec2 left) {
-    const std::optional<Vec2> end = guide_->end_in(*surface_, polygon, roots_[root].point, right, left);
-    const double cost = end ? roots_[root].cost + distance(roots_[root].point, *end) : infinity;
+  void reach_goal(std::uint32_t root, const Spot& end) {
+    const double cost = roots_[root].cost + distance(roots_[root].point, end.point);
     if (cost >= best_cost_) return;
     best_cost_ = cost;
     last_root_ = root;
-    end_ = {polygon, *end};
+    end_ = end;
+  }
+
+  /// Its exit becomes a root, if the cone lights its entrance.
+  void take_passage(std::uint32_t parent, std::uint32_t number, MeshRef polygon, Vec2 right, Vec2 left) {
+    const Passage& passage = guide_->passages()[number];
+    const Vec2 way = passage.from.point - roots_[parent].point;
+    const double cost = roots_[parent].cost + length(way) + guide_->price_of(passage);
+    Record& record = records_[number];
+    if (!is_between(right, left, way) || (record.stamp == stamp_ && cost * tie >= record.cost)) return;
+    record = {cost, stamp_, no_index};
+    const MeshRef edge{passage.to.polygon.slot, surface_->polygon(passage.to.polygon).first_edge};
+    enqueue_root({passage.to.point, cost, 0, parent, edge, number, no_index, {}, {}, number},
+                 guide_->rest(passage.to.point), {polygon.slot, surface_->polygon(polygon).first_edge});
+  }
+
+  template <class Rest>
+  inline void enqueue_root(Root root, Rest rest, MeshRef seen_from) {
+    const double bound = std::max(level_, root.cost + rest.least());
+    if (bound >= best_cost_) return;
+    root.by_link = root.cost + rest.by_link;
+    const std::uint32_t index = records_[root.record].root = count_of(roots_);
+    open_.push({bound, 2 * index + 1, ~index});
+    roots_.push_back(root);
+    trace_opening(root.leaving, seen_from, root.cost);
   }
 
   /// A root sees the vertex that an edge leaves.
   [[gnu::always_inline]] inline void see(std::uint32_t root, const Chunk& chunk, MeshRef edge) {
-    if (Guide::sees_all || chunk.edges()[edge.index].bend != Chunk::Bend::never)
+    if (purpose != Purpose::flood && chunk.edges()[edge.index].bend == Chunk::Bend::never) return;
+    if constexpr (purpose == Purpose::look)
+      guide_->seen(edge.slot, chunk.edges()[edge.index].vertex);
+    else
       consider_bend(root, chunk, edge);
   }
 
@@ -216,7 +280,7 @@ private:
     const std::uint32_t vertex = on_seam ? home.edges()[fan.first.index].vertex : seen.vertex;
     const Vec2 heading = seen.from - roots_[parent].point;
     const double cost = roots_[parent].cost + length(heading);
-    if constexpr (Guide::sees_all) guide_->seen(fan.first.slot, vertex, cost);
+    if constexpr (purpose == Purpose::flood) guide_->seen(fan.first.slot, vertex, cost);
     if (fan.closed || seen.bend == Chunk::Bend::never || heading == Vec2{}) return;
 
     const std::uint32_t index = record_of(fan.first.slot, vertex);
@@ -243,18 +307,17 @@ private:
                dot(last_wall, heading) > 0) {
       return; // Otherwise it has come along a wall of no thickness, and may go round its end.
     }
-    root.bound = std::max(level_, cost + guide_->bound(fan.first.slot, vertex, seen.from));
-    if (root.bound >= best_cost_) return;
-    record.root = count_of(roots_);
-    open_.push({root.bound, 2 * record.root + 1, ~record.root});
-    roots_.push_back(root);
-    trace_opening(fan.first, edge, cost);
+    enqueue_root(root, guide_->rest(home, {fan.first.slot, vertex}, seen.from), edge);
   }
 
   void bend(std::uint32_t root) {
     if (superseded(root)) return;
     ++expanded_;
     trace_closing(roots_[root].leaving, root);
+    if constexpr (purpose == Purpose::path)
+      if (const std::uint32_t passage = roots_[root].passage; passage != no_index)
+        return surface_->for_each_polygon_at(guide_->passages()[passage].to,
+                                             [&](MeshRef polygon) { look_around(root, polygon); });
     const Vec2 origin = roots_[root].point;
     const Cone shadow{roots_[root].right, roots_[root].left, {}, root};
     surface_->for_each_in_fan(roots_[root].leaving, [&](MeshRef leaving) {
@@ -315,10 +378,13 @@ private:
     const Root& root = roots_[cone.root];
     const Chunk& chunk = surface_->chunk(cone.entry.slot);
     const Chunk::Edge& exit = chunk.edges()[cone.entry.index];
-    const Vec2 to = chunk.edges()[following(chunk, cone.entry.index)].from;
-    const double bound =
-        root.cost + guide_->bound(root.point, cone.right, cone.left, exit.from - root.point, to - root.point);
-    if (bound >= best_cost_) return;
+    double bound = 0;
+    if constexpr (purpose != Purpose::look) {
+      const Vec2 to = chunk.edges()[following(chunk, cone.entry.index)].from;
+      bound = std::min(root.by_link, root.cost + guide_->bound(root.point, cone.right, cone.left,
+                                                               exit.from - root.point, to - root.point));
+      if (bound >= best_cost_) return;
+    }
     step_across(cone, exit);
     if (bound <= level_ * tie) {
       prefetch(&surface_->edge(cone.entry));
@@ -407,4 +473,4 @@ private:
   std::uint64_t expanded_ = 0;
 };
 
-} // namespace cairn::polyanya
+} // namespace cairn::meshes
