@@ -133,6 +133,20 @@ BOOST_AUTO_TEST_CASE(placing_an_agent_takes_it_off_its_link_and_a_removed_link_i
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_far_door_that_opens_beats_a_short_but_dear_link) {
+  LinkedHall hall(false);
+  must(hall.mesh->add_obstacle(Shape::wall({-1, 5}, {80, 5}, 1)));
+  const ShapeId door = must(hall.mesh->add_obstacle(Shape::wall({80, 5}, {100, 5}, 1)));
+  must(hall.mesh->add_link({{10, 3}, {10, 7}, true, 1000, 0, Crossing::manual}));
+  hall.mesh->rebuild();
+  hall.send({2, 3}, {2, 7});
+  hall.pass(0.1);
+  must(hall.mesh->remove(door));
+  hall.mesh->rebuild();
+  BOOST_TEST((hall.pass(100) ==
+              std::vector<AgentEvent>{{hall.agent, Kind::replanned}, {hall.agent, Kind::arrived}}));
+}
+
 BOOST_AUTO_TEST_CASE(events_and_times_are_those_of_the_path) {
   constexpr double step = 0.125;
   std::size_t jumps = 0;

@@ -407,7 +407,7 @@ BOOST_AUTO_TEST_CASE(every_cut_and_every_changed_byte_is_refused) {
     changed[at] ^= 0x10U;
     BOOST_TEST_REQUIRE((BakedWorld::open(changed).error().status == Status::bad_file));
   }
-  bytes[8] = 3;
+  bytes[8] = BakedWorld::format_version + 1;
   BOOST_TEST(BakedWorld::open(bytes).error().message.find("newer") != std::string::npos);
 }
 

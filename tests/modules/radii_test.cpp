@@ -228,7 +228,6 @@ BOOST_AUTO_TEST_CASE(kept_radii_take_no_more_memory_and_further_ones_replace_the
   constexpr std::array six{0.1, 0.2, 0.3, 0.4, 0.5, 0.6};
   must(yard.navigator->keep_radii(6));
   BOOST_TEST(allocations_for(six) > 0);
-  BOOST_TEST_MESSAGE(allocations_for(six));
   BOOST_TEST(allocations_for(six) == 0);
   const std::size_t with_six = heap.in_use;
   must(yard.navigator->keep_radii(1));

@@ -120,6 +120,7 @@ public:
 
   std::uint64_t find_way_onto(Vec3 point, Vector<Vec3>& points) const override;
   [[nodiscard]] Crossing crossing_of(LinkId link) const override;
+  [[nodiscard]] WayAhead way_ahead(const Course& course) const override;
   [[nodiscard]] bool is_bare() const override {
     return shapes_.obstacle_count() == shapes_.permanent_count() && !needs_rebuild() && !build_.hides_chunks;
   }

@@ -122,11 +122,6 @@ void Mesh::follow_specials() {
   });
 }
 
-Crossing Mesh::crossing_of(LinkId link) const {
-  const Shared<const meshing::Feature>& feature = (built_shapes_ ? *built_shapes_ : shapes_).find(link);
-  return feature ? feature->crossing : Crossing::walk;
-}
-
 std::optional<std::span<const MeshChange>> Mesh::changes_since(std::uint64_t version) const {
   if (version < changes().kept_since()) return std::nullopt;
   // All are listed, so that a span from an earlier call holds until the next rebuild.

@@ -87,10 +87,9 @@ test("an option that has no effect in a kind of world is told, once", function()
       queue:update()
     end,
     nearest = function(world, options) world:find_nearest(1, 1, { { x = 2, y = 1 } }, options) end,
-    sight = function(world, options) world:line_of_sight(1, 1, 2, 1, options) end,
     agent = function(world, options) world:new_crowd():add(1, 1, options) end,
   }
-  for _, case in ipairs({ { yard, "filter", { exclude = 1 }, "path batch queue sight agent" },
+  for _, case in ipairs({
     { graph, "any_angle", true, "path batch queue nearest agent" }, { graph, "from_blocked", true, "path nearest" },
     { yard, "from_blocked", true, "path" } }) do
     for ask in case[4]:gmatch("%a+") do

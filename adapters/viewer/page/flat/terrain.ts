@@ -62,7 +62,7 @@ export function drawLinks(pen: Pen, links: readonly Link[]): void {
       linkWords(link).join(" · "),
       [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2],
       colours.white,
-      linePixels,
+      -1.6 * linePixels,
     );
   }
 }
