@@ -142,6 +142,7 @@ BOOST_AUTO_TEST_SUITE(floods)
 
 BOOST_AUTO_TEST_CASE(on_a_graph_they_agree_with_the_oracle) {
   for (const Plugin& plugin : plugins_of(Flood::interface_name)) {
+    if (!includes(plugin.worlds, WorldKind::graph)) continue;
     for (std::uint64_t seed = 0; seed < 40; ++seed) BOOST_TEST_CONTEXT(plugin.name << ", seed " << seed) {
         GraphPair pair(seed, {});
         for (int edit = 0; edit < 30; ++edit) edit % 3 == 0 ? pair.edit() : retag_an_edge(pair);
@@ -180,6 +181,7 @@ BOOST_AUTO_TEST_CASE(on_a_graph_they_agree_with_the_oracle) {
 
 BOOST_AUTO_TEST_CASE(on_a_grid_they_agree_with_the_oracle) {
   for (const Plugin& plugin : plugins_of(Flood::interface_name)) {
+    if (!includes(plugin.worlds, WorldKind::grid)) continue;
     for (std::uint64_t seed = 0; seed < 24; ++seed) BOOST_TEST_CONTEXT(plugin.name << ", seed " << seed) {
         GridPair pair(seed, 13, 10);
         pair.set_rules({static_cast<Diagonal>(seed % 4), seed % 3 == 0 ? 0.8 : square_root_of_two});

@@ -4,7 +4,9 @@ module;
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdlib>
 #include <functional>
+#include <string>
 #include <vector>
 
 export module cairn.testing.meshes;
@@ -233,6 +235,16 @@ public:
     return shortest_by_sight(corners, sees, start, goal);
   }
 };
+
+/// Set CAIRN_TEST_ROUNDS for a longer run.
+unsigned scenes(unsigned usual) {
+  const char* rounds = std::getenv("CAIRN_TEST_ROUNDS");
+  return usual * (rounds != nullptr ? static_cast<unsigned>(std::stoul(rounds)) : 1);
+}
+
+double some_chunk_size(Random& random) {
+  return random.chance(0.5) ? 1.0 + random.below(5) : random.between(0.7, 30);
+}
 
 Owned<MeshNavigator> new_mesh(const MeshSettings& settings = {}, const NavigatorOptions& options = {}) {
   return must(MeshNavigator::create(registry_under_test(), settings, options));

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,16 +27,6 @@ constexpr double longest_detour = 2;
 
 /// A search of these scenes that expands so many is going round in circles.
 constexpr std::uint64_t endless = 1'000'000;
-
-/// Set CAIRN_TEST_ROUNDS for a longer run.
-unsigned scenes(unsigned usual) {
-  const char* rounds = std::getenv("CAIRN_TEST_ROUNDS");
-  return usual * (rounds != nullptr ? static_cast<unsigned>(std::stoul(rounds)) : 1);
-}
-
-double some_chunk_size(Random& random) {
-  return random.chance(0.5) ? 1.0 + random.below(5) : random.between(0.7, 30);
-}
 
 void rebuild_soundly(Mesh& mesh) {
   mesh.rebuild();

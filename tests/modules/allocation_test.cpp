@@ -42,7 +42,7 @@ bool serves(const Plugin& plugin, const Navigator& navigator) {
   const bool on_mesh = navigator.world().kind() == WorldKind::mesh;
   if (role == Smoother::interface_name) return true;
   if (role == Scanner::interface_name) return on_mesh;
-  if (role == Flood::interface_name) return !on_mesh;
+  if (role == Flood::interface_name) return static_cast<bool>(plugin.suits(navigator.world()));
   return !navigator.plugin_in_use(role).empty() && plugin.suits(navigator.world());
 }
 

@@ -297,11 +297,10 @@ BOOST_AUTO_TEST_CASE(ends_snap_and_partial_paths_end_at_the_closest_point) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(areas_and_links_switch_auto_to_the_funnel) {
+BOOST_AUTO_TEST_CASE(areas_and_links_bear_on_a_path) {
   Room room({20, 20});
   const ShapeId swamp = must(room.mesh.add_area(Shape::box({8, 0}, {12, 14}), 10));
-  BOOST_TEST((about(room.cost({2, 10}, {18, 10}), 4 + 2 * std::sqrt(52.0), 0.5) && room.path.approximate));
-  BOOST_TEST(room.navigator->search_state().active == "funnel");
+  BOOST_TEST((about(room.cost({2, 10}, {18, 10}), 4 + 2 * std::sqrt(52.0)) && room.path.approximate));
   must(room.mesh.remove(swamp));
   BOOST_TEST((room.cost({2, 10}, {18, 10}) == 16 && !room.path.approximate));
 
@@ -408,7 +407,7 @@ BOOST_AUTO_TEST_CASE(a_build_without_a_search_of_meshes_refuses_to_search_one) {
   const Registry whole = builtin_registry();
   Registry registry;
   for (const Plugin& plugin : whole.plugins())
-    if (plugin.name != "polyanya" && plugin.name != "funnel") must(registry.add(plugin));
+    if (plugin.worlds != WorldKind::mesh) must(registry.add(plugin));
   const auto navigator = must(MeshNavigator::create(registry));
   must(navigator->mesh().add_outline(Shape::box({}, {4, 4})));
   navigator->mesh().rebuild();

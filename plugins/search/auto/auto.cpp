@@ -135,7 +135,7 @@ Owned<Search> make_auto_search(const Search::Setup& setup, const Settings& setti
         plugin.suits(setup.world))
       return make<StandIn>(setup.memory, plugin.name, search_named(plugin.name, setup));
   return make<MissingSearch>(setup.memory, setup.memory,
-                             kind == WorldKind::mesh ? "this build has neither polyanya nor funnel"
+                             kind == WorldKind::mesh ? "this build has no search of meshes, such as polyanya"
                                                      : "no exact search of this kind of world is registered");
 }
 

@@ -89,6 +89,7 @@ void MeshTables::begin_bare() {
 void MeshTables::begin_present() { present_ = {.ground = mesh_.surface(), .version = mesh_.version()}; }
 
 bool MeshTables::prepare(Budget& budget) {
+  if (restored_whole_at_ == mesh_.version() && !budget.unlimited()) return true;
   // On a mesh that is rebuilt every frame, a frame's work on it as it is would only be thrown away.
   const bool is_settled = version_seen_ == mesh_.version() || budget.unlimited();
   drop_outdated();
@@ -189,6 +190,7 @@ void MeshTables::restore(ByteReader& tables) {
   if (saved_name == first_mesh_table_name) {
     mesh_.is_bare() ? begin_bare() : begin_present();
     restore(mesh_.is_bare() ? bare_ : present_, Depth::landmarks, tables);
+    if (landmarks()) restored_whole_at_ = mesh_.version();
   }
   if (saved_name != name) return;
   for (GroundTables* own : {&bare_, &present_}) {
@@ -226,7 +228,7 @@ std::size_t MeshTables::bytes() const {
 std::pair<std::uint64_t, std::uint64_t> MeshTables::work_done_and_in_all() const {
   const bool is_whole = needs_present() ? has(present_, deepest()) && (!bare_.ground || has(bare_, deepest()))
                                         : has(bare_, deepest());
-  if (is_whole) return {work_done_ + 1, work_done_ + 1};
+  if (is_whole || restored_whole_at_ == mesh_.version()) return {work_done_ + 1, work_done_ + 1};
   const std::uint64_t done = hold(bare_) || hold(present_) ? work_done_ : 0;
   const std::uint64_t expected = size_ * (mesh_landmarks_work + (with_labels_ ? mesh_labels_work : 0));
   return {done, std::max(expected, done + done / 8 + 1)};

@@ -82,6 +82,8 @@ private:
   std::uint64_t size_ = 0;
   std::uint32_t slots_sized_ = 0;
   std::uint64_t work_done_ = 0;
+  /// Landmarks alone were once all that there was to prepare, and a mesh that was baked so stays prepared.
+  std::optional<std::uint64_t> restored_whole_at_;
   // What the policy goes by.
   std::optional<std::uint64_t> version_seen_;
   std::uint64_t work_on_ground_ = 0;

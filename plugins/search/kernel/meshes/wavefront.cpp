@@ -130,6 +130,7 @@ std::uint32_t Wavefront::record_of(MeshRef leaving) {
   const Vec2 last_wall =
       surface_->edge({last.slot, surface_->chunk(last.slot).previous(last.index)}).from - edge.from;
   Record& record = records_.emplace_back();
+  record.has_border = has_border;
   record.may_turn = has_border || (!all_round && is_reflex(first_wall, last_wall));
   if (query_.estimate != nullptr)
     record.rest =
@@ -398,7 +399,7 @@ bool Wavefront::is_approximate() const {
   for (const Source* source = &sources_[arrival_.source]; source->parent != no_index;
        source = &sources_[source->parent])
     if (source->price_before != 1 ||
-        (source->record != no_index && records_[source->record].doubt < source->cost))
+        (source->record != no_index && (records_[source->record].has_border || records_[source->record].doubt < source->cost)))
       return true;
   return false;
 }

@@ -67,7 +67,7 @@ public:
   [[nodiscard]] inline const Arrival& arrival() const { return arrival_; }
   /// Returns the cost of that very line.
   double write_route(Vector<Waypoint>& route) const;
-  /// Whether it crosses priced ground, or a path that does may be cheaper.
+  /// Whether it meets priced ground, or a path that does may be cheaper.
   [[nodiscard]] bool is_approximate() const;
 
   [[nodiscard]] inline std::span<const LitCone> lit() const { return lit_; }
@@ -127,6 +127,7 @@ private:
     double doubt = infinity;
     double rest = 0;
     std::uint32_t source = no_index;
+    bool has_border = false;
     bool may_turn = true;
     bool is_expanded = false;
   };
