@@ -97,6 +97,10 @@ Wavefall Wavefront::fall_on(MeshRef edge, std::uint32_t source, double price) co
           sources_[source].cost, price};
 }
 
+bool Wavefront::is_superseded(const Source& source) const {
+  return source.cost - source.error > records_[source.record].sure_cost * (1 + wave_tie);
+}
+
 std::uint32_t Wavefront::add(const Source& source) {
   sources_.push_back(source);
   widest_error_ = std::max(widest_error_, source.error);
@@ -284,7 +288,7 @@ void Wavefront::see_vertex(std::uint32_t source, double price, MeshRef leaving, 
   const Vec2 point = surface_->edge(leaving).from;
   const double cost = std::max(from.cost + price * distance(from.apex, point), 0.0);
   Record& known = records_[record];
-  if (!known.may_turn || cost - from.error > known.sure_cost || point == from.apex) {
+  if (!known.may_turn || cost - from.error > known.sure_cost * (1 + wave_tie) || point == from.apex) {
     known.sure_cost = std::min(known.sure_cost, cost + from.error);
     return;
   }
@@ -292,20 +296,24 @@ void Wavefront::see_vertex(std::uint32_t source, double price, MeshRef leaving, 
   offer({Source::Kind::vertex, point, cost, from.error, source, price, record, leaving}, polygon, polygon);
 }
 
-/// Once a wave has gone out from a place, only an arrival that is certainly cheaper sends another.
-void Wavefront::offer(const Source& arrival, MeshRef polygon, MeshRef parent) {
+/// Which directions a vertex lights depends on how it was reached, so every arrival that may be the cheapest
+/// gets a source, unless one from the same direction has.
+void Wavefront::offer(Source arrival, MeshRef polygon, MeshRef parent) {
   Record& record = records_[arrival.record];
   record.sure_cost = std::min(record.sure_cost, arrival.cost + arrival.error);
   if (arrival.error > 0) record.doubt = std::min(record.doubt, arrival.cost - arrival.error);
-  if (record.source != no_index) {
-    const Source& rival = sources_[record.source];
-    if (arrival.cost * (1 + wave_tie) + (record.is_expanded ? std::max(arrival.error, rival.error) : 0) >=
-        rival.cost)
+  if (is_superseded(arrival) || arrival.cost - arrival.error + record.rest > limit()) return;
+  for (std::uint32_t at = record.source; at != no_index; at = sources_[at].rival) {
+    const Source& rival = sources_[at];
+    if (is_superseded(rival)) continue;
+    if (arrival.kind == Source::Kind::link_exit) {
+      if (arrival.cost * (1 + wave_tie) + arrival.error >= rival.cost) return;
+    } else if (squared_distance(heading_of(arrival), heading_of(rival)) < wave_tie * wave_tie) {
       return;
+    }
   }
-  if (arrival.cost - arrival.error + record.rest > limit()) return;
+  arrival.rival = record.source;
   record.source = add(arrival);
-  record.is_expanded = false;
   open_.push({std::max(level_, arrival.cost + record.rest), 2 * record.source + 1, ~queued_++});
   trace_opening(polygon, parent, arrival.cost);
 }
@@ -358,8 +366,7 @@ void Wavefront::expand(const Window& window) {
 
 void Wavefront::expand(std::uint32_t source) {
   const Source root = sources_[source];
-  if (records_[root.record].source != source) return;
-  records_[root.record].is_expanded = true;
+  if (is_superseded(root)) return;
   ++expanded_;
   const bool is_exit = root.kind == Source::Kind::link_exit;
   if (query_.trace != nullptr)

@@ -101,6 +101,8 @@ private:
     /// For a beam, the stretch of the border that it has crossed. For a rim, `from.x` is the radius.
     Vec2 from = {};
     Vec2 to = {};
+    /// An earlier one of the same record.
+    std::uint32_t rival = no_index;
   };
 
   /// What a source lights of an edge that its rays leave a polygon by.
@@ -126,10 +128,10 @@ private:
     /// No arrival that was refracted on the way is cheaper.
     double doubt = infinity;
     double rest = 0;
+    /// The latest.
     std::uint32_t source = no_index;
     bool has_border = false;
     bool may_turn = true;
-    bool is_expanded = false;
   };
 
   struct ChunkBase {
@@ -152,6 +154,8 @@ private:
   }
   [[nodiscard]] inline double limit() const { return std::min(arrival_.cost, query_.cost_bound); }
 
+  [[nodiscard]] inline Vec2 heading_of(const Source& source) const { return unit(source.apex - sources_[source.parent].apex); }
+  [[nodiscard]] bool is_superseded(const Source& source) const;
   std::uint32_t add(const Source& source);
   std::uint32_t& record_at(MeshRef leaving);
   std::uint32_t record_of(MeshRef leaving);
@@ -164,7 +168,7 @@ private:
   void shine(const LitCone& cone, double price);
   void look_for_stops(const LitCone& cone, double price);
   void see_vertex(std::uint32_t source, double price, MeshRef leaving, std::uint32_t record);
-  void offer(const Source& arrival, MeshRef polygon, MeshRef parent);
+  void offer(Source arrival, MeshRef polygon, MeshRef parent);
   void enqueue(Window window, const Wavefall& fall);
   [[nodiscard]] bool is_beaten(const Window& window, const Wavefall& fall, double low, double high,
                                double price) const;

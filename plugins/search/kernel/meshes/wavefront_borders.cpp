@@ -101,7 +101,7 @@ void Wavefront::glide(std::uint32_t source, MeshRef edge, bool forward) {
 void Wavefront::turn_at_vertex(std::uint32_t source) {
   const Source root = sources_[source];
   sectors_.clear();
-  Bearing ray{0, unit(root.apex - sources_[root.parent].apex)};
+  Bearing ray{0, heading_of(root)};
   const bool all_round = surface_->for_each_in_open_fan(root.leaving, closed_, [&](MeshRef leaving) {
     const Chunk& chunk = surface_->chunk(leaving.slot);
     if (leaving == root.leaving) ray.sector = static_cast<std::ptrdiff_t>(sectors_.size());
@@ -129,7 +129,7 @@ void Wavefront::shine_between(std::uint32_t source, const Bearing& first, const 
     sector.glides = sector.glides || at > first.sector;
     const Vec2 right = at == first.sector ? first.direction : sector.first;
     const Vec2 left = at == last.sector ? last.direction : sector.last;
-    if (dot(right, left) > 0 && cross(right, left) < beam_overlap / 2) continue;
+    if (dot(right, left) > 0 && cross(right, left) <= 0) continue;
     shine({surface_->owner(sector.leaving), source, no_index, right, left}, sector.price);
   }
 }
