@@ -1,11 +1,14 @@
 // How agents take links: on foot, at once, or when the game says so.
 #include <algorithm>
+#include <array>
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 import cairn;
@@ -71,6 +74,10 @@ struct LinkedHall {
   std::optional<Crowd> crowd;
   AgentId agent = 0;
 };
+
+Cell any_cell(Random& random) {
+  return {static_cast<int>(random.below(100)), static_cast<int>(random.below(12))};
+}
 
 } // namespace
 
@@ -152,18 +159,15 @@ BOOST_AUTO_TEST_CASE(events_and_times_are_those_of_the_path) {
   std::size_t jumps = 0;
   for (unsigned seed = 0; seed < 60; ++seed) {
     Random random(seed);
-    const auto any_cell = [&] {
-      return Cell{static_cast<int>(random.below(100)), static_cast<int>(random.below(12))};
-    };
     LinkedHall hall(seed % 2 == 0);
     std::map<LinkId, Crossing> crossings;
     for (int count = 0; count < 12; ++count)
-      if (const Cell from = any_cell(), to = any_cell(); from != to) {
+      if (const Cell from = any_cell(random), to = any_cell(random); from != to) {
         const auto crossing = static_cast<Crossing>(random.below(3));
         crossings[hall.link(from, to, crossing)] = crossing;
       }
-    const Vec3 start = centre_of(any_cell());
-    const Vec3 goal = centre_of(any_cell());
+    const Vec3 start = centre_of(any_cell(random));
+    const Vec3 goal = centre_of(any_cell(random));
     Path path;
     BOOST_TEST_REQUIRE(has_path(hall.navigator->find({End::at(start), End::at(goal)}, path)));
     hall.send(start, goal);
@@ -197,6 +201,43 @@ BOOST_AUTO_TEST_CASE(events_and_times_are_those_of_the_path) {
     BOOST_TEST((seconds > on_foot / 4 - 1e-6 && seconds < on_foot / 4 + (manual + 1) * step + 1e-6));
   }
   BOOST_TEST(jumps > 30);
+}
+
+BOOST_AUTO_TEST_CASE(under_edits_and_new_orders_only_links_that_exist_are_entered_and_each_is_left) {
+  int entries = 0;
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    LinkedHall hall(seed % 2 == 0);
+    must(hall.crowd->set_budget(Budget(seed % 4 < 2 ? 200 : 10'000)));
+    const Owned<Smoother> smoother = must(hall.navigator->make_smoother("circular-arc"));
+    Vec3 goal{90, 5};
+    hall.send({1, 1}, goal, {.speed = 20, .smoother = seed % 3 == 0 ? smoother.get() : nullptr});
+    std::map<LinkId, std::array<Vec3, 2>> links;
+    LinkId inside = 0;
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    for (int frame = 0; frame < 700; ++frame) {
+      const Cell from = any_cell(random);
+      const Cell to = any_cell(random);
+      const std::uint32_t deed = frame < 400 ? random.below(20) : 20;
+      if (deed < 3 && from != to)
+        links[hall.link(from, to, static_cast<Crossing>(deed))] = {centre_of(from), centre_of(to)};
+      if (deed == 3 && !links.empty())
+        hall.unlink(links.extract(std::next(links.begin(), random.below(links.size()))).key());
+      if (deed == 4 || deed == 5) must(hall.crowd->set_goal(hall.agent, Goal::at(goal = centre_of(to))));
+      if (hall.info().link != 0 && random.chance(0.3)) must(hall.crowd->finish_link(hall.agent));
+      for (const AgentEvent& event : hall.pass(0.1)) {
+        if (event.kind == Kind::link_left) BOOST_TEST(std::exchange(inside, 0) == event.link);
+        if (event.kind != Kind::link_entered) continue;
+        BOOST_TEST_REQUIRE((std::exchange(inside, event.link) == 0 && links.contains(event.link)));
+        ++entries;
+      }
+      BOOST_TEST(hall.info().link == inside);
+      if (const auto link = links.find(inside); link != links.end())
+        BOOST_TEST((hall.stands_at(link->second[0]) || hall.stands_at(link->second[1])));
+    }
+    BOOST_TEST((hall.info().state == AgentState::arrived && hall.stands_at(goal)));
+  }
+  BOOST_TEST(entries > 100);
 }
 
 BOOST_AUTO_TEST_CASE(a_smoothed_course_and_a_baked_world_keep_their_crossings) {

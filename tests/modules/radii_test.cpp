@@ -186,6 +186,25 @@ BOOST_AUTO_TEST_CASE(areas_links_tags_and_open_ground_are_followed_too) {
   BOOST_TEST(cost() == infinity);
 }
 
+BOOST_AUTO_TEST_CASE(a_belief_answers_for_another_radius_by_what_it_has_seen) {
+  BoxYard yard(32, {.chunk_size = 8});
+  yard.add({{14, 0}, {15, 3.6}});
+  yard.add({{14, 4.4}, {15, 32}});
+  Scene scene(*yard.navigator);
+  const Owned<Scanner> eyes = must(builtin_registry().create<Scanner>("radius", {}, {{"range", 9}}));
+  for (const bool unseen_closed : {false, true}) {
+    const Owned<Belief> belief = must(Belief::create(scene, {.unseen_closed = unseen_closed}));
+    const auto passes = [&](double radius) {
+      must(belief->update(0));
+      return has_path(belief->navigator().find(with_radius({2, 4}, {22, 4}, radius), yard.path));
+    };
+    must(belief->look(*eyes, {{2, 4}, {1, 0}}));
+    BOOST_TEST((passes(0.3) != unseen_closed && passes(0.5) != unseen_closed));
+    must(belief->look(*eyes, {{13, 4}, {1, 0}}));
+    BOOST_TEST((passes(0.3) && !passes(0.5)));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_budget_bounds_building_the_mesh_and_the_next_query_goes_on_with_it) {
   BoxYard yard(96, {.chunk_size = 8});
   plant_pillars(yard);
@@ -222,7 +241,11 @@ BOOST_AUTO_TEST_CASE(kept_radii_take_no_more_memory_and_further_ones_replace_the
   plant_pillars(yard);
   const auto allocations_for = [&](std::span<const double> radii) {
     const std::size_t before = heap.allocations;
-    for (const double radius : radii) BOOST_TEST(yard.cost(with_radius({0.75, 4}, {20, 4}, radius)) == 19.25);
+    for (const double radius : radii) {
+      Request request = with_radius({0.75, 4}, {20, 4}, radius);
+      request.cached = false;
+      BOOST_TEST(yard.cost(request) == 19.25);
+    }
     return heap.allocations - before;
   };
   constexpr std::array six{0.1, 0.2, 0.3, 0.4, 0.5, 0.6};
