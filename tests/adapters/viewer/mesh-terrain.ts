@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { colours } from "../../../adapters/viewer/page/palette";
-import type { SceneContent } from "../../../adapters/viewer/page/server/types";
+import type { CrowdStep, SceneContent } from "../../../adapters/viewer/page/server/types";
+import { serve } from "./server";
 import { eventually, Viewer } from "./viewer";
 
 const box = (left: number, low: number, right: number, high: number) => [
@@ -93,4 +94,24 @@ test("a link on a mesh serves a query whose radius is too large for the gate", a
   await viewer.says("link 1 · manual · tag 2");
   await viewer.press("Delete");
   assert.equal((await onServer(viewer)).links, undefined);
+});
+
+test("the viewer's agents heed a filter, learn of new links, and wait a second at a manual one", async (t) => {
+  const server = await serve(t, gate);
+  await server.ask("gate/edits", { edits: [{ op: "add_area", polygon: box(28, 0, 32, 40), tags: [1] }] });
+  const { id } = await server.ask<{ id: string }>("gate/crowds", {
+    agents: 1,
+    speed: 20,
+    scanner: { name: "everything" },
+    from: [10, 20],
+    to: [50, 20],
+    filter: { exclude: [1] },
+  });
+  const xAfter = async (seconds: number) =>
+    (await server.ask<CrowdStep>(`gate/crowds/${id}/step`, { seconds })).agents[0]?.position[0] ?? NaN;
+  await server.ask("gate/edits", {
+    edits: [{ op: "add_link", from: [20, 20], to: [40, 20], cost: 99, crossing: "manual" }],
+  });
+  assert.deepEqual([await xAfter(1), await xAfter(0.3)], [20, 20]);
+  assert.ok((await xAfter(0.4)) > 40);
 });
