@@ -167,6 +167,9 @@ Status FloodFinder::find_nearest(const Request& request, std::span<const End> go
   take(request);
   path.clear();
   chosen = goals.size();
+  if (navigator_.passes_on(request))
+    return pass_on(request,
+                   [&](FloodFinder& other) { return other.find_nearest(request, goals, path, chosen); });
   Query query;
   query.filter = navigator_.world().applying(request_.filter);
   const Status start = locate(request.start, End::Role::start, query.start);
@@ -189,6 +192,9 @@ Status FloodFinder::find_nearest(const Request& request, std::span<const End> go
 Status FloodFinder::find_range(const Request& request, double max_cost, std::span<const Reached>& reached) {
   take(request);
   reached = {};
+  range_is_delegated_ = navigator_.passes_on(request);
+  if (range_is_delegated_)
+    return pass_on(request, [&](FloodFinder& other) { return other.find_range(request, max_cost, reached); });
   Anchor start;
   const Status located = locate(request.start, End::Role::start, start);
   if (!has_path(located)) return located;

@@ -11,11 +11,12 @@ import :finisher;
 import :flow_field;
 import :limits;
 import :navigator;
+import :other_radii;
 
 export namespace cairn {
 
 /// Queries about many places at once. Its calls are the writer's. Of a request it
-/// heeds the filter, the size, `within` and the limits, and whatever else a call names.
+/// heeds the filter, the size, the radius, `within` and the limits, and whatever else a call names.
 class FloodFinder {
   struct Key {};
 
@@ -42,6 +43,7 @@ public:
 
   /// The node exists. On a mesh it is of the latest range, and this is where it is cheapest to enter.
   [[nodiscard]] Vec3 position_of(NodeId node) const {
+    if (range_is_delegated_) return delegate_->position_of(node);
     return on_mesh() ? flood_->entry_of(node) : *navigator_.world().position_of(node);
   }
 
@@ -67,6 +69,13 @@ private:
   Status flood_to_nearest_node(std::span<const End> goals, Query& query, Path& path, std::size_t& chosen);
 
   // In mesh_floods.cpp.
+  Status delegate_for(const Request& request, Budget& budget);
+  template <class Call>
+  Status pass_on(const Request& request, Call call) {
+    Budget unlimited;
+    const Status status = delegate_for(request, unlimited);
+    return status == Status::success ? call(*delegate_) : status;
+  }
   Status locate_places(std::span<const End> goals, const Anchor* start);
   Status flood_to_nearest_place(std::span<const End> goals, Query& query, Path& path, std::size_t& chosen);
   void start_mesh_flow(FlowField& field);
@@ -86,6 +95,12 @@ private:
 
   Navigator& navigator_;
   Choice choice_;
+  /// The world that fields go by: for a delegate, the original of its copy.
+  const World* original_ = &navigator_.world();
+  /// For the latest other radius that was asked for.
+  Shared<RadiusCopy> copy_;
+  Owned<FloodFinder> delegate_;
+  bool range_is_delegated_ = false;
   Owned<Flood> flood_;
   /// For the next field that needs any.
   Owned<FlowWork> spare_work_;

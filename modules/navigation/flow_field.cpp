@@ -11,13 +11,17 @@ namespace cairn {
 
 Status FloodFinder::find_flow(const Request& request, std::span<const End> goals, double max_cost,
                               FlowField& field) {
+  if (navigator_.passes_on(request))
+    return pass_on(request,
+                   [&](FloodFinder& other) { return other.find_flow(request, goals, max_cost, field); });
   take(request);
   Budget unlimited;
   if (const Status status = on_mesh() ? locate_places(goals, nullptr) : locate_seeds(goals, unlimited);
       status != Status::success)
     return status;
   if (!(max_cost >= 0)) return Status::invalid_argument;
-  field.request_ = {.start = {}, .goal = {}, .filter = request_.filter, .within = request.within};
+  field.request_ = {
+      .start = {}, .goal = {}, .filter = request_.filter, .within = request.within, .radius = request.radius};
   field.goals_.assign(goals.begin(), goals.end());
   field.max_cost_ = max_cost;
   on_mesh() ? start_mesh_flow(field) : start_flood(field);
@@ -167,6 +171,8 @@ void FloodFinder::start_repair(FlowField& field, Budget& budget) {
 }
 
 Status FloodFinder::read_flow(const FlowField& field, const End& place, FlowStep& step) {
+  if (navigator_.passes_on(field.request_))
+    return pass_on(field.request_, [&](FloodFinder& other) { return other.read_flow(field, place, step); });
   request_ = {.start = place, .goal = place, .filter = field.filter};
   limits_ = {};
   step = {};

@@ -66,13 +66,16 @@ public:
 
   /// Whether it leads to its latest goals, through the world as it is.
   [[nodiscard]] bool is_current(const World& world) const {
-    return state_ == State::whole && version == world.version();
+    return state_ == State::whole && version == version_of(world);
   }
 
 private:
   friend class FloodFinder;
 
   enum class State : std::uint8_t { empty, to_build, under_repair, whole };
+
+  /// An edit may show only at another radius.
+  [[nodiscard]] std::uint64_t version_of(const World& world) const;
 
   State state_ = State::empty;
   /// As it was last asked for.

@@ -3,11 +3,31 @@ module cairn.navigation;
 
 import cairn.core;
 import cairn.flood;
+import cairn.mesh;
 import cairn.registry;
 import cairn.search;
 import cairn.std;
 
 namespace cairn {
+
+std::uint64_t FlowField::version_of(const World& world) const {
+  return request_.radius && world.kind() == WorldKind::mesh ? static_cast<const Mesh&>(world).revision()
+                                                            : world.version();
+}
+
+/// `success` means that `delegate_` is for the request's radius, and its copy is current.
+Status FloodFinder::delegate_for(const Request& request, Budget& budget) {
+  OtherRadii* const radii = navigator_.other_radii();
+  if (radii == nullptr || !radii->check(*request.radius)) return Status::invalid_argument;
+  const Shared<RadiusCopy> copy = radii->keep(*request.radius);
+  if (!copy) return Status::unsuitable_plugin;
+  if (copy != copy_) {
+    delegate_ = make<FloodFinder>(navigator_.host().memory, Key{}, *copy->navigator, choice_);
+    delegate_->original_ = original_;
+    copy_ = copy;
+  }
+  return radii->update(*copy, budget) ? Status::success : Status::in_progress;
+}
 
 /// Leaves in `places_` those that stand on the mesh, or with `within` all of them.
 Status FloodFinder::locate_places(std::span<const End> goals, const Anchor* start) {
@@ -58,7 +78,7 @@ Status FloodFinder::flood_to_nearest_place(std::span<const End> goals, Query& qu
 void FloodFinder::start_mesh_flow(FlowField& field) {
   const World& world = navigator_.world();
   field.state_ = FlowField::State::to_build;
-  field.next_flood_version_ = world.version();
+  field.next_flood_version_ = field.version_of(*original_);
   field.next_flood_ = nullptr;
   if (places_.empty()) return;
   const Memory memory = navigator_.host().memory;
@@ -81,7 +101,10 @@ void FloodFinder::take_mesh_flow(FlowField& field) {
 
 /// A flood goes on over the ground as it was when it began, so edits cannot keep it from ending.
 bool FloodFinder::advance_mesh_flow(FlowField& field, Budget& budget) {
-  while (!field.is_current(navigator_.world())) {
+  if (!field.is_current(*original_) && navigator_.passes_on(field.request_))
+    return delegate_for(field.request_, budget) == Status::success &&
+           delegate_->advance_mesh_flow(field, budget);
+  while (!field.is_current(*original_)) {
     if (budget.spent()) return false;
     if (!field.next_flood_) {
       request_ = field.request_;

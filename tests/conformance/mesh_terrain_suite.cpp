@@ -1,4 +1,5 @@
-// Links, areas, tags and tables that outlast edits, for every search and flood of meshes that is not approximate.
+// Links, areas, tags and tables that outlast edits, for every search and flood of meshes that is not
+// approximate.
 #include <algorithm>
 #include <array>
 #include <boost/test/unit_test.hpp>
@@ -74,7 +75,8 @@ public:
     const double expected = shortest(start, goal, request.filter);
     Path path;
     const Status status = navigator_->find(request, path);
-    BOOST_TEST_INFO_SCOPE(start.x << "," << start.y << " to " << goal.x << "," << goal.y << " costs " << path.cost << ", not " << expected);
+    BOOST_TEST_INFO_SCOPE(start.x << "," << start.y << " to " << goal.x << "," << goal.y << " costs "
+                                  << path.cost << ", not " << expected);
     BOOST_REQUIRE(status == (expected < infinity ? Status::success : Status::no_path));
     if (expected == infinity) return;
     BOOST_REQUIRE(std::abs(path.cost - expected) < slack && !path.approximate);
@@ -102,7 +104,8 @@ private:
 
   Vec3 cell_centre() {
     while (true)
-      if (const Vec3 point{0.5 + random_.below(10), 0.5 + random_.below(10)}; scene_.is_near_free(point, 0)) return point;
+      if (const Vec3 point{0.5 + random_.below(10), 0.5 + random_.below(10)}; scene_.is_near_free(point, 0))
+        return point;
   }
 
   void add_crate() {
@@ -112,9 +115,11 @@ private:
 
   void add_link() {
     const auto anywhere = [&] { return Vec3{0.5 + random_.below(10), 0.25 + random_.below(10)}; };
-    const MeshLink link{anywhere(), anywhere(), random_.chance(0.6), random_.chance(0.3) ? std::nullopt : std::optional(1.0 * random_.below(5)),
+    const MeshLink link{anywhere(), anywhere(), random_.chance(0.6),
+                        random_.chance(0.3) ? std::nullopt : std::optional(1.0 * random_.below(5)),
                         static_cast<Tags>(random_.below(3))};
-    links_.push_back({link, must(mesh().add_link({scene_.placed(link.from), scene_.placed(link.to), link.two_way, link.cost, link.tags}))});
+    links_.push_back({link, must(mesh().add_link({scene_.placed(link.from), scene_.placed(link.to),
+                                                  link.two_way, link.cost, link.tags}))});
   }
 
   static double toll_of(const MeshLink& link, const Filter& filter) {
@@ -126,17 +131,20 @@ private:
     std::vector<Vec3> ends{start, goal};
     std::vector<MeshLink> usable;
     for (const auto& [link, id] : links_)
-      if (scene_.is_near_free(link.from, 0) && scene_.is_near_free(link.to, 0)) ends.insert(ends.end(), {link.from, link.to}), usable.push_back(link);
+      if (scene_.is_near_free(link.from, 0) && scene_.is_near_free(link.to, 0))
+        ends.insert(ends.end(), {link.from, link.to}), usable.push_back(link);
     std::vector costs(ends.size(), std::vector<double>(ends.size()));
     for (std::size_t a = 0; a < ends.size(); ++a)
       for (std::size_t b = 0; b < a; ++b) costs[a][b] = costs[b][a] = scene_.cost(ends[a], ends[b]);
     for (std::size_t at = 0, from = 2; at < usable.size(); ++at, from += 2) {
       costs[from][from + 1] = std::min(costs[from][from + 1], toll_of(usable[at], filter));
-      if (usable[at].two_way) costs[from + 1][from] = std::min(costs[from + 1][from], toll_of(usable[at], filter));
+      if (usable[at].two_way)
+        costs[from + 1][from] = std::min(costs[from + 1][from], toll_of(usable[at], filter));
     }
     for (std::size_t via = 0; via < ends.size(); ++via)
       for (std::vector<double>& row : costs)
-        for (std::size_t to = 0; to < ends.size(); ++to) row[to] = std::min(row[to], row[via] + costs[via][to]);
+        for (std::size_t to = 0; to < ends.size(); ++to)
+          row[to] = std::min(row[to], row[via] + costs[via][to]);
     return costs[0][1];
   }
 
@@ -148,11 +156,13 @@ private:
       const Vec3 to = scene_.unplaced(path.points[at]);
       if (const LinkId id = path.leg(at - 1).link; id != 0) {
         const MeshLink& link = std::ranges::find(links_, id, &Link::id)->link;
-        const bool fits = distance(from, link.from) + distance(to, link.to) < slack || (link.two_way && distance(from, link.to) + distance(to, link.from) < slack);
+        const bool fits = distance(from, link.from) + distance(to, link.to) < slack ||
+                          (link.two_way && distance(from, link.to) + distance(to, link.from) < slack);
         sum += fits ? toll_of(link, filter) : infinity;
         continue;
       }
-      for (int step = 0; step <= 40; ++step) sum += scene_.is_near_free(mix(from, to, step / 40.0), 0.003) ? 0 : infinity;
+      for (int step = 0; step <= 40; ++step)
+        sum += scene_.is_near_free(mix(from, to, step / 40.0), 0.003) ? 0 : infinity;
       sum += distance(from, to);
     }
     return sum;
@@ -169,7 +179,8 @@ private:
 
 PricedRoom busy_room(Random& random, unsigned seed) {
   PricedRoom room = PricedRoom::scatter(random, seed % 2 == 0, 4 + seed % 11);
-  if (seed % 3 == 0) room.links.push_back({room.free_point(random, false), room.free_point(random, false), false, 3});
+  if (seed % 3 == 0)
+    room.links.push_back({room.free_point(random, false), room.free_point(random, false), false, 3});
   return room;
 }
 
@@ -200,16 +211,19 @@ BOOST_AUTO_TEST_CASE(tables_of_the_ground_hold_among_walls_of_no_thickness) {
     Mesh& mesh = navigator->mesh();
     must(mesh.add_outline(Shape::box(scene.room().low, scene.room().high)));
     const std::size_t permanent = random.below(scene.shapes.size() + 1);
-    for (std::size_t at = 0; at < permanent; ++at) must(mesh.add_permanent_obstacle(wall_or_polygon(scene.shapes[at])));
+    for (std::size_t at = 0; at < permanent; ++at)
+      must(mesh.add_permanent_obstacle(wall_or_polygon(scene.shapes[at])));
     mesh.rebuild();
     navigator->prepare();
-    for (std::size_t at = permanent; at < scene.shapes.size(); ++at) must(mesh.add_obstacle(wall_or_polygon(scene.shapes[at])));
+    for (std::size_t at = permanent; at < scene.shapes.size(); ++at)
+      must(mesh.add_obstacle(wall_or_polygon(scene.shapes[at])));
     mesh.rebuild();
     for (int query = 0; query < 6; ++query) {
       const Vec3 start = scene.random_free_point(random);
       const Vec3 goal = scene.random_free_point(random);
       const double cost = cost_of(*navigator, End::at(start), End::at(goal));
-      BOOST_TEST_INFO_SCOPE(start.x << "," << start.y << " to " << goal.x << "," << goal.y << " costs " << cost << ", not " << scene.cost(start, goal));
+      BOOST_TEST_INFO_SCOPE(start.x << "," << start.y << " to " << goal.x << "," << goal.y << " costs "
+                                    << cost << ", not " << scene.cost(start, goal));
       BOOST_REQUIRE(close(cost, scene.cost(start, goal), 1e-3));
     }
   }
@@ -222,18 +236,21 @@ BOOST_AUTO_TEST_CASE(area_costs_come_near_a_fine_reference_at_any_chunk_size) {
     Random random(seed);
     PricedRoom room = PricedRoom::scatter(random, seed % 2 == 0, 3 + seed % 4);
     // The reference would slip between obstacles that touch.
-    if (seed % 2 != 0) std::erase_if(room.areas, [](const PricedRoom::Area& area) { return area.cost == infinity; });
+    if (seed % 2 != 0)
+      std::erase_if(room.areas, [](const PricedRoom::Area& area) { return area.cost == infinity; });
     const Vec3 start = room.free_point(random, seed % 4 == 1);
     std::vector<Vec3> goals(8);
     for (Vec3& goal : goals) goal = room.free_point(random, seed % 4 == 1);
     const std::vector<double> best = room.best(start, goals, 0.5);
     for (const Plugin& plugin : exact_searches()) {
-      const Owned<MeshNavigator> navigator = room.build(random.chance(0.3) ? 64 : random.between(2, 30), plugin.name);
+      const Owned<MeshNavigator> navigator =
+          room.build(random.chance(0.3) ? 64 : random.between(2, 30), plugin.name);
       if (random.chance(0.5)) navigator->prepare();
       for (std::size_t at = 0; at < goals.size(); ++at) {
         Path path;
         const bool found = has_path(navigator->find({End::at(start), End::at(goals[at])}, path));
-        BOOST_TEST_INFO_SCOPE(plugin.name << ", seed " << seed << ", goal " << at << " costs " << path.cost << " for " << best[at]);
+        BOOST_TEST_INFO_SCOPE(plugin.name << ", seed " << seed << ", goal " << at << " costs " << path.cost
+                                          << " for " << best[at]);
         BOOST_REQUIRE(found == (best[at] < infinity));
         if (!found || best[at] == 0) continue;
         BOOST_REQUIRE(path.cost < best[at] * (path.approximate ? 1.01 : 1) + slack);
@@ -259,9 +276,11 @@ BOOST_AUTO_TEST_CASE(the_way_back_costs_the_same_in_other_chunks_and_a_finer_tol
       const Vec3 start = room.free_point(random, query % 2 == 0);
       const Vec3 goal = room.free_point(random, query % 4 < 2);
       Path path;
-      const double there = has_path(usual->find({End::at(start), End::at(goal)}, path)) ? path.cost : infinity;
+      const double there =
+          has_path(usual->find({End::at(start), End::at(goal)}, path)) ? path.cost : infinity;
       const double back = cost_of(*fine, End::at(goal), End::at(start));
-      BOOST_TEST_INFO_SCOPE("seed " << seed << ": " << start.x << "," << start.y << " to " << goal.x << "," << goal.y << " costs " << there << ", and back " << back);
+      BOOST_TEST_INFO_SCOPE("seed " << seed << ": " << start.x << "," << start.y << " to " << goal.x << ","
+                                    << goal.y << " costs " << there << ", and back " << back);
       BOOST_REQUIRE(there <= back * (path.approximate ? 1.01 : 1) + slack && back <= there * 1.0001 + slack);
       BOOST_REQUIRE(there == infinity || usual->mesh().is_clear(path.points));
     }
@@ -275,17 +294,22 @@ BOOST_AUTO_TEST_CASE(floods_agree_with_single_queries) {
     const PricedRoom room = busy_room(random, seed);
     const Owned<MeshNavigator> navigator = room.build(random.between(4, 40));
     const Owned<FloodFinder> floods = must(FloodFinder::create(*navigator));
-    const std::array goals{End::at(room.free_point(random, false)), End::at(room.free_point(random, true)), End::at(room.free_point(random, false))};
+    const std::array goals{End::at(room.free_point(random, false)), End::at(room.free_point(random, true)),
+                           End::at(room.free_point(random, false))};
     Request request{};
     if (seed % 4 == 0) request.within = random.between(1, 9);
     const auto nearest_by_queries = [&](Vec3 start) {
       double least = infinity;
       Path path;
       for (const End& goal : goals)
-        if (has_path(navigator->find({.start = End::at(start), .goal = goal, .within = request.within}, path))) least = std::min(least, path.cost);
+        if (has_path(
+                navigator->find({.start = End::at(start), .goal = goal, .within = request.within}, path)))
+          least = std::min(least, path.cost);
       return least;
     };
-    const auto agree = [](double a, double b) { return a == b || std::abs(a - b) < 0.01 * std::min(a, b) + slack; };
+    const auto agree = [](double a, double b) {
+      return a == b || std::abs(a - b) < 0.01 * std::min(a, b) + slack;
+    };
     FlowField field;
     BOOST_REQUIRE(floods->find_flow(request, goals, infinity, field) == Status::success);
     for (int query = 0; query < 6; ++query) {
@@ -297,13 +321,15 @@ BOOST_AUTO_TEST_CASE(floods_agree_with_single_queries) {
       const bool found = has_path(floods->find_nearest(request, goals, path, chosen));
       FlowStep step;
       floods->read_flow(field, request.start, step);
-      BOOST_TEST_INFO_SCOPE("query " << query << " costs " << expected << "; nearest " << path.cost << "; field " << step.cost);
+      BOOST_TEST_INFO_SCOPE("query " << query << " costs " << expected << "; nearest " << path.cost
+                                     << "; field " << step.cost);
       BOOST_REQUIRE(agree(found ? path.cost : infinity, expected) && agree(step.cost, expected));
       if (!found) continue;
       BOOST_REQUIRE(distance(path.points.back(), goals[chosen].point) < request.within.value_or(0) + slack);
       Path followed;
       followed.points.push_back(start);
-      while (followed.points.size() < 100 && has_path(floods->read_flow(field, End::at(followed.points.back()), step)) && step.cost > slack)
+      while (followed.points.size() < 100 &&
+             has_path(floods->read_flow(field, End::at(followed.points.back()), step)) && step.cost > slack)
         followed.points.push_back(step.point);
       BOOST_REQUIRE(step.cost <= slack && room.price(followed) < 1.01 * expected + 3 * slack);
     }
@@ -312,13 +338,17 @@ BOOST_AUTO_TEST_CASE(floods_agree_with_single_queries) {
     constexpr double range = 25;
     request.within.reset();
     BOOST_REQUIRE(floods->find_range(request, range, reached) == Status::success);
-    BOOST_REQUIRE(std::ranges::is_sorted(reached, {}, &Reached::cost) && reached.front().cost == 0 && reached.back().cost <= range);
+    BOOST_REQUIRE(std::ranges::is_sorted(reached, {}, &Reached::cost) && reached.front().cost == 0 &&
+                  reached.back().cost <= range);
     const Reached& some = reached[random.below(reached.size())];
-    BOOST_REQUIRE(agree(cost_of(*navigator, request.start, End::at(floods->position_of(some.node))), some.cost));
+    BOOST_REQUIRE(
+        agree(cost_of(*navigator, request.start, End::at(floods->position_of(some.node))), some.cost));
     for (int query = 0; query < 10; ++query) {
       const Vec3 point = room.free_point(random, false);
-      const auto listed = std::ranges::find(reached, navigator->mesh().polygon_at(point)->number, &Reached::node);
-      BOOST_REQUIRE((listed != reached.end() ? listed->cost : range) <= 1.01 * cost_of(*navigator, request.start, End::at(point)) + slack);
+      const auto listed =
+          std::ranges::find(reached, navigator->mesh().polygon_at(point)->number, &Reached::node);
+      BOOST_REQUIRE((listed != reached.end() ? listed->cost : range) <=
+                    1.01 * cost_of(*navigator, request.start, End::at(point)) + slack);
     }
   }
 }
@@ -330,7 +360,8 @@ BOOST_AUTO_TEST_CASE(slices_give_the_same_path_over_areas_and_links) {
       Random random(seed);
       const PricedRoom room = busy_room(random, seed);
       const Owned<MeshNavigator> navigator = room.build(8, plugin.name);
-      while (seed % 2 == 0 && !navigator->prepare(Budget(50))) {}
+      while (seed % 2 == 0 && !navigator->prepare(Budget(50))) {
+      }
       const Request request{End::at(room.free_point(random, false)), End::at(room.free_point(random, false))};
       const Owned<Finder> finder = navigator->make_finder();
       finder->start(request);

@@ -79,7 +79,8 @@ struct PricedRoom {
   /// A mesh rounds borders to its resolution.
   [[nodiscard]] double price(const Path& path) const {
     double sum = 0;
-    for (std::size_t at = 1; at < path.points.size(); ++at) sum += price(path.points[at - 1], path.points[at], 1e-3);
+    for (std::size_t at = 1; at < path.points.size(); ++at)
+      sum += price(path.points[at - 1], path.points[at], 1e-3);
     return sum;
   }
 
@@ -91,8 +92,11 @@ struct PricedRoom {
     for (const MeshLink& link : links) points.insert(points.end(), {link.from, link.to});
     for (const auto& [ring, cost] : areas)
       for (std::size_t at = 0; at < 4; ++at) {
-        const auto parts = cost < infinity ? static_cast<int>(std::ceil(distance(ring[at], ring[(at + 1) % 4]) / spacing)) : 1;
-        for (int part = 0; part < parts; ++part) points.push_back(mix(ring[at], ring[(at + 1) % 4], 1.0 * part / parts));
+        const auto parts = cost < infinity
+                               ? static_cast<int>(std::ceil(distance(ring[at], ring[(at + 1) % 4]) / spacing))
+                               : 1;
+        for (int part = 0; part < parts; ++part)
+          points.push_back(mix(ring[at], ring[(at + 1) % 4], 1.0 * part / parts));
       }
     double least_rate = links.empty() ? 1 : 0;
     for (const Area& area : areas) least_rate = std::min(least_rate, area.cost);
@@ -114,11 +118,13 @@ struct PricedRoom {
   }
 
   [[nodiscard]] Owned<MeshNavigator> build(double chunk_size, std::string_view search = {}) const {
-    Owned<MeshNavigator> navigator = new_mesh({.chunk_size = chunk_size}, {.search = search, .cache = "none"});
+    Owned<MeshNavigator> navigator =
+        new_mesh({.chunk_size = chunk_size}, {.search = search, .cache = "none"});
     Mesh& mesh = navigator->mesh();
     must(mesh.add_outline(Shape::box({}, {side, side})));
     for (const auto& [ring, cost] : areas)
-      must(cost < infinity ? mesh.add_area(Shape::polygon(ring), cost) : mesh.add_obstacle(Shape::polygon(ring)));
+      must(cost < infinity ? mesh.add_area(Shape::polygon(ring), cost)
+                           : mesh.add_obstacle(Shape::polygon(ring)));
     for (const MeshLink& link : links) must(mesh.add_link(link));
     mesh.rebuild();
     return navigator;
@@ -133,7 +139,9 @@ struct PricedRoom {
       const double kind = random.between(0, 1);
       Vec3 size = kind < 0.35 ? Vec3{20 + even(15), 2} : Vec3{4 + even(8), 4 + even(8)};
       if (random.chance(0.5)) std::swap(size.x, size.y);
-      const double cost = kind < 0.35 ? 0.25 * (1 + random.below(3)) : kind < 0.75 ? 1.5 + random.below(5) : infinity;
+      const double cost = kind < 0.35   ? 0.25 * (1 + random.below(3))
+                          : kind < 0.75 ? 1.5 + random.below(5)
+                                        : infinity;
       room.areas.push_back(Area::of({low, low + size}, cost, rotated ? random.between(0, pi) : 0));
     }
     return room;
@@ -142,7 +150,8 @@ struct PricedRoom {
   /// With `whole` coordinates it often lies on a border.
   [[nodiscard]] Vec3 free_point(Random& random, bool whole) const {
     while (true) {
-      const Vec3 point = whole ? Vec3{1.0 * random.below(61), 1.0 * random.below(61)} : Vec3{random.between(0, side), random.between(0, side)};
+      const Vec3 point = whole ? Vec3{1.0 * random.below(61), 1.0 * random.below(61)}
+                               : Vec3{random.between(0, side), random.between(0, side)};
       if (rate_at(point) < infinity) return point;
     }
   }

@@ -26,7 +26,8 @@ Owned<MeshNavigator> room(Vec3 size, double chunk_size) {
 Path path_between(MeshNavigator& navigator, Vec3 start, Vec3 goal, const Filter& filter = {}) {
   navigator.mesh().rebuild();
   Path path;
-  BOOST_REQUIRE(has_path(navigator.find({.start = End::at(start), .goal = End::at(goal), .partial = true, .filter = filter}, path)));
+  BOOST_REQUIRE(has_path(navigator.find(
+      {.start = End::at(start), .goal = End::at(goal), .partial = true, .filter = filter}, path)));
   return path;
 }
 
@@ -35,7 +36,8 @@ struct Maze {
   explicit Maze(Host host = {}) : navigator(new_mesh({}, {.cache = "none", .host = host})) {
     must(mesh().add_outline(Shape::box({}, {100, 100})));
     for (int wall = 1; wall < 5; ++wall)
-      must(mesh().add_permanent_obstacle(Shape::box({10.0 * (wall % 2), 20.0 * wall}, {90 + 10.0 * (wall % 2), 20.0 * wall + 1})));
+      must(mesh().add_permanent_obstacle(
+          Shape::box({10.0 * (wall % 2), 20.0 * wall}, {90 + 10.0 * (wall % 2), 20.0 * wall + 1})));
     for (int pillar = 0; pillar < 120; ++pillar) {
       const Vec3 low{random.between(12, 86), random.between(2, 96)};
       must(mesh().add_permanent_obstacle(Shape::box(low, low + Vec3{1.5, 1.5})));
@@ -79,7 +81,8 @@ BOOST_AUTO_TEST_CASE(a_path_leaves_a_swamp_and_joins_a_road_at_the_critical_angl
     const Owned<MeshNavigator> swamp = room({100, 20}, chunk_size);
     must(swamp->mesh().add_area(Shape::box({}, {100, 10}), 10));
     const Path skirting = path_between(*swamp, {5, 9}, {95, 9});
-    BOOST_TEST((close(skirting.cost, 90 + 2 * std::sqrt(99.0), 1e-4) && skirting.points.size() == 4 && skirting.approximate));
+    BOOST_TEST((close(skirting.cost, 90 + 2 * std::sqrt(99.0), 1e-4) && skirting.points.size() == 4 &&
+                skirting.approximate));
 
     const Owned<MeshNavigator> road = room({100, 100}, chunk_size);
     must(road->mesh().add_area(Shape::box({0, 48}, {100, 52}), 0.25));
@@ -93,7 +96,8 @@ BOOST_AUTO_TEST_CASE(a_link_off_the_mesh_and_an_area_far_away_change_nothing) {
   const Owned<MeshNavigator> navigator = room({100, 100}, 0);
   must(navigator->mesh().add_link({{-5, -5}, {200, 200}, true, 0}));
   BOOST_TEST((!path_between(*navigator, {5, 5}, {95, 5}).approximate && navigator->mesh().is_uniform()));
-  for (const double cost : {0.1, 10.0}) must(navigator->mesh().add_area(Shape::circle({cost * 9, 95}, 3), cost));
+  for (const double cost : {0.1, 10.0})
+    must(navigator->mesh().add_area(Shape::circle({cost * 9, 95}, 3), cost));
   const Path path = path_between(*navigator, {5, 5}, {95, 5});
   BOOST_TEST((path.cost == 90 && !path.approximate));
 }
@@ -104,10 +108,14 @@ BOOST_AUTO_TEST_CASE(a_locked_door_stops_sight_paths_and_snapping) {
   const Filter keyless = Filter().exclude(4);
   BOOST_TEST(path_between(*navigator, {1, 2}, {19, 2}).cost == 18);
   BOOST_TEST((path_between(*navigator, {1, 2}, {19, 2}, keyless).points.back() == Vec3{9, 2}));
-  BOOST_TEST((navigator->line_of_sight({1, 2}, {19, 2}) && !navigator->line_of_sight({1, 2}, {19, 2}, &keyless)));
+  BOOST_TEST(
+      (navigator->line_of_sight({1, 2}, {19, 2}) && !navigator->line_of_sight({1, 2}, {19, 2}, &keyless)));
   Path path;
-  BOOST_TEST((navigator->find({.start = End::at({10.5, 2}), .goal = End::at({19, 2}), .filter = keyless}, path) == Status::start_outside));
-  BOOST_TEST((navigator->find({.start = End::near({10.5, 2}), .goal = End::at({19, 2}), .filter = keyless}, path) == Status::success_start_moved && path.cost == 8));
+  BOOST_TEST((navigator->find({.start = End::at({10.5, 2}), .goal = End::at({19, 2}), .filter = keyless},
+                              path) == Status::start_outside));
+  BOOST_TEST((navigator->find({.start = End::near({10.5, 2}), .goal = End::at({19, 2}), .filter = keyless},
+                              path) == Status::success_start_moved &&
+              path.cost == 8));
   Filter wary;
   must(wary.weigh(4, 5));
   BOOST_TEST(close(path_between(*navigator, {1, 2}, {19, 2}, wary).cost, 26, 1e-6));
@@ -127,6 +135,32 @@ BOOST_AUTO_TEST_CASE(a_field_follows_edits_in_slices) {
     BOOST_REQUIRE(floods->read_flow(field, End::at({2, 2}), step) == Status::success && step.cost == 16);
   BOOST_REQUIRE(floods->read_flow(field, End::at({2, 2}), step) == Status::success);
   BOOST_TEST((slices > 3 && step.cost == 20 && step.point == Vec3{10, 8}));
+}
+
+BOOST_AUTO_TEST_CASE(floods_keep_the_radius_that_they_are_asked_for) {
+  const Owned<MeshNavigator> navigator = room({20, 4}, 4);
+  const ShapeId post = must(navigator->mesh().add_obstacle(Shape::box({9, 1}, {11, 3})));
+  navigator->mesh().rebuild();
+  const Owned<FloodFinder> floods = must(FloodFinder::create(*navigator));
+  const Request wide{.start = End::at({2, 2}), .goal = {}, .radius = 0.75};
+  const std::array goals{End::at({18, 2})};
+  Path path;
+  std::size_t chosen = 0;
+  BOOST_TEST((floods->find_nearest(wide, goals, path, chosen) == Status::no_path));
+  std::span<const Reached> reached;
+  BOOST_REQUIRE(floods->find_range(wide, 100, reached) == Status::success);
+  BOOST_TEST((floods->position_of(reached.back().node).x < 8.26 && reached.size() > 1));
+  FlowField field;
+  FlowStep step;
+  BOOST_REQUIRE(floods->find_flow(wide, goals, infinity, field) == Status::success);
+  BOOST_TEST((field.is_current(navigator->world()) &&
+              floods->read_flow(field, wide.start, step) == Status::no_path));
+  must(navigator->mesh().remove(post));
+  navigator->mesh().rebuild();
+  BOOST_TEST(!field.is_current(navigator->world()));
+  while (!floods->update_flow(field, Budget(100))) {
+  }
+  BOOST_TEST((floods->read_flow(field, wide.start, step) == Status::success && step.cost == 16));
 }
 
 BOOST_AUTO_TEST_CASE(tables_outlast_obstacles_and_then_no_query_allocates) {
@@ -159,7 +193,8 @@ BOOST_AUTO_TEST_CASE(auto_comes_to_labels_by_itself_while_obstacles_move) {
     maze.navigator->update(spare);
   }
   BOOST_TEST((frame > 20 && frame < 2000));
-  BOOST_TEST(close(cost_of(*maze.navigator, Maze::request.start, Maze::request.goal), unprepared_cost(*maze.navigator, 0)));
+  BOOST_TEST(close(cost_of(*maze.navigator, Maze::request.start, Maze::request.goal),
+                   unprepared_cost(*maze.navigator, 0)));
 }
 
 BOOST_AUTO_TEST_CASE(beliefs_and_other_radii_share_the_tables) {
@@ -169,7 +204,8 @@ BOOST_AUTO_TEST_CASE(beliefs_and_other_radii_share_the_tables) {
   maze.move_crate(0);
   MeshNavigator& wide = *must(maze.navigator->for_radius(0.1));
   BOOST_TEST(Maze::work_of(wide) < wide_alone * 3 / 4);
-  BOOST_TEST(close(cost_of(wide, Maze::request.start, Maze::request.goal), unprepared_cost(*maze.navigator, 0.1)));
+  BOOST_TEST(
+      close(cost_of(wide, Maze::request.start, Maze::request.goal), unprepared_cost(*maze.navigator, 0.1)));
 
   Scene scene(*maze.navigator);
   const Owned<Belief> belief = must(Belief::create(scene));
@@ -182,13 +218,15 @@ BOOST_AUTO_TEST_CASE(baked_tables_come_back_whole) {
   Vector<std::uint8_t> bytes;
   maze.navigator->bake(bytes);
   const Owned<Navigator> loaded = must(must(BakedWorld::open(bytes)).load(builtin_registry(), {}));
-  BOOST_TEST((loaded->prepare(Budget(0)) && loaded->search_state().table_bytes == maze.navigator->search_state().table_bytes));
+  BOOST_TEST((loaded->prepare(Budget(0)) &&
+              loaded->search_state().table_bytes == maze.navigator->search_state().table_bytes));
   for (Mesh* mesh : {&maze.mesh(), &loaded->edit<Mesh>()}) {
     must(mesh->move(maze.crates[0], {5, 15}));
     mesh->rebuild();
   }
   BOOST_TEST(Maze::work_of(*loaded) == Maze::work_of(*maze.navigator));
-  BOOST_TEST(close(cost_of(*loaded, Maze::request.start, Maze::request.goal), unprepared_cost(*maze.navigator, 0)));
+  BOOST_TEST(
+      close(cost_of(*loaded, Maze::request.start, Maze::request.goal), unprepared_cost(*maze.navigator, 0)));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

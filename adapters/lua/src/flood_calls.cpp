@@ -1,4 +1,4 @@
-// Queries about many nodes at once, on a graph or a grid.
+// Queries about many places at once.
 #include <cmath>
 
 #include "objects.h"
@@ -96,7 +96,7 @@ int read_flow(Call& call) {
   lua_pushnumber(call.lua, step.point.x);
   lua_pushnumber(call.lua, step.point.y);
   lua_pushnumber(call.lua, step.cost);
-  push_whole(call.lua, step.node);
+  step.node != CAIRN_NO_NODE ? push_whole(call.lua, step.node) : lua_pushnil(call.lua);
   if (step.link == 0) return 4;
   push_whole(call.lua, step.link);
   return 5;

@@ -19,7 +19,7 @@ const WorldKind world_kinds[] = {
     {"graph", {graph_methods, graph_functions, path_functions, index_functions, flood_functions}},
     {"grid", {grid_methods, flood_functions}},
     {"tilemap", {grid_methods, flood_functions, tilemap_methods}},
-    {"mesh", {mesh_methods, scene_methods}},
+    {"mesh", {mesh_methods, scene_methods, flood_functions}},
 };
 
 int call_method(lua_State* lua) {

@@ -22,7 +22,7 @@ local pathfinder = {}
 ---@field search? string
 ---@field cache? string
 
----@class pathfinder.Mesh: pathfinder.World
+---@class pathfinder.Mesh: pathfinder.NodeWorld
 local Mesh = {}
 
 ---Creates an empty mesh. Edits take effect at its next rebuild.

@@ -8,7 +8,7 @@ local pathfinder = {}
 ---@class pathfinder.World
 local World = {}
 
----A graph or a grid.
+---A world that can be flooded. The nodes of a mesh are its polygons.
 ---@class pathfinder.NodeWorld: pathfinder.World
 local NodeWorld = {}
 
@@ -187,7 +187,7 @@ function FlowField:set_goals(goals, options) end
 ---@return number? next_x
 ---@return number next_y
 ---@return number cost From the place to the goal.
----@return integer next_id
+---@return integer? next_id A mesh has none: there it is the next turn of the path.
 ---@return integer? link_id If a link leads there.
 function FlowField:read(x, y) end
 

@@ -82,4 +82,31 @@ test("bad radii, tags and crossings are refused", function()
   equal(mesh:get_info().needs_rebuild, false)
 end)
 
+test("a mesh has ranges, the nearest of many goals, and flow fields", function()
+  local mesh = new_cell()
+  local goals = { { x = 9, y = 5 }, { x = 1, y = 9 } }
+  local _, _, _, _, cost, chosen = mesh:find_nearest(3, 5, goals)
+  equal({ cost, chosen }, { math.sqrt(20), 2 })
+  equal((select(6, mesh:find_nearest(6, 5, { goals[2], { x = 3.5, y = 5 } }, { radius = 0 }))), 2)
+  for _, polygon in ipairs((mesh:find_range(2, 5, 100))) do assert(polygon.x < 3.51) end
+  local range = mesh:find_range(2, 5, 100, { radius = 0 })
+  assert(range[#range].x > 4.99)
+
+  local lift = mesh:add_link(2, 1, 8, 1, false, 1)
+  mesh:rebuild()
+  local field = mesh:new_flow_field()
+  field:set_goals({ goals[1] })
+  equal({ field:read(2, 5) }, { 2, 1, 5 + math.sqrt(17) })
+  equal({ field:read(2, 1) }, { 8, 1, 1 + math.sqrt(17), nil, lift })
+end)
+
+test("the sample of a mesh's tables still opens, and they outlast a move", function()
+  local mesh = pathfinder.load(check.read(arg[0]:match("^(.*)/") .. "/../../samples/court-tables-v1.cairn"))
+  equal({ (mesh:prepare(0)), mesh:get_stats().search.active }, { true, "hub-labels" })
+  equal((mesh:find_cost(2, 2, 18, 2)), 2 * math.sqrt(85) + 2)
+  mesh:add_obstacle { box = { 9, 8, 11, 10 } }
+  mesh:rebuild()
+  equal({ (mesh:find_cost(2, 2, 18, 2)), mesh:get_stats().search.active }, { 2 * math.sqrt(113) + 2, "hub-labels" })
+end)
+
 check.finish()

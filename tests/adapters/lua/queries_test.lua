@@ -82,7 +82,6 @@ test("the nearest goal is the cheapest, not the closest", function()
   equal({ (select(2, grid:find_nearest(1, 0, {}))), (select(2, grid:find_nearest(1, 0, goals, { budget = 1 }))) },
     { -1, -16 })
   raises("an end must be", grid.find_nearest, grid, 1, 0, { 5 })
-  equal(pathfinder.new_mesh().find_nearest, nil)
 end)
 
 test("a flow field leads from everywhere to the nearest goal", function()

@@ -1,5 +1,6 @@
-/* Part of cairn.h: queries about many nodes at once, on a graph or a grid. These calls are the writer's. Of
- * a request they heed the filter, the size, the limits, `within` for each goal, and whatever else they name.
+/* Part of cairn.h: queries about many places at once. These calls are the writer's. Of
+ * a request they heed the filter, the size, the radius, the limits, `within` for each goal, and whatever else
+ * they name.
  */
 
 /* The path from the request's start to whichever goal is cheapest to reach, as the request would have it but
@@ -17,7 +18,7 @@ typedef struct cairn_reached {
 } cairn_reached;
 
 /* Every node within a cost of the request's start, the cheapest first. Valid until the next such call.
- * It has no goal, and so refuses `within`. */
+ * It has no goal, and so refuses `within`. On a mesh a node is a polygon, at its cheapest point. */
 cairn_status cairn_find_range(cairn_world* world, const cairn_request* request, double max_cost,
                               const cairn_reached** reached, size_t* count);
 
@@ -41,7 +42,7 @@ cairn_status cairn_flow_field_update_for(cairn_flow_field* field, double millise
 bool cairn_flow_field_is_current(const cairn_flow_field* field);
 
 typedef struct cairn_flow_step {
-  /* The node to go to next. Where the field ends, that is the node itself. */
+  /* The node to go to next. Where the field ends, that is the node itself. A mesh has none. */
   cairn_node node;
   cairn_vec3 point;
   /* From the place to the goal. */
@@ -53,7 +54,8 @@ typedef struct cairn_flow_step {
 /* From a cell that has been blocked since the field led through it, the step leads out. */
 cairn_status cairn_flow_field_read(cairn_flow_field* field, cairn_end place, cairn_flow_step* step);
 /* The whole field, by node id: the next node or CAIRN_NO_NODE, and the cost or infinity. Returns the length
- * of both, which are valid until the next call that finds or updates it. Any thread may read them. */
+ * of both, which are valid until the next call that finds or updates it. Any thread may read them.
+ * On a mesh they are empty. */
 size_t cairn_flow_field_arrays(const cairn_flow_field* field, const cairn_node** next, const double** costs);
 
 typedef struct cairn_nearest_edge {

@@ -223,7 +223,8 @@ private:
     if (is_added || additions_.may_obstruct(here.is_open ? here.spot.point : before, here.spot.point)) {
       const Surface::Ends ends = here.is_open ? Surface::Ends{here.spot} : walk(before, here.spot.point);
       work_ += work_per_walk;
-      if (is_corner ? !(wall = wall_at(ends)) : !ends[0] && !ends[1]) return;
+      wall = is_corner ? wall_at(ends) : std::nullopt;
+      if (is_corner ? !wall : !ends[0] && !ends[1]) return;
     }
     records_[here.node].cost = here.cost;
     if (here.node == goal_node_) arrival_ = index;

@@ -40,7 +40,7 @@ public:
   /// In steps. The longest path of the ground is below 2^32 of them.
   [[nodiscard]] inline double unit() const { return unit_; }
   [[nodiscard]] inline std::uint32_t units_between(Vec2 a, Vec2 b) const {
-    return static_cast<std::uint32_t>(distance(a, b) / unit_ + 0.5);
+    return static_cast<std::uint32_t>(static_cast<std::uint64_t>(2 * distance(a, b) / unit_ + 1) / 2);
   }
   /// In the order of their hubs.
   [[nodiscard]] inline std::span<const Entry> of(CornerId corner) const {

@@ -136,9 +136,11 @@ inline std::optional<Bearing> pass_vertex(std::span<Sector> sectors, bool all_ro
     if (next_price != here.price && pace >= std::min(next_price, here.price) * alike)
       sector(ray.sector + std::max(turn, 0)).glides = true;
     const double ahead = turn * cross(ray.direction, edge);
-    // A ray that is opposite to the edge has either only just entered a sector of half a turn, or is far past.
+    // A ray that is opposite to the edge has either only just entered a sector of half a turn, or is far
+    // past.
     const bool is_opposite = dot(ray.direction, edge) < -0.5;
-    if (is_opposite ? steps > 0 && dot(ray.direction, turn > 0 ? here.first : here.last) > 0 : ahead > -1e-12) return ray;
+    if (is_opposite ? steps > 0 && dot(ray.direction, turn > 0 ? here.first : here.last) > 0 : ahead > -1e-12)
+      return ray;
     if (is_wall) return std::nullopt;
     if (next_price == here.price) continue;
     const double cosine = std::max(pace / next_price, -1.0);

@@ -268,7 +268,8 @@ public:
     SearchState state{.work_done = done, .work_in_all = in_all, .table_bytes = tables_.bytes()};
     if (first_ != FirstStage::labels || tables_.labelled() != nullptr) return state;
     state.active = "polyanya";
-    state.reason = done == in_all ? "the mesh is too large for hub labels, or was baked without them" : reasons::unfinished;
+    state.reason = done == in_all ? "the mesh is too large for hub labels, or was baked without them"
+                                  : reasons::unfinished;
     return state;
   }
 

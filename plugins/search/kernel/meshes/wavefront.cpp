@@ -406,7 +406,8 @@ bool Wavefront::is_approximate() const {
   for (const Source* source = &sources_[arrival_.source]; source->parent != no_index;
        source = &sources_[source->parent])
     if (source->price_before != 1 ||
-        (source->record != no_index && (records_[source->record].has_border || records_[source->record].doubt < source->cost)))
+        (source->record != no_index &&
+         (records_[source->record].has_border || records_[source->record].doubt < source->cost)))
       return true;
   return false;
 }

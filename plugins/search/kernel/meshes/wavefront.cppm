@@ -154,7 +154,9 @@ private:
   }
   [[nodiscard]] inline double limit() const { return std::min(arrival_.cost, query_.cost_bound); }
 
-  [[nodiscard]] inline Vec2 heading_of(const Source& source) const { return unit(source.apex - sources_[source.parent].apex); }
+  [[nodiscard]] inline Vec2 heading_of(const Source& source) const {
+    return unit(source.apex - sources_[source.parent].apex);
+  }
   [[nodiscard]] bool is_superseded(const Source& source) const;
   std::uint32_t add(const Source& source);
   std::uint32_t& record_at(MeshRef leaving);
