@@ -55,11 +55,11 @@ public:
   /// Returns whether it has caught up with the surface, or given up.
   bool follow(const Surface& surface, std::span<const Passage> passages, Budget& budget) {
     stages_.resume(budget)
-        .once([&] { unindex(), chunks_.resize(surface.slot_count()), looked_ = 0; })
+        .once([&] { unindex(), chunks_.resize(surface.slot_count()), looked_ = 0, is_cut_short_ = false; })
         .sweep(surface.slot_count(), 16,
                [&](std::size_t slot) { follow_chunk(surface, static_cast<std::uint32_t>(slot)); })
         .once([&] { list_entrances(passages); });
-    if (stages_.done() && are_too_many()) return true;
+    if (stages_.done() && must_give_up()) return true;
     return stages_.until([&](Budget& slice) { return look_from_new(slice); }).once([&] { index(); }).done();
   }
 
@@ -119,17 +119,17 @@ private:
     std::uint32_t slot;
   };
 
-  /// Then the ground's graph says too little of the surface.
-  [[nodiscard]] bool are_too_many() const {
+  /// With too many, the ground's graph says too little of the surface.
+  bool must_give_up() {
     constexpr std::size_t fewest = 64;
     constexpr std::size_t most = 2048;
-    return std::max(points_.size(), obstructions_.size()) >
-           std::clamp(labels_->corners().size() / 4, fewest, most);
+    const std::size_t limit = std::clamp(labels_->corners().size() / 4, fewest, most);
+    return is_cut_short_ = is_cut_short_ || std::max(points_.size(), obstructions_.size()) > limit;
   }
 
   /// Whether a vertex on a seam is a corner depends on the chunks beside it, also on those round the corner.
   void follow_chunk(const Surface& surface, std::uint32_t slot) {
-    if (chunks_[slot] == surface.built(slot) || (!chunks_[slot] && are_too_many())) return;
+    if (chunks_[slot] == surface.built(slot) || (!chunks_[slot] && must_give_up())) return;
     const bool is_first = !std::exchange(chunks_[slot], surface.built(slot));
     list_walls(surface, slot);
     if (is_first) return list_corners(surface, slot);
@@ -193,7 +193,7 @@ private:
 
   void list_entrances(std::span<const Passage> passages) {
     relist(no_index, [&] {
-      for (std::uint32_t at = 0; at < passages.size() && !are_too_many(); ++at)
+      for (std::uint32_t at = 0; at < passages.size() && !must_give_up(); ++at)
         keep({passages[at].from.point, no_index, at});
     });
   }
@@ -290,6 +290,8 @@ private:
   Vector<Sight> kept_;
   /// By corner.
   Vector<std::uint32_t> latest_sight_;
+  /// Some have been left out, in this version.
+  bool is_cut_short_ = false;
   bool is_indexed_ = false;
 };
 
