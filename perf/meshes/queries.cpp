@@ -202,12 +202,13 @@ public:
                             copy_with("funnel", 0)};
     const std::array names{"tolerance 0.0001", "auto, terrain", "tolerance 0.1", "funnel"};
     const std::vector<double> times =
-        perf::best_seconds({run(detour), run(*meshes[1]), run(*meshes[2]), run(*meshes[3])});
+        perf::best_seconds({run(detour), run(*meshes[0]), run(*meshes[1]), run(*meshes[2]), run(*meshes[3])});
     report("Detour, terrain", times[0], times[0]);
     std::vector<double> finest;
     for (const Request& request : requests_) finest.push_back(cost_by(*meshes[0], request));
-    for (std::size_t at = 1; at < meshes.size(); ++at) {
-      report(names[at], times[at], times[0]);
+    for (std::size_t at = 0; at < meshes.size(); ++at) {
+      report(names[at], times[at + 1], times[0]);
+      if (at == 0) continue;
       double worst = 0;
       double sum = 0;
       for (std::size_t query = 0; query < requests_.size(); ++query) {

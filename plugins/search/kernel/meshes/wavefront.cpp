@@ -107,17 +107,40 @@ std::uint32_t Wavefront::add(const Source& source) {
   return count_of(sources_) - 1;
 }
 
-std::uint32_t& Wavefront::record_at(MeshRef leaving) {
-  ChunkBase& base = bases_[leaving.slot];
-  if (base.stamp != stamp_) {
-    base = {stamp_, count_of(edge_records_)};
-    edge_records_.resize(edge_records_.size() + surface_->chunk(leaving.slot).edges().size(), no_index);
+void Wavefront::enter_chunk(std::uint32_t slot) {
+  const Chunk& chunk = surface_->chunk(slot);
+  ChunkBase& base = bases_[slot] = {stamp_, count_of(edge_records_)};
+  edge_records_.resize(edge_records_.size() + chunk.edges().size(), no_index);
+  for (const Chunk::Polygon& polygon : chunk.polygons()) {
+    const double own = price(query_.filter, polygon.cost, polygon.tags);
+    base.least_price = std::min(base.least_price, own);
+    base.greatest_price = std::max(base.greatest_price, own);
   }
-  return edge_records_[base.first + leaving.index];
+  work_ += chunk.polygons().size() / 32;
 }
 
-std::uint32_t Wavefront::record_of(MeshRef leaving) {
-  if (const std::uint32_t known = record_at(leaving); known != no_index) return known;
+/// Inside a chunk of one price, the chunk's own fans and corners are the wave's.
+std::uint32_t Wavefront::find_record(MeshRef leaving) {
+  const Chunk& chunk = surface_->chunk(leaving.slot);
+  const Chunk::Edge& edge = chunk.edges()[leaving.index];
+  const ChunkBase& base = bases_[leaving.slot];
+  Record record{.may_turn = edge.bend == Chunk::Bend::corner};
+  if (base.least_price == base.greatest_price && edge.bend != Chunk::Bend::on_seam) {
+    std::uint32_t& first = record_at({leaving.slot, chunk.vertices()[edge.vertex].leaving});
+    if (first != no_index) return record_at(leaving) = first;
+    record_at(leaving) = first = count_of(records_);
+  } else {
+    record = survey_fan(leaving);
+  }
+  if (query_.estimate != nullptr)
+    record.rest = query_.estimate->rest(chunk, {leaving.slot, edge.vertex}, edge.from).least();
+  records_.push_back(record);
+  ++work_;
+  return count_of(records_) - 1;
+}
+
+/// Gives all its edges the next record's number.
+Wavefront::Record Wavefront::survey_fan(MeshRef leaving) {
   const std::uint32_t number = count_of(records_);
   const double own_price = price_of(surface_->owner(leaving));
   bool has_border = false;
@@ -133,14 +156,18 @@ std::uint32_t Wavefront::record_of(MeshRef leaving) {
   const Vec2 first_wall = surface_->chunk(first->slot).head(first->index) - edge.from;
   const Vec2 last_wall =
       surface_->edge({last.slot, surface_->chunk(last.slot).previous(last.index)}).from - edge.from;
-  Record& record = records_.emplace_back();
-  record.has_border = has_border;
-  record.may_turn = has_border || (!all_round && is_reflex(first_wall, last_wall));
-  if (query_.estimate != nullptr)
-    record.rest =
-        query_.estimate->rest(surface_->chunk(leaving.slot), {leaving.slot, edge.vertex}, edge.from).least();
-  work_ += 2;
-  return number;
+  ++work_;
+  return {.has_border = has_border,
+          .may_turn = has_border || (!all_round && is_reflex(first_wall, last_wall))};
+}
+
+/// A path gains nothing in a dead end that holds no stop and no cheaper ground.
+bool Wavefront::leads_on(MeshRef exit, double price) const {
+  const Chunk::Edge& edge = surface_->edge(exit);
+  if (edge.beyond != Chunk::Beyond::dead_end) return edge.beyond != Chunk::Beyond::wall;
+  const MeshRef entry{exit.slot, edge.twin};
+  return query_.goals.empty() || bases_[exit.slot].least_price < price || goals_.may_lie_beyond(entry) ||
+         entrances_.may_lie_beyond(entry);
 }
 
 void Wavefront::trace_opening(MeshRef polygon, MeshRef parent, double cost) const {
@@ -216,6 +243,7 @@ void Wavefront::shine(const LitCone& cone, double price) {
   ++work_;
   look_for_stops(cone, price);
   const std::uint32_t slot = cone.polygon.slot;
+  if (bases_[slot].stamp != stamp_) enter_chunk(slot);
   const Chunk& chunk = surface_->chunk(slot);
   const Chunk::Polygon& outline = chunk.polygons()[cone.polygon.index];
   const Vec2 apex = sources_[cone.source].apex;
@@ -233,7 +261,7 @@ void Wavefront::shine(const LitCone& cone, double price) {
     if (at == cone.entry) continue;
     if (next != cone.entry && to >= -angle_tie && to <= widest + angle_tie)
       see_vertex(cone.source, price, {slot, next}, record_of({slot, next}));
-    if (chunk.edges()[at].beyond == Chunk::Beyond::wall || !(turn(right, left) > 0)) continue;
+    if (!leads_on({slot, at}, price) || !(turn(right, left) > 0)) continue;
     if (from - to > 1) from >= 2 ? from -= 4 : to += 4;
     if (!is_whole && !(std::min(to, widest) - std::max(from, 0.0) > angle_tie)) continue;
     const Wavefall fall(chunk.edges()[at].from, chunk.edges()[next].from, apex, sources_[cone.source].cost,

@@ -137,6 +137,9 @@ private:
   struct ChunkBase {
     std::uint32_t stamp = 0;
     std::uint32_t first = 0;
+    /// Of its polygons.
+    double least_price = infinity;
+    double greatest_price = 0;
   };
 
   [[nodiscard]] inline double price_of(MeshRef polygon) const {
@@ -159,8 +162,18 @@ private:
   }
   [[nodiscard]] bool is_superseded(const Source& source) const;
   std::uint32_t add(const Source& source);
-  std::uint32_t& record_at(MeshRef leaving);
-  std::uint32_t record_of(MeshRef leaving);
+  void enter_chunk(std::uint32_t slot);
+  inline std::uint32_t& record_at(MeshRef leaving) {
+    if (bases_[leaving.slot].stamp != stamp_) enter_chunk(leaving.slot);
+    return edge_records_[bases_[leaving.slot].first + leaving.index];
+  }
+  inline std::uint32_t record_of(MeshRef leaving) {
+    const std::uint32_t known = record_at(leaving);
+    return known != no_index ? known : find_record(leaving);
+  }
+  std::uint32_t find_record(MeshRef leaving);
+  Record survey_fan(MeshRef leaving);
+  [[nodiscard]] bool leads_on(MeshRef exit, double price) const;
   void trace_opening(MeshRef polygon, MeshRef parent, double cost) const;
 
   // Spreading.
