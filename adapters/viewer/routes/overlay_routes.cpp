@@ -41,6 +41,8 @@ void write_spatial_grid(JsonWriter& json, const LoadedWorld& world, const JsonVa
 }
 
 void write_flow(JsonWriter& json, const LoadedWorld& world, const JsonValue& request) {
+  if (world.graph() == nullptr && world.grid() == nullptr)
+    request.fail("a picture of a flow field needs a graph or a grid");
   constexpr std::size_t max_cells = std::size_t{2048} * 2048;
   if (world.grid() != nullptr && world.grid()->cell_count() > max_cells)
     throw Refusal{413, "too_large", "a flow field is sent for up to " + std::to_string(max_cells) + " cells"};
