@@ -24,8 +24,10 @@ inline std::span<const Passage> passages_from(std::span<const Passage> passages,
   const auto first = std::partition_point(passages.begin(), passages.end(), [&](const Passage& passage) {
     return passage.from.polygon < polygon;
   });
-  return {first, std::find_if(first, passages.end(),
-                              [&](const Passage& passage) { return passage.from.polygon != polygon; })};
+  const auto end = std::find_if(first, passages.end(),
+                                [&](const Passage& passage) { return passage.from.polygon != polygon; });
+  return passages.subspan(static_cast<std::size_t>(first - passages.begin()),
+                          static_cast<std::size_t>(end - first));
 }
 
 /// Numbers the parts that one can walk about in. It takes time in proportion to the chunks.
