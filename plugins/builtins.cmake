@@ -36,6 +36,8 @@ set(CAIRN_PLUGINS
     scanner/everything
     scanner/radius
     scanner/cone
+    avoidance/give-way
+    avoidance/none
     formats/json
     formats/dimacs
     formats/p2p

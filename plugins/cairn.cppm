@@ -2,6 +2,7 @@
 export module cairn;
 
 export import cairn.agents;
+export import cairn.avoidance;
 export import cairn.cache;
 export import cairn.core;
 export import cairn.flood;

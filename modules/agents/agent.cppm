@@ -1,6 +1,7 @@
 /// What a caller says of an agent, and hears from it.
 export module cairn.agents:agent;
 
+import cairn.avoidance;
 import cairn.core;
 import cairn.smoothing;
 import cairn.std;
@@ -29,6 +30,18 @@ struct AgentOptions {
   const Scanner* scanner = nullptr;
   /// On a grid: as `Request::size`. Its position is in the cell with the lowest x and y.
   int size = 1;
+  /// Above 0, it keeps clear of the walls and of others that have one. On a grid its size is then twice this,
+  /// rounded up, and its position is the middle of that square. The options below need one.
+  double radius = 0;
+  /// The most by which it changes its own velocity in a second. Avoiding a collision may take more.
+  double acceleration = infinity;
+  /// It gives way to those with a higher one.
+  double priority = 0;
+  /// Unless it is walking, it gives way to nobody.
+  bool hold = false;
+  /// Two avoid each other if each is in a group that the other avoids.
+  AvoidanceGroups groups = 1;
+  AvoidanceGroups avoids = 0xffff;
 };
 
 struct Goal {
@@ -47,6 +60,7 @@ struct Goal {
   int width = 1;
   int height = 1;
 
+  constexpr bool operator==(const Goal&) const = default;
   [[nodiscard]] constexpr bool is_area() const { return within || width != 1 || height != 1; }
 
   static constexpr Goal at(Vec3 point) { return {Kind::point, point}; }
@@ -71,6 +85,8 @@ struct AgentEvent {
     link_entered,
     /// It stands at the far end, unless it was placed elsewhere.
     link_left,
+    /// Others or walls have kept it from getting on. `replanned` or `unreachable` follows.
+    stuck,
   };
 
   AgentId agent = 0;
@@ -81,8 +97,8 @@ struct AgentEvent {
   constexpr bool operator==(const AgentEvent&) const = default;
 };
 
-inline constexpr std::array<std::string_view, 6> agent_event_names{
-    "arrived", "replanned", "blocked", "unreachable", "link_entered", "link_left"};
+inline constexpr std::array<std::string_view, 7> agent_event_names{
+    "arrived", "replanned", "blocked", "unreachable", "link_entered", "link_left", "stuck"};
 
 struct AgentInfo {
   AgentState state = AgentState::idle;
@@ -96,6 +112,14 @@ struct AgentInfo {
   /// The manual link at which it waits, or 0, and where that leads.
   LinkId link = 0;
   Vec3 link_exit = {};
+  /// In the latest update, or with a radius in the last step of that.
+  Vec3 velocity = {};
+};
+
+struct AgentPosition {
+  AgentId agent = 0;
+  Vec3 position;
+  Vec3 heading;
 };
 
 } // namespace cairn

@@ -138,17 +138,18 @@ void Belief::take_in(const Box& region) {
 void Belief::follow_ground() {
   if (ground_version_ == scene_.mesh().ground_version()) return;
   scene_.bring_up_to_date();
-  const Mesh& ground = scene_.ground(options_.unseen_closed ? Scene::Ground::hidden : Scene::Ground::open);
-  ground_version_ = scene_.mesh().ground_version();
   Vector<Mesh::Obstacle> kept(mesh().memory());
   mesh().find_obstacles(whole_plane, nullptr, found_);
   for (const meshing::Feature* obstacle : found_) kept.push_back(mesh().obstacle(own_id(obstacle->id)));
-  const Vector<Rect> known = mesh().revealed();
+  start_afresh(kept, mesh().revealed());
+}
 
+void Belief::start_afresh(std::span<const Mesh::Obstacle> obstacles, std::span<const Rect> known) {
   Mesh& own = navigator_->mesh();
-  (void)own.assign(ground);
+  (void)own.assign(scene_.ground(options_.unseen_closed ? Scene::Ground::hidden : Scene::Ground::open));
+  ground_version_ = scene_.mesh().ground_version();
   aliases_.clear();
-  for (const Mesh::Obstacle& obstacle : kept) add(obstacle);
+  for (const Mesh::Obstacle& obstacle : obstacles) add(obstacle);
   for (const Rect& square : known)
     take_in({own.lattice().to_world(square.grown(-1).low), own.lattice().to_world(square.grown(-1).high)});
   own.rebuild_like(std::array{&scene_.mesh(), &scene_.ground(Scene::Ground::open)});
@@ -170,6 +171,67 @@ void Belief::rebuild(Budget& budget) {
   holder_.rebuild(budget, std::array{&scene_.mesh(), &scene_.ground(Scene::Ground::open)});
   if (!mesh().needs_rebuild()) unbuilt_.clear();
   navigator_->share_tables_of(scene_.navigator());
+}
+
+void Belief::settle() {
+  Budget unlimited;
+  follow_ground();
+  if (mesh().needs_rebuild()) rebuild(unlimited);
+  navigator_->use_plugins_of(*navigator_);
+  navigator_->share_tables_of(scene_.navigator());
+}
+
+/// An obstacle that it holds as it is takes only its id.
+void Belief::write(ByteWriter& writer) {
+  writer.put<std::uint8_t>(options_.unseen_closed ? 1 : 0);
+  for (const double number : {mesh().settings().radius, holder_.period(), holder_.waited()})
+    writer.put<double>(number);
+  mesh().find_obstacles(whole_plane, nullptr, found_);
+  writer.put<std::uint64_t>(found_.size());
+  for (const meshing::Feature* obstacle : found_) {
+    writer.put<std::uint64_t>(knows(obstacle->id) ? obstacle->id : 0);
+    if (!knows(obstacle->id)) Mesh::write_obstacle(*obstacle, writer);
+  }
+  const Vector<Rect> known =
+      options_.unseen_closed || !mesh().has_outlines() ? mesh().revealed() : Vector<Rect>();
+  writer.put<std::uint64_t>(known.size());
+  for (const Rect& square : known)
+    for (const double edge : {square.low.x, square.low.y, square.high.x, square.high.y})
+      writer.put<double>(edge);
+}
+
+Result<Owned<Belief>> Belief::read(Scene& scene, ByteReader& reader) {
+  Result<Owned<Belief>> made =
+      create(scene, {.unseen_closed = reader.take<std::uint8_t>() != 0, .radius = reader.take<double>()});
+  if (!made) return made;
+  Belief& belief = **made;
+  const auto period = reader.take<double>();
+  const auto waited = reader.take<double>();
+  for (const Result<>& verdict : {belief.holder_.set_period(period), check_seconds(waited)})
+    if (!verdict) return verdict.error();
+  belief.holder_.pass(waited);
+
+  Vector<Mesh::Obstacle> obstacles(scene.mesh().memory());
+  for (auto left = reader.take<std::uint64_t>(); left > 0 && reader.intact(); --left) {
+    const auto id = reader.take<std::uint64_t>();
+    const Result<Mesh::Obstacle> obstacle =
+        id != 0 ? scene.mesh().obstacle(id) : scene.mesh().read_obstacle(reader);
+    if (!obstacle) return obstacle.error();
+    if (!*obstacle || (*obstacle)->id <= (obstacles.empty() ? 0 : obstacles.back()->id))
+      return invalid_argument("a belief holds an obstacle that its scene never had");
+    obstacles.push_back(*obstacle);
+  }
+  Vector<Rect> known(scene.mesh().memory());
+  for (auto left = reader.take<std::uint64_t>(); left > 0 && reader.intact(); --left) {
+    const Rect square{{reader.take<double>(), reader.take<double>()},
+                      {reader.take<double>(), reader.take<double>()}};
+    const double side = belief.mesh().surface().chunk_size();
+    if (!(square.size() == Vec2{side, side}))
+      return invalid_argument("a belief has seen a chunk that cannot be");
+    known.push_back(square);
+  }
+  belief.start_afresh(obstacles, known);
+  return made;
 }
 
 bool Belief::expects_to_block(std::span<const Vec3> line) const {

@@ -62,7 +62,14 @@ public:
 private:
   friend class Crowd;
 
+  // For a saved crowd.
+  /// Rebuilds it, and drops the tables that it has made for itself.
+  void settle();
+  void write(ByteWriter& writer);
+  static Result<Owned<Belief>> read(Scene& scene, ByteReader& reader);
+
   void follow_ground();
+  void start_afresh(std::span<const Mesh::Obstacle> obstacles, std::span<const Rect> known);
   void take_in(const Box& region);
   void add(const Mesh::Obstacle& obstacle);
   [[nodiscard]] ShapeId own_id(ShapeId id) const;

@@ -57,6 +57,8 @@ public:
   }
 
   inline void pass(double seconds) { waited_ = std::min(waited_ + seconds, period_); }
+  [[nodiscard]] inline double period() const { return period_; }
+  [[nodiscard]] inline double waited() const { return waited_; }
   [[nodiscard]] inline bool is_due() const { return waited_ >= period_; }
 
   /// Redoes at least one chunk. It stays due until none is left.

@@ -3,6 +3,7 @@ export module cairn.agents:scanner;
 
 import cairn.core;
 import cairn.mesh;
+import cairn.registry;
 import cairn.std;
 import :contour;
 import :scene;
@@ -42,6 +43,9 @@ export extern "C++" {
       for (const Contour& contour : news)
         if (is_visible(scene, eye, contour)) seen.push_back(contour.id());
     }
+
+    /// By which a saved crowd makes it again. Nothing, unless a registry made it.
+    std::optional<Choice> made_from;
   };
 
   } // namespace cairn

@@ -120,6 +120,32 @@ struct Walker {
   Vector<Vec3>& points;
   /// The world adds what it does beyond the usual.
   std::uint64_t& work;
+  /// Of an agent that keeps its body clear of the walls; otherwise 0.
+  double radius = 0;
+
+  [[nodiscard]] inline Walker on(Course& other) const {
+    return {filter, position, other, arcs, points, work, radius};
+  }
+};
+
+/// Where a body stands, in the coordinates of its paths.
+struct Stance {
+  Vec3 point;
+  const Filter* filter = nullptr;
+  /// On a grid it keeps a square of this half width clear; 0 means all of its cells. A mesh has its own.
+  double radius = 0;
+  /// On a mesh, where to look for the point first.
+  MeshRef polygon = {};
+};
+
+/// How far a body gets in a straight line.
+struct Cast {
+  Stance end;
+  bool blocked = false;
+  /// Of the way, up to the wall's line.
+  double share = 1;
+  /// On the ground, away from the wall, and of length 1. It is zero if the body stands in the wall.
+  Vec2 normal = {};
 };
 
 } // namespace cairn

@@ -13,6 +13,8 @@ public:
 
   [[nodiscard]] inline std::size_t size() const { return items_.size() - first_; }
   [[nodiscard]] inline bool empty() const { return size() == 0; }
+  /// The oldest first.
+  [[nodiscard]] inline std::span<const Item> items() const { return {items_.data() + first_, size()}; }
   inline void push(Item item) { items_.push_back(std::move(item)); }
 
   inline void clear() {

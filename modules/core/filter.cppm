@@ -49,11 +49,14 @@ public:
 
   /// Infinite for excluded ground.
   [[nodiscard]] inline double price(double cost, Tags tags) const {
-    if (excludes(tags)) return infinity;
+    return excludes(tags) ? infinity : cost * factor_of(tags);
+  }
+  /// Whether they are excluded or not.
+  [[nodiscard]] inline double factor_of(Tags tags) const {
     double factor = 1;
     for (unsigned left = tags & weighed_; left != 0; left &= left - 1)
       factor = std::max(factor, factors_[static_cast<std::size_t>(std::countr_zero(left))]);
-    return cost * factor;
+    return factor;
   }
 
   bool operator==(const Filter&) const = default;

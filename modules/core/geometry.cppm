@@ -33,6 +33,23 @@ inline Vec3 unit(Vec3 v) {
   return size > 0 ? v / size : Vec3{};
 }
 
+/// A point or a direction on the ground. A mesh measures it in steps of its resolution.
+struct Vec2 {
+  double x = 0;
+  double y = 0;
+};
+
+constexpr bool operator==(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
+constexpr bool operator<(Vec2 a, Vec2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
+constexpr Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+constexpr Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+constexpr Vec2 operator*(Vec2 v, double factor) { return {v.x * factor, v.y * factor}; }
+constexpr double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+constexpr double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+constexpr double squared_distance(Vec2 a, Vec2 b) { return dot(a - b, a - b); }
+inline double length(Vec2 v) { return std::sqrt(dot(v, v)); }
+inline double distance(Vec2 a, Vec2 b) { return length(a - b); }
+
 /// False for NaN, the infinities and anything beyond `max_magnitude`.
 constexpr bool in_range(double value) { return value >= -max_magnitude && value <= max_magnitude; }
 constexpr bool in_range(Vec3 v) { return in_range(v.x) && in_range(v.y) && in_range(v.z); }

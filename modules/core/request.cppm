@@ -102,6 +102,8 @@ struct Request {
   std::optional<double> within = std::nullopt;
   /// On a mesh or a zone: the clearance for this query alone.
   std::optional<double> radius = std::nullopt;
+  /// With `any_angle`: the line keeps half a cell from the corners, so that all of the unit passes them.
+  bool keep_clear = false;
 
   /// The filter, with the size.
   [[nodiscard]] inline Filter unit_filter() const { return filter.with_size(std::max(size, filter.size())); }

@@ -200,6 +200,17 @@ export extern "C++" {
       return is_clear(std::array{from, to}, filter);
     }
 
+    /// Moves a body until it meets a wall. With no way to go, it tells whether the body can stand there.
+    [[nodiscard]] virtual Cast cast(const Stance& from, Vec3 to) const {
+      if (!line_of_sight(from.point, to, from.filter)) return {from, true, 0};
+      return {{to, from.filter, from.radius}};
+    }
+    /// As `line_of_sight`, for a body of that radius if it is above 0.
+    [[nodiscard]] bool has_room(Vec3 from, Vec3 to, const Filter* filter, double radius) const {
+      return radius > 0 && traits_.has_cells ? !cast({from, filter, radius}, to).blocked
+                                             : line_of_sight(from, to, filter);
+    }
+
     // Connectivity
 
     /// False only if there is no path.
@@ -261,6 +272,8 @@ export extern "C++" {
       if (walker.position != path.points.front()) walker.course.line.push_back({walker.position});
       walker.course.append(path);
     }
+    /// The last step in laying the course of a walker that has a radius: mends the legs that it cannot take.
+    virtual void fit_course(const Walker& /*walker*/) const {}
     /// Whether the legs that are walked are open, from where the walker is up to a distance.
     [[nodiscard]] virtual bool is_open(const Walker& walker, double until) const {
       const Course& course = walker.course;

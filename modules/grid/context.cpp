@@ -63,7 +63,7 @@ public:
       return true;
     }
     while (first_ < path.nodes.size())
-      if (!write_stretch(request.any_angle, filter, path, budget)) return false;
+      if (!write_stretch(request, filter, path, budget)) return false;
     return true;
   }
 
@@ -74,11 +74,12 @@ public:
 private:
   /// From `first_` to the next link or, for a taut line, to where the ground's cost changes. Returns whether
   /// it has ended.
-  bool write_stretch(bool any_angle, const Filter* filter, Path& path, Budget& budget) {
+  bool write_stretch(const Request& request, const Filter* filter, Path& path, Budget& budget) {
+    const bool any_angle = request.any_angle;
     if (end_ <= first_) end_ = end_of_stretch(path.nodes, any_angle, filter);
     const std::span<NodeId> nodes = std::span(path.nodes).subspan(first_, end_ - first_);
     if (!zigzags_.narrow(grid_, nodes, filter, budget) ||
-        (any_angle && !string_.pull(nodes, taut_, filter, budget)))
+        (any_angle && !string_.pull(nodes, taut_, filter, budget, request.keep_clear)))
       return false;
     if (first_ == 0) {
       path.points.clear();

@@ -79,7 +79,11 @@ void Grid::lay_course(const Walker& walker, const Request& /*request*/, const Ro
   const std::size_t last = nodes.size() - 1;
   const auto centre = [&](std::size_t at) { return centre_of(cell_of(nodes[at])); };
   const bool ends_in_cell = cell_under(*this, target, walker.filter) == cell_of(nodes.back());
-  const Vec3 end = ends_in_cell ? Vec3{target.x, target.y} : centre(last);
+  Vec3 end = ends_in_cell ? Vec3{target.x, target.y} : centre(last);
+  if (walker.radius > 0) {
+    const Stance beside = cast({centre(last), walker.filter, walker.radius}, {end.x, centre(last).y}).end;
+    end = cast(beside, {beside.point.x, end.y}).end.point;
+  }
   course.line.push_back({walker.position, 0});
   course.costs.push_back(0);
   for (std::size_t at = 0; at <= last; ++at) {
@@ -95,7 +99,8 @@ void Grid::lay_course(const Walker& walker, const Request& /*request*/, const Ro
     if (at < last && link_between(nodes[at], nodes[at + 1], walker.filter) != 0) continue;
     bool needed = false;
     if (at == 0 || at == last)
-      needed = !line_of_sight(course.line.back().point, at == last ? end : centre(1), walker.filter);
+      needed =
+          !has_room(course.line.back().point, at == last ? end : centre(1), walker.filter, walker.radius);
     else
       needed = centre(at) - centre(at - 1) != centre(at + 1) - centre(at) ||
                (at == 1 && walker.position != centre(0)) || (at + 1 == last && end != centre(last));

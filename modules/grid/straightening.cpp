@@ -26,8 +26,8 @@ void append_corner(Cell halves, Vector<Vec3>& taut) {
 
 } // namespace
 
-bool TautString::pull(std::span<const NodeId> nodes, Vector<Vec3>& taut, const Filter* filter,
-                      Budget& budget) {
+bool TautString::pull(std::span<const NodeId> nodes, Vector<Vec3>& taut, const Filter* filter, Budget& budget,
+                      bool keep_clear) {
   constexpr std::size_t block = 32;
   const Cell start = grid_.cell_of(nodes.front());
   stages_.resume(budget).once([&] {
@@ -48,10 +48,13 @@ bool TautString::pull(std::span<const NodeId> nodes, Vector<Vec3>& taut, const F
   stages_
       .sweep(corridor_.size(), 4,
              [&](std::size_t index) {
-               if (index > 0) pass_portal(index, taut);
+               if (keep_clear)
+                 cross_run(index, start, grid_.cell_of(nodes.back()), taut);
+               else if (index > 0)
+                 pass_portal(index, taut);
              })
       .once([&] {
-        if (nodes.size() > 1) pin(grid_.cell_of(nodes.back()) * 2, taut);
+        if (nodes.size() > 1 && !keep_clear) pin(grid_.cell_of(nodes.back()) * 2, taut);
       });
   return stages_.done();
 }
@@ -124,6 +127,28 @@ void TautString::pass_portal(std::size_t index, Vector<Vec3>& taut) {
   if (portal.low == portal.high) return pin({portal.low, y}, taut);
   for (const std::size_t side : {first, first ^ 1U})
     add(side, {(side == left_chain) == rising ? portal.low : portal.high, y}, taut);
+}
+
+/// Half a cell inside the corridor, a run is a line. One comes onto it and leaves it within the columns that
+/// it shares with the runs beside it.
+void TautString::cross_run(std::size_t index, Cell start, Cell end, Vector<Vec3>& taut) {
+  const Run& run = corridor_[index];
+  const auto shared_with = [&](const Run& other) {
+    return Range{std::clamp(other.left, run.left, run.right), std::clamp(other.right, run.left, run.right)};
+  };
+  const bool is_last = index + 1 == corridor_.size();
+  const Range in = index == 0 ? Range{start.x, start.x} : shared_with(corridor_[index - 1]);
+  const Range out = is_last ? Range{end.x, end.x} : shared_with(corridor_[index + 1]);
+  const Range both{std::max(in.low, out.low), std::min(in.high, out.high)};
+  if (both.low < both.high && corridor_[index - 1].y != corridor_[index + 1].y) {
+    const bool rising = corridor_[index + 1].y > run.y;
+    for (const std::size_t side : {left_chain, right_chain})
+      add(side, Cell{(side == left_chain) == rising ? both.low : both.high, run.y} * 2, taut);
+    return;
+  }
+  const int onto = std::clamp(out.low, in.low, in.high);
+  for (const int x : {onto, std::clamp(onto, out.low, out.high)})
+    if (const Cell point = Cell{x, run.y} * 2; point != apex_) pin(point, taut);
 }
 
 void TautString::add(std::size_t side, Cell corner, Vector<Vec3>& taut) {

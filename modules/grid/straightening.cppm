@@ -43,8 +43,9 @@ public:
         chains_{Vector<Cell>(grid.memory()), Vector<Cell>(grid.memory())} {}
 
   inline void reset() { stages_ = {}; }
-  /// Returns whether it has ended.
-  bool pull(std::span<const NodeId> nodes, Vector<Vec3>& taut, const Filter* filter, Budget& budget);
+  /// Returns whether it has ended. `keep_clear` is as in a `Request`.
+  bool pull(std::span<const NodeId> nodes, Vector<Vec3>& taut, const Filter* filter, Budget& budget,
+            bool keep_clear = false);
 
 private:
   struct Run {
@@ -69,6 +70,7 @@ private:
   [[nodiscard]] Run run_at(Cell cell, Cell start, const Filter* filter) const;
   std::uint64_t extend_corridor(std::span<const NodeId> nodes, Cell start, const Filter* filter);
   void pass_portal(std::size_t index, Vector<Vec3>& taut);
+  void cross_run(std::size_t index, Cell start, Cell end, Vector<Vec3>& taut);
   void add(std::size_t side, Cell corner, Vector<Vec3>& taut);
   void pin(Cell point, Vector<Vec3>& taut);
 

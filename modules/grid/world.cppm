@@ -142,6 +142,7 @@ public:
   [[nodiscard]] NodeId node_limit() const override { return static_cast<NodeId>(cell_count()); }
   [[nodiscard]] std::optional<Vec3> position_of(NodeId node) const override;
   [[nodiscard]] bool is_clear(std::span<const Vec3> line, const Filter* filter) const override;
+  [[nodiscard]] Cast cast(const Stance& from, Vec3 to) const override;
   [[nodiscard]] bool may_reach(const Anchor& start, const Anchor& goal) const override;
   [[nodiscard]] bool may_join(const PathEnds& ends) const override;
   std::size_t label_components() override { return ground_.labels.relabel(); }
@@ -157,6 +158,8 @@ public:
   void depart(const Walker& walker, Request& request) const override;
   void lay_course(const Walker& walker, const Request& request, const RouteKey& ends, const Path& path,
                   Vec3 target) const override;
+  void fit_course(const Walker& walker) const override;
+  [[nodiscard]] bool is_open(const Walker& walker, double until) const override;
   [[nodiscard]] bool is_as_planned(const Walker& walker, double until) const override;
   [[nodiscard]] WayAhead way_ahead(const Course& course) const override;
   void write(ByteWriter& writer) const override;

@@ -1,38 +1,20 @@
-// The frame of the baked format. See docs/formats.md.
-module;
-#include <algorithm>
-#include <array>
-#include <boost/crc.hpp>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-
+// The sections of the baked format. See docs/formats.md.
 module cairn.navigation;
 
 import cairn.core;
 import cairn.registry;
 import cairn.search;
+import cairn.std;
 
 namespace cairn {
 namespace {
 
-/// Its line endings show a transfer that treated the file as text.
-constexpr std::array<std::uint8_t, 8> baked_signature{0x89, 'C', 'A', 'I', 'R', 'N', '\r', '\n'};
-
-std::uint32_t baked_checksum(Bytes bytes) {
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  return static_cast<std::uint32_t>(crc.checksum());
-}
+constexpr StoredFormat baked_format{
+    "baked world", {0x89, 'C', 'A', 'I', 'R', 'N', '\r', '\n'}, BakedWorld::format_version};
 
 } // namespace
 
-Error damaged_bake(std::string_view cause) {
-  return {Status::bad_file, "the baked world is damaged: " + std::string(cause)};
-}
+Error damaged_bake(std::string_view cause) { return baked_format.damaged(cause); }
 
 void Navigator::bake(Vector<std::uint8_t>& bytes, Bytes notes) const {
   Vector<std::uint8_t> section(host_.memory);
@@ -48,30 +30,13 @@ void Navigator::bake(Vector<std::uint8_t>& bytes, Bytes notes) const {
   content_writer.put_block(section);
   if (!notes.empty()) content_writer.put_block(notes);
 
-  bytes.insert(bytes.end(), baked_signature.begin(), baked_signature.end());
-  ByteWriter writer(bytes);
-  writer.put<std::uint32_t>(world().baked_version());
-  writer.put<std::uint32_t>(baked_checksum(content));
-  writer.put_block(content);
+  baked_format.wrap(world().baked_version(), content, bytes);
 }
 
 Result<BakedWorld> BakedWorld::open(Bytes bytes) {
-  const Bytes start = bytes.first(std::min(bytes.size(), baked_signature.size()));
-  if (!std::equal(start.begin(), start.end(), baked_signature.begin()))
-    return Error{Status::bad_file, "this is not a baked world"};
-  ByteReader frame(bytes.subspan(start.size()));
-  const auto version = frame.take<std::uint32_t>();
-  if (version > format_version)
-    return Error{Status::bad_file, "the baked world has format version " + std::to_string(version) +
-                                       ", which is newer than this Cairn's " +
-                                       std::to_string(format_version)};
-  const auto checksum = frame.take<std::uint32_t>();
-  const Bytes content = frame.take_block();
-  if (!frame.intact()) return Error{Status::bad_file, "the baked world is cut short"};
-  if (!frame.rest().empty()) return damaged_bake("something follows its end");
-  if (version == 0 || checksum != baked_checksum(content)) return damaged_bake("its checksum does not match");
-
-  ByteReader reader(content);
+  const Result<Bytes> content = baked_format.unwrap(bytes);
+  if (!content) return content.error();
+  ByteReader reader(*content);
   BakedWorld baked;
   baked.kind_ = reader.take<WorldKind>();
   baked.world_ = reader.take_block();

@@ -57,7 +57,8 @@ void Finisher::smooth(const Smoother& smoother, const Filter* filter, Vector<Vec
   continue_smoothing(smoother, filter, points, {}, unlimited);
 }
 
-void Finisher::start_smoothing(Vector<Vec3>& points) {
+void Finisher::start_smoothing(Vector<Vec3>& points, double radius) {
+  radius_ = radius;
   waypoints_.assign(points.begin(), points.end());
   points.clear();
   first_ = links_passed_ = drawn_ = 0;
@@ -88,7 +89,7 @@ bool Finisher::append_curve(const Smoother& smoother, const Filter* filter, std:
   const auto is_clear = [&](Vec3 from, Vec3 to) {
     budget.spend(world_.traits().has_cells ? static_cast<std::uint64_t>(std::min(distance(from, to), 1e5)) / 2
                                            : 3);
-    return world_.line_of_sight(from, to, filter);
+    return world_.has_room(from, to, filter, radius_);
   };
   if (!tightening_) tightener_.start(waypoints, points);
   tightening_ = !tightener_.step(smoother, waypoints, points, is_clear, budget);

@@ -20,8 +20,8 @@ public:
   /// While it is paused: holds all the ground that it has looked at.
   [[nodiscard]] Box extent(const Path& path) const;
 
-  /// Takes the points, for `continue_smoothing` to write anew.
-  void start_smoothing(Vector<Vec3>& points);
+  /// Takes the points, for `continue_smoothing` to write anew. The radius is a `Walker`'s.
+  void start_smoothing(Vector<Vec3>& points, double radius = 0);
   /// Where there are walls, the curve is tightened until it is clear of them. It keeps both ends of each
   /// link, whose index it brings up to date. Returns whether it has ended.
   bool continue_smoothing(const Smoother& smoother, const Filter* filter, Vector<Vec3>& points,
@@ -37,6 +37,7 @@ private:
   WorldContext& context_;
   bool smoothing_ = false;
   Vector<Vec3> waypoints_;
+  double radius_ = 0;
   /// The stretch in hand begins at this waypoint, after so many links.
   std::size_t first_ = 0;
   std::size_t links_passed_ = 0;

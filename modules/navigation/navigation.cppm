@@ -18,5 +18,6 @@ export import :navigator;
 export import :other_radii;
 export import :request_queue;
 export import :serials;
+export import :stored_format;
 export import :threads;
 export import :tightener;

@@ -158,12 +158,20 @@ bool Navigator::admit_filter(const Request& request, Budget& budget) {
 }
 
 Status Navigator::step(Finder& finder, Budget& slice, Path& path) {
+  return step_as_writer(finder, slice, path, true);
+}
+
+Status Navigator::step_as_prepared(Finder& finder, Budget& slice, Path& path) {
+  return step_as_writer(finder, slice, path, false);
+}
+
+Status Navigator::step_as_writer(Finder& finder, Budget& slice, Path& path, bool maintains) {
   if (passes_on(finder.request())) return finder.step(slice, path, this);
   if (!admit(finder.request(), slice)) {
     path.clear();
     return Status::in_progress;
   }
-  if (finder.is_starting()) maintain_before(finder, slice);
+  if (maintains && finder.is_starting()) maintain_before(finder, slice);
   const std::uint64_t before = finder.expanded();
   const Status status = finder.step(slice, path, this);
   note_work(path.expanded - std::min(before, path.expanded));

@@ -104,6 +104,8 @@ public:
   Status find(const Request& request, Path& path);
   /// As `finder.step`, with the writer's privileges. The finder is one of this navigator's.
   Status step(Finder& finder, Budget& slice, Path& path);
+  /// The same, but it leaves all preprocessing to `update` and `prepare`.
+  Status step_as_prepared(Finder& finder, Budget& slice, Path& path);
   [[nodiscard]] CacheStats cache_stats() { return finder_.cache_stats(); }
 
   /// Makes the labels exact, and returns the number of connected parts, ignoring direction.
@@ -176,6 +178,7 @@ protected:
 
 private:
   bool admit_filter(const Request& request, Budget& budget);
+  Status step_as_writer(Finder& finder, Budget& slice, Path& path, bool maintains);
   void maintain_before(const Finder& finder, Budget& slice);
 
   Registry registry_;

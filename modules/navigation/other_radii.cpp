@@ -66,7 +66,7 @@ bool OtherRadii::is_current(const RadiusCopy& copy) const {
   return has_seen_all(copy) && copy.plugins == plugins() && !mesh_under(*copy.navigator).needs_rebuild();
 }
 
-bool OtherRadii::update(RadiusCopy& copy, Budget& budget) const {
+bool OtherRadii::update(RadiusCopy& copy, Budget& budget, std::span<const Mesh* const> models) const {
   if (std::exchange(copy.plugins, plugins()) != plugins()) copy.navigator->use_plugins_of(original_);
   Mesh& mesh = copy.navigator->edit<Mesh>();
   if (!has_seen_all(copy)) mesh.follow(mesh_under(original_));
@@ -75,7 +75,7 @@ bool OtherRadii::update(RadiusCopy& copy, Budget& budget) const {
     if (budget.spent()) return false;
     const Budget chunks =
         budget.unlimited() ? budget : Budget(1 + budget.left() / meshing::work_per_chunk / 2);
-    budget.spend(meshing::work_per_chunk * std::max<std::size_t>(mesh.rebuild_like({}, chunks), 1));
+    budget.spend(meshing::work_per_chunk * std::max<std::size_t>(mesh.rebuild_like(models, chunks), 1));
   }
   copy.navigator->share_tables_of(original_);
   return true;

@@ -1,6 +1,7 @@
 export module cairn.navigation:other_radii;
 
 import cairn.core;
+import cairn.mesh;
 import cairn.std;
 import :finder;
 import :navigator;
@@ -41,8 +42,9 @@ public:
 
   [[nodiscard]] bool has_seen_all(const RadiusCopy& copy) const;
   [[nodiscard]] bool is_current(const RadiusCopy& copy) const;
-  /// No other thread may be using the copy. Returns whether it is current.
-  bool update(RadiusCopy& copy, Budget& budget) const;
+  /// No other thread may be using the copy. Returns whether it is current. The models are as in
+  /// `Mesh::rebuild_like`.
+  bool update(RadiusCopy& copy, Budget& budget, std::span<const Mesh* const> models = {}) const;
 
 private:
   [[nodiscard]] inline std::uint64_t plugins() const {

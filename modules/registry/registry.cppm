@@ -63,11 +63,15 @@ public:
   Choice(const Plugin& plugin, const Settings& settings) : plugin_(plugin), settings_(settings) {}
 
   [[nodiscard]] const Plugin& plugin() const { return plugin_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
 
   /// `Interface` must be the one that the plugin was chosen for.
   template <class Interface>
   [[nodiscard]] Owned<Interface> create(const typename Interface::Setup& setup) const {
-    return reinterpret_cast<Factory<Interface>>(plugin_.factory_)(setup, settings_);
+    Owned<Interface> made = reinterpret_cast<Factory<Interface>>(plugin_.factory_)(setup, settings_);
+    if constexpr (requires { made->made_from; })
+      if (made) made->made_from = *this;
+    return made;
   }
 
 private:

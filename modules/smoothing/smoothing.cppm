@@ -2,6 +2,7 @@
 export module cairn.smoothing;
 
 import cairn.core;
+import cairn.registry;
 import cairn.std;
 
 export extern "C++" {
@@ -30,6 +31,9 @@ export extern "C++" {
     /// Whether its curves pass inside the corners, which then have to move away from any wall that they
     /// touch.
     [[nodiscard]] virtual bool cuts_corners() const { return false; }
+
+    /// By which a saved crowd makes it again. Nothing, unless a registry made it.
+    std::optional<Choice> made_from;
 
   protected:
     static constexpr std::size_t points_per_work = 4;

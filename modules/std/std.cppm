@@ -60,6 +60,7 @@ using std::make_heap, std::nth_element, std::pop_heap, std::push_heap, std::sort
 using std::abort, std::exchange, std::forward, std::move, std::swap;
 using std::conditional_t, std::is_standard_layout_v, std::same_as, std::true_type, std::type_identity_t;
 using std::destroy_at, std::max_align_t, std::shared_ptr, std::unique_ptr;
+using std::is_enum_v, std::is_integral_v;
 
 // Threads
 using std::atomic, std::condition_variable, std::lock_guard, std::mutex, std::thread, std::unique_lock;

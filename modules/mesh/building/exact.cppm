@@ -2,6 +2,7 @@
 export module cairn.mesh.exact;
 
 import cairn.mesh;
+import cairn.core;
 import cairn.std;
 
 export namespace cairn::meshing {

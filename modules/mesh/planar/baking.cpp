@@ -242,6 +242,20 @@ void Mesh::write(ByteWriter& writer) const {
   shapes_.write(writer, open ? build_.chunks.regions() : shapes_.plan().regions);
 }
 
+void Mesh::write_obstacle(const meshing::Feature& obstacle, ByteWriter& writer) {
+  writer.put<std::uint64_t>(obstacle.id);
+  put_figure(writer, obstacle.figure);
+}
+
+Result<Mesh::Obstacle> Mesh::read_obstacle(ByteReader& reader) const {
+  MeshParts parts(reader, memory());
+  const auto id = reader.take<std::uint64_t>();
+  meshing::Feature obstacle{parts.figure(false), meshing::Feature::Kind::obstacle, 1, id};
+  if (!parts.sound()) return invalid_argument("it holds an obstacle that cannot be");
+  if (const Result<> verdict = check_room(obstacle.figure.bounds()); !verdict) return verdict.error();
+  return Obstacle(share<meshing::Feature>(memory(), std::move(obstacle)));
+}
+
 std::uint32_t Mesh::baked_version() const {
   bool tagged = false;
   shapes_.for_each_special(

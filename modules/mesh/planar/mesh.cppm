@@ -137,6 +137,9 @@ public:
   void find_obstacles(const Rect& box, const Mesh* except, Vector<const meshing::Feature*>& found) const;
   /// The obstacle is from a mesh with the same resolution and Y scale.
   ShapeId add_shared(Obstacle obstacle);
+  /// With the id that it was made under. What is read is for `add_shared`.
+  static void write_obstacle(const meshing::Feature& obstacle, ByteWriter& writer);
+  [[nodiscard]] Result<Obstacle> read_obstacle(ByteReader& reader) const;
   void remove_obstacles();
   /// Leaves nothing walkable, in chunks that are made later too, until `reveal` has covered it.
   void hide_all();

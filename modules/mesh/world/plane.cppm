@@ -17,27 +17,10 @@ constexpr std::uint32_t count_of(const Items& items) {
 
 export namespace cairn {
 
-/// A point or a direction on the ground, in steps of a mesh's resolution.
-struct Vec2 {
-  double x = 0;
-  double y = 0;
-};
-
 /// No coordinate lies further out, so that the products of lattice points fit 64 bits.
 inline constexpr double max_steps = 500'000'000;
 /// Rounding moves a boundary by less than this, so a point no further from the mesh is on it.
 inline constexpr double tolerance_steps = 2.5;
-
-constexpr bool operator==(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
-constexpr bool operator<(Vec2 a, Vec2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
-constexpr Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
-constexpr Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
-constexpr Vec2 operator*(Vec2 v, double factor) { return {v.x * factor, v.y * factor}; }
-constexpr double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
-constexpr double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
-constexpr double squared_distance(Vec2 a, Vec2 b) { return dot(a - b, a - b); }
-inline double length(Vec2 v) { return std::sqrt(dot(v, v)); }
-inline double distance(Vec2 a, Vec2 b) { return length(a - b); }
 
 /// Rounded so finely that no user can tell, yet so that the difference of two points in range is exact.
 inline Vec2 quantised(Vec2 v) {

@@ -95,6 +95,32 @@ bool MeshWorld::is_clear(std::span<const Vec3> line, const Filter* filter) const
   return ends[0] || ends[1];
 }
 
+/// A walk forgives an end within the tolerance. A body that made use of that would sink into every wall.
+Cast MeshWorld::cast(const Stance& from, Vec3 to) const {
+  constexpr double deepest = 0.25;
+  const Vec2 start = lattice_.to_steps(from.point);
+  const Vec2 target = lattice_.to_steps(to);
+  const Tags closed = closed_by(from.filter);
+  const std::optional<Spot> spot =
+      surface().holds(from.polygon, start) && !surface().is_closed(from.polygon, closed)
+          ? Spot{from.polygon, start}
+          : locate(from.point, closed);
+  if (!spot) return {from, true, 0};
+  Cast cast{{to, from.filter, from.radius, spot->polygon}};
+  if (surface().holds(spot->polygon, target)) return cast;
+  const Surface::Walk walk = surface().walk(*spot, target, closed);
+  cast.end.polygon = walk.end.polygon;
+  const Vec2 back = walk.end.point - target;
+  if (walk.arrived() && length(back) <= std::max(deepest, distance(start, spot->point) + 1e-4)) return cast;
+  const Vec2 away = walk.arrived() ? back : Vec2{-walk.wall.y, walk.wall.x};
+  const double approach = dot(start - target, away);
+  cast.end.point = lattice_.to_world(walk.end.point);
+  cast.blocked = true;
+  cast.share = approach > 0 ? std::clamp(1 - dot(back, away) / approach, 0.0, 1.0) : 0;
+  cast.normal = away * (1 / length(away));
+  return cast;
+}
+
 bool MeshWorld::is_reachable(Vec3 from, Vec3 to) const {
   const std::optional<Spot> start = locate(from);
   const std::optional<Spot> goal = locate(to);

@@ -147,6 +147,7 @@ public:
   [[nodiscard]] double ground_distance(Vec3 a, Vec3 b) const final { return lattice_.ground_distance(a, b); }
   /// Turns count: obstacles that touch at a turn seal it.
   [[nodiscard]] bool is_clear(std::span<const Vec3> line, const Filter* filter) const final;
+  [[nodiscard]] Cast cast(const Stance& from, Vec3 to) const final;
   [[nodiscard]] bool may_reach(const Anchor& start, const Anchor& goal) const final;
   /// Until the next rebuild, questions of reachability then take constant time.
   std::size_t label_components() final;

@@ -4,7 +4,7 @@ module cairn.agents;
 import cairn.core;
 import cairn.std;
 
-namespace cairn {
+namespace cairn::crowding {
 namespace {
 
 struct CourseStretch {
@@ -35,10 +35,11 @@ CourseStretch next_stretch(const Course& course) {
 } // namespace
 
 /// Returns whether the agent needs a search. One whose check has not ended takes another turn.
-bool Crowd::review(Agent& agent, Budget& budget, std::uint64_t most) {
-  const World& world = world_of(agent);
+bool Planner::review(Agent& agent, Budget& budget, std::uint64_t most) {
+  const World& world = roster_.world_of(agent);
   if (is_walking(agent.phase)) {
     if (agent.version == world.version()) return needs_path(agent.phase);
+    if (agent.phase != Phase::walking && agent.reviewed == world.version()) return true;
     if (!agent.review) begin_review(agent, budget);
     if (!budget.lend(most, [&](Budget& share) { return continue_review(agent, share); })) {
       enqueue(agent);
@@ -49,28 +50,34 @@ bool Crowd::review(Agent& agent, Budget& budget, std::uint64_t most) {
       agent.version = review.version;
       return false;
     }
+    if (roster_.steers(agent) || squads.of(agent) != nullptr) agent.reviewed = review.version;
   }
   agent.phase = outdated(agent.phase);
   return true;
 }
 
-void Crowd::begin_review(Agent& agent, Budget& budget) {
+void Planner::begin_review(Agent& agent, Budget& budget) {
   constexpr std::uint64_t changes_per_work = 8;
-  const World& world = world_of(agent);
+  const World& world = roster_.world_of(agent);
   const Course& course = agent.course;
+  if (agent.trunk != 0) {
+    agent.review = {world.version(), course.walked, course.next, squads.has_current_trunk(agent)};
+    return charge(budget, 0);
+  }
   charge(budget,
          std::min<std::uint64_t>(world.version() - agent.version, ChangeLog::capacity) / changes_per_work);
   const WayAhead ahead = world.way_ahead(course);
-  const bool shortest = agent.phase == Phase::walking && !course.is_escaping() &&
-                        !(agent.falls_short() && world.changes().any_cheaper_since(agent.version)) &&
-                        world.is_unbeaten({ahead.start, course.goal, course.area, walker(agent).filter},
-                                          ahead.cost, agent.version);
+  const bool shortest =
+      agent.phase == Phase::walking && !course.is_escaping() &&
+      !(agent.falls_short() && world.changes().any_cheaper_since(agent.version)) &&
+      world.is_unbeaten({ahead.start, course.goal, course.area, roster_.walker(agent).filter}, ahead.cost,
+                        agent.version);
   agent.review = {world.version(), course.walked, course.next, shortest};
 }
 
 /// Returns whether it has ended. The world reads a course from where its agent is, so that is moved ahead.
-bool Crowd::continue_review(Agent& agent, Budget& budget) {
-  const World& world = world_of(agent);
+bool Planner::continue_review(Agent& agent, Budget& budget) {
+  const World& world = roster_.world_of(agent);
   Course& course = agent.course;
   Review& review = *agent.review;
   if (review.along < course.walked) review = {review.version, course.walked, course.next, review.shortest};
@@ -83,16 +90,17 @@ bool Crowd::continue_review(Agent& agent, Budget& budget) {
   do {
     const CourseStretch stretch = next_stretch(course);
     budget.spend(stretch.work);
-    open = open && world.is_open(walker(agent), stretch.until);
-    review.shortest = review.shortest && open && world.is_as_planned(walker(agent), stretch.until);
+    open = open && world.is_open(roster_.walker(agent), stretch.until);
+    review.shortest = review.shortest && open &&
+                      (agent.trunk != 0 || world.is_as_planned(roster_.walker(agent), stretch.until));
     course.walked = stretch.until;
     course.next = course.bend_after(stretch.until);
   } while (open && course.next < course.line.size() && !budget.spent());
   const bool ended = !open || course.next == course.line.size();
   change_places();
   if (!open && std::exchange(agent.phase, Phase::blocked) != Phase::blocked)
-    report(agent, AgentEvent::Kind::blocked);
+    roster_.report(agent, AgentEvent::Kind::blocked);
   return ended;
 }
 
-} // namespace cairn
+} // namespace cairn::crowding

@@ -3,7 +3,9 @@ module cairn.agents;
 import cairn.core;
 import cairn.navigation;
 import cairn.smoothing;
+import cairn.graph;
 import cairn.std;
+import cairn.zones;
 
 namespace cairn {
 namespace {
@@ -21,7 +23,7 @@ bool heads_for(std::span<const Vec3> curve, Vec3 point) {
 } // namespace
 
 void CourseLayer::start(const Walker& walker, Finder& finder, const Path& path, Vec3 target,
-                        const Smoother* smoother) {
+                        const Smoother* smoother, const ZoneSurface* zone) {
   const World& world = finder.navigator().world();
   course_.line.clear();
   course_.nodes.clear();
@@ -30,24 +32,27 @@ void CourseLayer::start(const Walker& walker, Finder& finder, const Path& path, 
   course_.goal = finder.ends().goal;
   course_.area = finder.goal_area();
   course_.approximate = path.approximate;
-  world.lay_course({walker.filter, walker.position, course_, walker.arcs, walker.points, walker.work},
-                   finder.request(), finder.ends(), path, target);
+  world.lay_course(walker.on(course_), finder.request(), finder.ends(), path, target);
 
   smoother_ = smoother;
   taut_ = finder.request().any_angle && path.points.size() > 1;
-  if (taut_) take_taut_points(world, walker.filter, path);
+  if (taut_) take_taut_points(world, walker, path);
+  // A short cut knows nothing of what a filter forbids.
+  if (zone != nullptr && walker.filter == nullptr && zone->describes(*world.as<GraphWorld>()))
+    taut_ = take_short_cuts(*zone, walker, path);
   if (smoother == nullptr) return;
   if (!taut_) take_points();
   under_way_ = walker.course.walked > 0 && walker.course.left() > 0;
   skips_first_leg_ = false;
   corners_ = points_;
   corner_links_ = links_;
-  finder.finisher().start_smoothing(points_);
+  finder.finisher().start_smoothing(points_, walker.radius);
 }
 
 bool CourseLayer::step(const Walker& walker, Finder& finder, Budget& budget) {
-  if (smoother_ != nullptr && !smooth(finder.finisher(), walker.filter, budget)) return false;
+  if (smoother_ != nullptr && !smooth(finder.finisher(), walker, budget)) return false;
   if (taut_ || smoother_ != nullptr) reshape();
+  if (walker.radius > 0) finder.navigator().world().fit_course(walker.on(course_));
   measure(finder.navigator().world(), walker.filter);
   walker.course = course_;
   return true;
@@ -77,7 +82,7 @@ void CourseLayer::take_points() {
 }
 
 /// The path's corners between the course's ends. The path's own ends are left out where the way is clear.
-void CourseLayer::take_taut_points(const World& world, const Filter* filter, const Path& path) {
+void CourseLayer::take_taut_points(const World& world, const Walker& walker, const Path& path) {
   points_.assign(1, course_.line.front().point);
   links_.clear();
   const auto add = [&](Vec3 point) {
@@ -89,16 +94,30 @@ void CourseLayer::take_taut_points(const World& world, const Filter* filter, con
     const Leg arrival = at > 0 ? path.leg(at - 1) : Leg{};
     if (arrival.kind == Leg::Kind::link) links_.push_back({points_.size() - 1, arrival.link});
     if (!is_end || arrival.kind == Leg::Kind::link || path.leg(at).kind == Leg::Kind::link ||
-        !world.line_of_sight(points_.back(), beyond, filter))
+        !world.has_room(points_.back(), beyond, walker.filter, walker.radius))
       add(path.points[at]);
   }
   add(course_.line.back().point);
 }
 
+/// An agent that is under way stands beside the edge that it departs from, so it goes straight to the first
+/// corner.
+bool CourseLayer::take_short_cuts(const ZoneSurface& zone, const Walker& walker, const Path& path) {
+  over_zone_ = path;
+  walker.work += path.nodes.size();
+  if (zone.write_waypoints(over_zone_, {.spacing = 0}, walker.points) != Status::success) return false;
+  links_.clear();
+  points_.assign(1, course_.line.front().point);
+  const bool under_way = walker.course.walked > 0 && over_zone_.points.size() > 1;
+  for (const Vec3 point : std::span(over_zone_.points).subspan(under_way ? 1 : 0))
+    if (point != points_.back()) points_.push_back(point);
+  return points_.size() > 1;
+}
+
 /// A curve may swing out before its first corner. An agent that replanned often would begin that swing again
 /// each time, and never get there; so one that is under way goes straight to the corner instead.
-bool CourseLayer::smooth(Finisher& finisher, const Filter* filter, Budget& budget) {
-  if (!finisher.continue_smoothing(*smoother_, filter, points_, links_, budget)) return false;
+bool CourseLayer::smooth(Finisher& finisher, const Walker& walker, Budget& budget) {
+  if (!finisher.continue_smoothing(*smoother_, walker.filter, points_, links_, budget)) return false;
   if (!skips_first_leg_) {
     if (!under_way_ || corners_.size() < 3 || heads_for(points_, corners_[1])) return true;
     // The first leg is no link, since that would have stayed straight.
@@ -106,8 +125,8 @@ bool CourseLayer::smooth(Finisher& finisher, const Filter* filter, Budget& budge
     points_.assign(corners_.begin() + 1, corners_.end());
     std::swap(links_, corner_links_);
     for (PathLink& link : links_) --link.index;
-    finisher.start_smoothing(points_);
-    return smooth(finisher, filter, budget);
+    finisher.start_smoothing(points_, walker.radius);
+    return smooth(finisher, walker, budget);
   }
   points_.insert(points_.begin(), corners_.front());
   for (PathLink& link : links_) ++link.index;
