@@ -31,6 +31,7 @@ add_custom_target(perf
   USES_TERMINAL VERBATIM)
 
 add_subdirectory(meshes)
+add_subdirectory(crowds)
 add_subdirectory(zones)
 add_subdirectory(viewer)
-add_dependencies(perf perf_meshes)
+add_dependencies(perf perf_meshes perf_crowds)

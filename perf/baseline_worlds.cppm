@@ -2,6 +2,7 @@
 module;
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -11,6 +12,7 @@ export module cairn.perf.baseline_worlds;
 
 import cairn;
 import cairn.formats;
+import cairn.perf;
 
 export namespace perf {
 
@@ -64,6 +66,23 @@ std::vector<cairn::ScenarioRow> sample_of(const std::vector<cairn::ScenarioRow>&
   const std::size_t stride = std::max<std::size_t>(rows.size() / count, 1);
   for (std::size_t at = stride / 2; at < rows.size(); at += stride) sample.push_back(rows[at]);
   return sample;
+}
+
+/// What `astar` takes to expand a crowd's default budget of the world's nodes. It leaves that search in use.
+double seconds_of_slice(cairn::Navigator& world, const std::vector<cairn::ScenarioRow>& rows) {
+  must(world.use("search", "astar"));
+  double expanded = 0;
+  cairn::Path path;
+  const double seconds = best_seconds({[&] {
+    expanded = 0;
+    for (const cairn::ScenarioRow& row : sample_of(rows, 20)) {
+      world.find(
+          {.start = cairn::End::at(row.start.point), .goal = cairn::End::at(row.goal.point), .cached = false},
+          path);
+      expanded += static_cast<double>(path.expanded);
+    }
+  }})[0];
+  return seconds * cairn::Crowd::default_budget / expanded;
 }
 
 } // namespace perf

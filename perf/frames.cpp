@@ -98,22 +98,6 @@ Owned<WaypointNavigator> lattice(const Registry& registry, NodeId side, bool dia
   return navigator;
 }
 
-void measure_slice(Bench& bench) {
-  const Owned<Navigator> world = bench.cape();
-  must(world->use("search", "astar"));
-  std::uint64_t expanded = 0;
-  Path path;
-  const double seconds = perf::best_seconds({[&] {
-    expanded = 0;
-    for (const ScenarioRow& row : perf::sample_of(bench.rows, 20)) {
-      world->find({.start = End::at(row.start.point), .goal = End::at(row.goal.point), .cached = false},
-                  path);
-      expanded += path.expanded;
-    }
-  }})[0];
-  bench.slice = seconds * budget / static_cast<double>(expanded);
-}
-
 void isolated_goal(Bench& bench) {
   const auto world = lattice(bench.registry, 700);
   const NodeId island = must(world->graph().add_node({710, 350}));
@@ -167,53 +151,10 @@ void toggled_cell(Bench& bench) {
   bench.report_queue("E3 the same in a queue", *world, {End::at({}), End::at({1500, 2000})}, toggle);
 }
 
-/// Ten groups of 50, of three sizes. One gets an order every two seconds, and a building goes up every
-/// second.
-void orders_on_terrain(Bench& bench) {
-  constexpr std::size_t group = 50;
+void terrain_tables(Bench& bench) {
   const Owned<Navigator> world = bench.cape();
-  perf::TerrainScene scene(world->edit<Grid>(), 1);
-  scene.lay_terrain();
+  perf::TerrainScene(world->edit<Grid>(), 1).lay_terrain();
   bench.report("Preprocessing terrain", [&] { return world->prepare(Budget(budget)); });
-  Crowd crowd(*world);
-  std::vector<AgentId> units;
-  for (int groups = 0; groups < 10; ++groups) {
-    const AgentOptions options{.speed = 12,
-                               .any_angle = true,
-                               .filter = Filter().exclude(perf::TerrainScene::lake_tag),
-                               .size = 1 + groups % 3};
-    const Vec3 camp = bench.long_row().start.point;
-    for (std::size_t unit = 0; unit < group; ++unit)
-      units.push_back(must(crowd.add(camp + Vec3{1.0 * bench.below(12), 1.0 * bench.below(12)}, options)));
-  }
-  std::vector<double> waits;
-  std::vector<std::pair<AgentId, std::size_t>> ordered;
-  const auto play = [&](std::size_t frames) {
-    std::erase_if(ordered, [&](const auto& order) {
-      if (must(crowd.info(order.first)).state == AgentState::planning) return false;
-      return waits.push_back(static_cast<double>(frames - order.second) * frame), true;
-    });
-    if (frames % 60 == 30) scene.edit_after(frames / 60 * 10 + 10);
-    if (frames % 120 != 0) return;
-    const Goal goal{.point = bench.long_row().goal.point, .snap = true};
-    for (const AgentId unit : std::span(units).subspan(frames / 120 % 10 * group, group)) {
-      must(crowd.set_goal(unit, goal));
-      ordered.emplace_back(unit, frames);
-    }
-  };
-  int frames = 0;
-  bench.report(
-      "500 units of three sizes on it, for a minute",
-      [&] {
-        Budget spare(budget / 2);
-        world->update(spare);
-        return must(crowd.update(frame)), ++frames == 3600;
-      },
-      play);
-  std::ranges::sort(waits);
-  std::cout << std::format(
-      "  {} of 1500 orders started; the wait is {:.2f} s at the median and {:.2f} s at worst\n", waits.size(),
-      waits[waits.size() / 2], waits.back());
 }
 
 void large_grids(Bench& bench) {
@@ -363,7 +304,7 @@ int main(int count, char** arguments) {
   Bench bench;
   bench.map = must(read_document(bench.registry, *file));
   bench.rows = std::get<Scenario>(must(read_document(bench.registry, file->string() + ".scen"))).rows;
-  measure_slice(bench);
+  bench.slice = perf::seconds_of_slice(*bench.cape(), bench.rows);
   std::cout << std::format("\nUnder a budget of {}, in slices of {:.2f} ms\n{:48}", budget, bench.slice * 1e3,
                            "");
   perf::row("calls", "mean", "worst", "in call");
@@ -373,7 +314,7 @@ int main(int count, char** arguments) {
       {"E6", large_graph},         {"E7", large_mesh},
       {"crowded", crowded_chunks}, {"E8", flow_field},
       {"E9", edited_zone},         {"any_angle", compare_any_angle},
-      {"repair", compare_repair},  {"orders", orders_on_terrain}};
+      {"repair", compare_repair},  {"orders", terrain_tables}};
   for (const auto& [name, run] : scenes)
     if (count < 2 || name == arguments[1]) run(bench);
 }

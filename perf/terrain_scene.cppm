@@ -35,9 +35,9 @@ public:
   /// The edits that are due after so many queries.
   void edit_after(std::size_t queries) {
     constexpr std::size_t most_buildings = 50;
-    if (queries % 10 == 0) buildings_.push_back(build());
+    if (queries % 10 == 0) buildings_.push_back(build(place_on_ground(4, 4)));
     if (buildings_.size() > most_buildings) {
-      for (const cairn::Cell cell : buildings_.front()) must(grid_.set_blocked({cell.x, cell.y}, false));
+      demolish(buildings_.front());
       buildings_.pop_front();
     }
     if (queries % 100 != 0) return;
@@ -53,6 +53,20 @@ public:
       if (const cairn::CellRect area = place(width, height); grid_.is_free({area.x, area.y})) return area;
   }
 
+  /// Returns the cells that were free.
+  std::vector<cairn::Cell> build(cairn::CellRect area) {
+    std::vector<cairn::Cell> cells;
+    for (int at = 0; at < area.width * area.height; ++at)
+      if (const cairn::Cell cell{area.x + at % area.width, area.y + at / area.width}; grid_.is_free(cell))
+        cells.push_back(cell);
+    must(grid_.set_blocked(area, true));
+    return cells;
+  }
+
+  void demolish(const std::vector<cairn::Cell>& cells) {
+    for (const cairn::Cell cell : cells) must(grid_.set_blocked({cell.x, cell.y}, false));
+  }
+
 private:
   int below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
   cairn::Cell any_cell() { return {below(grid_.width()), below(grid_.height())}; }
@@ -63,17 +77,6 @@ private:
   void lay_road(cairn::CellRect road) {
     must(grid_.set_cost(road, 0.5));
     must(grid_.set_tags(road, 0));
-  }
-
-  /// Returns the cells that were free.
-  std::vector<cairn::Cell> build() {
-    const cairn::CellRect area = place_on_ground(4, 4);
-    std::vector<cairn::Cell> cells;
-    for (int at = 0; at < area.width * area.height; ++at)
-      if (const cairn::Cell cell{area.x + at % area.width, area.y + at / area.width}; grid_.is_free(cell))
-        cells.push_back(cell);
-    must(grid_.set_blocked(area, true));
-    return cells;
   }
 
   cairn::Grid& grid_;

@@ -35,7 +35,7 @@ struct AgentOptions {
   double radius = 0;
   /// The most by which it changes its own velocity in a second. Avoiding a collision may take more.
   double acceleration = infinity;
-  /// It gives way to those with a higher one.
+  /// Of two that walk, the one with the lower gives way.
   double priority = 0;
   /// Unless it is walking, it gives way to nobody.
   bool hold = false;

@@ -250,6 +250,7 @@ Result<> Crowd::check(AgentId id, const Goal& goal) const {
 void Crowd::order(Agent& agent, const Goal& goal) {
   parts_->planner.squads.leave(agent);
   agent.goal = goal;
+  agent.motion.backing_off = 0;
   agent.motion.drive.reset();
   agent.motion.home.reset();
   agent.set_out();

@@ -47,6 +47,9 @@ struct Motion {
   double jammed = 0;
   /// Seconds for which its course has been out of sight.
   double lost = 0;
+  /// After it was stuck: for how many seconds it steps back, and which way.
+  double backing_off = 0;
+  Vec2 back = {};
   /// The velocity that the game has set.
   std::optional<Vec2> drive = std::nullopt;
   /// Where it rests, and goes back to after giving way.
@@ -62,6 +65,8 @@ struct Membership {
   /// From 1, or 0 for none; and its index among the members.
   std::uint32_t squad = 0;
   std::uint32_t seat = 0;
+  /// How far to the left it walks in its squad, from 0 to 1; nothing before the first trunk.
+  std::optional<double> lane;
   /// The serial number of the newest trunk when it last found none to join.
   std::optional<std::uint64_t> tried;
 };

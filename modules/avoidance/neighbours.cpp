@@ -20,6 +20,12 @@ Vec2 parting_direction(std::uint32_t body, std::uint32_t other) {
 } // namespace
 
 void Neighbours::find(std::span<const Body> bodies) {
+  // So many equal bodies can stand within range of one, and so a jam takes no more memory.
+  constexpr std::size_t packed_neighbours = 18;
+  if (lists_.capacity() < packed_neighbours * bodies.size()) {
+    lists_.reserve(std::max(packed_neighbours * bodies.size(), 2 * lists_.capacity()));
+    pairs_.reserve(lists_.capacity() / 2);
+  }
   index_.clear();
   double radii = 0;
   for (std::uint32_t at = 0; at < bodies.size(); ++at) {

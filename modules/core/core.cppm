@@ -16,6 +16,7 @@ export import :memory;
 export import :paged_array;
 export import :path;
 export import :pooled_lists;
+export import :random;
 export import :request;
 export import :shared;
 export import :stages;

@@ -30,8 +30,8 @@ public:
     const Deadline deadline({seconds_ * 1e3});
     Status status = Status::in_progress;
     do {
-      status =
-          slice.lend(std::min(deadline.stride(), 1 + Milliseconds{seconds_ * 1e3}.as_work().left()), advance);
+      status = slice.lend(1 + std::min(deadline.stride() - 1, Milliseconds{seconds_ * 1e3}.as_work().left()),
+                          advance);
       seconds_ = deadline.left().count / 1e3;
     } while (status == Status::in_progress && seconds_ > 0 && !slice.spent());
     return status == Status::in_progress && seconds_ <= 0 ? Status::time_spent : status;

@@ -95,6 +95,8 @@ Detour::Detour(const std::vector<Polygon>& polygons, const std::vector<double>& 
 
 Detour::~Detour() = default;
 
+dtNavMesh& Detour::mesh() { return state_->mesh; }
+
 double Detour::find(Point start, Point goal) {
   State& state = *state_;
   const std::array<float, 3> reach{0.01F, 1, 0.01F};

@@ -7,6 +7,8 @@
 #include <memory>
 #include <vector>
 
+class dtNavMesh;
+
 namespace peer {
 
 using Point = std::array<double, 2>;
@@ -22,6 +24,7 @@ public:
 
   /// Locates both ends, finds a corridor and straightens it. Returns the length, or -1 for no whole path.
   double find(Point start, Point goal);
+  dtNavMesh& mesh();
 
 private:
   struct State;

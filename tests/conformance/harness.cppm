@@ -64,6 +64,12 @@ double cost_of(Navigator& navigator, const End& start, const End& goal) {
   return has_path(navigator.find({start, goal}, path)) ? path.cost : infinity;
 }
 
+/// Set CAIRN_TEST_ROUNDS for a longer run.
+unsigned scenes(unsigned usual) {
+  const char* rounds = std::getenv("CAIRN_TEST_ROUNDS");
+  return usual * (rounds != nullptr ? static_cast<unsigned>(std::stoul(rounds)) : 1);
+}
+
 /// The same numbers for a seed on every platform.
 class Random {
 public:

@@ -236,12 +236,6 @@ public:
   }
 };
 
-/// Set CAIRN_TEST_ROUNDS for a longer run.
-unsigned scenes(unsigned usual) {
-  const char* rounds = std::getenv("CAIRN_TEST_ROUNDS");
-  return usual * (rounds != nullptr ? static_cast<unsigned>(std::stoul(rounds)) : 1);
-}
-
 double some_chunk_size(Random& random) {
   return random.chance(0.5) ? 1.0 + random.below(5) : random.between(0.7, 30);
 }

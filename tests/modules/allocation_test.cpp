@@ -1,5 +1,7 @@
 // Counts every use of operator new, which also catches what bypasses the host's allocator.
+#include <array>
 #include <boost/test/unit_test.hpp>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
 #include <string_view>
@@ -40,7 +42,7 @@ Owned<Navigator> walled_mesh(Memory memory) {
 bool serves(const Plugin& plugin, const Navigator& navigator) {
   const std::string_view role = plugin.interface_name();
   const bool on_mesh = navigator.world().kind() == WorldKind::mesh;
-  if (role == Smoother::interface_name) return true;
+  if (role == Smoother::interface_name || role == Avoidance::interface_name) return true;
   if (role == Scanner::interface_name) return on_mesh;
   if (role == Flood::interface_name) return static_cast<bool>(plugin.suits(navigator.world()));
   return !navigator.plugin_in_use(role).empty() && plugin.suits(navigator.world());
@@ -57,6 +59,17 @@ bool put_to_work(const Plugin& plugin, Navigator& navigator, Memory memory) {
     must(belief->look(*must(builtin_registry(memory).create<Scanner>(plugin.name, {memory})),
                       {{5, 1}, {1, 0}}));
     return belief->knows(scene.obstacles_within({}, infinity).front().id());
+  }
+  if (role == Avoidance::interface_name) {
+    Crowd crowd(navigator);
+    must(crowd.use_avoidance(plugin.name));
+    const std::array agents{must(crowd.add({3, 1}, {.speed = 4, .radius = 0.5})),
+                            must(crowd.add({3, 1}, {.speed = 4, .radius = 0.5}))};
+    must(crowd.set_group_goal(agents, Goal::at({15, 1})));
+    for (int frame = 0; frame < 20; ++frame) must(crowd.update(1));
+    Vector<std::uint8_t> bytes(memory);
+    must(crowd.save(bytes));
+    return must(must(Crowd::load(navigator, bytes)).crowd.info(agents[0])).state == AgentState::arrived;
   }
   if (role == Flood::interface_name) {
     std::size_t chosen = 0;
@@ -129,6 +142,29 @@ BOOST_AUTO_TEST_CASE(a_hosts_allocator_gets_every_request) {
       BOOST_TEST((heap.allocations > 0 && heap.in_use == 0));
     }
     BOOST_TEST(worlds > 0, "no world here suits " << plugin.interface_name() << '/' << plugin.name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_warm_crowd_that_avoids_allocates_nothing) {
+  for (const WorldKind kind : open_grounds) {
+    Arena arena(kind, 40, 20);
+    arena.divide(20, 8, 2);
+    const std::vector<AgentId> block = arena.add_block({3, 4}, 6, 6);
+    const std::vector<Vec3> starts = arena.positions();
+    const auto count_round_trip = [&] {
+      const std::size_t before = news;
+      for (std::size_t at = 0; at < block.size(); ++at) must(arena.crowd->place(block[at], starts[at]));
+      for (const double x : {32, 8}) {
+        for (const AgentId agent : block) must(arena.crowd->set_goal(agent, Goal::at({x, 10})));
+        for (int frame = 0; frame < 600; ++frame)
+          for (must(arena.crowd->update(0.05)); arena.crowd->poll();) {
+          }
+      }
+      return news - before;
+    };
+    BOOST_TEST(count_round_trip() > 0U);
+    count_round_trip();
+    BOOST_TEST(count_round_trip() == 0U, kind_name(kind));
   }
 }
 

@@ -192,6 +192,8 @@ BOOST_AUTO_TEST_CASE(a_limit_covers_the_stages_around_the_search) {
     BOOST_TEST((maze->find(request, path) == Status::budget_spent && path.points.empty()));
     request.budget = {};
     BOOST_TEST((maze->find(request, path) == Status::success));
+    request.time_limit = 1e10;
+    BOOST_TEST((maze->find(request, path) == Status::success));
     request.time_limit = 0;
     request.goal = End::at({0, 100});
     BOOST_TEST((maze->find(request, path) == Status::time_spent));

@@ -10,15 +10,26 @@ namespace {
 
 // In the time that a body takes to walk its radius.
 constexpr double time_to_be_lost = 2;
-constexpr double time_to_settle = 8;
+constexpr double time_to_settle = 10;
 constexpr double time_to_be_stuck = 12;
 /// Behind others that are getting on, it waits so many times as long.
-constexpr double queueing_factor = 10;
+constexpr double queueing_factor = 20;
 constexpr double least_seconds_to_be_stuck = 1;
 /// The share of the ground round a goal that must be taken before the next to come stops outside.
-constexpr double full_at = 0.65;
+constexpr double full_at = 0.55;
 /// In radii.
 constexpr double touching_gap = 0.6;
+
+/// Bodies can wedge each other so that no rule of giving way frees them. Like people, each then steps back a
+/// little, in a way of its own, and they try again.
+void back_off(Agent& agent, const Body& body, std::uint64_t update) {
+  constexpr double longest_time = 6;
+  std::uint64_t seed = update << 32U | slot_of(agent.id);
+  const Vec3 turn = direction_at(pi * (0.5 + next_fraction(seed)));
+  const Vec2 ahead = body.wanted != Vec2{} ? body.wanted * (1 / length(body.wanted)) : Vec2{1, 0};
+  agent.motion.back = ahead * turn.x + Vec2{-ahead.y, ahead.x} * turn.y;
+  agent.motion.backing_off = longest_time * next_fraction(seed) * body.radius / body.speed;
+}
 
 } // namespace
 
@@ -30,10 +41,7 @@ void Mover::judge_progress(std::size_t body) {
   if (agent.link != 0) motion.stalled = motion.jammed = 0;
   if ((!is_walking(agent.phase) && !on_link) || agent.link != 0 || own.speed == 0) return;
   motion.home.reset();
-  if (own.freedom == Body::Freedom::on_rails) {
-    if (is_crowded_out(body)) arrive(agent);
-    return;
-  }
+  if (own.freedom == Body::Freedom::on_rails) return;
   if (!on_link) catch_up(roster_, agent, steps_[body].aim.furthest);
   const double left = way_left(roster_, agent);
   const bool hindered = 10 * dot(own.velocity, own.wanted) <= dot(own.wanted, own.wanted);
@@ -75,22 +83,23 @@ bool Mover::is_crowded_out(std::size_t body) {
   const Body& own = bodies_[body];
   const Agent& agent = *steps_[body].agent;
   const Vec3 end = agent.to_centre(agent.course.line.back().point);
+  const bool waited = agent.motion.jammed * own.speed > time_to_settle * own.radius;
   bool behind_others = false;
   for (const Neighbour& near : neighbours_.of(body)) {
     if (near.gap > touching_gap * own.radius) break;
     const Body& disc = bodies_[near.body];
     if (!disc.is_resting() || dot(near.direction, own.wanted) <= 0) continue;
     const Agent& other = *steps_[near.body].agent;
-    const bool covers_goal = disc.freedom == Body::Freedom::holding && other.link == 0 &&
+    const bool covers_goal = (disc.freedom == Body::Freedom::holding || waited) && other.link == 0 &&
                              roster_.apart(other.centre(), end) < own.radius + disc.radius &&
                              own.distance_left < 3 * (own.radius + disc.radius);
     if (covers_goal && finish_of(agent).counts) return true;
+    if (waited && other.phase == Phase::arrived && planner_.squads.are_in_formation(agent, other))
+      return true;
     behind_others = behind_others || shares_goal(agent, other);
   }
   if (!behind_others || (agent.goal.kind == Goal::Kind::point && !finish_of(agent).counts)) return false;
-  if (own.freedom == Body::Freedom::on_rails ||
-      agent.motion.stalled * own.speed > time_to_settle * own.radius)
-    return true;
+  if (own.freedom == Body::Freedom::on_rails || waited) return true;
   if (agent.goal.is_area()) return false;
   const double inside = std::max(own.distance_left - own.radius, 0.0);
   double taken = 0;
@@ -98,7 +107,8 @@ bool Mover::is_crowded_out(std::size_t body) {
     if (shares_goal(agent, other) || (agent.goal.kind == Goal::Kind::agent && other.id == agent.goal.id))
       taken += other.options.radius * other.options.radius;
   });
-  return taken > full_at * inside * inside;
+  // Chasers stand looser, or they would push their target along before them.
+  return taken > full_at * inside * inside * (agent.goal.kind == Goal::Kind::agent ? 0.5 : 1);
 }
 
 void Mover::watch_for_jam(std::size_t body, double left) {
@@ -125,6 +135,7 @@ void Mover::watch_for_jam(std::size_t body, double left) {
   motion.jammed += seconds_;
   if ((motion.jammed < limit && motion.stalled < queueing_factor * limit) || agent.phase != Phase::walking)
     return;
+  if (motion.jammed >= limit && !meets_holder) back_off(agent, own, roster_.updates);
   motion.stalled = motion.jammed = 0;
   motion.wants_detour = meets_holder;
   agent.phase = Phase::replanning;

@@ -82,6 +82,7 @@ private:
   [[nodiscard]] Vec2 follow(Body& body, Step& step);
   [[nodiscard]] Vec2 towards(const Agent& agent, Vec3 point, double speed) const;
   void head_home(std::size_t body);
+  [[nodiscard]] Cast cast_step(const Agent& agent, Vec2 velocity) const;
   std::optional<HalfPlane> in_the_way(std::size_t body, Vec2 velocity) override;
   void move(std::size_t body);
 

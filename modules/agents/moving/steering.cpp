@@ -130,6 +130,10 @@ Vec2 Mover::follow(Body& body, Step& step) {
   Agent& agent = *step.agent;
   step.aim = take_aim(roster_, agent, body.speed * seconds_);
   body.distance_left = way_left(roster_, agent);
+  if (agent.motion.backing_off > 0) {
+    agent.motion.backing_off -= seconds_;
+    return agent.motion.back * body.speed;
+  }
   const double left = std::max(body.distance_left - finish_of(agent).short_of_end, 0.0);
   double speed = std::min(body.speed, left / seconds_);
   if (const double braking = agent.options.acceleration; braking < infinity) {
@@ -148,10 +152,13 @@ void Mover::head_home(std::size_t body) {
   Motion& motion = agent.motion;
   if (!is_resting(agent.phase) || motion.drive || own.wanted != Vec2{}) return;
   const std::span<const Neighbour> near = neighbours_.of(body);
+  const auto is_parting = [&](std::size_t at) {
+    return !neighbours_.of(at).empty() && neighbours_.of(at).front().gap < -1e-6 * own.radius;
+  };
   const double away = motion.home ? roster_.apart(agent.position, *motion.home) : infinity;
   if (away > furthest_in_radii * own.radius || away < 1e-9 * own.radius ||
-      motion.stalled * own.speed > 4 * own.radius ||
-      (!near.empty() && near.front().gap < -1e-6 * own.radius)) {
+      motion.stalled * own.speed > 4 * own.radius || is_parting(body) ||
+      std::any_of(near.begin(), near.end(), [&](const Neighbour& other) { return is_parting(other.body); })) {
     motion.home = agent.position;
     motion.stalled = 0;
     return;
@@ -165,16 +172,25 @@ void Mover::head_home(std::size_t body) {
   if (2 * dot(agent.velocity, own.wanted) < dot(own.wanted, own.wanted)) motion.stalled += seconds_;
 }
 
+Cast Mover::cast_step(const Agent& agent, Vec2 velocity) const {
+  return roster_.walls_of(agent).cast(roster_.stance(agent, agent.position),
+                                      agent.position + roster_.in_world(velocity * seconds_));
+}
+
 std::optional<HalfPlane> Mover::in_the_way(std::size_t body, Vec2 velocity) {
   Step& step = steps_[body];
   const Agent& agent = *step.agent;
   if (velocity == Vec2{} || agent.motion.glides() || !roster_.is_open_ground()) return std::nullopt;
-  if (std::exchange(step.tried, velocity) != velocity)
-    step.cast = roster_.walls_of(agent).cast(roster_.stance(agent, agent.position),
-                                             agent.position + roster_.in_world(velocity * seconds_));
+  if (std::exchange(step.tried, velocity) != velocity) step.cast = cast_step(agent, velocity);
   if (!step.cast.blocked) return std::nullopt;
   const Vec2 inward = step.cast.normal != Vec2{} ? step.cast.normal * -1 : velocity * (1 / length(velocity));
-  return HalfPlane{inward, std::max(step.cast.share * dot(velocity, inward), 0.0)};
+  const HalfPlane wall{inward, std::max(step.cast.share * dot(velocity, inward), 0.0)};
+  // At a corner, the wall's line may rule out a wanted way that in fact passes it. That way then bounds it.
+  const Vec2 wanted = bodies_[body].wanted;
+  if (dot(wanted, inward) <= wall.limit + 1e-6 * bodies_[body].speed || dot(wanted, velocity) <= 0 ||
+      cross(wanted, velocity) == 0 || cast_step(agent, wanted).blocked)
+    return wall;
+  return HalfPlane{Vec2{-wanted.y, wanted.x} * ((cross(wanted, velocity) > 0 ? 1 : -1) / length(wanted)), 0};
 }
 
 void Mover::move(std::size_t body) {
@@ -186,7 +202,7 @@ void Mover::move(std::size_t body) {
     const double speed =
         own.speed * (own.wanted != Vec2{} ? std::min(length(own.velocity) / length(own.wanted), 1.0) : 1);
     const double before = agent.travelled;
-    if (may_walk(agent)) walk(agent, speed * seconds_);
+    if (may_walk(agent)) is_crowded_out(body) ? arrive(agent) : walk(agent, speed * seconds_);
     own.velocity = agent.velocity =
         is_walking(agent.phase) ? roster_.on_ground(agent.heading) * ((agent.travelled - before) / seconds_)
                                 : Vec2{};

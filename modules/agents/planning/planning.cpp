@@ -83,8 +83,8 @@ void Planner::notice(Agent& agent) {
   if (agent.phase == Phase::arrived) {
     const std::optional<Vec3> target =
         agent.goal.keep && moving_goal ? roster_.target_of(agent) : std::nullopt;
-    // Bodies are pushed about, so they let a goal be until it has gone a radius.
-    const double slack = agent.options.radius;
+    // Bodies are pushed about, so they let a goal be until it has gone their width.
+    const double slack = 2 * agent.options.radius;
     if (!target || *target == agent.target || world.ground_distance(*target, agent.target) < slack ||
         roster_.is_in_goal_area(agent, *target, agent.position) ||
         world.ground_distance(agent.position, *target) <= roster_.stop_distance(agent) + slack)
@@ -110,9 +110,14 @@ void Planner::think(Budget& budget, const Deadline& deadline) {
   constexpr std::uint64_t first_shares_per_update = 8;
   budget.lend(budget.left() / 2, [&](Budget& half) { return run_long_searches(half, deadline.halfway()); });
   const std::uint64_t first_share = std::max<std::uint64_t>(allowance.left() / first_shares_per_update, 1);
-  const std::size_t turns = waiting_.size();
-  for (std::size_t turn = 0; turn < turns && !budget.spent() && (turn == 0 || !deadline.passed()); ++turn)
-    if (Agent* agent = dequeue(waiting_)) take_turn(*agent, budget, first_share);
+  // Those that waited for a new trunk need not wait for the next update.
+  for (std::optional<std::uint64_t> trunks;
+       std::exchange(trunks, squads.serial) != squads.serial && !budget.spent();) {
+    const std::size_t turns = waiting_.size();
+    for (std::size_t turn = 0; turn < turns && !budget.spent() && (turn == 0 || !deadline.passed()); ++turn)
+      if (Agent* agent = dequeue(waiting_)) take_turn(*agent, budget, first_share);
+    if (deadline.passed()) break;
+  }
   if (!deadline.passed()) run_long_searches(budget, deadline);
 }
 

@@ -58,6 +58,12 @@ bool Squads::are_bound_for(std::span<const AgentId> agents, const Goal& goal) co
   return under_way && members == agents.size();
 }
 
+bool Squads::are_in_formation(const Agent& agent, const Agent& other) {
+  const Squad* squad = of(agent);
+  return squad != nullptr && of(other) != nullptr && of(other)->order == squad->order && squad->centre &&
+         agent.course.left() <= 2 * squad->spread;
+}
+
 /// It keeps its place as a goal of its own.
 void Squads::leave(Agent& agent) {
   Squad* squad = of(agent);

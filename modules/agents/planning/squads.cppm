@@ -109,6 +109,8 @@ public:
   void form(std::span<const AgentId> agents, const Goal& goal);
   /// Whether just these are already under way by one such order.
   [[nodiscard]] bool are_bound_for(std::span<const AgentId> agents, const Goal& goal) const;
+  /// Whether the two have one order, and the first has come among its places.
+  [[nodiscard]] bool are_in_formation(const Agent& agent, const Agent& other);
   void leave(Agent& agent);
   /// Null if it is in none.
   [[nodiscard]] inline Squad* of(const Agent& agent) {
@@ -143,11 +145,15 @@ private:
 
   // In trunks.cpp.
   [[nodiscard]] bool is_current(Trunk& trunk, const Agent& member);
+  [[nodiscard]] bool needs_places(const Squad& squad) const;
+  [[nodiscard]] bool is_on_last_stretch(const Squad& squad, const Agent& agent) const;
   [[nodiscard]] bool is_nearly_there(const Squad& squad, const Agent& agent);
   [[nodiscard]] bool may_lead(const Squad& squad, const Agent& agent) const;
   [[nodiscard]] AgentId hindmost(const Squad& squad, const Agent& asking) const;
   Turn join(const Squad& squad, const Trunk& trunk, Agent& agent);
   [[nodiscard]] std::optional<Junction> way_on(const Squad& squad, const Course& trunk, const Agent& agent);
+  void choose_lanes(const Squad& squad, const Course& trunk);
+  void keep_lane(const Squad& squad, const Agent& agent);
   void lead_off(const Agent& agent, Vec3 place);
   [[nodiscard]] bool has_room(const Agent& agent, Vec3 from, Vec3 to);
 

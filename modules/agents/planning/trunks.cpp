@@ -55,10 +55,22 @@ bool Squads::has_current_trunk(const Agent& agent) {
                      [&](const Trunk& trunk) { return trunk.serial == agent.trunk; });
 }
 
+/// Places short of the goal hold only as long as the path that led to them.
+bool Squads::needs_places(const Squad& squad) const {
+  return squad.takes_places() &&
+         (!squad.centre || (squad.trunks.empty() && squad.goal.snap &&
+                            roster_.apart(*squad.centre, squad.goal.point) > squad.spread));
+}
+
+bool Squads::is_on_last_stretch(const Squad& squad, const Agent& agent) const {
+  return !needs_places(squad) && is_walking(agent.phase) &&
+         agent.course.left() <= last_stretch * squad.spread;
+}
+
 /// From there a search of its own is short.
 bool Squads::is_nearly_there(const Squad& squad, const Agent& agent) {
-  if (squad.takes_places() && !squad.centre) return false;
-  if (is_walking(agent.phase) && agent.course.left() <= last_stretch * squad.spread) return true;
+  if (needs_places(squad)) return false;
+  if (is_on_last_stretch(squad, agent)) return true;
   const std::optional<Vec3> target = roster_.target_of(agent);
   return !target || (roster_.apart(agent.position, *target) <= 2 * squad.spread &&
                      has_room(agent, agent.position, *target));
@@ -66,7 +78,7 @@ bool Squads::is_nearly_there(const Squad& squad, const Agent& agent) {
 
 bool Squads::may_lead(const Squad& squad, const Agent& agent) const {
   return needs_path(agent.phase) && !agent.is_on_link() && agent.replan_at <= roster_.updates &&
-         !(is_walking(agent.phase) && agent.course.left() <= last_stretch * squad.spread);
+         !is_on_last_stretch(squad, agent);
 }
 
 /// Its path is the likeliest to pass the others.
@@ -113,6 +125,7 @@ void Squads::add_trunk(Agent& leader) {
   trunk.version = leader.version;
   trunk.target = leader.target;
   trunk.gap = leader.gap;
+  if (!leader.membership.lane) choose_lanes(squad, trunk.course);
   const Vec3 end = trunk.course.line.back().point;
   if (squad.takes_places()) {
     // A way to the goal itself may have opened since.
@@ -154,6 +167,58 @@ std::optional<Squads::Junction> Squads::way_on(const Squad& squad, const Course&
   return has_room(agent, agent.position, nearest.place.point) ? std::optional(nearest) : std::nullopt;
 }
 
+/// By where they stand across the way that they set out on.
+void Squads::choose_lanes(const Squad& squad, const Course& trunk) {
+  const double along = std::min(3 * squad.spread, trunk.left());
+  const Vec2 ahead =
+      roster_.on_ground(trunk.at(along, trunk.bend_after(along)).point - trunk.line.front().point);
+  const auto across = [&](AgentId id) {
+    return std::pair(cross(ahead, roster_.on_ground(roster_.at(id).position)), slot_of(id));
+  };
+  others_.assign(squad.members.begin(), squad.members.end());
+  std::sort(others_.begin(), others_.end(), [&](AgentId a, AgentId b) { return across(a) < across(b); });
+  for (std::size_t rank = 0; rank < others_.size(); ++rank)
+    roster_.at(others_[rank]).membership.lane =
+        static_cast<double>(rank) / std::max(static_cast<double>(others_.size()) - 1, 1.0);
+}
+
+/// Moves the bends of `line_` out from the corners of walls, by the agent's share of the room there.
+/// Otherwise the whole group would squeeze past each corner in single file.
+void Squads::keep_lane(const Squad& squad, const Agent& agent) {
+  const World& world = roster_.world_of(agent);
+  const double radius = agent.options.radius;
+  const double width = 1.5 * std::max(squad.spread - 2 * radius, 0.0);
+  const double lane = std::clamp(agent.membership.lane.value_or(0.5), 0.0, 1.0);
+  const auto direction = [&](Vec3 from, Vec3 to) {
+    return roster_.on_ground(to - from) * (1 / roster_.apart(from, to));
+  };
+  Vec3 before = line_.front().point;
+  for (std::size_t bend = 1; bend + 1 < line_.size(); ++bend) {
+    const Vec3 corner = line_[bend].point;
+    const Vec3 from = std::exchange(before, corner);
+    const Vec3 next = line_[bend + 1].point;
+    if (from == corner || next == corner || line_[bend].leg.kind != Leg::Kind::walk ||
+        line_[bend + 1].leg.kind != Leg::Kind::walk)
+      continue;
+    const Vec2 outward = direction(from, corner) - direction(corner, next);
+    const auto out_by = [&](double way) {
+      return corner + roster_.in_world(outward * (way / length(outward)));
+    };
+    const Stance stance = roster_.stance(agent, corner);
+    roster_.unpaid += 2;
+    if (outward == Vec2{} || !world.cast(stance, out_by(-2 * radius)).blocked) continue;
+    const double room = world.cast(stance, out_by(width)).share * width;
+    const bool turns_left = cross(direction(from, corner), direction(corner, next)) > 0;
+    double way = room * (turns_left ? 1 - lane : lane);
+    for (int tries = 0; tries < 3 && way > radius / 2; ++tries, way /= 2) {
+      if (!has_room(agent, out_by(way), next) || !has_room(agent, line_[bend - 1].point, out_by(way)))
+        continue;
+      line_[bend].point = out_by(way);
+      break;
+    }
+  }
+}
+
 /// Ends `line_` at the place, if that can be seen from near its end.
 void Squads::lead_off(const Agent& agent, Vec3 place) {
   const double aside = roster_.apart(place, line_.back().point);
@@ -177,6 +242,7 @@ Squads::Turn Squads::join(const Squad& squad, const Trunk& trunk, Agent& agent) 
   line_.assign({{agent.position}, {junction->place.point}});
   line_.insert(line_.end(), shared.begin() + static_cast<std::ptrdiff_t>(junction->next), shared.end());
   if (squad.takes_places()) lead_off(agent, *goal);
+  if (agent.has_body()) keep_lane(squad, agent);
   const World& world = roster_.world_of(agent);
   for (std::size_t bend = 1; bend < line_.size(); ++bend) {
     line_[bend].along =

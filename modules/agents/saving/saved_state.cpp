@@ -74,7 +74,8 @@ void fields(Archive& archive, AgentOptions& options) {
 template <class Archive>
 void fields(Archive& archive, Motion& motion) {
   archive(motion.footing, motion.version, motion.memory, Unbounded{motion.least_left}, motion.stalled,
-          motion.jammed, motion.lost, motion.drive, motion.home, motion.exit, motion.wants_detour);
+          motion.jammed, motion.lost, motion.backing_off, motion.back, motion.drive, motion.home, motion.exit,
+          motion.wants_detour);
 }
 
 template <class Archive>
@@ -84,7 +85,7 @@ void fields(Archive& archive, Agent& agent) {
   archive(agent.options, agent.clearance, agent.offset, agent.phase, agent.answers, agent.position,
           agent.heading, agent.velocity, agent.travelled, agent.version, agent.goal, agent.target, agent.gap,
           agent.link, agent.course, agent.trunk, agent.expanded, agent.replan_at, agent.reviewed,
-          agent.membership.tried, agent.motion);
+          agent.membership.lane, agent.membership.tried, agent.motion);
 }
 
 template <class Archive>

@@ -6,14 +6,6 @@ import cairn.std;
 namespace cairn {
 namespace {
 
-/// From 0 up to 1, by SplitMix64.
-double next_mesh_fraction(std::uint64_t& state) {
-  std::uint64_t bits = state += 0x9e3779b97f4a7c15U;
-  bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ bits >> 27U) * 0x94d049bb133111ebU;
-  return static_cast<double>((bits ^ bits >> 31U) >> 11U) / static_cast<double>(std::uint64_t{1} << 53U);
-}
-
 /// `share` is an area, less than the polygon's, and picks a triangle of its fan.
 Vec2 point_in_polygon(const Chunk& chunk, std::uint32_t polygon, double share, std::uint64_t& seed) {
   const std::span<const Chunk::Edge> edges = chunk.edges();
@@ -23,7 +15,7 @@ Vec2 point_in_polygon(const Chunk& chunk, std::uint32_t polygon, double share, s
     share -= side(apex, edges[edge - 1].from, edges[edge].from) / 2;
     if (share < 0) break;
   }
-  const Vec2 weights{next_mesh_fraction(seed), next_mesh_fraction(seed)};
+  const Vec2 weights{next_fraction(seed), next_fraction(seed)};
   const Vec2 folded = weights.x + weights.y > 1 ? Vec2{1, 1} - weights : weights;
   return apex + (edges[edge - 1].from - apex) * folded.x + (edges[edge].from - apex) * folded.y;
 }
@@ -111,7 +103,9 @@ Cast MeshWorld::cast(const Stance& from, Vec3 to) const {
   const Surface::Walk walk = surface().walk(*spot, target, closed);
   cast.end.polygon = walk.end.polygon;
   const Vec2 back = walk.end.point - target;
-  if (walk.arrived() && length(back) <= std::max(deepest, distance(start, spot->point) + 1e-4)) return cast;
+  // One that has slipped past a corner may go on along the wall, though no deeper.
+  if (walk.arrived() && (length(back) <= deepest || dot(start - target, back) <= 1e-3 * length(back)))
+    return cast;
   const Vec2 away = walk.arrived() ? back : Vec2{-walk.wall.y, walk.wall.x};
   const double approach = dot(start - target, away);
   cast.end.point = lattice_.to_world(walk.end.point);
@@ -152,7 +146,7 @@ std::optional<Vec3> MeshWorld::random_point(std::uint64_t seed, std::optional<Ve
   double left = 0;
   for_each_run(
       [&](MeshRef /*first*/, std::uint32_t /*run*/, double /*before*/, double area) { left += area; });
-  left *= next_mesh_fraction(seed);
+  left *= next_fraction(seed);
   std::optional<MeshRef> picked;
   std::uint32_t picked_run = 0;
   double mark = 0;

@@ -13,17 +13,21 @@ namespace {
 
 // Lengths are in radii, and times in how long a body takes to walk one.
 constexpr double dodging_horizon = 4;
+constexpr double dodging_space = 0.1;
 constexpr double yielding_horizon = 0.8;
 constexpr double personal_space = 0.2;
-constexpr double dodging_space = 0.1;
-/// A body is jammed once the mean share of its speed that it has lost, over such a time, is above this.
+/// A body remembers the mean share of its speed that it has lost over such a time.
 constexpr double jam_memory = 2;
+constexpr double held_up_above = 0.1;
 constexpr double jammed_above = 0.4;
-/// The tangent of the angle by which it keeps right of those that come towards it.
-constexpr double veer = 0.3;
-/// How much of a pusher's speed one at rest turns into stepping aside.
-constexpr double side_step = 0.5;
-constexpr double side_step_walking = 0;
+/// The tangent of the angle by which it keeps right, and what a standstill adds to that.
+constexpr double veer = 0.4;
+constexpr double veer_in_jam = 0.7;
+/// How much of a pusher's speed it turns into stepping aside. A line of bodies then buckles.
+constexpr double side_step_at_rest = 0.5;
+constexpr double side_step_walking = 0.3;
+/// The share of its speed by which a neighbour is trusted to leave faster than it has.
+constexpr double trust = 0.1;
 /// What is left of a gap that has closed, so that rounding cannot make it an overlap.
 constexpr double skin = 1e-6;
 
@@ -54,6 +58,7 @@ private:
     Vec2 wish;
     Vec2 velocity = {};
     Role role = Role::dodging;
+    bool veers = false;
   };
 
   [[nodiscard]] bool ranks_before(std::uint32_t one, std::uint32_t other) const {
@@ -67,14 +72,18 @@ private:
   void list_wishes() {
     intents_.clear();
     pushers_.clear();
+    pushers_.reserve(intents_.capacity());
+    pushed_.reserve(intents_.capacity());
+    for (const Body& body : bodies_) intents_.push_back({body.wanted});
+    keep_right();
     for (std::uint32_t at = 0; at < bodies_.size(); ++at) {
       const Body& body = bodies_[at];
-      Intent& intent = intents_.emplace_back(Intent{body.wanted});
+      Intent& intent = intents_[at];
       if (body.speed == 0 || body.freedom == Body::Freedom::on_rails) continue;
       const Vec2 parting = way_out_of_overlaps(at);
       const bool jammed =
           parting != Vec2{} || (!body.is_resting() && (body.memory > jammed_above || outranks_one(at)));
-      intent.wish = keep_right(at) + parting;
+      intent.wish = intent.wish + parting;
       if (!jammed) continue;
       intent.role = Role::jammed;
       pushers_.push_back(at);
@@ -104,20 +113,43 @@ private:
     return away * body.speed;
   }
 
-  /// Two that meet exactly head on would otherwise both stop.
-  [[nodiscard]] Vec2 keep_right(std::uint32_t at) const {
+  [[nodiscard]] bool faces_oncoming(std::uint32_t at) const {
     const Body& body = bodies_[at];
-    if (body.is_resting()) return body.wanted;
+    if (body.is_resting() || body.freedom != Body::Freedom::free) return false;
     for (const Neighbour& near : neighbours_->of(at)) {
       const Body& other = bodies_[near.body];
+      if (dot(body.wanted, near.direction) <= 0 || dot(body.wanted, other.wanted) > 0 ||
+          near.gap >= body.distance_left)
+        continue;
       const double touching = body.radius + other.radius;
-      const double ahead = dot(body.wanted, near.direction);
-      if (ahead <= 0 || dot(body.wanted, other.wanted) > 0 || near.gap >= body.distance_left) continue;
       const double to_left = cross(body.wanted, near.direction) / length(body.wanted) * (near.gap + touching);
-      if (to_left < touching && to_left > -0.1 * touching)
-        return (body.wanted + right_of(body.wanted) * veer) * (1 / std::sqrt(1 + veer * veer));
+      if (to_left < touching && to_left > (other.is_resting() ? -0.1 : -1) * touching) return true;
     }
-    return body.wanted;
+    return false;
+  }
+
+  /// Those that meet head on keep right, and so do all that are held up behind them. Two streams then form
+  /// lanes, and many a roundabout.
+  void keep_right() {
+    pushed_.clear();
+    for (std::uint32_t at = 0; at < bodies_.size(); ++at)
+      if ((intents_[at].veers = faces_oncoming(at))) pushed_.push_back(at);
+    for (std::size_t next = 0; next < pushed_.size(); ++next) {
+      const Body& body = bodies_[pushed_[next]];
+      const double tangent = veer + veer_in_jam * body.memory;
+      const Vec2 veering =
+          (body.wanted + right_of(body.wanted) * tangent) * (1 / std::sqrt(1 + tangent * tangent));
+      if (!walls_->in_the_way(pushed_[next], veering)) intents_[pushed_[next]].wish = veering;
+      if (body.memory < held_up_above) continue;
+      for (const Neighbour& near : neighbours_->of(pushed_[next])) {
+        const Body& other = bodies_[near.body];
+        if (intents_[near.body].veers || other.is_resting() ||
+            dot(other.wanted, near.direction) > -other.speed / 2)
+          continue;
+        intents_[near.body].veers = true;
+        pushed_.push_back(near.body);
+      }
+    }
   }
 
   /// What a body must do to keep its distance from a neighbour that does as it wishes.
@@ -126,10 +158,11 @@ private:
     const Vec2 wish = intents_[near.body].wish;
     const double horizon = yielding_horizon * std::min(time_for_radius(body), time_for_radius(other));
     const double spare = near.gap - personal_space * std::min(body.radius, other.radius);
-    const double coming = dot(wish, near.direction);
-    // One that does not come nearer pushes nobody.
-    const double limit = coming + spare / std::max(horizon, seconds_);
-    return {near.direction, coming < 0 ? limit : std::max(limit, 0.0)};
+    // It makes room for the wish, but follows only as far as that has come true. Or a jam would pack solid.
+    const double leaving = std::min(dot(wish, near.direction),
+                                    std::max(dot(other.velocity, near.direction), 0.0) + trust * other.speed);
+    const double limit = leaving + spare / std::max(horizon, seconds_);
+    return {near.direction, body.is_resting() && leaving >= 0 ? std::max(limit, 0.0) : limit};
   }
 
   /// Whoever is pushed takes on the pusher's rank, and so pushes others in turn.
@@ -148,7 +181,7 @@ private:
         const HalfPlane room = room_for(other, {near.direction * -1, near.gap, at});
         if (dot(intents_[near.body].wish, room.normal) <= room.limit) continue;
         const Vec2 aside = right_of(intents_[at].wish);
-        const double stepping = other.is_resting() ? side_step : side_step_walking;
+        const double stepping = other.is_resting() ? side_step_at_rest : side_step_walking;
         intents_[near.body].wish =
             intents_[near.body].wish + aside * (dot(aside, near.direction) < 0 ? -stepping : stepping);
         decide(near.body, pusher);
@@ -165,15 +198,16 @@ private:
         if (other.freedom != Body::Freedom::free || other.speed == 0) {
           program_.obey(half_of_gap(body, near));
         } else if (has_decided(near.body) || (!other.is_resting() && ranks_before(near.body, pusher))) {
-          HalfPlane room = room_for(body, near);
-          for (int tries = 0; tries < 3 && !program_.obey(room); ++tries) room.limit /= 2;
+          program_.obey_most_of(room_for(body, near));
         }
       }
     });
     intents_[at].role = at == pusher ? Role::pushing : Role::pushed;
   }
 
+  /// Those that lie deep in each other may part in any direction, since a wall may bar the shortest.
   [[nodiscard]] HalfPlane half_of_gap(const Body& body, const Neighbour& near) const {
+    if (2 * near.gap < -(body.radius + bodies_[near.body].radius)) return {near.direction, infinity};
     return {near.direction, std::max(near.gap - skin * body.radius, 0.0) / (2 * seconds_)};
   }
 
@@ -258,7 +292,9 @@ private:
   void take(Body& body, Vec2 velocity) const {
     const double wanted = dot(body.wanted, body.wanted);
     const double lost = wanted > 0 ? std::clamp(1 - dot(velocity, body.wanted) / wanted, 0.0, 1.0) : 0;
-    body.memory += (lost - body.memory) * std::min(seconds_ * body.speed / (jam_memory * body.radius), 1.0);
+    // A short step that succeeds, as onto a corner, does not show that a jam is over.
+    const double weight = lost < body.memory && wanted > 0 ? std::sqrt(wanted) : body.speed;
+    body.memory += (lost - body.memory) * std::min(seconds_ * weight / (jam_memory * body.radius), 1.0);
     body.velocity = velocity;
   }
 
