@@ -105,7 +105,7 @@ private:
     add_goal_sides(walk);
     walk.add_option("--within", arguments_.within,
                     std::string(option_named(request_options(), "within")->description));
-    add_call_options(walk, agent_options(), Calls::agent, arguments_.agent);
+    add_call_options(walk, agent_options(), Calls::lone_agent, arguments_.agent);
     add_filter(walk);
     CLI::Option* sight = walk.add_option("--sight", arguments_.sight,
                                          "How far it sees on a mesh; by default it knows everything");

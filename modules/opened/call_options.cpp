@@ -98,18 +98,32 @@ constexpr CallOption<Question> request_option_table[] = {
      store_member<&Request::restart>},
 };
 
+constexpr CallSet calls_with_agents = Calls::agent | Calls::mesh_agent | Calls::lone_agent;
+constexpr double every_group = AgentOptions{}.avoids;
+
 constexpr CallOption<AgentOptions> agent_option_table[] = {
-    {{"speed", "Distance for each second; 1 by default", Calls::agent | Calls::mesh_agent,
-      OptionType::number},
+    {{"speed", "Distance for each second; 1 by default", calls_with_agents, OptionType::number},
      store_member<&AgentOptions::speed>},
-    {{"stop_distance", "Arrive when the way that is left is no longer than this",
-      Calls::agent | Calls::mesh_agent, OptionType::number},
+    {{"stop_distance", "Arrive when the way that is left is no longer than this", calls_with_agents,
+      OptionType::number},
      store_member<&AgentOptions::stop_distance>},
-    {{"any_angle", "Pull a grid path taut around corners", Calls::agent},
+    {{"any_angle", "Pull a grid path taut around corners", Calls::agent | Calls::lone_agent},
      store_member<&AgentOptions::any_angle>},
-    {{"size", "On a grid, the cells that it covers each way", Calls::agent, OptionType::count, 1,
-      Filter::max_size},
+    {{"size", "On a grid, the cells that it covers each way", Calls::agent | Calls::lone_agent,
+      OptionType::count, 1, Filter::max_size},
      store_member<&AgentOptions::size>},
+    {{"radius", "Above 0, keep clear of walls and of others that have one", Calls::agent, OptionType::number},
+     store_member<&AgentOptions::radius>},
+    {{"acceleration", "The most by which it changes its velocity in a second", Calls::agent,
+      OptionType::number},
+     store_member<&AgentOptions::acceleration>},
+    {{"priority", "Give way to those with a higher one", Calls::agent, OptionType::number, -infinity},
+     store_member<&AgentOptions::priority>},
+    {{"hold", "Unless it is walking, give way to nobody", Calls::agent}, store_member<&AgentOptions::hold>},
+    {{"groups", "The avoidance groups that it is in", Calls::agent, OptionType::tags, 0, every_group},
+     store_member<&AgentOptions::groups>},
+    {{"avoids", "The avoidance groups that it avoids", Calls::agent, OptionType::tags, 0, every_group},
+     store_member<&AgentOptions::avoids>},
 };
 
 } // namespace

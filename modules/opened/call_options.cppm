@@ -26,9 +26,12 @@ struct Calls {
   static constexpr CallSet agent = 512;
   /// For a caller whose agents are always on a mesh.
   static constexpr CallSet mesh_agent = 1024;
+  /// For a caller whose agent has nobody to avoid.
+  static constexpr CallSet lone_agent = 2048;
 };
 
-enum class OptionType : std::uint8_t { flag, count, number };
+/// `tags` is a set of 16 bits.
+enum class OptionType : std::uint8_t { flag, count, number, tags };
 
 struct CallOptionInfo {
   std::string_view name;
@@ -48,7 +51,8 @@ struct CallOptionInfo {
 
 template <class Target>
 struct CallOption : CallOptionInfo {
-  /// A flag is 0 or 1. A count must be in range; the call itself refuses any other bad value.
+  /// A flag is 0 or 1. A count or a set of tags must be in range; the call itself refuses any other bad
+  /// value.
   void (*store)(Target& target, double value);
 };
 

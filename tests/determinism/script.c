@@ -59,6 +59,10 @@ static void record_path(Script* script, cairn_world* world, const cairn_request*
   for (size_t index = 0; index < path.point_count; ++index) record_point(script, path.points[index]);
 }
 
+void record_bytes(Script* script, const uint8_t* bytes, size_t size) {
+  for (size_t index = 0; index < size; ++index) record(script, bytes[index]);
+}
+
 static const char* random_smoothing(Script* script) {
   const char* name = NULL;
   uint32_t seen = 0;
@@ -100,6 +104,7 @@ static Script run(void) {
   play_grid(&script);
   play_mesh(&script);
   play_agents(&script);
+  play_crowds(&script);
   play_zones(&script);
   cairn_context_destroy(script.context);
   return script;

@@ -24,6 +24,7 @@ cairn_vec3 random_point(Script* script, double size);
 void must(const Script* script, cairn_status status);
 void record_status(Script* script, cairn_status status);
 void record_point(Script* script, cairn_vec3 point);
+void record_bytes(Script* script, const uint8_t* bytes, size_t size);
 /* Records the path, and its curve under a smoothing plugin picked at random. */
 void record_query(Script* script, cairn_world* world, cairn_end start, cairn_end goal);
 /* Runs `play` once under each plugin that the world accepts. */
@@ -33,6 +34,7 @@ void play_graph(Script* script);
 void play_grid(Script* script);
 void play_mesh(Script* script);
 void play_agents(Script* script);
+void play_crowds(Script* script);
 void play_zones(Script* script);
 
 #endif

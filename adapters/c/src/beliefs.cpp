@@ -50,9 +50,7 @@ cairn_status on_scene(cairn_world* world, Call call) {
                  [&](MeshNavigator& /*navigator*/) -> Result<> {
                    if (world->belief() != nullptr)
                      return invalid_argument("this call needs the scene's mesh, not a belief");
-                   if (!world->knowledge.scene)
-                     world->knowledge.scene = make<FramedScene>(world->context.host.memory, world->opened);
-                   return call(*world->knowledge.scene);
+                   return call(scene_of(*world));
                  });
 }
 
@@ -68,6 +66,19 @@ cairn_status on_belief(cairn_world* world, Call call) {
 bool is_belief(const cairn_world* world) { return world != nullptr && world->belief() != nullptr; }
 
 } // namespace
+
+Scene& cairn::c::scene_of(cairn_world& mesh) {
+  if (!mesh.knowledge.scene) mesh.knowledge.scene = make<FramedScene>(mesh.context.host.memory, mesh.opened);
+  return *mesh.knowledge.scene;
+}
+
+cairn_world* cairn::c::new_belief_handle(cairn_world& scene, Owned<Belief> belief) {
+  auto* handle = new_handle<cairn_world>(scene.context, nullptr,
+                                         OpenedWorld(belief->navigator(), scene.opened.traits()));
+  handle->knowledge.truth = &scene;
+  handle->knowledge.belief = std::move(belief);
+  return handle;
+}
 
 cairn_status cairn_mesh_find_obstacles(cairn_world* world, cairn_vec3 point, double radius,
                                        const cairn_shape_id** ids, size_t* count) {
@@ -150,10 +161,16 @@ cairn_status cairn_belief_create(cairn_world* scene, const cairn_belief_options*
         Belief::create(truth, {given.informed, given.unseen_closed,
                                given.has_radius ? std::optional(given.radius) : std::nullopt});
     if (!created) return created.error();
-    *belief = new_handle<cairn_world>(scene->context, nullptr,
-                                      OpenedWorld((*created)->navigator(), scene->opened.traits()));
-    (*belief)->knowledge.truth = scene;
-    (*belief)->knowledge.belief = std::move(*created);
+    *belief = new_belief_handle(*scene, std::move(*created));
+    return {};
+  });
+}
+
+cairn_status cairn_belief_adopt(cairn_world* belief) {
+  return on_belief(belief, [&](Belief& /*own*/) -> Result<> {
+    if (!std::exchange(belief->knowledge.adoptable, false))
+      return invalid_argument("this belief is yours already");
+    ++belief->holders;
     return {};
   });
 }

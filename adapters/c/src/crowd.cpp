@@ -1,39 +1,39 @@
-#include "handles.hpp"
+#include "crowd_handle.hpp"
 
 using namespace cairn;
 using namespace cairn::c;
 
-struct cairn_crowd {
-  struct Member {
-    cairn_agent_options options{};
-    Hold<cairn_smoother> smoother = nullptr;
-    Hold<cairn_world> belief = nullptr;
-    Hold<cairn_scanner> scanner = nullptr;
-  };
-
-  cairn_context& context;
-  Hold<cairn_world> world;
-  /// By the low half of an agent's id, which is its slot.
-  Vector<Member> members{context.host.memory};
-  Crowd crowd{world->navigator(), context.crowds_made++};
-  Vector<Vec3> points{context.host.memory};
-  std::size_t holders = 1;
-};
-
 namespace {
 
-template <class Call>
-cairn_status on_crowd(cairn_crowd* crowd, Call call) {
-  if (crowd == nullptr) return CAIRN_ERROR_INVALID_ARGUMENT;
-  const Hold<cairn_crowd> held(crowd);
-  const Result<> alive = check_alive(*crowd->world);
-  return crowd->context.report(alive ? call(crowd->crowd) : alive);
+static_assert(sizeof(cairn_agent_position) == sizeof(AgentPosition) &&
+              std::is_standard_layout_v<AgentPosition>);
+static_assert(CAIRN_EVENT_STUCK == static_cast<int>(AgentEvent::Kind::stuck));
+
+bool is_zone(const cairn_world& world) { return world.opened.traits().zone || world.zones > 0; }
+
+/// A graph may become a zone, cease to be one, or be edited between any two updates.
+Result<> follow_zone(cairn_world& world, Crowd& crowd) {
+  if (!is_zone(world)) return crowd.set_zone(nullptr);
+  const Result<> priced = world.opened.price_walls(world.opened.walls());
+  return priced ? crowd.set_zone(world.opened.zone()) : priced;
 }
 
-void keep_options(cairn_crowd& crowd, cairn_agent agent, const cairn_agent_options& options) {
-  const auto slot = static_cast<std::uint32_t>(agent);
-  if (slot >= crowd.members.size()) crowd.members.resize(slot + std::size_t{1});
-  crowd.members[slot] = {options, options.smoother, options.belief, options.scanner};
+Result<Goal> goal_in(const cairn_world& world, cairn_goal goal) {
+  if (goal.kind < 0 || goal.kind > static_cast<std::int32_t>(Goal::Kind::agent))
+    return invalid_argument("the goal is of an unknown kind");
+  // An initialiser that was written before these three existed leaves them all 0.
+  if (goal.within == 0 && goal.width == 0 && goal.height == 0) {
+    goal.within = CAIRN_NO_WITHIN;
+    goal.width = goal.height = 1;
+  }
+  return Goal{static_cast<Goal::Kind>(goal.kind),
+              to_world(world, goal.point),
+              goal.id,
+              goal.snap,
+              goal.keep,
+              within_from_c(goal.within),
+              goal.width,
+              goal.height};
 }
 
 cairn_goal goal_to_c(const Goal& goal) {
@@ -58,7 +58,7 @@ cairn_status give_line(cairn_crowd* crowd, Result<> (Crowd::*write)(AgentId, Vec
 
 cairn_status cairn_crowd_create(cairn_world* world, cairn_crowd** crowd) {
   if (world == nullptr || crowd == nullptr) return refuse_null(world);
-  *crowd = new_handle<cairn_crowd>(world->context, world);
+  *crowd = new_crowd_handle(*world, Crowd(world->navigator(), world->context.crowds_made++));
   return CAIRN_SUCCESS;
 }
 
@@ -70,6 +70,23 @@ cairn_status cairn_crowd_set_budget(cairn_crowd* crowd, uint64_t budget) {
 
 cairn_status cairn_crowd_set_time_budget(cairn_crowd* crowd, double milliseconds) {
   return on_crowd(crowd, [&](Crowd& own) { return own.set_time_budget({milliseconds}); });
+}
+
+cairn_status cairn_crowd_use_avoidance(cairn_crowd* crowd, const char* name, const cairn_option* options,
+                                       size_t option_count) {
+  if (options == nullptr && option_count > 0) return refuse_null(crowd);
+  return on_crowd(crowd, [&](Crowd& own) {
+    const Vector<Option> given = from_c(options, option_count, crowd->context.host.memory);
+    return own.use_avoidance(from_c(name), {given.data(), given.size()});
+  });
+}
+
+const char* cairn_crowd_avoidance_in_use(const cairn_crowd* crowd) {
+  return crowd != nullptr ? to_c(crowd->crowd.avoidance_in_use()) : nullptr;
+}
+
+bool cairn_crowd_has_heights(const cairn_crowd* crowd) {
+  return crowd != nullptr && (crowd->world->opened.three_dimensional() || is_zone(*crowd->world));
 }
 
 cairn_status cairn_crowd_add(cairn_crowd* crowd, cairn_vec3 position, const cairn_agent_options* options,
@@ -129,17 +146,22 @@ cairn_goal cairn_goal_agent(cairn_agent agent) { return goal_to_c(Goal::agent(ag
 
 cairn_status cairn_crowd_set_goal(cairn_crowd* crowd, cairn_agent agent, cairn_goal goal) {
   return on_crowd(crowd, [&](Crowd& own) -> Result<> {
-    if (goal.kind < 0 || goal.kind > static_cast<std::int32_t>(Goal::Kind::agent))
-      return invalid_argument("the goal is of an unknown kind");
-    // An initialiser that was written before these three existed leaves them all 0.
-    if (goal.within == 0 && goal.width == 0 && goal.height == 0) {
-      goal.within = CAIRN_NO_WITHIN;
-      goal.width = goal.height = 1;
-    }
-    return own.set_goal(agent,
-                        {static_cast<Goal::Kind>(goal.kind), to_world(*crowd->world, goal.point), goal.id,
-                         goal.snap, goal.keep, within_from_c(goal.within), goal.width, goal.height});
+    const Result<Goal> converted = goal_in(*crowd->world, goal);
+    return converted ? own.set_goal(agent, *converted) : converted.error();
   });
+}
+
+cairn_status cairn_crowd_set_group_goal(cairn_crowd* crowd, const cairn_agent* agents, size_t count,
+                                        cairn_goal goal) {
+  if (agents == nullptr && count > 0) return refuse_null(crowd);
+  return on_crowd(crowd, [&](Crowd& own) -> Result<> {
+    const Result<Goal> converted = goal_in(*crowd->world, goal);
+    return converted ? own.set_group_goal({agents, count}, *converted) : converted.error();
+  });
+}
+
+cairn_status cairn_crowd_set_velocity(cairn_crowd* crowd, cairn_agent agent, cairn_vec3 velocity) {
+  return on_crowd(crowd, [&](Crowd& own) { return own.set_velocity(agent, from_c(velocity)); });
 }
 
 cairn_status cairn_crowd_stop(cairn_crowd* crowd, cairn_agent agent) {
@@ -151,7 +173,10 @@ cairn_status cairn_crowd_finish_link(cairn_crowd* crowd, cairn_agent agent) {
 }
 
 cairn_status cairn_crowd_update(cairn_crowd* crowd, double seconds) {
-  return on_crowd(crowd, [&](Crowd& own) { return own.update(seconds); });
+  return on_crowd(crowd, [&](Crowd& own) {
+    const Result<> followed = follow_zone(*crowd->world, own);
+    return followed ? own.update(seconds) : followed;
+  });
 }
 
 bool cairn_crowd_poll(cairn_crowd* crowd, cairn_agent_event* event) {
@@ -175,7 +200,8 @@ cairn_status cairn_crowd_get_info(cairn_crowd* crowd, cairn_agent agent, cairn_a
              found->distance_left,
              found->travelled,
              found->link,
-             found->link != 0 ? to_file(*crowd->world, found->link_exit) : cairn_vec3{}};
+             found->link != 0 ? to_file(*crowd->world, found->link_exit) : cairn_vec3{},
+             to_c(found->velocity)};
     return {};
   });
 }
@@ -188,6 +214,42 @@ cairn_status cairn_crowd_get_path(cairn_crowd* crowd, cairn_agent agent, const c
 cairn_status cairn_crowd_get_stride(cairn_crowd* crowd, cairn_agent agent, const cairn_vec3** points,
                                     size_t* count) {
   return give_line(crowd, &Crowd::stride_of, agent, points, count);
+}
+
+cairn_status cairn_crowd_get_node(cairn_crowd* crowd, cairn_agent agent, cairn_node* node) {
+  if (node == nullptr) return refuse_null(crowd);
+  *node = CAIRN_NO_NODE;
+  return on_crowd(crowd, [&](Crowd& own) -> Result<> {
+    const Result<NodeId> found = own.node_of(agent);
+    if (!found) return found.error();
+    *node = *found;
+    return {};
+  });
+}
+
+cairn_status cairn_crowd_get_positions(cairn_crowd* crowd, const cairn_agent_position** positions,
+                                       size_t* count) {
+  if (positions == nullptr || count == nullptr) return refuse_null(crowd);
+  *count = 0;
+  return on_crowd(crowd, [&](const Crowd& own) {
+    own.write_positions(crowd->positions);
+    for (AgentPosition& entry : crowd->positions) crowd->world->opened.to_file({&entry.position, 1});
+    *positions = reinterpret_cast<const cairn_agent_position*>(crowd->positions.data());
+    *count = crowd->positions.size();
+    return Result<>();
+  });
+}
+
+cairn_status cairn_crowd_find_near(cairn_crowd* crowd, cairn_vec3 point, double distance,
+                                   const cairn_agent** agents, size_t* count) {
+  if (agents == nullptr || count == nullptr) return refuse_null(crowd);
+  *count = 0;
+  return on_crowd(crowd, [&](Crowd& own) {
+    Result<> searched = own.find_near(to_world(*crowd->world, point), distance, crowd->found);
+    *agents = crowd->found.data();
+    *count = crowd->found.size();
+    return searched;
+  });
 }
 
 cairn_status cairn_crowd_get_stats(cairn_crowd* crowd, cairn_crowd_stats* stats) {

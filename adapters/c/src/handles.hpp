@@ -128,6 +128,8 @@ struct Knowledge {
   /// It owns the world's navigator.
   Owned<Belief> belief = nullptr;
   CallbackListener listener = {};
+  /// A belief that was loaded is held only by its agents, until the caller adopts it.
+  bool adoptable = false;
 };
 
 /// For queries about many nodes, and for many queries. Each part is made when it is first needed.
@@ -170,6 +172,8 @@ struct cairn_world {
   cairn::c::ViewedResults results{context.host.memory};
   std::size_t holders = 1;
   bool destroyed = false;
+  /// The handles that make this graph a zone.
+  std::size_t zones = 0;
 
   [[nodiscard]] cairn::Navigator& navigator() const { return opened.navigator(); }
   [[nodiscard]] cairn::Belief* belief() const { return knowledge.belief.get(); }
@@ -205,6 +209,8 @@ Result<End> from_c(const cairn_end& end);
 Result<Request> from_c(const cairn_request& request);
 Result<Filter> from_c(const cairn_filter& filter);
 Result<AgentOptions> from_c(const cairn_agent_options& options);
+/// But for the handles.
+cairn_agent_options to_c(const AgentOptions& options);
 
 // The caller speaks in the file's coordinates, and the navigator in the world's.
 
@@ -220,6 +226,10 @@ Result<Request> to_world(const cairn_world& world, const cairn_request& request)
 cairn_path view_of(const cairn_world& world, const Path& path);
 /// Moves the path, and views it.
 cairn_path to_file(const cairn_world& world, Path& path);
+
+/// For a mesh that is no belief.
+Scene& scene_of(cairn_world& mesh);
+cairn_world* new_belief_handle(cairn_world& scene, Owned<Belief> belief);
 
 /// The writer's query, whose path the world keeps.
 cairn_status find_in(cairn_world& world, const cairn_request& request,

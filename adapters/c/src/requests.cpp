@@ -27,6 +27,12 @@ void pair_agent_members(Plain& plain, Own& own, Pair pair) {
   pair(plain.stop_distance, own.stop_distance);
   pair(plain.size, own.size);
   pair(plain.any_angle, own.any_angle);
+  pair(plain.radius, own.radius);
+  pair(plain.acceleration, own.acceleration);
+  pair(plain.priority, own.priority);
+  pair(plain.hold, own.hold);
+  pair(plain.groups, own.groups);
+  pair(plain.avoids, own.avoids);
 }
 
 constexpr auto member_from_c = [](const auto& plain, auto& own) { own = plain; };
@@ -74,6 +80,12 @@ void read_request(const cairn_request& plain, Request& own) {
 void read_agent_options(const cairn_agent_options& plain, AgentOptions& own) {
   pair_agent_members(plain, own, member_from_c);
   if (plain.size == 0) own.size = 1;
+  if (plain.radius != 0 || plain.acceleration != 0 || plain.groups != 0 || plain.avoids != 0) return;
+  // An initialiser that was written before these existed leaves them all 0.
+  const AgentOptions usual;
+  own.acceleration = usual.acceleration;
+  own.groups = usual.groups;
+  own.avoids = usual.avoids;
 }
 
 void write_request(cairn_request& plain, const Request& own) {
@@ -93,7 +105,8 @@ static_assert(CAIRN_CALL_PATH == Calls::path && CAIRN_CALL_COST == Calls::cost &
               CAIRN_CALL_AGENT == Calls::agent);
 static_assert(CAIRN_MAX_UNIT_SIZE == Filter::max_size);
 static_assert(CAIRN_OPTION_COUNT == static_cast<int>(OptionType::count) &&
-              CAIRN_OPTION_NUMBER == static_cast<int>(OptionType::number));
+              CAIRN_OPTION_NUMBER == static_cast<int>(OptionType::number) &&
+              CAIRN_OPTION_TAGS == static_cast<int>(OptionType::tags));
 
 template <class Target>
 bool describe_option(std::span<const CallOption<Target>> options, std::size_t index,
@@ -110,6 +123,7 @@ bool store_option(std::span<const CallOption<Target>> options, const char* name,
                   Target& target) {
   const CallOption<Target>* option = option_named(options, from_c(name));
   if (option == nullptr) return false;
+  if (option->type == OptionType::tags && (!option->check(value) || value != std::floor(value))) return false;
   const bool is_count = option->type == OptionType::count;
   if (is_count && !(value >= 0 && (option->is_limit() || value == std::floor(value)))) return false;
   const double most = option->is_limit() ? option->most : std::numeric_limits<int>::max();
@@ -170,6 +184,15 @@ Result<AgentOptions> cairn::c::from_c(const cairn_agent_options& options) {
   return converted;
 }
 
+cairn_agent_options cairn::c::to_c(const AgentOptions& options) {
+  cairn_agent_options plain{};
+  pair_agent_members(plain, options, member_to_c);
+  plain.filter.exclude = options.filter.excluded();
+  for (std::size_t tag = 0; tag < tag_count; ++tag)
+    plain.filter.weigh[tag] = options.filter.factor_of(static_cast<Tags>(1U << tag));
+  return plain;
+}
+
 Result<End> cairn::c::to_world(const cairn_world& world, const cairn_end& end) {
   const Result<End> converted = from_c(end);
   return converted ? world.opened.to_world(*converted) : converted;
@@ -206,13 +229,7 @@ cairn_request cairn_request_defaults(cairn_end start, cairn_end goal) {
   return request;
 }
 
-cairn_agent_options cairn_agent_defaults() {
-  const AgentOptions defaults;
-  cairn_agent_options options{};
-  pair_agent_members(options, defaults, member_to_c);
-  options.filter = cairn_filter_defaults();
-  return options;
-}
+cairn_agent_options cairn_agent_defaults() { return to_c(AgentOptions{}); }
 
 bool cairn_request_option_at(size_t index, cairn_option_info* info) {
   return describe_option(request_options(), index, info);

@@ -137,15 +137,16 @@ cairn_status cairn_zone_create(cairn_world* world, const cairn_wall_options* wal
   const WallAvoidance usual = world->opened.traits().zone ? created->former_walls : WallAvoidance{};
   const cairn_status status = cairn_zone_set_walls(
       created, walls != nullptr ? *walls : cairn_wall_options{usual.penalty, usual.distance});
-  if (status == CAIRN_SUCCESS)
-    *zone = created;
-  else
-    delete_handle(created);
+  if (status != CAIRN_SUCCESS) return delete_handle(created), status;
+  ++world->zones;
+  *zone = created;
   return status;
 }
 
 void cairn_zone_destroy(cairn_zone* zone) {
-  if (zone != nullptr && !zone->world->destroyed) (void)zone->world->opened.price_walls(zone->former_walls);
+  if (zone == nullptr) return;
+  --zone->world->zones;
+  if (!zone->world->destroyed) (void)zone->world->opened.price_walls(zone->former_walls);
   delete_handle(zone);
 }
 

@@ -134,12 +134,7 @@ int find_obstacles(Call& call) {
   const cairn_shape_id* ids = nullptr;
   std::size_t count = 0;
   call.require(cairn_mesh_find_obstacles(call.world.handle, point, radius, &ids, &count));
-  ids = call.copy_of(ids, count);
-  lua_createtable(call.lua, static_cast<int>(count), 0);
-  for (std::size_t at = 0; at < count; ++at) {
-    push_whole(call.lua, ids[at]);
-    lua_rawseti(call.lua, -2, static_cast<int>(at + 1));
-  }
+  call.push_ids(ids, count);
   return 1;
 }
 

@@ -176,11 +176,28 @@ const void* Call::keep(const void* items, std::size_t bytes) const {
   return lua_touserdata(lua, -1);
 }
 
-void Call::push_points(const cairn_vec3* points, std::size_t count) const {
+void Call::push_points(const cairn_vec3* points, std::size_t count, bool with_z) const {
   lua_createtable(lua, static_cast<int>(count), 0);
   for (std::size_t at = 0; at < count; ++at) {
     push_point(points[at]);
+    if (with_z) set_number("z", points[at].z);
     lua_rawseti(lua, -2, static_cast<int>(at + 1));
+  }
+}
+
+void Call::push_ids(const uint64_t* ids, std::size_t count) const {
+  ids = copy_of(ids, count);
+  lua_createtable(lua, static_cast<int>(count), 0);
+  for (std::size_t at = 0; at < count; ++at) {
+    push_whole(lua, ids[at]);
+    lua_rawseti(lua, -2, static_cast<int>(at + 1));
+  }
+}
+
+void Call::cut_off_after(int list, int length) const {
+  for (int stale = static_cast<int>(lua_objlen(lua, list)); stale > length; --stale) {
+    lua_pushnil(lua);
+    lua_rawseti(lua, list, stale);
   }
 }
 

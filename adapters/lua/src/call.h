@@ -20,6 +20,9 @@ public:
   Session& session;
   World& world;
 
+  /// The same call, as a method of another world.
+  Call on(World& other) const { return Call(lua, session, other, name_, offset_ + 1); }
+
   /// Runs it, and then logs what the engine had to say meanwhile.
   int run(const Function& function);
 
@@ -98,7 +101,11 @@ public:
   void set_vector(const char* key, cairn_vec3 value) const;
   void push_point(cairn_vec3 point) const;
   /// The points are no view of the engine's.
-  void push_points(const cairn_vec3* points, std::size_t count) const;
+  void push_points(const cairn_vec3* points, std::size_t count, bool with_z = false) const;
+  /// Pushes a list of ids, which may be a view of the engine's.
+  void push_ids(const uint64_t* ids, std::size_t count) const;
+  /// Clears what an earlier use has left in the list at a stack index.
+  void cut_off_after(int list, int length) const;
   /// Copies a view of the engine's into a value that is left on the stack, where no finaliser can spoil it.
   template <class Item>
   const Item* copy_of(const Item* items, std::size_t count) const {

@@ -20,6 +20,13 @@ int checked_options(const Call& call, int argument, OptionList list, unsigned ki
   return call.options(argument, names);
 }
 
+double value_of(const Call& call, int table, const cairn_option_info& option) {
+  if (option.type == CAIRN_OPTION_FLAG) return call.flag_field(table, option.name, false) ? 1 : 0;
+  if (option.type == CAIRN_OPTION_TAGS) return tags_field(call, table, option.name);
+  if (option.type == CAIRN_OPTION_COUNT) call.count_field(table, option.name);
+  return call.number_field(table, option.name);
+}
+
 /// Calls `set(name, value)` for each that the table has. That fails only for a fraction that it cannot drop.
 template <class Set>
 void for_each_given(const Call& call, int table, OptionList list, unsigned kind, Set set) {
@@ -29,11 +36,7 @@ void for_each_given(const Call& call, int table, OptionList list, unsigned kind,
     if ((option.taken_by & kind) == 0 || !call.has_field(table, name)) continue;
     // As in the original extension's searches, a negative length is no limit.
     if (std::strcmp(name, "max_path_length") == 0 && call.number_field(table, name) < 0) continue;
-    if (option.type == CAIRN_OPTION_COUNT) call.count_field(table, name);
-    const double value = option.type == CAIRN_OPTION_FLAG
-                             ? static_cast<double>(call.flag_field(table, name, false))
-                             : call.number_field(table, name);
-    if (!set(name, value))
+    if (!set(name, value_of(call, table, option)))
       call.raise(lua_pushfstring(call.lua, "the field '%s' must be a whole number", name));
   }
 }

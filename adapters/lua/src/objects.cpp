@@ -25,6 +25,16 @@ Object& push_empty_object(const Call& call, const ObjectType& type) {
   return object;
 }
 
+Object& push_dependent_object(const Call& call, const ObjectType& type) {
+  Object& object = push_empty_object(call, type);
+  if (&call.world != &call.session.graph) {
+    lua_pushvalue(call.lua, 1);
+    keep_in(call, lua_gettop(call.lua) - 1, "world");
+  }
+  object.places = call.world.places();
+  return object;
+}
+
 int finish_object(const Call& call, cairn_status created) {
   call.require_of_context(created);
   call.encourage_collection();

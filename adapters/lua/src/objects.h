@@ -68,19 +68,16 @@ inline PlaceForm places_of(const Call& call, const ObjectType& type) {
   return static_cast<Object*>(luaL_checkudata(call.lua, 1, type.name))->places;
 }
 
-/// Makes an object for the call's world, which it keeps from being collected.
+/// Pushes an empty object for the call's world, which it keeps from being collected.
+Object& push_dependent_object(const Call& call, const ObjectType& type);
+
 template <class Handle>
 int new_dependent_object(const Call& call, const ObjectType& type,
                          cairn_status (*create)(cairn_world*, Handle**)) {
-  Object& object = push_empty_object(call, type);
-  if (&call.world != &call.session.graph) {
-    lua_pushvalue(call.lua, 1);
-    keep_in(call, lua_gettop(call.lua) - 1, "world");
-  }
+  Object& object = push_dependent_object(call, type);
   Handle* handle = nullptr;
   const cairn_status status = create(call.world.handle, &handle);
   object.handle = handle;
-  object.places = call.world.places();
   // Only the call can say that its world is missing.
   call.require(status);
   return finish_object(call, status);

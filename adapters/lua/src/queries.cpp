@@ -8,13 +8,6 @@
 namespace cairn_lua {
 namespace {
 
-void cut_off_after(lua_State* lua, int list, int length) {
-  for (int stale = static_cast<int>(lua_objlen(lua, list)); stale > length; --stale) {
-    lua_pushnil(lua);
-    lua_rawseti(lua, list, stale);
-  }
-}
-
 int fill_flat(const Call& call, Listing listing, int list) {
   int length = 0;
   for (std::size_t at = listing.first; at < listing.first + listing.count && at < call.world.path.point_count;
@@ -177,7 +170,7 @@ void push_path(const Call& call, Listing listing, int options) {
   if (!lua_istable(call.lua, -1)) call.raise("the field 'into' must be a table");
   const int list = lua_gettop(call.lua);
   const int length = flat ? fill_flat(call, listing, list) : fill_with_tables(call, listing, list, reusing);
-  if (reusing) cut_off_after(call.lua, list, length);
+  if (reusing) call.cut_off_after(list, length);
 }
 
 void push_status(const Call& call, cairn_status status) {

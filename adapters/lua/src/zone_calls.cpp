@@ -2,7 +2,7 @@
 #include <initializer_list>
 
 #include "call_options.h"
-#include "objects.h"
+#include "crowds.h"
 
 namespace cairn_lua {
 namespace {
@@ -202,16 +202,20 @@ int find_zone_path(Call& call) {
   lua_pushinteger(call.lua, status);
   lua_pushstring(call.lua,
                  status == CAIRN_ERROR_INVALID_ARGUMENT ? call.last_error() : cairn_status_text(status));
-  lua_createtable(call.lua, static_cast<int>(path.point_count), 0);
-  for (std::size_t at = 0; at < path.point_count; ++at) {
-    call.push_point(points[at]);
-    call.set_number("z", points[at].z);
-    lua_rawseti(call.lua, -2, static_cast<int>(at + 1));
-  }
+  call.push_points(points, path.point_count, true);
   if (!cairn_has_path(status)) return 4;
   lua_pushnumber(call.lua, path.cost);
   lua_pushnumber(call.lua, length);
   return 6;
+}
+
+/// The crowd keeps the zone, which keeps the graph.
+template <int (*make_crowd)(Call&)>
+int crowd_on_zone(Call& call) {
+  graph_of_zone(call);
+  Call on_graph = call.on(*static_cast<World*>(lua_touserdata(call.lua, -1)));
+  lua_pop(call.lua, 1);
+  return make_crowd(on_graph);
 }
 
 const Function* level_scan_methods() {
@@ -224,6 +228,8 @@ const Function* zone_methods() {
                                      {"set_walls", set_zone_walls},
                                      {"add_node", add_zone_node},
                                      {"get_node_position", get_zone_node_position},
+                                     {"new_crowd", crowd_on_zone<new_crowd>},
+                                     {"load_crowd", crowd_on_zone<load_crowd>},
                                      {nullptr, nullptr}};
   return methods;
 }

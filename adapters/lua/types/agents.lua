@@ -20,10 +20,20 @@ local Mesh = {}
 ---@field size? integer On a grid, the cells that it covers each way. It stands in the one with the lowest x and y.
 ---@field belief? pathfinder.Belief|false On a mesh, it walks by this instead of by the truth.
 ---@field scanner? pathfinder.Scanner|false What it adds to its belief in every update.
+---@field radius? number Above 0, it keeps clear of walls and of others that have one. The options below need one.
+---@field acceleration? number The most by which it changes its own velocity in a second; no limit by default.
+---@field priority? number It gives way to those with a higher one; 0 by default.
+---@field hold? boolean Unless it is walking, it gives way to nobody.
+---@field groups? pathfinder.Tags The avoidance groups that it is in; 1 by default.
+---@field avoids? pathfinder.Tags All by default. Two avoid each other if each is in a group that the other avoids.
+
+---@class pathfinder.NewAgentOptions: pathfinder.AgentOptions
+---@field z? number Where the world has heights.
 
 ---@class pathfinder.Goal
 ---@field x? number
 ---@field y? number
+---@field z? number Where the world has heights.
 ---@field node? integer Followed when it moves.
 ---@field agent? integer Followed when it moves.
 ---@field snap? boolean A goal that is blocked or cut off is met at the nearest place that can be reached.
@@ -43,9 +53,27 @@ function pathfinder.new_crowd() end
 ---@return pathfinder.Crowd crowd
 function World:new_crowd() end
 
+---Loads a saved crowd onto the graph of init. Damaged bytes, or those of another world, raise an error.
+---@param saved string From a crowd's save.
+---@return pathfinder.Crowd crowd
+function pathfinder.load_crowd(saved) end
+
+---A crowd with the same ids, which goes on bit for bit as the saved one would. Damaged bytes, or those of another
+---world, raise an error.
+---@param saved string From a crowd's save.
+---@return pathfinder.Crowd crowd
+function World:load_crowd(saved) end
+
+---All of its state, with its agents' beliefs. A scanner written in Lua raises an error.
+---@return string saved
+function Crowd:save() end
+
+---@param avoidance string|table A plugin's name, or a table of its name and options.
+function Crowd:use_avoidance(avoidance) end
+
 ---@param x number
 ---@param y number
----@param options? pathfinder.AgentOptions
+---@param options? pathfinder.NewAgentOptions
 ---@return integer agent Nil if it is refused.
 function Crowd:add(x, y, options) end
 
@@ -63,8 +91,9 @@ function Crowd:remove(agent) end
 ---@param agent integer
 ---@param x number
 ---@param y number
+---@param z? number Where the world has heights; by default it keeps its own.
 ---@return boolean done
-function Crowd:place(agent, x, y) end
+function Crowd:place(agent, x, y, z) end
 
 ---Turns an agent, and so its scanner, until it next walks.
 ---@param agent integer
@@ -78,6 +107,20 @@ function Crowd:face(agent, heading_x, heading_y) end
 ---@param y? number
 ---@return boolean done
 function Crowd:set_goal(agent, goal, y) end
+
+---One order for several agents, each of which gets its own place near the goal.
+---@param agents integer[]
+---@param goal pathfinder.Goal|number A goal, or the x of a position.
+---@param y? number
+---@return boolean done
+function Crowd:set_group_goal(agents, goal, y) end
+
+---Drives an agent that has a radius, on a grid or a mesh, until `stop` or its next goal.
+---@param agent integer
+---@param velocity_x number
+---@param velocity_y number
+---@return boolean done
+function Crowd:set_velocity(agent, velocity_x, velocity_y) end
 
 ---Drops an agent's goal.
 ---@param agent integer
@@ -106,7 +149,7 @@ function Crowd:update(dt) end
 
 ---Takes the oldest event: `for agent, event in crowd.poll, crowd do ... end`.
 ---@return integer? agent
----@return "arrived"|"replanned"|"blocked"|"unreachable"|"link_entered"|"link_left" event
+---@return "arrived"|"replanned"|"blocked"|"unreachable"|"link_entered"|"link_left"|"stuck" event
 ---@return integer? link_id That it entered or left.
 function Crowd:poll() end
 
@@ -115,7 +158,41 @@ function Crowd:poll() end
 ---@return number y
 ---@return number heading_x
 ---@return number heading_y
+---@return number? z Where the world has heights.
 function Crowd:get_position(agent) end
+
+---The id, x and y of every agent in one flat list, with z where the world has heights.
+---@param into? number[] A list to fill, so that no garbage is made.
+---@return number[] positions
+---@return integer count Of agents.
+---@return integer stride The numbers for each: 3, or 4 with heights.
+function Crowd:get_positions(into) end
+
+---On the ground, in the latest update.
+---@param agent integer
+---@return number velocity_x Nil for a stale id.
+---@return number velocity_y
+function Crowd:get_velocity(agent) end
+
+---On a grid, the cell that an agent is in. On a graph, the nearer end of its edge. On a mesh, nil.
+---@param agent integer
+---@return integer? node
+function Crowd:get_node(agent) end
+
+---@param agent integer
+---@return pathfinder.Belief? belief
+function Crowd:get_belief(agent) end
+
+---@return integer[] agents
+function Crowd:get_agents() end
+
+---The agents whose positions are within a distance, the nearest first.
+---@param x number
+---@param y number
+---@param distance number
+---@param z? number Where the world has heights; 0 by default.
+---@return integer[] agents
+function Crowd:find_near(x, y, distance, z) end
 
 ---@param agent integer
 ---@return "idle"|"planning"|"walking"|"arrived"|"unreachable" state Nil for a stale id.

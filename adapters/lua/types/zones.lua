@@ -99,5 +99,14 @@ function Zone:add_node(x, y, z) end
 ---@return number? z
 function Zone:get_node_position(node) end
 
+---Makes a crowd whose agents have heights, and take the short cuts that find_path does.
+---@return pathfinder.Crowd crowd
+function Zone:new_crowd() end
+
+---As a world's load_crowd.
+---@param saved string
+---@return pathfinder.Crowd crowd
+function Zone:load_crowd(saved) end
+
 ---Takes the wall penalties off the graph's links.
 function Zone:destroy() end

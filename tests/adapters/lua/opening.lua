@@ -251,6 +251,15 @@ test("a zone's waypoints take no short cut over ground that a filter closes", fu
   for _, point in ipairs(path) do assert(math.abs(point.x - 3) + math.abs(point.y - 3) > 0.9 and point.z == 2) end
 end)
 
+test("agents on an opened zone have its heights, and take its short cuts", function()
+  local crowd = open_floor({ wall_penalty = 1 }):new_crowd()
+  local agent = crowd:add(0, 0, { z = 2 })
+  crowd:set_goal(agent, { x = 6, y = 3, z = 2 })
+  crowd:update(100)
+  equal({ crowd:get_positions() }, { { agent, 6, 3, 2 }, 1, 4 })
+  equal({ crowd:get_state(agent) }, { "arrived", 0, math.sqrt(45) })
+end)
+
 test("an opened zone prices its walls after edits, and keeps them through new_zone", function()
   local floor = open_floor { wall_penalty = 5, wall_distance = 0.5 }
   local function cost() return (select(5, floor:find_path({ node = 22 }, { node = 23 }))) end

@@ -38,7 +38,7 @@ bool run_calls(std::string_view input) {
 
 } // namespace
 
-std::vector<Target> list_targets() { return {{"c", run_calls, random_inputs}}; }
+std::vector<Target> list_targets() { return {{"c", run_calls, random_inputs}, saved_crowd_target()}; }
 
 CountedContext::CountedContext() {
   cairn_context_options options = cairn_context_defaults();

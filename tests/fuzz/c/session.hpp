@@ -124,6 +124,9 @@ inline Session& session_of(void* user) { return *static_cast<Session*>(user); }
 void check_points(const cairn_vec3* points, std::size_t count);
 void check_path(cairn_status status, const cairn_path& path);
 
+/// Reads all of them, likewise.
+void check_positions(cairn_crowd* crowd);
+
 /// The first of each list makes what the others need.
 using Call = void (*)(Session&);
 std::span<const Call> graph_calls();
@@ -136,5 +139,7 @@ std::span<const Call> crowd_calls();
 std::span<const Call> world_calls();
 std::span<const Call> query_calls();
 std::span<const Call> plugin_calls();
+
+Target saved_crowd_target();
 
 } // namespace cairn::fuzz

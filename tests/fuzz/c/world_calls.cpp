@@ -97,7 +97,7 @@ void set_options_by_name(Session& s) {
   cairn_request request = s.request();
   cairn_waypoint_options waypoints = cairn_waypoint_defaults();
   cairn_agent_options agent = cairn_agent_defaults();
-  if (cairn_agent_option_at(s.below(4), &option))
+  if (cairn_agent_option_at(s.below(11), &option))
     cairn_agent_options_set(s.or_null(&agent), option.name, s.number());
   if (!cairn_request_option_at(s.below(12), &option)) return;
   cairn_request_set(s.or_null(&request), s.or_null(&waypoints), option.name, s.number());

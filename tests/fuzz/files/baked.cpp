@@ -1,13 +1,13 @@
 // Seeds for the baked format, and the repair of its frame. See docs/formats.md.
 module;
 #include <algorithm>
-#include <boost/crc.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "../frame.hpp"
 #include "../target.hpp"
 
 module cairn.fuzz.files;
@@ -18,21 +18,9 @@ import cairn.formats;
 namespace cairn::fuzz {
 namespace {
 
-constexpr std::size_t checksum_at = 12;
-constexpr std::size_t length_size = 8;
-constexpr std::size_t content_at = checksum_at + 4 + length_size;
 constexpr std::size_t world_at = content_at + 1 + length_size;
 /// Larger seeds would take most of the time, and reach nothing new.
 constexpr std::size_t largest_seed = 8192;
-
-void overwrite(std::string& bytes, std::size_t at, std::size_t size, std::uint64_t number) {
-  for (std::size_t byte = 0; byte < size; ++byte) bytes[at + byte] = static_cast<char>(number >> 8 * byte);
-}
-
-/// Writes the length of the block from `start` to `end` in front of it.
-void close_block(std::string& bytes, std::size_t start, std::size_t end) {
-  overwrite(bytes, start - length_size, length_size, end - start);
-}
 
 } // namespace
 
@@ -53,10 +41,7 @@ std::string with_sound_frame(std::string_view baked) {
     if (!tables_and_notes.intact()) close_block(bytes, name_at + name.size() + length_size, bytes.size());
     break;
   }
-  close_block(bytes, content_at, bytes.size());
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data() + content_at, bytes.size() - content_at);
-  overwrite(bytes, checksum_at, 4, crc.checksum());
+  mend_frame(bytes);
   return bytes;
 }
 

@@ -4,6 +4,7 @@ local annotations = require "annotations"
 local Values = require "values"
 
 local MAX_NESTING = 2
+local KEPT_RESULTS = { bytes = true, saved = true, agent = true, ticket = true }
 local tracing = os.getenv("CAIRN_FUZZ_TRACE")
 
 local function shown(value)
@@ -87,10 +88,12 @@ local function open(values)
   opened = true
   if not world or not values:one_in(2) then return end
   local crowd = world:new_crowd()
-  local agent = crowd:add(1, 1)
+  local agent = crowd:add(1, 1, { radius = values:below(3) * 0.3 })
   crowd:set_goal(agent, 11, 7)
   values:remember("crowd", crowd)
   values:remember("agent", agent)
+  values:remember("agent", crowd:add(2, 1, { radius = 0.4 }))
+  values:remember("saved", crowd:save())
 end
 
 local function signature_for(candidates, kind, values)
@@ -109,9 +112,7 @@ local function keep_results(values, name, signature, succeeded, ...)
     local result = select(index, ...)
     assert(result == result, name .. " returns no NaN")
     local label = signature.results[index] or ""
-    if type(result) == "userdata" or label == "bytes" or label == "agent" or label == "ticket" or label:find("id$") then
-      values:remember(label, result)
-    end
+    if type(result) == "userdata" or KEPT_RESULTS[label] or label:find("id$") then values:remember(label, result) end
   end
 end
 

@@ -100,7 +100,7 @@ end
 function Values:list(item, name, depth)
   local list = {}
   for index = 1, not self:one_in(8) and LIST_LENGTHS[name] or self:below(6) do
-    list[index] = self:of(item, name, depth + 1)
+    list[index] = self:of(item, name == "agents" and "agent" or name, depth + 1)
   end
   return list
 end
@@ -109,7 +109,7 @@ end
 function Values:loose_table(kind, name, depth)
   if kind:find("^table<integer") then return { [self:below(18)] = self:number() } end
   if name == "polygon" or name == "holes" then return self:list("number", name, depth) end
-  if name == "scanner" then return self:plugin(name) end
+  if name == "scanner" or name == "avoidance" then return self:plugin(name) end
   if name == "options" then return self:of("pathfinder.QueueOptions", name, depth) end
   if name ~= "plugins" then return {} end
   local interface = self:one_in(2) and "search" or self:pick(self.interfaces)

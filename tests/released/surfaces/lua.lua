@@ -74,6 +74,7 @@ function surface.watch(heeds)
   local wrap
   local function adopt(class, object, ...)
     if type(object) ~= "userdata" then return object, ... end
+    class = class and class:gsub("%?$", "")
     local metatable = debug.getmetatable(object)
     local methods = metatable.__index
     class_of[object] = classes[class] and class or "pathfinder.Grid" -- What pathfinder.load gives has no class.

@@ -1,15 +1,23 @@
 /* Part of cairn.h: agents that follow paths in a world of any kind. A crowd's calls are the writer's. */
 
 typedef struct cairn_crowd cairn_crowd;
-/* It is never 0, is not soon reused, and is unknown to the context's other crowds. */
+/* It is never 0, is not soon reused, and is unknown to the context's other crowds, unless one was loaded. */
 typedef uint64_t cairn_agent;
 
+/* On a zone, its agents take the short cuts that cairn_zone_find does. */
 cairn_status cairn_crowd_create(cairn_world* world, cairn_crowd** crowd);
 void cairn_crowd_destroy(cairn_crowd* crowd);
 /* The work of one update, in expanded nodes; at first 10,000. */
 cairn_status cairn_crowd_set_budget(cairn_crowd* crowd, uint64_t budget);
 /* Instead, the time of a whole update. Runs then no longer repeat exactly. */
 cairn_status cairn_crowd_set_time_budget(cairn_crowd* crowd, double milliseconds);
+/* Swaps the avoidance plugin. A NULL name means the default. */
+cairn_status cairn_crowd_use_avoidance(cairn_crowd* crowd, const char* name, const cairn_option* options,
+                                       size_t option_count);
+/* NULL until one is chosen, or an agent has needed one. */
+const char* cairn_crowd_avoidance_in_use(const cairn_crowd* crowd);
+/* Whether its world is a zone, or was opened from a file that has heights. */
+bool cairn_crowd_has_heights(const cairn_crowd* crowd);
 
 /* The crowd keeps what the handles stand for, for as long as the agent has these options. */
 typedef struct cairn_agent_options {
@@ -27,6 +35,19 @@ typedef struct cairn_agent_options {
   cairn_scanner* scanner;
   /* On a grid: as in a request. Its position is in the cell with the lowest x and y. 0 counts as 1. */
   int32_t size;
+  /* Above 0, it keeps clear of the walls and of others that have one. On a grid its size is then twice this,
+   * rounded up, and its position is the middle of that square. The options below need one. If this and all of
+   * them are 0, they have their defaults. */
+  double radius;
+  /* The most by which it changes its own velocity in a second; by default, infinite. */
+  double acceleration;
+  /* It gives way to those with a higher one. */
+  double priority;
+  /* Unless it is walking, it gives way to nobody. */
+  bool hold;
+  /* One bit for each avoidance group. Two avoid each other if each is in a group that the other avoids. By
+   * default it is in the first, and avoids all. */
+  uint16_t groups, avoids;
 } cairn_agent_options;
 
 cairn_agent_options cairn_agent_defaults(void);
@@ -60,6 +81,12 @@ cairn_goal cairn_goal_at(cairn_vec3 point);
 cairn_goal cairn_goal_node(cairn_node node);
 cairn_goal cairn_goal_agent(cairn_agent agent);
 cairn_status cairn_crowd_set_goal(cairn_crowd* crowd, cairn_agent agent, cairn_goal goal);
+/* One order for all of them. They share their searches, and each gets a place of its own round a point. */
+cairn_status cairn_crowd_set_group_goal(cairn_crowd* crowd, const cairn_agent* agents, size_t count,
+                                        cairn_goal goal);
+/* For an agent with a radius, on a grid or a mesh. It drops its goal, and goes so until it is stopped or has
+ * another, as far as walls and others let it. */
+cairn_status cairn_crowd_set_velocity(cairn_crowd* crowd, cairn_agent agent, cairn_vec3 velocity);
 cairn_status cairn_crowd_stop(cairn_crowd* crowd, cairn_agent agent);
 /* Puts one that waits at a manual link at the far end. Until then only cairn_crowd_place takes it off. */
 cairn_status cairn_crowd_finish_link(cairn_crowd* crowd, cairn_agent agent);
@@ -74,7 +101,9 @@ enum {
   CAIRN_EVENT_UNREACHABLE,
   /* These two are not given for a link that is walked. */
   CAIRN_EVENT_LINK_ENTERED,
-  CAIRN_EVENT_LINK_LEFT
+  CAIRN_EVENT_LINK_LEFT,
+  /* Others or walls have kept it from getting on. REPLANNED or UNREACHABLE follows. */
+  CAIRN_EVENT_STUCK
 };
 
 typedef struct cairn_agent_event {
@@ -111,6 +140,8 @@ typedef struct cairn_agent_info {
   /* The manual link at which it waits, or 0, and where that leads. */
   cairn_link_id link;
   cairn_vec3 link_exit;
+  /* On the ground: in the latest update, or with a radius in the last step of that. */
+  cairn_vec3 velocity;
 } cairn_agent_info;
 
 cairn_status cairn_crowd_get_info(cairn_crowd* crowd, cairn_agent agent, cairn_agent_info* info);
@@ -122,6 +153,22 @@ cairn_status cairn_crowd_get_path(cairn_crowd* crowd, cairn_agent agent, const c
 cairn_status cairn_crowd_get_stride(cairn_crowd* crowd, cairn_agent agent, const cairn_vec3** points,
                                     size_t* count);
 
+/* On a grid, the cell of its position. On a graph, the nearer end of its edge. Otherwise CAIRN_NO_NODE. */
+cairn_status cairn_crowd_get_node(cairn_crowd* crowd, cairn_agent agent, cairn_node* node);
+
+typedef struct cairn_agent_position {
+  cairn_agent agent;
+  cairn_vec3 position;
+  cairn_vec3 heading;
+} cairn_agent_position;
+
+/* Of all agents. Valid until the next such call. */
+cairn_status cairn_crowd_get_positions(cairn_crowd* crowd, const cairn_agent_position** positions,
+                                       size_t* count);
+/* The agents whose positions are so near, the nearest first. Valid until the next such call. */
+cairn_status cairn_crowd_find_near(cairn_crowd* crowd, cairn_vec3 point, double distance,
+                                   const cairn_agent** agents, size_t* count);
+
 typedef struct cairn_crowd_stats {
   size_t agents;
   /* For a path, or for a look at the one that they have. */
@@ -131,3 +178,14 @@ typedef struct cairn_crowd_stats {
 } cairn_crowd_stats;
 
 cairn_status cairn_crowd_get_stats(cairn_crowd* crowd, cairn_crowd_stats* stats);
+
+/* All of its state, with its agents' beliefs, smoothers and scanners. A scanner made of callbacks is refused.
+ * The bytes are valid until the crowd is next saved, or destroyed. */
+cairn_status cairn_crowd_save(cairn_crowd* crowd, const uint8_t** bytes, size_t* size);
+/* A crowd with the same ids, which goes on bit for bit as the saved one would. Bytes that are damaged, or of
+ * a world that differs, give CAIRN_ERROR_BAD_FILE. They are not needed afterwards. cairn_crowd_get_options
+ * gives the beliefs, smoothers and scanners that were loaded. Those are not yours to destroy: each lasts for
+ * as long as an agent has it. */
+cairn_status cairn_crowd_load(cairn_world* world, const uint8_t* bytes, size_t size, cairn_crowd** crowd);
+/* Makes a loaded belief yours, as if you had created it. One that is yours already is refused. */
+cairn_status cairn_belief_adopt(cairn_world* belief);

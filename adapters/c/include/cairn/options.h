@@ -1,6 +1,7 @@
 /* Part of cairn.h: the flags and numbers of requests and agents by name, for binding to other languages. */
 
-enum { CAIRN_OPTION_FLAG, CAIRN_OPTION_COUNT, CAIRN_OPTION_NUMBER };
+/* TAGS is a set of 16 bits. */
+enum { CAIRN_OPTION_FLAG, CAIRN_OPTION_COUNT, CAIRN_OPTION_NUMBER, CAIRN_OPTION_TAGS };
 
 /* The kinds of call. NODE_PATH is a search whose arguments already say how its ends are found. */
 enum {
@@ -28,8 +29,8 @@ bool cairn_request_option_at(size_t index, cairn_option_info* info);
 bool cairn_agent_option_at(size_t index, cairn_option_info* info);
 
 /* A flag is 0 or 1, and "snap" and "reach" change the request's ends. `waypoints` may be NULL, but for a
- * zone's own options. False for an unknown name, a negative count or a size with a fraction; any other bad
- * value is refused by the call that is given it. */
+ * zone's own options. False for an unknown name, a negative count, a size with a fraction or a number that
+ * is no set of tags; any other bad value is refused by the call that is given it. */
 bool cairn_request_set(cairn_request* request, cairn_waypoint_options* waypoints, const char* name,
                        double value);
 bool cairn_agent_options_set(cairn_agent_options* options, const char* name, double value);
