@@ -10,15 +10,10 @@ namespace cairn::viewer {
 namespace {
 
 constexpr std::size_t max_walkers = 64;
-constexpr double max_step_seconds = 1;
 /// An agent looks once in an update, so a long step is cut into these.
 constexpr double update_seconds = 1.0 / 30;
 /// How long an agent takes over a manual link, as a game's animation would.
 constexpr double manual_link_seconds = 1;
-
-void insist(const Result<>& result) {
-  if (!result) throw Refusal{400, "bad_request", result.error().message};
-}
 
 /// A mesh of its own, which follows the edits of the store's world, and a crowd on it. Each agent starts out
 /// knowing none of the obstacles.
@@ -225,10 +220,8 @@ private:
 using Simulations = server::Sessions<std::unique_ptr<Simulation>>;
 
 Response start_crowd(Simulations& simulations, WorldStore& store, const Call& call) {
-  const std::string id = simulations.open(
-      call, std::make_unique<Simulation>(store, *store.get(call.parameter("name")), call.json().root()));
-  JsonWriter json;
-  return json_response(json.open('{').member("id", id).close('}'), 201);
+  return opened_session(simulations.open(
+      call, std::make_unique<Simulation>(store, *store.get(call.parameter("name")), call.json().root())));
 }
 
 Response step_crowd(Simulations& simulations, WorldStore& store, const Call& call) {

@@ -68,6 +68,7 @@ void add_routes(Router& router, WorldStore& store, Comparer compare, bool read_o
   add_overlay_routes(router, store, benches);
   add_query_routes(router, store, dropped, std::move(compare));
   add_crowd_routes(router, store);
+  add_troop_routes(router, store);
 }
 
 PluginRequest::PluginRequest(const JsonValue& plugin) {

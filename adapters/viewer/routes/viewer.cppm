@@ -111,6 +111,18 @@ struct PluginRequest {
   std::vector<Option> settings;
 };
 
+inline void insist(const Result<>& result) {
+  if (!result) throw Refusal{400, "bad_request", result.error().message};
+}
+
+inline Response opened_session(const std::string& id) {
+  JsonWriter json;
+  return json_response(json.open('{').member("id", id).close('}'), 201);
+}
+
+/// The most time that a request may let pass for agents.
+inline constexpr double max_step_seconds = 1;
+
 /// As a list of `[x, y]`.
 void write_flat_line(JsonWriter& json, std::span<const Vec3> points);
 /// As the low x and y, and the high x and y.
@@ -126,5 +138,6 @@ void add_query_routes(Router& router, WorldStore& store, const std::shared_ptr<D
 void add_drop_routes(Router& router, WorldStore& store, const std::shared_ptr<DroppedWorlds>& dropped);
 void add_editing_routes(Router& router, WorldStore& store, ServerFacts facts);
 void add_crowd_routes(Router& router, WorldStore& store);
+void add_troop_routes(Router& router, WorldStore& store);
 
 } // namespace cairn::viewer

@@ -70,19 +70,19 @@ test("every route is described, answers as described, and needs the token if it 
     "goal-boxes": { node: 0 },
     flow: { to: [0, 0] },
     crowds: crowd,
-    step: { seconds: 1, watch: 0 },
   };
   let id = "";
   for (const { method, route, operation } of own) {
     const address = route
       .replace(
         "{name}",
-        /crowds|chunks|features/.test(route) ? "hall" : route.endsWith("drop") ? "new" : "square",
+        /crowds|troops|chunks|features/.test(route) ? "hall" : route.endsWith("drop") ? "new" : "square",
       )
       .replace("{id}", id);
     const { revision } = (await (
       await server.request("GET", "/v1/worlds/square", undefined, bearer)
     ).json()) as Summary;
+    bodies.step = route.includes("troops") ? { seconds: 1 } : { seconds: 1, watch: 0 };
     bodies.records = { revision, edits: [], nodes: [], edges: [] };
     const body = method === "POST" ? (bodies[route.split("/").at(-1) ?? ""] ?? {}) : undefined;
     assert.equal(

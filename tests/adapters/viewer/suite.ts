@@ -14,4 +14,5 @@ import "./mesh-terrain";
 import "./staleness";
 import "./layout";
 import "./agents";
+import "./troops";
 import "./zones";

@@ -1,5 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { Crossing, Link, Point } from "../server/types";
+import type { Troop } from "../state/troop";
 import type { WorkingCopy } from "../world/working-copy";
 
 /** What lies under the pointer. Tools see only this, and so work alike in 2D and 3D. */
@@ -16,7 +17,8 @@ export interface Drag {
 }
 
 export interface Tool {
-  name: "query" | "wall" | "floor" | "cost" | "nodes" | "links" | "obstacles" | "polygon" | "areas";
+  name:
+    "query" | "wall" | "floor" | "cost" | "nodes" | "links" | "obstacles" | "polygon" | "areas" | "troops";
   label: string;
   key: string;
   hint: string;
@@ -47,6 +49,7 @@ export interface ToolContext {
   from: Signal<Point | null>;
   to: Signal<Point | null>;
   ask: (from: Point | null, to: Point | null) => void;
+  troop: Troop;
   playback: { seek: (moment: number) => void };
 }
 

@@ -5,12 +5,19 @@ import { obstacleTools } from "./obstacle-tools";
 import { queryTool } from "./query-tool";
 import { areaTool, meshLinkTool } from "./terrain-tools";
 import type { Tool, ToolContext } from "./tool";
+import { troopTool } from "./troop-tool";
+
+function editingTools(context: ToolContext): Tool[] {
+  const { model } = context.world;
+  if (model.kind === "grid") return [...brushTools(context, model), gridLinkTool(context, model)];
+  if (model.kind === "graph") return graphTools(context, model);
+  return [...obstacleTools(context, model), areaTool(context, model), meshLinkTool(context, model)];
+}
 
 export function toolsFor(context: ToolContext, editable: boolean): [Tool, ...Tool[]] {
-  const { model } = context.world;
-  const query = queryTool(context);
-  if (!editable) return [query];
-  if (model.kind === "grid") return [query, ...brushTools(context, model), gridLinkTool(context, model)];
-  if (model.kind === "graph") return [query, ...graphTools(context, model)];
-  return [query, ...obstacleTools(context, model), areaTool(context, model), meshLinkTool(context, model)];
+  return [
+    queryTool(context),
+    ...(editable ? editingTools(context) : []),
+    ...(context.world.model.kind === "graph" ? [] : [troopTool(context)]),
+  ];
 }

@@ -12,6 +12,7 @@ import { lensToFit, Projection } from "./lens";
 import { drawExtents, drawOverlays, drawPath, drawSmoothed, drawTool } from "./marks";
 import { contextOf, Pen } from "./pen";
 import { layerOf } from "./portrait";
+import { drawTroop } from "./troop";
 
 /** The world from above. */
 export class FlatView implements View {
@@ -50,6 +51,7 @@ export class FlatView implements View {
     if (showing.smoothed) drawSmoothed(pen, showing.smoothed);
     else if (showing.path) drawPath(pen, showing.path, this.run.trace.answer.value?.answer.path.links);
     drawAgents(pen, workspace);
+    drawTroop(pen, workspace.troop);
     drawTool(pen, workspace);
   }
 

@@ -51,13 +51,15 @@ export class Pen {
 
   /** Small ones are squares, which look the same and are drawn much faster. */
   dot(point: Point, radius: number): this {
+    if (radius >= 2.5) return this.disc(point, radius);
+    this.context.rect(this.view.x(point[0]) - radius, this.view.y(point[1]) - radius, 2 * radius, 2 * radius);
+    return this;
+  }
+
+  disc(point: Point, radius: number): this {
     const [x, y] = [this.view.x(point[0]), this.view.y(point[1])];
-    if (radius < 2.5) {
-      this.context.rect(x - radius, y - radius, 2 * radius, 2 * radius);
-    } else {
-      this.context.moveTo(x + radius, y);
-      this.context.arc(x, y, radius, 0, 2 * Math.PI);
-    }
+    this.context.moveTo(x + radius, y);
+    this.context.arc(x, y, radius, 0, 2 * Math.PI);
     return this;
   }
 

@@ -187,6 +187,25 @@ export interface CrowdStep {
   polygons?: Point[][];
 }
 
+export interface Trooper {
+  id: number;
+  radius: number;
+  state: string;
+  position: Point;
+  heading: Point;
+  stuck: boolean;
+}
+
+export interface TroopCommand {
+  remove?: number[];
+  add?: { at: Point; count: number; radii: number[]; speed: number };
+  order?: { agents: number[]; to: Point };
+}
+
+export interface TroopStep {
+  agents: Trooper[];
+}
+
 export type Shape = { polygon: Point[][] } | { line: Point[] };
 
 export interface Area {

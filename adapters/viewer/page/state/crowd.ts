@@ -1,15 +1,12 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import { connection, exchange, messageOf, post, Unreachable } from "../server/client";
+import { connection, post } from "../server/client";
 import type { Choice, CrowdStep, Ends } from "../server/types";
 import { longerSide } from "../world/geometry";
 import type { WorkingCopy } from "../world/working-copy";
-import { notify } from "./notices";
 import type { Overlays } from "./overlays";
 import type { FilterChoice } from "./query";
 import type { Scope } from "./scope";
-
-const longestStepSeconds = 0.1;
-const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resume, milliseconds));
+import { keepStepping } from "./stepping";
 
 interface CrowdContext {
   scope: Scope;
@@ -55,38 +52,21 @@ export class Crowd {
     });
   }
 
-  private async walk(settings: object, stopping: AbortSignal): Promise<void> {
+  private walk(settings: object, stopping: AbortSignal): Promise<void> {
     const { world, ends, overlays } = this.context;
-    let address: string | undefined;
-    const giveBack = () => {
-      if (address !== undefined) exchange("DELETE", address).catch(() => undefined);
-    };
-    addEventListener("pagehide", giveBack);
-    try {
-      address = world.address(
-        `/crowds/${(await post<{ id: string }>(world.address("/crowds"), { ...settings, ...ends.value })).id}`,
-      );
-      for (let before = performance.now(); ;) {
-        const now = performance.now();
-        const seconds = this.paused.value
-          ? 0
-          : Math.min((now - before) / 1000, longestStepSeconds) * this.pace.value;
-        before = now;
-        const request = { seconds, watch: this.watched.value, polygons: overlays.has("polygons") };
-        const [step] = await Promise.all([
-          post<CrowdStep>(`${address}/step`, request),
-          pause(this.paused.value ? 100 : 16),
-        ]);
-        if (stopping.aborted) break;
-        this.latest.value = step;
-      }
-    } catch (problem) {
-      if (stopping.aborted || problem instanceof Unreachable) return;
-      notify(`The agents have stopped: ${messageOf(problem)}`, "error");
-      this.running.value = false;
-    } finally {
-      removeEventListener("pagehide", giveBack);
-      giveBack();
-    }
+    return keepStepping(
+      {
+        address: world.address("/crowds"),
+        settings: { ...settings, ...ends.value },
+        pace: () => (this.paused.value ? 0 : this.pace.value),
+        step: async (address, seconds) => {
+          const request = { seconds, watch: this.watched.value, polygons: overlays.has("polygons") };
+          const step = await post<CrowdStep>(address, request);
+          if (!stopping.aborted) this.latest.value = step;
+        },
+        fail: () => (this.running.value = false),
+      },
+      stopping,
+    );
   }
 }

@@ -15,6 +15,7 @@ import { endsOf, FilterChoice, queryEnd } from "./query";
 import { Scope } from "./scope";
 import { choiceOf, type Choices, SearchRun } from "./search-run";
 import { Smoothing } from "./smoothing";
+import { Troop } from "./troop";
 
 export const presetCount = 3;
 
@@ -72,6 +73,7 @@ export class Workspace {
   readonly overlays;
   readonly smoothing;
   readonly crowd;
+  readonly troop;
 
   static async open(world: WorkingCopy): Promise<Workspace> {
     const [catalogue, { queries }] = await Promise.all([
@@ -117,6 +119,7 @@ export class Workspace {
       return summary.level ? async () => (await exchange("GET", world.address("/level"))).text : null;
     });
     this.comparison = new Comparing(this.scope, world, this.ends, this.extents);
+    this.troop = new Troop(this.scope, world);
     this.tools = toolsFor(this, world.editable);
     this.tool = signal(this.tools[0]);
     this.overlays = new Overlays(this);
@@ -129,6 +132,10 @@ export class Workspace {
     return this.runs.slice(0, this.sideBySide.value ? 2 : 1);
   }
 
+  private hasAgents(): boolean {
+    return this.crowd.running.value || this.troop.running.value;
+  }
+
   /** What a view draws of a search. Overlays that a trace would drown take its place. */
   showing(run: SearchRun) {
     const isFirst = run === this.runs[0];
@@ -137,8 +144,8 @@ export class Workspace {
     const smoothed = isFirst ? this.smoothing.paths.answer.value : null;
     const showsBoxes = isFirst && Boolean(this.overlays.goalBoxes.answer.value?.boxes.length);
     const hasEnded = trace !== null && moment >= trace.length;
-    const path = hasEnded && !showsBoxes && !this.crowd.running.value ? trace.answer.path.points : null;
-    const isCovered = flow !== null || showsBoxes || this.crowd.running.value;
+    const path = hasEnded && !showsBoxes && !this.hasAgents() ? trace.answer.path.points : null;
+    const isCovered = flow !== null || showsBoxes || this.hasAgents();
     // While the search plays it is shown, and at its end the curves take its place.
     const isPlaying = trace !== null && !hasEnded && !isCovered;
     const isHidden = isCovered || (smoothed !== null && !isPlaying);
@@ -148,7 +155,7 @@ export class Workspace {
   /** Why the first search is not drawn, or has nothing to play. */
   remarkOnPlayback(): string | null {
     const trace = this.runs[0].trace.answer.value;
-    if (this.crowd.running.value) return "The agents hide the search.";
+    if (this.hasAgents()) return "The agents hide the search.";
     if (this.overlays.flow.answer.value) return "The flow field hides the search.";
     if (this.overlays.goalBoxes.answer.value?.boxes.length) return "The goal bounds hide the search.";
     return trace?.length === 0 ? "It answered without closing a node." : null;
@@ -209,7 +216,9 @@ export class Workspace {
 
   /** Returns whether there was one. */
   abandonDraft(): boolean {
-    const had = this.linkingFrom.value !== null || this.sketch.value.length > 0;
+    const had =
+      this.linkingFrom.value !== null || this.sketch.value.length > 0 || this.troop.selected.value.size > 0;
+    this.troop.select([]);
     this.linkingFrom.value = null;
     this.sketch.value = [];
     return had;

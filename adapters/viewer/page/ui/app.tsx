@@ -17,6 +17,7 @@ import { SourcePanel } from "./source-panel";
 import { StatusBar } from "./status-bar";
 import { ToolBar } from "./tool-bar";
 import { DiscardButton, TopBar } from "./top-bar";
+import { TroopPanel } from "./troop-panel";
 import { WorldList } from "./world-list";
 
 function Stage({ shelf, workspace }: { shelf: Shelf; workspace: Workspace }) {
@@ -42,6 +43,9 @@ function Inspector({ shelf, workspace }: { shelf: Shelf; workspace: Workspace })
   return (
     <aside>
       <SourcePanel shelf={shelf} world={workspace.world} />
+      {(workspace.tool.value.name === "troops" || workspace.troop.running.value) && (
+        <TroopPanel troop={workspace.troop} />
+      )}
       <SearchPanel workspace={workspace} />
       <QueryPanel workspace={workspace} />
       {model.kind === "mesh" && <CrowdPanel workspace={workspace} />}

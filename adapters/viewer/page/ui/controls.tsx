@@ -223,3 +223,18 @@ export function IconButton({ icon, label, press, disabled }: IconButtonProps) {
     </button>
   );
 }
+
+/** How fast time passes for agents. */
+export function PaceSlider({ label, pace }: { label: string; pace: { value: number } }) {
+  return (
+    <Slider
+      label={label}
+      least={0.25}
+      most={4}
+      step={0.25}
+      value={pace.value}
+      shown={`${pace.value}×`}
+      change={(value) => (pace.value = value)}
+    />
+  );
+}

@@ -1,7 +1,7 @@
 import { seriesColour } from "../palette";
 import type { Crowd } from "../state/crowd";
 import type { Workspace } from "../state/workspace";
-import { Menu, PluginMenu, PluginOptions, Section, Slider, Swatch } from "./controls";
+import { Menu, PaceSlider, PluginMenu, PluginOptions, Section, Slider, Swatch } from "./controls";
 import { count, roughly } from "./format";
 
 function WatchedAgent({ crowd }: { crowd: Crowd }) {
@@ -79,15 +79,7 @@ export function CrowdPanel({ workspace }: { workspace: Workspace }) {
             change={(index) => (watched.value = index === "" ? null : Number(index))}
           />
           <WatchedAgent crowd={crowd} />
-          <Slider
-            label="Pace"
-            least={0.25}
-            most={4}
-            step={0.25}
-            value={pace.value}
-            shown={`${pace.value}×`}
-            change={(value) => (pace.value = value)}
-          />
+          <PaceSlider label="Pace" pace={pace} />
           <details>
             <summary>Crowd and sight</summary>
             <Slider label="Count" least={1} most={32} step={1} value={crowd.count.value} change={setCount} />

@@ -1,5 +1,6 @@
 import type { Pointer } from "../editing/tool";
 import { linkWords, tagWords } from "../flat/terrain";
+import { troopColours } from "../flat/troop";
 import { colours, type Rgb } from "../palette";
 import type { Workspace } from "../state/workspace";
 import type { SceneModel } from "../world/scene";
@@ -59,7 +60,9 @@ function terrainLegend({ model, world, overlays }: Workspace): LegendEntry[] {
   return entries.flatMap(([has, ...entry]) => (has ? [entry] : []));
 }
 
-function legendFor({ world: { model }, crowd }: Workspace): LegendEntry[] {
+function legendFor({ world: { model }, crowd, troop }: Workspace): LegendEntry[] {
+  if (troop.running.value)
+    return Object.entries(troopColours).map(([label, colour]) => [label, colour, "round"]);
   const path: LegendEntry = ["Path", colours.path, "line"];
   const search: LegendEntry[] = [["Open", colours.open], ["Closed", colours.closed], path];
   const obstacle: LegendEntry = ["Obstacle", colours.wall];

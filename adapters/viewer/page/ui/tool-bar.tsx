@@ -28,7 +28,7 @@ export function ToolBar({ workspace }: { workspace: Workspace }) {
   const tool = workspace.tool.value;
   const isGrid = workspace.world.model.kind === "grid";
   const isLinking = tool.name === "links" && workspace.world.model.kind !== "graph";
-  const isBrush = isGrid && tool.name !== "query" && tool.name !== "links";
+  const isBrush = isGrid && ["wall", "floor", "cost"].includes(tool.name);
   return (
     <div class="tool-bar">
       <div class="segments" role="group" aria-label="Tools">
