@@ -185,7 +185,8 @@ static void saved_and_loaded(cairn_context* context) {
           own.position.y == twin.position.y && own.travelled == twin.travelled);
   }
 
-  CHECK(cairn_belief_adopt(first.belief) == CAIRN_SUCCESS && cairn_belief_adopt(first.belief) < 0);
+  CHECK(cairn_belief_adopt(first.belief) == CAIRN_SUCCESS);
+  CHECK(cairn_belief_adopt(first.belief) < 0);
   cairn_crowd_destroy(loaded);
   CHECK(cairn_belief_knows(first.belief, wall));
   cairn_world_destroy(first.belief);

@@ -32,7 +32,7 @@ export function TopBar({ shelf, workspace }: { shelf: Shelf; workspace: Workspac
       >
         Compare
       </button>
-      {workspace.tools.length > 1 ? (
+      {world.editable ? (
         <>
           <IconButton
             icon="undo"
