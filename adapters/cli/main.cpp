@@ -231,6 +231,7 @@ private:
     command.add_option("--max-slope", scan.settings.max_slope, "The steepest ground, in degrees");
     command.add_option("--max-step", scan.settings.max_step, "The highest step");
     command.add_option("--headroom", scan.settings.headroom, "The free height that a node needs");
+    command.add_option("--radius", scan.radius, "Keep only the nodes that are this far from walls");
     command.add_option("--max-gap", scan.settings.max_gap, "The widest hole that a link may cross");
   }
 

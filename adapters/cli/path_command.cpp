@@ -37,8 +37,10 @@ void print_path(Status status, const Path& path, const ToolWorld& world) {
 
 ExitStatus find_path(const Registry& registry, const Arguments& arguments) {
   const Document document = read_world(registry, arguments);
-  // A baked mesh keeps its own radius, so another is the query's.
-  const bool radius_of_query = arguments.has_radius && std::holds_alternative<BakedData>(document);
+  // A baked mesh keeps its own radius and a zone has none, so this one is the query's.
+  const auto* graph = std::get_if<GraphData>(&document);
+  const bool radius_of_query = arguments.has_radius && (std::holds_alternative<BakedData>(document) ||
+                                                        (graph != nullptr && graph->zone));
   Arguments for_world = arguments;
   if (radius_of_query) for_world.opening.world.mesh.radius = 0;
   const ToolWorld world(registry, document, for_world);

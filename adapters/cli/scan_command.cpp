@@ -26,6 +26,29 @@ ScanSettings settings_for(const ScanArguments& given, const LevelData& level) {
   return settings;
 }
 
+/// Drops the edges that have no room for the radius, and the nodes that are left without any.
+void keep_clear_of_walls(GraphData& zone, const Registry& registry, const ZoneScan& scan, double radius) {
+  const Owned<WaypointNavigator> navigator = value_of(WaypointNavigator::create(registry));
+  require(scan.add_to(navigator->graph()));
+  ZoneSurface surface;
+  require(surface.price_walls(navigator->graph(), {.penalty = 1, .distance = 0}));
+  const ZoneClearance room(surface, radius);
+  std::erase_if(zone.edges, [&](const Edge& edge) { return !room.has_room_between(edge.from, edge.to); });
+
+  std::vector<NodeId> new_ids(zone.nodes.size(), no_node);
+  for (const Edge& edge : zone.edges) new_ids[edge.from] = new_ids[edge.to] = 0;
+  NodeId kept = 0;
+  for (std::size_t node = 0; node < new_ids.size(); ++node) {
+    if (new_ids[node] == no_node) continue;
+    zone.nodes[kept] = zone.nodes[node];
+    zone.grid_positions[kept] = zone.grid_positions[node];
+    new_ids[node] = kept++;
+  }
+  zone.nodes.resize(kept);
+  zone.grid_positions.resize(kept);
+  for (Edge& edge : zone.edges) edge = {new_ids[edge.from], new_ids[edge.to]};
+}
+
 } // namespace
 
 ExitStatus scan_level(const Registry& registry, const Arguments& arguments) {
@@ -34,6 +57,7 @@ ExitStatus scan_level(const Registry& registry, const Arguments& arguments) {
   };
   if (lower_case(arguments.output.extension().string()) != ".json")
     throw BadInput{arguments.output.string() + ": a zone's name must end in .json"};
+  require(ZoneClearance::check(arguments.scan.radius));
   Document document = read_file(registry, arguments.world, arguments);
   auto* level = std::get_if<LevelData>(&document);
   if (level == nullptr) throw refusal("it holds no level to scan; that is an .obj file");
@@ -58,6 +82,10 @@ ExitStatus scan_level(const Registry& registry, const Arguments& arguments) {
     throw refusal("the scan found no ground to walk on; check --up, --spacing and the box that is scanned");
 
   GraphData zone = zone_of_scan(*scan);
+  if (arguments.scan.radius > 0) keep_clear_of_walls(zone, registry, *scan, arguments.scan.radius);
+  const std::size_t nodes = zone.nodes.size();
+  const std::size_t links = zone.edges.size();
+  if (nodes == 0) throw refusal("no ground has room for that --radius; try a finer --spacing");
   zone.level = {arguments.world.filename().string(), z_up};
   const std::string text = write_json_world(std::move(zone));
   std::filesystem::path file = arguments.output;
@@ -67,14 +95,12 @@ ExitStatus scan_level(const Registry& registry, const Arguments& arguments) {
     require(save_atomically(file, bytes_of(text)));
 
   JsonWriter json;
-  json.open('{').member("file", file.string()).member("nodes", scan->nodes().size());
-  json.member("links", scan->edges().size())
-      .member("rays", scan->rays_cast())
-      .member("scan_seconds", seconds);
-  std::cout << (arguments.json ? json.close('}').take()
-                               : printable(formatted("{}: {} nodes and {} links, from {} rays in {:.3f} s",
-                                                     file.string(), scan->nodes().size(),
-                                                     scan->edges().size(), scan->rays_cast(), seconds)))
+  json.open('{').member("file", file.string()).member("nodes", nodes);
+  json.member("links", links).member("rays", scan->rays_cast()).member("scan_seconds", seconds);
+  std::cout << (arguments.json
+                    ? json.close('}').take()
+                    : printable(formatted("{}: {} nodes and {} links, from {} rays in {:.3f} s",
+                                          file.string(), nodes, links, scan->rays_cast(), seconds)))
             << '\n';
   return exit_success;
 }

@@ -49,6 +49,7 @@ struct GivenOptions {
 
 struct ScanArguments {
   /// Its box is the level's, but for what is given below.
+  double radius = 0;
   ScanSettings settings;
   std::string origin;
   std::optional<double> width;

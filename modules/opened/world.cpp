@@ -72,6 +72,8 @@ Result<End> OpenedWorld::to_world(End end) const {
 }
 
 Result<> OpenedWorld::to_world(Request& request) const {
+  if (request.radius && traits_.zone)
+    return invalid_argument("on a zone, radius applies only to a single path or a line of sight");
   if (Result<> verdict = navigator_->world().check_extents(request); !verdict) return verdict;
   if (request.radius && navigator_->other_radii() != nullptr)
     if (Result<> verdict = navigator_->other_radii()->check(*request.radius); !verdict) return verdict;
@@ -96,13 +98,17 @@ void OpenedWorld::to_file(Path& path) const {
 
 Result<Status> OpenedWorld::find(const Question& question, Path& path, Finder* finder) const {
   Request request = question.request;
+  std::optional<WaypointStyle> style = question.waypoints;
+  if (style && zone_) {
+    if (request.radius) style->radius = *std::exchange(request.radius, std::nullopt);
+    if (const Result<> verdict = ZoneClearance::check(style->radius); !verdict) return verdict.error();
+  }
   if (const Result<> placed = to_world(request); !placed) return placed.error();
   if (question.waypoints && !zone_)
     return invalid_argument("only a zone's waypoints are spaced and simplified");
   if (question.waypoints && !(question.waypoints->spacing >= 0))
     return invalid_argument("the spacing of waypoints cannot be negative");
-  const Status status = question.waypoints ? find_waypoints(request, *question.waypoints, path, finder)
-                                           : run(request, path, finder);
+  const Status status = style ? find_waypoints(request, *style, path, finder) : run(request, path, finder);
   // Cells answer as a grid's do, by naming the end that is blocked.
   if (status == Status::no_projection && frame().of_cells) {
     Anchor start;
@@ -120,6 +126,20 @@ Status OpenedWorld::run(const Request& request, Path& path, Finder* finder) cons
   return finder != nullptr ? finder->find(request, path) : navigator_->find(request, path);
 }
 
+Status OpenedWorld::run_with_room(const Request& request, double radius, Path& path, Finder* finder) const {
+  if (radius == 0) return run(request, path, finder);
+  if (finder == nullptr) navigator_->admit(request);
+  return ZoneClearance(zone_->surface, radius).find(*navigator_, request, path);
+}
+
+Result<bool> OpenedWorld::line_of_sight(Vec3 from, Vec3 to, const Filter* filter, double radius) const {
+  if (!zone_) return navigator_->line_of_sight(from, to, filter, radius);
+  if (const Result<> verdict = ZoneClearance::check(radius); !verdict) return verdict.error();
+  zone_->surface.follow_edits(*graph_);
+  navigator_->prepare_for(End::Kind::near_node);
+  return ZoneClearance(zone_->surface, radius).line_of_sight(*graph_, from, to);
+}
+
 Status OpenedWorld::find_waypoints(Request& request, WaypointStyle style, Path& path, Finder* finder) const {
   ZoneSurface& surface = zone_->surface;
   if (finder == nullptr) surface.follow_edits(*graph_);
@@ -127,7 +147,7 @@ Status OpenedWorld::find_waypoints(Request& request, WaypointStyle style, Path& 
   // A short cut knows nothing of what the filter forbids.
   style.simplify = style.simplify && graph_->applying(request.filter) == nullptr;
   const Deadline deadline({request.time_limit * 1e3});
-  const Status status = run(request, path, finder);
+  const Status status = run_with_room(request, style.radius, path, finder);
   if (!has_path(status) || request.cost_only) return status;
   Vector<Vec3> readers_scratch(navigator_->host().memory);
   const Status written = surface.write_waypoints(

@@ -60,6 +60,8 @@ public:
   [[nodiscard]] Question question(const End& from, const End& to) const;
   /// With a finder it only reads the world. An error means that the question does not suit it.
   Result<Status> find(const Question& question, Path& path, Finder* finder = nullptr) const;
+  /// The writer's call, in the world's coordinates, on a mesh or a zone.
+  Result<bool> line_of_sight(Vec3 from, Vec3 to, const Filter* filter, double radius) const;
 
   /// For any other use of the navigator. On a zone or a graph of cells, a point means a node.
   [[nodiscard]] Result<End> to_world(End end) const;
@@ -81,6 +83,7 @@ private:
   };
 
   Status run(const Request& request, Path& path, Finder* finder) const;
+  Status run_with_room(const Request& request, double radius, Path& path, Finder* finder) const;
   Status find_waypoints(Request& request, WaypointStyle style, Path& path, Finder* finder) const;
 
   Owned<Navigator> own_navigator_;

@@ -106,9 +106,7 @@ void ZoneSurface::price_area(WaypointGraph& graph, std::span<const NodeId> area,
                              std::span<const NodeId> surroundings) {
   Vector<NodeId> walls(memory_);
   for (const NodeId node : surroundings)
-    if (graph.contains(node) &&
-        std::count(sites_[node].neighbours.begin(), sites_[node].neighbours.end(), no_node) > 0)
-      walls.push_back(node);
+    if (graph.contains(node) && is_at_wall(node)) walls.push_back(node);
   PagedArray<double> rates(memory_, 0);
   rates.grow(sites_.size());
   for (const NodeId node : area) rates.edit(node) = 1;

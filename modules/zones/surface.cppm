@@ -27,7 +27,11 @@ struct WaypointStyle {
   bool simplify = true;
   /// It is given the spaced waypoints, so a curve strays by a part of the spacing at most.
   const Smoother* smoother = nullptr;
+  /// The room that short cuts keep, as in `ZoneClearance`.
+  double radius = 0;
 };
+
+class ZoneClearance;
 
 double length_along(std::span<const Vec3> points);
 
@@ -69,6 +73,8 @@ public:
                          const Deadline& deadline) const;
 
 private:
+  friend class ZoneClearance;
+
   using Ways = std::array<NodeId, 9>;
 
   static constexpr Ways no_ways() {
@@ -100,10 +106,15 @@ private:
   [[nodiscard]] inline NodeId beside(NodeId node, std::size_t way) const {
     return node != no_node ? sites_[node].neighbours[way] : no_node;
   }
+  [[nodiscard]] inline bool is_at_wall(NodeId node) const {
+    return std::count(sites_[node].neighbours.begin(), sites_[node].neighbours.end(), no_node) > 0;
+  }
   template <class Visit>
-  bool cross(NodeId from, NodeId to, Visit visit) const;
-  [[nodiscard]] bool can_cut(std::span<const NodeId> nodes) const;
-  std::size_t cut_short(std::span<const NodeId> nodes, Vector<Vec3>& line, Budget& budget) const;
+  bool cross(NodeId from, NodeId to, const ZoneClearance& room, Visit visit) const;
+  [[nodiscard]] bool in_sight(NodeId from, NodeId to, const ZoneClearance& room) const;
+  [[nodiscard]] bool can_cut(std::span<const NodeId> nodes, const ZoneClearance& room) const;
+  std::size_t cut_short(std::span<const NodeId> nodes, const ZoneClearance& room, Vector<Vec3>& line,
+                        Budget& budget) const;
 
   Memory memory_;
   Vector<Site> sites_;

@@ -57,7 +57,7 @@ double length_along(std::span<const Vec3> points) {
 /// Goes straight from node to node, seen from above, along edges or over squares with all six of theirs.
 /// Calls `visit(point, rate)` at each line of the lattice, and returns whether it arrived.
 template <class Visit>
-bool ZoneSurface::cross(NodeId from, NodeId to, Visit visit) const {
+bool ZoneSurface::cross(NodeId from, NodeId to, const ZoneClearance& room, Visit visit) const {
   const Vec3 way = (sites_[to].position - sites_[from].position) / spacing_;
   if (!(std::abs(way.x) + std::abs(way.y) <= 2 * static_cast<double>(sites_.size()))) return false;
   const long across_x = std::lround(std::abs(way.x));
@@ -72,31 +72,36 @@ bool ZoneSurface::cross(NodeId from, NodeId to, Visit visit) const {
   const long drift = std::min(across_x, across_y);
 
   const auto is_whole = [&](NodeId corner) {
-    const NodeId next = beside(corner, ahead);
-    const NodeId side = beside(corner, aside);
-    const NodeId opposite = beside(corner, diagonal);
-    return opposite != no_node && beside(next, aside) == opposite && beside(side, ahead) == opposite &&
-           beside(next, other_diagonal) == side;
+    const NodeId next = room.beside(corner, ahead);
+    const NodeId side = room.beside(corner, aside);
+    const NodeId opposite = room.beside(corner, diagonal);
+    return opposite != no_node && room.beside(next, aside) == opposite &&
+           room.beside(side, ahead) == opposite && room.beside(next, other_diagonal) == side;
   };
   NodeId node = from;
   long offset = 0; // From `node` towards `aside`, in parts of `steps`.
   for (long step = 0; step < steps; ++step) {
     offset += drift;
-    if (drift > 0 && drift < steps && !(is_whole(node) && (offset <= steps || is_whole(beside(node, aside)))))
+    if (drift > 0 && drift < steps &&
+        !(is_whole(node) && (offset <= steps || is_whole(room.beside(node, aside)))))
       return false;
-    node = beside(node, offset >= steps ? diagonal : ahead);
+    node = room.beside(node, offset >= steps ? diagonal : ahead);
     offset -= offset >= steps ? steps : 0;
     if (node == no_node) return false;
     const Site& own = sites_[node];
-    const Site& other = offset > 0 ? sites_[beside(node, aside)] : own;
+    const Site& other = offset > 0 ? sites_[room.beside(node, aside)] : own;
     const double part = static_cast<double>(offset) / static_cast<double>(steps);
     visit(mix(own.position, other.position, part), own.rate + (other.rate - own.rate) * part);
   }
   return node == to;
 }
 
+bool ZoneSurface::in_sight(NodeId from, NodeId to, const ZoneClearance& room) const {
+  return cross(from, to, room, [](Vec3 /*point*/, double /*rate*/) {});
+}
+
 /// Whether going straight from the first node to the last stays on the surface and costs no more.
-bool ZoneSurface::can_cut(std::span<const NodeId> nodes) const {
+bool ZoneSurface::can_cut(std::span<const NodeId> nodes, const ZoneClearance& room) const {
   Site here = sites_[nodes.front()];
   double cost = 0;
   const auto pay = [&](Vec3 point, double rate) {
@@ -104,7 +109,7 @@ bool ZoneSurface::can_cut(std::span<const NodeId> nodes) const {
     here.position = point;
     here.rate = rate;
   };
-  if (!cross(nodes.front(), nodes.back(), pay)) return false;
+  if (!cross(nodes.front(), nodes.back(), room, pay)) return false;
   double allowed = 0;
   for (std::size_t at = 1; at < nodes.size(); ++at)
     allowed += cost_between(sites_[nodes[at - 1]], sites_[nodes[at]]);
@@ -112,21 +117,22 @@ bool ZoneSurface::can_cut(std::span<const NodeId> nodes) const {
 }
 
 /// Appends the way to a far node to a line that ends at the first, and returns the index of that node.
-std::size_t ZoneSurface::cut_short(std::span<const NodeId> nodes, Vector<Vec3>& line, Budget& budget) const {
+std::size_t ZoneSurface::cut_short(std::span<const NodeId> nodes, const ZoneClearance& room,
+                                   Vector<Vec3>& line, Budget& budget) const {
   constexpr std::size_t nodes_per_work = 4;
   // Doubling and then halving finds a far node in few tries.
   std::size_t reached = 1;
   std::size_t refused = nodes.size();
   for (bool doubling = true; reached + 1 < refused;) {
     const std::size_t tried = doubling ? std::min(4 * reached, refused - 1) : (reached + refused) / 2;
-    const bool cut = can_cut(nodes.first(tried + 1));
+    const bool cut = can_cut(nodes.first(tried + 1), room);
     (cut ? reached : refused) = tried;
     doubling = doubling && cut;
     budget.spend(tried / nodes_per_work);
   }
   if (reached > 1) {
     Drape drape(line, spacing_ * height_slack);
-    cross(nodes.front(), nodes[reached], [&](Vec3 point, double /*rate*/) { drape.add(point); });
+    cross(nodes.front(), nodes[reached], room, [&](Vec3 point, double /*rate*/) { drape.add(point); });
   }
   line.push_back(sites_[nodes[reached]].position);
   return reached;
@@ -144,16 +150,18 @@ Status ZoneSurface::write_waypoints(Path& path, const WaypointStyle& style, Vect
     return budget.spent() ? Status::budget_spent : Status::time_spent;
   };
   const auto is_unknown = [&](NodeId node) { return node >= sites_.size(); };
-  if (!(style.spacing >= 0) || std::any_of(path.nodes.begin(), path.nodes.end(), is_unknown))
+  if (!(style.spacing >= 0) || !(style.radius >= 0) ||
+      std::any_of(path.nodes.begin(), path.nodes.end(), is_unknown))
     return Status::invalid_argument;
   Vector<Vec3>& corners = scratch;
   corners.assign(1, path.entry);
   const bool simplified = style.simplify && spacing_ > 0;
   for (std::size_t at = 0; at < path.nodes.size() && (at == 0 || !simplified); ++at)
     corners.push_back(sites_[path.nodes[at]].position);
+  const ZoneClearance room(*this, style.radius);
   for (std::span<const NodeId> rest = path.nodes; simplified && rest.size() > 1;) {
     if (has_run_out()) return fail();
-    rest = rest.subspan(cut_short(rest, corners, budget));
+    rest = rest.subspan(cut_short(rest, room, corners, budget));
   }
   corners.push_back(path.exit);
   corners.erase(std::unique(corners.begin(), corners.end()), corners.end());

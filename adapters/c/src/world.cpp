@@ -160,8 +160,8 @@ cairn_status cairn_line_of_sight_with_radius(cairn_world* world, cairn_vec3 from
                                              const cairn_filter* filter, double radius, bool* clear) {
   if (world == nullptr || clear == nullptr) return refuse_null(world);
   const Filter closed = Filter().exclude(filter != nullptr ? filter->exclude : Tags{0});
-  const Result<bool> sight = world->navigator().line_of_sight(
-      to_world(*world, from), to_world(*world, to), world->navigator().world().applying(closed), radius);
+  const Result<bool> sight = world->opened.line_of_sight(to_world(*world, from), to_world(*world, to),
+                                                         world->navigator().world().applying(closed), radius);
   *clear = sight && *sight;
   return world->context.report(sight);
 }

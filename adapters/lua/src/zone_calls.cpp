@@ -209,6 +209,17 @@ int find_zone_path(Call& call) {
   return 6;
 }
 
+int zone_line_of_sight(Call& call) {
+  static const char* const names[] = {"radius", nullptr};
+  const cairn_vec3 from = point_in_space(call, 1);
+  const cairn_vec3 to = point_in_space(call, 4);
+  const double radius = call.number_field(call.options(7, names), "radius", 0);
+  bool clear = false;
+  call.require(cairn_line_of_sight_with_radius(graph_of_zone(call), from, to, nullptr, radius, &clear));
+  lua_pushboolean(call.lua, clear ? 1 : 0);
+  return 1;
+}
+
 /// The crowd keeps the zone, which keeps the graph.
 template <int (*make_crowd)(Call&)>
 int crowd_on_zone(Call& call) {
@@ -225,6 +236,7 @@ const Function* level_scan_methods() {
 
 const Function* zone_methods() {
   static const Function methods[] = {{"find_path", find_zone_path},
+                                     {"line_of_sight", zone_line_of_sight},
                                      {"set_walls", set_zone_walls},
                                      {"add_node", add_zone_node},
                                      {"get_node_position", get_zone_node_position},

@@ -55,6 +55,7 @@ function Scan:destroy() end
 ---@field waypoint_spacing? number 0.5 by default; 0 leaves only the corners.
 ---@field simplify? boolean True by default.
 ---@field partial? boolean
+---@field radius? number How far the path keeps from walls; 0 by default.
 ---@field smooth_id? integer From add_path_smoothing.
 
 ---@class pathfinder.Zone
@@ -80,6 +81,17 @@ function pathfinder.new_zone(graph, walls) end
 ---@return number? cost With the wall penalty.
 ---@return number? length Along the waypoints.
 function Zone:find_path(x1, y1, z1, x2, y2, z2, options) end
+
+---Whether the straight line between the nearest nodes lies on the surface, and keeps the radius from walls.
+---@param x1 number
+---@param y1 number
+---@param z1 number
+---@param x2 number
+---@param y2 number
+---@param z2 number
+---@param options? { radius?: number }
+---@return boolean clear
+function Zone:line_of_sight(x1, y1, z1, x2, y2, z2, options) end
 
 ---What is left out returns to its default.
 ---@param walls pathfinder.WallOptions

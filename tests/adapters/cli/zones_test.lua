@@ -46,6 +46,21 @@ test("a path climbs the ramp, and its options count", function()
   tool.refuses("only to zones", "info", tool.sample("yard.map"), "--wall-penalty", 3)
 end)
 
+test("a radius closes the gap beside the ramp, in a query and in a scan", function()
+  local function path(status, ...)
+    return tool.json(status, "path", zone, "--from", "10,7,0.9", "--to", "10,7,3.9", ...)
+  end
+  local all = #scanned(house, "--spacing", 0.25)
+  local plain = path(0, "--wall-penalty=1").cost
+  local roomy = path(0, "--wall-penalty=1", "--radius", 0.25).cost
+  assert(roomy > plain + 0.5)
+  equal(path(1, "--radius", 0.6).status, "ERROR_NO_PATH")
+  tool.refuses("radius must be", "path", zone, "--from", "1,1,0", "--to", "2,2,0", "--radius=-1")
+  assert(#scanned(house, "--spacing", 0.25, "--radius", 0.25) < all * 0.9)
+  equal(path(0, "--wall-penalty=1").cost, roomy)
+  tool.refuses("no ground has room", "scan", house, "-o", zone, "--radius", 9)
+end)
+
 test("each option of a scan counts", function()
   equal(#scanned(house, "--origin", "10,4,3", "--width", 2, "--length", 3, "--height", 1), 6)
   equal(count(scanned(house, "--origin", "1,1,0"), 3), 38)

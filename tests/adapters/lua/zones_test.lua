@@ -36,6 +36,19 @@ test("a scan runs in slices, on the host's raycasts", function()
   equal({ pathfinder.new_zone(graph):get_node_position(0) }, { 6.5, -2.5, 1 })
 end)
 
+test("a radius keeps paths and sight from the wall's end", function()
+  local zone = walled_zone({ wall_penalty = 1 })
+  local function highest(options)
+    local y = -math.huge
+    for _, point in ipairs((select(4, zone:find_path(-5, 0, 1, 5, 0, 1, options)))) do y = math.max(y, point.y) end
+    return y
+  end
+  equal({ highest({}), highest({ radius = 3 }) }, { 3.5, 5.5 })
+  assert(zone:line_of_sight(-5.5, 4.5, 1, 5.5, 4.5, 1) and not zone:line_of_sight(-5.5, 0.5, 1, 5.5, 0.5, 1))
+  assert(not zone:line_of_sight(-5.5, 4.5, 1, 5.5, 4.5, 1, { radius = 3 }))
+  raises("radius must be", zone.line_of_sight, zone, 0, 0, 1, 1, 1, 1, { radius = -1 })
+end)
+
 test("each option of a scan counts", function()
   local function rays(options)
     local cast = 0

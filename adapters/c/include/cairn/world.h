@@ -92,7 +92,7 @@ cairn_filter cairn_filter_defaults(void);
 bool cairn_line_of_sight(const cairn_world* world, cairn_vec3 from, cairn_vec3 to,
                          const cairn_filter* filter);
 
-/* On a mesh, the same for an agent of another radius, which may be 0. It is the writer's call. */
+/* On a mesh or a zone, the same for an agent of that radius, which may be 0. It is the writer's call. */
 cairn_status cairn_line_of_sight_with_radius(cairn_world* world, cairn_vec3 from, cairn_vec3 to,
                                              const cairn_filter* filter, double radius, bool* clear);
 
