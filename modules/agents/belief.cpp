@@ -23,6 +23,7 @@ auto alias_place(Aliases& aliases, ShapeId id) {
 
 Result<Owned<Belief>> Belief::create(Scene& scene, const BeliefOptions& options) {
   const MeshNavigator& truth = scene.navigator();
+  if (scene.mesh().has_storeys()) return invalid_argument("a mesh with storeys cannot have beliefs");
   MeshSettings settings = scene.mesh().settings();
   settings.radius = options.radius.value_or(settings.radius);
   Result<Owned<MeshNavigator>> navigator =

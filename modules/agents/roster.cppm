@@ -68,6 +68,10 @@ public:
   [[nodiscard]] inline Vec3 in_world(Vec2 way) const { return {way.x, way.y / ground_per_y_}; }
   [[nodiscard]] inline double apart(Vec3 a, Vec3 b) const { return length(on_ground(a - b)); }
 
+  [[nodiscard]] inline bool on_one_storey(Vec3 a, Vec3 b) const {
+    return std::abs(a.z - b.z) < world().headroom();
+  }
+
   /// Nothing if the node or the agent is gone.
   [[nodiscard]] std::optional<Vec3> target_of(const Agent& agent, const Goal& goal) const;
   [[nodiscard]] inline std::optional<Vec3> target_of(const Agent& agent) const {

@@ -8,6 +8,7 @@ export import :changes;
 export import :components;
 export import :course;
 export import :deadline;
+export import :drape;
 export import :fifo;
 export import :filter;
 export import :geometry;

@@ -134,14 +134,17 @@ struct GoalArea {
   double within = 0;
   /// As a mesh has it: a length on the ground is this many times as long in y.
   double y_scale = 1;
+  /// On a mesh with storeys: `within` is as seen from above, and a place may lie so far above or below.
+  double rise = 0;
 
   [[nodiscard]] constexpr bool contains(Vec3 point) const {
     Vec3 gap = point - box.nearest(point);
+    if (gap.z <= rise && -gap.z <= rise) gap.z = 0;
     if (y_scale != 1) gap.y /= y_scale;
     return dot(gap, gap) <= within * within * (1 + 1e-12);
   }
   [[nodiscard]] constexpr Box bounds() const {
-    const Vec3 margin{within, within * y_scale, within};
+    const Vec3 margin{within, within * y_scale, std::max(within, rise)};
     return {box.low - margin, box.high + margin};
   }
 };

@@ -190,6 +190,16 @@ export extern "C++" {
     /// What an agent's speed is measured in.
     [[nodiscard]] virtual double ground_distance(Vec3 a, Vec3 b) const { return distance(a, b); }
 
+    /// A ladder has a length, though none as seen from above.
+    [[nodiscard]] double length_of_leg(Vec3 from, const Course::Bend& to) const {
+      return to.leg.kind == Leg::Kind::link && traits_.has_heights ? distance(from, to.point)
+                                                                   : ground_distance(from, to.point);
+    }
+    /// Places whose heights differ by this much are on different storeys. Infinite if it cannot tell.
+    [[nodiscard]] virtual double headroom() const { return infinity; }
+    /// A point of a curve, which may have left the floor, put back on it.
+    [[nodiscard]] virtual Vec3 on_floor(Vec3 point) const { return point; }
+
     // Sight
 
     /// Whether one can follow the line without meeting a wall.

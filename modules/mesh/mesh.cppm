@@ -5,6 +5,7 @@ export import cairn.mesh.world;
 export import :chunk_builder;
 export import :figure;
 export import :laying_out;
+export import :level;
 export import :mesh;
 export import :scene;
 export import :shape;

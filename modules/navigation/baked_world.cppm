@@ -20,7 +20,7 @@ std::span<const WorldReader> builtin_world_readers();
 class BakedWorld {
 public:
   /// The newest. A world is baked in the oldest that holds it.
-  static constexpr std::uint32_t format_version = 3;
+  static constexpr std::uint32_t format_version = 4;
 
   /// Refuses, with the reason, bytes that are cut short, damaged or of a newer format.
   static Result<BakedWorld> open(Bytes bytes);

@@ -91,8 +91,11 @@ bool Finisher::append_curve(const Smoother& smoother, const Filter* filter, std:
                                            : 3);
     return world_.has_room(from, to, filter, radius_);
   };
+  const std::size_t before = points.size();
   if (!tightening_) tightener_.start(waypoints, points);
   tightening_ = !tightener_.step(smoother, waypoints, points, is_clear, budget);
+  for (std::size_t at = before; world_.traits().has_heights && at < points.size(); ++at, budget.spend(1))
+    points[at] = world_.on_floor(points[at]);
   return !tightening_;
 }
 

@@ -50,6 +50,7 @@ private:
   /// A mesh's paths may graze its walls, by their rounding.
   [[nodiscard]] bool sees(Vec3 point) const {
     const Cast cast = roster_.walls_of(agent_).cast(stance_, point);
+    if (!roster_.on_one_storey(cast.end.point, point)) return false;
     return !cast.blocked ||
            (cast.normal != Vec2{} && roster_.apart(cast.end.point, point) < 0.002 * stance_.radius);
   }

@@ -19,7 +19,7 @@ void Mover::check_footing(Agent& agent) {
   if (!Roster::has_ground(agent) || agent.link != 0) return;
   const Cast standing = walls.cast(roster_.stance(agent, agent.position), agent.position);
   motion.footing = standing.blocked ? Footing::escaping : Footing::on_ground;
-  if (!standing.blocked) motion.polygon = standing.end.polygon;
+  if (!standing.blocked) motion.polygon = standing.end.polygon, agent.position.z = standing.end.point.z;
   if (!standing.blocked ||
       (is_known && roster_.apart(agent.position, motion.exit) > 1e-6 * agent.options.radius))
     return;
@@ -59,8 +59,9 @@ std::optional<Vec3> Mover::landing(Agent& agent, Vec3 exit) {
         roster_.walls_of(agent).cast(roster_.stance(agent, exit), exit + roster_.in_world({way.x, way.y}));
     bool free = ring == 0 || !cast.blocked;
     roster_.for_each_near(agent.to_centre(cast.end.point), radius, true, [&](const Agent& other) {
-      const bool meets =
-          (options.groups & other.options.avoids) != 0 && (other.options.groups & options.avoids) != 0;
+      const bool meets = (options.groups & other.options.avoids) != 0 &&
+                         (other.options.groups & options.avoids) != 0 &&
+                         roster_.on_one_storey(other.position, exit);
       free = free && (&other == &agent || !other.has_body() || !meets || !avoidance->keeps_apart());
     });
     if (free) return cast.end.point;
@@ -82,6 +83,7 @@ void Mover::pass_links(Agent& agent) {
   if (motion.footing == Motion::Footing::on_link) {
     if (!is_at(motion.exit, 4 * radius)) return;
     motion.footing = Motion::Footing::unchecked;
+    agent.position.z = motion.exit.z;
     course.walked = course.line[course.next].along;
     course.next = course.bend_after(course.walked);
     return;

@@ -89,7 +89,8 @@ void Mover::want(Body& body, Step& step) {
           .priority = options.priority,
           .memory = motion.memory,
           .height = agent.position.z,
-          .headroom = headroom_in_radii * options.radius,
+          .headroom = roster_.world().headroom() < infinity ? roster_.world().headroom()
+                                                            : headroom_in_radii * options.radius,
           .groups = options.groups,
           .avoids = options.avoids};
   if (!roster_.is_open_ground()) {
@@ -219,8 +220,15 @@ void Mover::move(std::size_t body) {
   }
   agent.velocity = own.velocity;
   if (speed == 0) return;
-  agent.position = agent.position + roster_.in_world(own.velocity * seconds_);
-  if (!agent.motion.glides()) agent.motion.polygon = step.cast.end.polygon;
+  const Vec3 before =
+      std::exchange(agent.position, agent.position + roster_.in_world(own.velocity * seconds_));
+  if (const Vec3 exit = agent.motion.exit; agent.motion.glides()) {
+    agent.position.z +=
+        (exit.z - before.z) * speed * seconds_ / std::max(roster_.apart(before, exit), speed * seconds_);
+  } else {
+    agent.motion.polygon = step.cast.end.polygon;
+    agent.position.z = step.cast.end.point.z;
+  }
   agent.travelled += speed * seconds_;
   agent.strode_from = 0;
   // In a jam it faces where it wants to go, and does not turn with every nudge.

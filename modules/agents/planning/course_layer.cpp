@@ -63,7 +63,7 @@ void CourseLayer::measure(const World& world, const Filter* filter) {
   for (std::size_t at = 1; at < course_.line.size(); ++at) {
     const Course::Bend& from = course_.line[at - 1];
     Course::Bend& to = course_.line[at];
-    to.along = from.along + world.ground_distance(from.point, to.point);
+    to.along = from.along + world.length_of_leg(from.point, to);
     off_ground = off_ground && !world.line_of_sight(from.point, from.point, filter);
     if (off_ground) to.leg = {Leg::Kind::escape};
   }

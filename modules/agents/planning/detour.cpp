@@ -15,7 +15,8 @@ public:
       : roster_(roster), agent_(agent), walls_(roster.walls_of(agent)), spacing_(agent.options.radius),
         holders_(walls_.memory()), nodes_(std::size_t{side} * side, walls_.memory()), open_(walls_.memory()) {
     roster.for_each_near(agent.centre(), side * spacing_, true, [&](const Agent& other) {
-      if (&other != &agent && other.has_body() && stands_fast(other))
+      if (&other != &agent && other.has_body() && stands_fast(other) &&
+          roster.on_one_storey(other.position, agent.position))
         holders_.push_back(
             {roster.on_ground(other.centre() - agent.centre()), other.options.radius + spacing_});
     });

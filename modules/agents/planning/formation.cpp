@@ -83,7 +83,7 @@ void Formation::list_taken(const Squad& squad, std::span<const AgentId> others) 
   for (const AgentId id : others) take(roster_.at(id), roster_.at(id).goal.point);
   const std::uint32_t own = roster_.at(squad.members.front()).membership.squad;
   roster_.for_each_near(centre_, 4 * squad.spread, true, [&](const Agent& agent) {
-    const bool same_floor = std::abs(agent.position.z - centre_.z) < 2 * squad.spread;
+    const bool same_floor = roster_.on_one_storey(agent.position, centre_);
     if (agent.has_body() && is_resting(agent.phase) && agent.membership.squad != own && same_floor)
       take(agent, agent.centre());
   });

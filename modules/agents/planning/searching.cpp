@@ -161,6 +161,7 @@ void Planner::conclude(Lane& lane, Agent& agent) {
   const Vec3 end = agent.course.line.back().point;
   agent.gap = world.ground_distance(
       end, {agent.target.x, agent.target.y, world.traits().has_heights ? agent.target.z : end.z});
+  if (!roster_.on_one_storey(end, agent.target)) agent.gap = distance(end, agent.target);
   // A body stops short of a wall in the goal's own cell.
   const bool beside_wall = agent.has_body() && world.traits().has_cells && agent.gap < 0.75;
   if (is_whole && (agent.goal.is_area() || beside_wall)) agent.gap = 0;

@@ -245,8 +245,7 @@ Squads::Turn Squads::join(const Squad& squad, const Trunk& trunk, Agent& agent) 
   if (agent.has_body()) keep_lane(squad, agent);
   const World& world = roster_.world_of(agent);
   for (std::size_t bend = 1; bend < line_.size(); ++bend) {
-    line_[bend].along =
-        line_[bend - 1].along + world.ground_distance(line_[bend - 1].point, line_[bend].point);
+    line_[bend].along = line_[bend - 1].along + world.length_of_leg(line_[bend - 1].point, line_[bend]);
     line_[bend].mark =
         world.traits().has_cells ? line_[bend].along / 4 : 0; // By which a review counts its work.
   }

@@ -20,7 +20,7 @@ void fields(Archive& archive, Vec3& point) {
 
 template <class Archive>
 void fields(Archive& archive, GoalArea& area) {
-  archive(area.box.low, area.box.high, area.within, area.y_scale);
+  archive(area.box.low, area.box.high, area.within, area.y_scale, area.rise);
 }
 
 template <class Archive>

@@ -241,19 +241,22 @@ Vector<Rect> ChunkBuilder::regions() const {
 }
 
 void ChunkBuilder::add(const Feature& feature) {
+  if (feature.geometry) return add_geometry(feature);
   Vector<Piece> pieces(memory_);
   add_grown(feature.figure, feature.blocks() ? Role::obstacle : Role::area, feature.cost,
             feature.blocks() ? margin_ : 0, pieces);
-  const Feature* owner = feature.kind == Feature::Kind::permanent ? nullptr : &feature;
+  const Feature* owner = feature.kind == Feature::Kind::permanent && !level_ ? nullptr : &feature;
   bool whole = true;
   for (Piece& piece : pieces) {
     piece.tags = feature.tags;
+    piece.heights = feature.figure.heights;
     whole = place(piece, owner, !feature.blocks()) && whole;
   }
   if (!whole && owner != nullptr) strays_.push_back(owner);
 }
 
 void ChunkBuilder::remove(const Feature& feature) {
+  if (feature.geometry) remove_geometry(feature);
   const auto owned = [&](const ChunkContents::Entry& entry) { return entry.owner == &feature; };
   surface_.find_slot(feature.figure.bounds().grown(margin_ * mitre_limit + 1), [&](std::uint32_t slot) {
     if (std::any_of(contents_[slot]->entries.begin(), contents_[slot]->entries.end(), owned))
@@ -290,7 +293,8 @@ void ChunkBuilder::find_features(const Rect& box, const ChunkBuilder* except,
 
 /// The other's slot for the same square; `no_index` if it has none, or cuts its pieces differently.
 std::uint32_t ChunkBuilder::slot_in(const ChunkBuilder& other, std::uint32_t slot) const {
-  if (other.margin_ != margin_ || other.surface_.chunk_size() != surface_.chunk_size()) return no_index;
+  if (level_ || other.margin_ != margin_ || other.surface_.chunk_size() != surface_.chunk_size())
+    return no_index;
   const ChunkLayout& layout = other.surface_.layout();
   return &layout == &surface_.layout() ? slot : layout.find(surface_.layout().key(slot));
 }
@@ -309,6 +313,7 @@ const Chunk* ChunkBuilder::take_contents_from(Models models, std::uint32_t slot)
 /// Nothing, if it has paused. A chunk that was edited meanwhile is drafted as it was, and stays dirty;
 /// beginning again could go on for ever.
 std::optional<Draft> ChunkBuilder::draft_of(std::uint32_t slot, Budget& budget) {
+  if (level_) return draft_of_level(slot, budget);
   Clipping& job = clipping();
   if (!job.contents) job.begin_chunk(contents_[slot]);
   if (!job.clip_chunk(surface_.frame(surface_.layout().key(slot)), budget)) return std::nullopt;

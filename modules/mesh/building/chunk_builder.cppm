@@ -5,6 +5,7 @@ import cairn.core;
 import cairn.mesh.world;
 import cairn.std;
 import :figure;
+import :level;
 import :scene;
 
 export namespace cairn::meshing {
@@ -61,9 +62,10 @@ struct PausedClipping {
 class ChunkBuilder {
 public:
   /// `margin` is how far obstacles grow. A chunk size of 0 makes one that only holds an imported chunk.
-  ChunkBuilder(Memory memory, double chunk_size, double margin)
-      : memory_(memory), margin_(margin), surface_(memory, chunk_size), contents_(memory), dirty_(memory),
-        strays_(memory) {}
+  ChunkBuilder(Memory memory, double chunk_size, double margin,
+               const std::optional<LevelRules>& level = std::nullopt)
+      : memory_(memory), margin_(margin), level_(level), surface_(memory, chunk_size), contents_(memory),
+        dirty_(memory), strays_(memory) {}
 
   [[nodiscard]] inline const Surface& surface() const { return surface_; }
   [[nodiscard]] inline std::size_t dirty_count() const { return dirty_.size(); }
@@ -97,8 +99,15 @@ public:
   /// the same as a model's is shared with that. A crowded one counts as several, and may take several calls.
   /// Returns how many it had to build itself, counted in the same way.
   std::size_t build(std::uint64_t most, Models models, Vector<Rebuilt>& changed);
+  /// For a level: does the larger part of building the first so many dirty chunks, on all the workers.
+  void find_patches_on(Workers& workers, std::uint64_t most);
 
 private:
+  // In levels/chunks.cpp.
+  void add_geometry(const Feature& feature);
+  void remove_geometry(const Feature& feature);
+  Draft draft_of_level(std::uint32_t slot, Budget& budget);
+
   Clipping& clipping();
   bool unite(std::span<const Piece> outlines, GroundToLay& ground, Budget& budget);
   std::optional<Draft> draft_of(std::uint32_t slot, Budget& budget);
@@ -115,6 +124,7 @@ private:
 
   Memory memory_;
   double margin_;
+  std::optional<LevelRules> level_;
   /// Of the outlines, if there are any.
   Rect ground_bounds_;
   Surface surface_;

@@ -14,6 +14,8 @@ struct Figure {
 
   Vector<Vec2> points;
   Vector<std::uint32_t> ring_ends;
+  /// On a mesh with storeys: its bottom and its top, or those of a link's two ends.
+  std::array<double, 2> heights{};
 
   [[nodiscard]] inline std::span<const Vec2> ring(std::size_t index) const {
     const std::uint32_t first = index == 0 ? 0 : ring_ends[index - 1];
@@ -55,6 +57,8 @@ struct Piece {
   Role role;
   Tags tags = 0;
   double cost;
+  /// As a figure's.
+  std::array<double, 2> heights{};
 
   void add_ring(std::span<const Vec2> ring);
   [[nodiscard]] Rect bounds() const;

@@ -96,6 +96,7 @@ void add_grown(const Figure& figure, Role role, double cost, double margin, Vect
 Piece cut(const Piece& piece, double Vec2::* axis, double at, bool keep_low) {
   Piece part(piece.memory(), piece.role, piece.cost);
   part.tags = piece.tags;
+  part.heights = piece.heights;
   Vector<Vec2> openings(piece.memory());
   const auto kept = [&](Vec2 point) { return keep_low ? point.*axis < at : point.*axis > at; };
   for (Segment segment : piece.segments) {

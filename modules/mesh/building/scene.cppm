@@ -5,6 +5,7 @@ import cairn.core;
 import cairn.mesh.world;
 import cairn.std;
 import :figure;
+import :level;
 import :shape;
 
 export namespace cairn::meshing {
@@ -21,9 +22,10 @@ struct GroundPlan {
   Shared<const Chunk> imported;
 };
 
-/// An obstacle, an area or a link. A link's figure is its two ends.
+/// An obstacle, an area, a link or a part of a level. A link's figure is its two ends, and a part's its
+/// bounds.
 struct Feature {
-  enum class Kind : std::uint8_t { obstacle, permanent, area, link, one_way_link };
+  enum class Kind : std::uint8_t { obstacle, permanent, area, link, one_way_link, geometry };
 
   Figure figure;
   Kind kind;
@@ -33,6 +35,7 @@ struct Feature {
   std::uint64_t id = 0;
   Tags tags = 0;
   Crossing crossing = Crossing::walk;
+  Shared<const Geometry> geometry = nullptr;
 
   [[nodiscard]] constexpr bool blocks() const { return kind == Kind::obstacle || kind == Kind::permanent; }
   [[nodiscard]] constexpr bool is_link() const { return kind == Kind::link || kind == Kind::one_way_link; }
@@ -40,7 +43,7 @@ struct Feature {
 
 /// The pieces that lie in one chunk.
 struct ChunkContents {
-  explicit ChunkContents(Memory memory) : entries(memory) {}
+  explicit ChunkContents(Memory memory) : entries(memory), triangles(memory) {}
 
   struct Entry {
     Piece piece;
@@ -51,6 +54,9 @@ struct ChunkContents {
   /// All that is permanent, merged. Null means the whole square.
   Shared<const Piece> ground;
   Vector<Entry> entries;
+  /// Of a level: its triangles, and the ground that they leave, which is null until that is found.
+  Vector<ChunkTriangles> triangles;
+  Shared<const Vector<Patch>> patches;
   /// Nothing in it is walkable until it is revealed.
   bool hidden = false;
   bool dirty = false;

@@ -13,6 +13,9 @@ using meshing::count_of;
 constexpr double free_baked_pieces = 65536;
 constexpr double pieces_per_baked_byte = 4;
 
+/// Stands for the Y scale of a mesh with storeys, as from version 4.
+constexpr double marks_level = -1;
+
 /// Set in a feature's kind if its tags and its crossing follow its figure, as they may from version 3.
 constexpr std::uint8_t has_baked_tags = 0x80;
 
@@ -93,6 +96,27 @@ void put_figure(ByteWriter& writer, const meshing::Figure& figure) {
   }
 }
 
+void put_points(ByteWriter& writer, std::span<const Vec3> points) {
+  writer.put<std::uint32_t>(count_of(points));
+  for (const Vec3 point : points)
+    for (const double coordinate : {point.x, point.y, point.z}) writer.put<double>(coordinate);
+}
+
+void put_geometry(ByteWriter& writer, const meshing::Geometry& geometry) {
+  put_points(writer, geometry.corners);
+  put_points(writer, geometry.outlines);
+  for (const std::uint8_t wall : geometry.walls) writer.put<std::uint8_t>(wall);
+  writer.put<std::uint32_t>(count_of(geometry.polygons));
+  meshing::Geometry::Polygon before{};
+  for (const meshing::Geometry::Polygon& polygon : geometry.polygons) {
+    writer.put<std::uint32_t>(polygon.outlines_end - before.outlines_end);
+    writer.put<std::uint32_t>((polygon.corners_end - before.corners_end) / 3);
+    writer.put<double>(polygon.cost);
+    writer.put<Tags>(polygon.tags);
+    before = polygon;
+  }
+}
+
 /// Reads the parts of a mesh, and notes whether they all made sense.
 class MeshParts {
 public:
@@ -152,7 +176,37 @@ public:
     return meshing::plan_of_polygons({vertices, corners, sizes, walls}, Lattice{}, memory_);
   }
 
+  /// It is checked as it was when it was added.
+  Result<meshing::Geometry> geometry() {
+    const Vector<Vec3> triangles = points();
+    const Vector<Vec3> outlines = points();
+    Vector<std::uint32_t> corners(memory_);
+    Vector<std::uint8_t> walls(memory_);
+    for (std::uint32_t at = 0; at < outlines.size(); ++at)
+      corners.push_back(at), walls.push_back(reader_.take<std::uint8_t>());
+    Vector<std::uint32_t> sizes(memory_);
+    Vector<std::uint32_t> detail_sizes(memory_);
+    Vector<double> costs(memory_);
+    Vector<Tags> tags(memory_);
+    for (std::uint32_t left = count(18); left > 0; --left) {
+      sizes.push_back(reader_.take<std::uint32_t>());
+      detail_sizes.push_back(reader_.take<std::uint32_t>());
+      costs.push_back(reader_.take<double>());
+      tags.push_back(reader_.take<Tags>());
+    }
+    if (sizes.empty()) return meshing::geometry_of_triangles(triangles, {}, memory_);
+    return meshing::geometry_of_floors(
+        {{outlines, corners, sizes, walls}, costs, tags, triangles, detail_sizes}, memory_);
+  }
+
 private:
+  Vector<Vec3> points() {
+    Vector<Vec3> read(memory_);
+    for (std::uint32_t left = count(24); left > 0; --left)
+      read.push_back({reader_.take<double>(), reader_.take<double>(), reader_.take<double>()});
+    return read;
+  }
+
   ByteReader& reader_;
   Memory memory_;
   bool sound_ = true;
@@ -160,7 +214,7 @@ private:
 
 } // namespace
 
-void meshing::ShapeSet::write(ByteWriter& writer, std::span<const Rect> regions) const {
+void meshing::ShapeSet::write(ByteWriter& writer, std::span<const Rect> regions, bool with_heights) const {
   put_imported(writer, plan_->imported.get());
   writer.put<std::uint32_t>(plan_->imported ? 0 : count_of(plan_->outlines));
   for (std::size_t i = 0; !plan_->imported && i < plan_->outlines.size(); ++i) {
@@ -186,13 +240,16 @@ void meshing::ShapeSet::write(ByteWriter& writer, std::span<const Rect> regions)
     writer.put<std::uint8_t>(static_cast<std::uint8_t>(slot.feature->kind) | (tagged ? has_baked_tags : 0));
     writer.put<double>(slot.feature->cost);
     put_figure(writer, slot.feature->figure);
+    for (std::size_t end = 0; with_heights && end < 2; ++end)
+      writer.put<double>(slot.feature->figure.heights[end]);
+    if (slot.feature->geometry) put_geometry(writer, *slot.feature->geometry);
     if (!tagged) continue;
     writer.put<Tags>(slot.feature->tags);
     writer.put<Crossing>(slot.feature->crossing);
   }
 }
 
-Result<> meshing::ShapeSet::read(ByteReader& reader) {
+Result<> meshing::ShapeSet::read(ByteReader& reader, bool with_heights) {
   MeshParts parts(reader, memory_);
   GroundPlan& plan = *plan_;
   if (const std::uint32_t edges = parts.count(17); edges > 0) {
@@ -218,28 +275,41 @@ Result<> meshing::ShapeSet::read(ByteReader& reader) {
     const auto kind = reader.take<std::uint8_t>();
     Feature feature{Figure(memory_), static_cast<Feature::Kind>(kind & ~has_baked_tags),
                     reader.take<double>(), ShapeId{slot.generation} << 32U | index};
-    feature.figure = parts.figure(feature.is_link());
+    const bool is_part = with_heights && feature.kind == Feature::Kind::geometry;
+    feature.figure = parts.figure(feature.is_link() || is_part);
+    parts.require(!feature.is_link() || feature.figure.points.size() == 2);
+    for (std::size_t end = 0; with_heights && end < 2; ++end)
+      parts.require(in_range(feature.figure.heights[end] = reader.take<double>()));
+    if (is_part) {
+      Result<Geometry> geometry = parts.geometry();
+      if (!geometry) return geometry.error();
+      feature.geometry = share<Geometry>(memory_, std::move(*geometry));
+    }
     if ((kind & has_baked_tags) != 0) {
       feature.tags = reader.take<Tags>();
       feature.crossing = reader.take<Crossing>();
       parts.require(!feature.blocks() && feature.crossing <= Crossing::manual);
     }
-    parts.require(feature.kind <= Feature::Kind::one_way_link && in_range(feature.cost) &&
+    parts.require((is_part || feature.kind <= Feature::Kind::one_way_link) && in_range(feature.cost) &&
                   (feature.is_link() || feature.cost > 0));
     slots_.push_back(slot);
     fill(index, share<Feature>(memory_, std::move(feature)));
   }
+  parts.require(!with_heights || (plan.outlines.empty() && plan.regions.empty()));
   if (!parts.sound()) return invalid_argument("its mesh is cut short, or holds a shape that cannot be");
   return {};
 }
 
 void Mesh::write(ByteWriter& writer) const {
   // With the chunk size that was chosen, chunks keep their keys.
-  const bool open = shapes_.plan().outlines.empty() && is_chunked();
+  const bool open = shapes_.plan().outlines.empty() && is_chunked() && !has_storeys();
   for (const double setting : {settings_.radius, is_chunked() ? chunk_size() : settings_.chunk_size,
-                               settings_.y_scale, settings_.resolution})
+                               has_storeys() ? marks_level : settings_.y_scale, settings_.resolution})
     writer.put<double>(setting);
-  shapes_.write(writer, open ? build_.chunks.regions() : shapes_.plan().regions);
+  if (const std::optional<LevelSettings>& level = settings_.level)
+    for (const double setting : {level->headroom, level->max_step, level->max_slope, level->cell_size})
+      writer.put<double>(setting);
+  shapes_.write(writer, open ? build_.chunks.regions() : shapes_.plan().regions, has_storeys());
 }
 
 void Mesh::write_obstacle(const meshing::Feature& obstacle, ByteWriter& writer) {
@@ -257,6 +327,7 @@ Result<Mesh::Obstacle> Mesh::read_obstacle(ByteReader& reader) const {
 }
 
 std::uint32_t Mesh::baked_version() const {
+  if (has_storeys()) return 4;
   bool tagged = false;
   shapes_.for_each_special(
       [&](ShapeId /*id*/, const meshing::Feature& feature) { tagged = tagged || needs_baked_tags(feature); });
@@ -264,13 +335,33 @@ std::uint32_t Mesh::baked_version() const {
 }
 
 MeshSettings Mesh::read_settings(ByteReader& reader) {
-  return {reader.take<double>(), reader.take<double>(), reader.take<double>(), reader.take<double>()};
+  MeshSettings settings{reader.take<double>(), reader.take<double>(), reader.take<double>(),
+                        reader.take<double>()};
+  if (settings.y_scale != marks_level) return settings;
+  settings.y_scale = 1;
+  settings.level = {reader.take<double>(), reader.take<double>(), reader.take<double>(),
+                    reader.take<double>()};
+  return settings;
+}
+
+Result<> Mesh::attach_level() {
+  Result<> verdict;
+  shapes_.for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
+    attach(feature);
+    if (verdict && !feature.is_link()) verdict = check_room(feature.figure.bounds());
+    if (!verdict || !feature.geometry) return;
+    const Result<meshing::Figure> bounds = bounds_of(*feature.geometry);
+    if (!bounds || bounds->points != feature.figure.points)
+      verdict = bounds ? invalid_argument("a part of its level has the wrong bounds") : bounds.error();
+  });
+  return verdict;
 }
 
 Result<> Mesh::read(ByteReader& reader) {
   const double most_pieces =
       free_baked_pieces + pieces_per_baked_byte * static_cast<double>(reader.rest().size());
-  if (Result<> read = shapes_.read(reader); !read) return read;
+  if (Result<> read = shapes_.read(reader, has_storeys()); !read) return read;
+  if (has_storeys()) return attach_level();
   const meshing::GroundPlan& plan = shapes_.plan();
   Footprints footprints(plan, settings_.radius / lattice().resolution, memory());
   shapes_.for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {

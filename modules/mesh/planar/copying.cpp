@@ -62,7 +62,8 @@ private:
 };
 
 Owned<BareGround> Mesh::begin_bare_ground() const {
-  if (build_.outdated || build_.hides_chunks || ways_.ground.permanent_obstacles != shapes_.permanent_count())
+  if (has_storeys() || build_.outdated || build_.hides_chunks ||
+      ways_.ground.permanent_obstacles != shapes_.permanent_count())
     return nullptr;
   return make<Stripping>(memory(), *this);
 }

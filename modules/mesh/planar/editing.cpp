@@ -9,18 +9,12 @@ namespace {
 using meshing::Feature;
 using meshing::Figure;
 using meshing::Piece;
+using meshing::power_of_two_below;
 
 constexpr double least_chunk_steps = 256;
 
 Error unknown_shape(ShapeId id) {
   return invalid_argument("the mesh has no obstacle, area or link with the id " + std::to_string(id));
-}
-
-double power_of_two_below(double value) {
-  double power = 1;
-  while (power > value) power /= 2;
-  while (power * 2 <= value) power *= 2;
-  return power;
 }
 
 } // namespace
@@ -39,25 +33,29 @@ Result<> Mesh::check(const MeshSettings& settings) {
     return invalid_argument("the chunk size must be 0, or lie between " +
                             number_text(least_chunk_steps * step) + " and " +
                             number_text(std::floor(max_steps * step)));
-  return {};
+  return settings.level ? check_level(settings) : Result<>();
 }
 
 Mesh::Mesh(const MeshSettings& settings, Memory memory)
-    : MeshWorld({power_of_two_below(settings.resolution), settings.y_scale}, settings.radius, memory),
-      settings_(settings), shapes_(memory), build_(memory), changed_(memory), listed_changes_(memory) {
+    : MeshWorld({power_of_two_below(settings.resolution), settings.y_scale}, settings.radius, memory,
+                settings.level ? settings.level->headroom : infinity),
+      settings_(with_level_sizes(settings)), shapes_(memory), build_(memory), changed_(memory),
+      listed_changes_(memory) {
   surface_ = &build_.chunks.surface();
 }
 
 Result<> Mesh::assign(const Mesh& other) {
   if (lattice().resolution != other.lattice().resolution || lattice().y_scale != other.lattice().y_scale)
     return invalid_argument("the two meshes differ in their resolution or Y scale");
+  if (settings_.level != other.settings_.level)
+    return invalid_argument("the two meshes differ in their level's settings");
   shapes_ = other.shapes_;
   built_shapes_ = other.built_shapes_;
   build_ = other.build_;
   ways_ = other.ways_;
   note_tags(other.tags_in_use());
   if (settings_.radius != other.settings_.radius || settings_.chunk_size != other.settings_.chunk_size) {
-    if (is_chunked() && shapes_.plan().outlines.empty())
+    if (is_chunked() && shapes_.plan().outlines.empty() && !has_storeys())
       shapes_.edit_plan().regions = build_.chunks.regions();
     build_.chunks = meshing::ChunkBuilder(memory(), 0, 0);
     build_.outdated = true;
@@ -82,6 +80,7 @@ Result<> Mesh::check_room(const Rect& box) const {
 }
 
 Result<> Mesh::add_outlines(Vector<Piece> outlines) {
+  if (Result<> verdict = check_flat(); !verdict) return verdict;
   for (const Piece& outline : outlines)
     if (Result<> fits = check_room(outline.bounds()); !fits && settings_.chunk_size > 0) return fits;
   keep_built_shapes();
@@ -132,6 +131,7 @@ Result<> Mesh::add_cells(std::size_t width, std::span<const std::uint8_t> blocke
 }
 
 Result<> Mesh::import_polygons(const PolygonList& polygons) {
+  if (Result<> verdict = check_flat(); !verdict) return verdict;
   Result<meshing::GroundPlan> plan = meshing::plan_of_polygons(polygons, lattice(), memory());
   if (!plan) return plan.error();
   if (Result<> fits = check_room(plan->outlines.front().bounds()); !fits && settings_.chunk_size > 0)
@@ -152,6 +152,7 @@ void Mesh::clear_outlines() {
 }
 
 Result<> Mesh::add_region(const Box& region) {
+  if (Result<> verdict = check_flat(); !verdict) return verdict;
   if (!shapes_.plan().outlines.empty()) return invalid_argument("a mesh with outlines makes its own chunks");
   if (region.low.x > region.high.x || region.low.y > region.high.y)
     return invalid_argument("the region is empty");
@@ -183,7 +184,10 @@ void Mesh::note_edit(const Feature& feature) {
   keep_built_shapes();
   ++edits_;
   note_tags(feature.tags);
-  build_.specials_changed = build_.specials_changed || !feature.blocks();
+  build_.specials_changed =
+      build_.specials_changed || (feature.geometry ? !feature.geometry->polygons.empty() : !feature.blocks());
+  if (feature.geometry)
+    for (const meshing::Geometry::Polygon& polygon : feature.geometry->polygons) note_tags(polygon.tags);
   if (feature.kind != Feature::Kind::obstacle) ++ground_version_;
 }
 
@@ -199,6 +203,7 @@ void Mesh::attach(const Feature& feature) {
 void Mesh::detach(const Feature& feature) {
   note_edit(feature);
   if (!feature.is_link() && is_chunked()) build_.chunks.remove(feature);
+  if (feature.geometry && !is_chunked()) build_.outdated = true;
 }
 
 Result<ShapeId> Mesh::add_feature(Result<Figure> figure, Feature::Kind kind, double cost, Tags tags,
@@ -219,18 +224,17 @@ ShapeId Mesh::add_shared(Obstacle obstacle) {
 }
 
 Result<ShapeId> Mesh::add_obstacle(const Shape& shape) {
-  return add_feature(meshing::make_figure(shape, lattice(), memory()), Feature::Kind::obstacle, 1);
+  return add_feature(figure_of(shape), Feature::Kind::obstacle, 1);
 }
 
 Result<> Mesh::add_permanent_obstacle(const Shape& shape) {
-  const Result<ShapeId> added =
-      add_feature(meshing::make_figure(shape, lattice(), memory()), Feature::Kind::permanent, 1);
+  const Result<ShapeId> added = add_feature(figure_of(shape), Feature::Kind::permanent, 1);
   return added ? Result<>() : added.error();
 }
 
 Result<ShapeId> Mesh::add_area(const Shape& shape, double cost, Tags tags) {
   if (!(cost > 0 && in_range(cost))) return invalid_argument("an area's cost must be positive and finite");
-  return add_feature(meshing::make_figure(shape, lattice(), memory()), Feature::Kind::area, cost, tags);
+  return add_feature(figure_of(shape), Feature::Kind::area, cost, tags);
 }
 
 Result<ShapeId> Mesh::add_link(const MeshLink& link) {
@@ -245,14 +249,16 @@ Result<ShapeId> Mesh::add_link(const MeshLink& link) {
     ends.points.push_back(*point);
   }
   ends.ring_ends.push_back(2);
+  if (has_storeys()) ends.heights = {link.from.z, link.to.z};
   return add_feature(std::move(ends), link.two_way ? Feature::Kind::link : Feature::Kind::one_way_link,
                      link.cost.value_or(-1), link.tags, link.crossing);
 }
 
-Result<> Mesh::replace(ShapeId id, Result<Figure> figure) {
+Result<> Mesh::replace(ShapeId id, Result<Figure> figure, Shared<const meshing::Geometry> geometry) {
   if (!figure) return figure.error();
   const Feature& former = *shapes_.find(id);
-  Feature feature{std::move(*figure), former.kind, former.cost, id, former.tags, former.crossing};
+  Feature feature{std::move(*figure), former.kind,     former.cost,        id,
+                  former.tags,        former.crossing, std::move(geometry)};
   if (shapes_.plan().outlines.empty() && !feature.is_link())
     if (Result<> fits = check_room(feature.figure.bounds()); !fits) return fits;
   detach(*shapes_.find(id));
@@ -265,6 +271,7 @@ Result<> Mesh::move(ShapeId id, Vec3 centre) {
   if (!contains(id)) return unknown_shape(id);
   const Result<Vec2> target = meshing::checked_steps(centre, lattice());
   if (!target) return target.error();
+  if (shapes_.find(id)->geometry) return move_part(id, centre);
   Figure figure = shapes_.find(id)->figure;
   const Rect box = figure.bounds();
   const Vec2 shift = quantised(*target - (box.low + box.high) * 0.5);
@@ -272,15 +279,19 @@ Result<> Mesh::move(ShapeId id, Vec3 centre) {
     if (const Result<Vec2> moved = meshing::checked_steps(lattice().to_world(corner + shift), lattice());
         !moved)
       return moved.error();
-  if (shift == Vec2{}) return {};
+  const double lift = has_storeys() ? centre.z - (figure.heights[0] + figure.heights[1]) / 2 : 0;
+  if (shift == Vec2{} && lift == 0) return {};
+  for (double& height : figure.heights) height += lift;
   for (Vec2& point : figure.points) point = point + shift;
   return replace(id, std::move(figure));
 }
 
 Result<> Mesh::reshape(ShapeId id, const Shape& shape) {
   if (!contains(id)) return unknown_shape(id);
+  if (shapes_.find(id)->geometry)
+    return invalid_argument("a part of a level has no shape; remove it and add another");
   if (shapes_.find(id)->is_link()) return invalid_argument("a link has no shape; remove it and add another");
-  return replace(id, meshing::make_figure(shape, lattice(), memory()));
+  return replace(id, figure_of(shape));
 }
 
 Result<> Mesh::remove(ShapeId id) {

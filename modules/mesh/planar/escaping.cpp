@@ -111,6 +111,12 @@ Surface bare_surface(const meshing::ShapeSet& shapes, const Rect& frame, Vec2 po
 } // namespace
 
 std::uint64_t Mesh::find_way_onto(Vec3 point, Vector<Vec3>& points) const {
+  if (has_storeys()) {
+    constexpr std::uint64_t work_to_snap = 50;
+    const std::optional<Vec3> nearest = nearest_point(point);
+    points.assign(nearest ? 1 : 0, nearest.value_or(point));
+    return work_to_snap;
+  }
   points.clear();
   Budget work;
   const auto spent = [&] { return Budget().left() - work.left(); };

@@ -60,6 +60,7 @@ void Mesh::follow_afresh(const Mesh& original, const meshing::ShapeSet& shapes) 
 
 /// Without outlines the ground is whatever chunks the original has. Of hidden ones, it is those revealed.
 void Mesh::follow_chunks(const Mesh& original) {
+  if (has_storeys()) return;
   const std::uint32_t chunks = original.surface().slot_count();
   if (!has_outlines() && std::exchange(followed_.chunks, chunks) != chunks) {
     if (is_chunked()) {

@@ -6,6 +6,7 @@ import cairn.mesh.world;
 import cairn.std;
 import :chunk_builder;
 import :figure;
+import :level;
 import :scene;
 import :shape_set;
 
@@ -14,9 +15,13 @@ export namespace cairn::meshing {
 /// It works in slices on the shapes as they were when it began, and catches up with edits at the end.
 class LayingOut {
 public:
+  /// Obstacles grow by this much less than the radius, so that a gap of the agent's width survives rounding.
+  static constexpr double shortfall_steps = 3;
+
   /// Lengths are in steps, and a chunk size of 0 is chosen to suit the shapes.
-  LayingOut(ShapeSet shapes, double radius, double chunk_size, Memory memory)
-      : shapes_(std::move(shapes)), radius_(radius), chunk_size_(chunk_size), memory_(memory),
+  LayingOut(ShapeSet shapes, double radius, double chunk_size, const std::optional<LevelRules>& level,
+            Memory memory)
+      : shapes_(std::move(shapes)), level_(level), radius_(radius), chunk_size_(chunk_size), memory_(memory),
         chunks_(memory, 0, 0), ground_(memory) {}
 
   [[nodiscard]] inline bool has_ground_of(const ShapeSet& shapes) const {
@@ -27,7 +32,9 @@ public:
   bool advance(Budget& budget) {
     const GroundPlan& plan = shapes_.plan();
     choose_chunk_size(budget)
-        .once([&] { chunks_ = ChunkBuilder(memory_, chunk_size_, std::max(0.0, radius_ - shortfall_steps)); })
+        .once([&] {
+          chunks_ = ChunkBuilder(memory_, chunk_size_, std::max(0.0, radius_ - shortfall_steps), level_);
+        })
         .until([&](Budget& slice) {
           return plan.outlines.empty() || chunks_.lay_ground(plan.outlines, ground_, slice);
         })
@@ -59,8 +66,6 @@ public:
   }
 
 private:
-  /// Obstacles grow by this much less than the radius, so that a gap of the agent's width survives rounding.
-  static constexpr double shortfall_steps = 3;
   /// Smaller chunks rebuild sooner, and larger ones are searched sooner.
   static constexpr double corners_per_chunk = 24;
 
@@ -120,6 +125,7 @@ private:
   }
 
   ShapeSet shapes_;
+  std::optional<LevelRules> level_;
   double radius_;
   double chunk_size_;
   Memory memory_;

@@ -6,6 +6,7 @@ import cairn.std;
 import :chunk_builder;
 import :figure;
 import :laying_out;
+import :level;
 import :scene;
 import :shape;
 import :shape_set;
@@ -22,6 +23,9 @@ struct MeshSettings {
   double y_scale = 1;
   /// Corners are rounded to this, itself rounded down to a power of two. The range is `max_steps` times it.
   double resolution = 1.0 / 4096;
+  /// Makes it a mesh with storeys, whose ground is given by `add_geometry` or `add_floors` instead of
+  /// outlines.
+  std::optional<LevelSettings> level = std::nullopt;
 
   constexpr bool operator==(const MeshSettings&) const = default;
 };
@@ -46,7 +50,7 @@ struct MeshChange {
   bool opened;
 };
 
-/// The planar builder: it keeps a surface in step with a set of shapes. Edits take effect at the next
+/// It keeps a surface in step with a set of shapes. Edits take effect at the next
 /// `rebuild`. A refused edit changes nothing.
 class Mesh final : public MeshWorld {
 public:
@@ -62,7 +66,7 @@ public:
   /// shows. The next rebuild then redoes only the chunks that have changed since the last call.
   void follow(const Mesh& original);
 
-  /// With the chunk size as it was given.
+  /// With the chunk size as it was given. A level's has the sizes of cell and chunk that were chosen.
   [[nodiscard]] inline const MeshSettings& settings() const { return settings_; }
   /// 0 until one is chosen, and while imported polygons are used as they are.
   [[nodiscard]] inline double chunk_size() const { return surface().chunk_size() * lattice().resolution; }
@@ -85,7 +89,16 @@ public:
   /// It needs a chunk size: one that was given, or chosen by an earlier rebuild.
   Result<> add_chunk(ChunkKey key);
 
-  // What stands on it.
+  // The ground of a mesh with storeys. Each part can be moved and removed by its id.
+
+  /// Triangles, which face the side from which their corners run anticlockwise. Without indices, each three
+  /// vertices are one.
+  Result<ShapeId> add_geometry(std::span<const Vec3> vertices, std::span<const std::uint32_t> indices = {});
+  /// They are searched as they are, until a radius, a shape or another part calls for building from their
+  /// triangles.
+  Result<ShapeId> add_floors(const FloorList& floors);
+
+  // What stands on it. Where there are storeys, a shape bears on those at its own heights.
 
   Result<ShapeId> add_obstacle(const Shape& shape);
   /// It is merged into the ground once, and cannot be changed.
@@ -108,6 +121,8 @@ public:
   /// is left. The mesh can be searched either way. A crowded chunk takes several units, in one call or in
   /// many. After a change of the ground, the first calls only deal the shapes out to the chunks.
   bool rebuild(Budget budget = {});
+  /// The same. A level's chunks are shared among the workers, with the same result.
+  bool rebuild(Budget budget, Workers& workers);
   [[nodiscard]] bool needs_rebuild() const;
   /// How many chunks await one; nothing until the shapes have been dealt out.
   [[nodiscard]] inline std::optional<std::size_t> chunks_to_rebuild() const {
@@ -122,7 +137,8 @@ public:
   [[nodiscard]] Crossing crossing_of(LinkId link) const override;
   [[nodiscard]] WayAhead way_ahead(const Course& course) const override;
   [[nodiscard]] bool is_bare() const override {
-    return shapes_.obstacle_count() == shapes_.permanent_count() && !needs_rebuild() && !build_.hides_chunks;
+    return !has_storeys() && shapes_.obstacle_count() == shapes_.permanent_count() && !needs_rebuild() &&
+           !build_.hides_chunks;
   }
   [[nodiscard]] Owned<BareGround> begin_bare_ground() const override;
 
@@ -186,17 +202,33 @@ private:
     std::uint32_t chunks = 0;
   };
 
+  // In levels/mesh.cpp.
+  static Result<> check_level(const MeshSettings& settings);
+  static MeshSettings with_level_sizes(MeshSettings settings);
+  [[nodiscard]] std::optional<meshing::LevelRules> level_rules() const;
+  [[nodiscard]] Result<> check_flat() const;
+  [[nodiscard]] Result<meshing::Figure> figure_of(const Shape& shape) const;
+  [[nodiscard]] Result<meshing::Figure> bounds_of(const meshing::Geometry& geometry) const;
+  Result<ShapeId> add_part(Result<meshing::Geometry> geometry);
+  Result<> move_part(ShapeId id, Vec3 centre);
+  /// Null unless imported floors are all that it has, links apart.
+  [[nodiscard]] const meshing::Geometry* lone_floors() const;
+  void list_areas_of(const meshing::Geometry& floors);
+
+  std::size_t rebuild_with(std::span<const Mesh* const> models, Budget budget, Workers* workers);
   void keep_built_shapes();
   [[nodiscard]] double built_chunk_size() const;
   [[nodiscard]] bool can_follow(const Mesh& original, const meshing::ShapeSet& shapes) const;
   void follow_afresh(const Mesh& original, const meshing::ShapeSet& shapes);
   void follow_chunks(const Mesh& original);
 
+  Result<> attach_level();
   Result<> check_room(const Rect& box) const;
   Result<> add_outlines(Vector<meshing::Piece> outlines);
   Result<ShapeId> add_feature(Result<meshing::Figure> figure, meshing::Feature::Kind kind, double cost,
                               Tags tags = 0, Crossing crossing = Crossing::walk);
-  Result<> replace(ShapeId id, Result<meshing::Figure> figure);
+  Result<> replace(ShapeId id, Result<meshing::Figure> figure,
+                   Shared<const meshing::Geometry> geometry = nullptr);
   void attach(const meshing::Feature& feature);
   void detach(const meshing::Feature& feature);
   void note_edit(const meshing::Feature& feature);

@@ -13,7 +13,7 @@ constexpr std::size_t most_recorded_chunks = 2048;
 
 meshing::LayingOut Mesh::begin_laying_out() const {
   return {shapes_, settings_.radius / lattice().resolution,
-          std::floor(settings_.chunk_size / lattice().resolution + 0.5), memory()};
+          std::floor(settings_.chunk_size / lattice().resolution + 0.5), level_rules(), memory()};
 }
 
 /// Returns whether it has ended. Until then the former surface stays.
@@ -24,7 +24,14 @@ bool Mesh::lay_out(Budget chunks) {
       [&](ShapeId /*id*/, const meshing::Feature& feature) { only_links = only_links && feature.is_link(); });
   const bool bare = shapes_.obstacle_count() == 0 && only_links && !(build_.hides_chunks && plan.imported);
   std::optional<meshing::LayingOut>& next = build_.laying_out;
-  if (bare && (plan.imported ? settings_.radius == 0 : plan.outlines.empty() && plan.regions.empty())) {
+  if (const meshing::Geometry* floors = lone_floors()) {
+    build_.chunks = meshing::ChunkBuilder(memory(), 0, 0);
+    build_.chunks.hold_imported(share<Chunk>(
+        memory(), meshing::draft_of_floors(*floors, lattice(), settings_.level->max_step + 1e-3, memory()),
+        meshing::SideSpans{}, memory()));
+    changed_.emplace_back();
+  } else if (bare &&
+             (plan.imported ? settings_.radius == 0 : plan.outlines.empty() && plan.regions.empty())) {
     build_.chunks = meshing::ChunkBuilder(memory(), 0, 0);
     if (plan.imported) build_.chunks.hold_imported(plan.imported);
     if (plan.imported) changed_.emplace_back();
@@ -37,7 +44,8 @@ bool Mesh::lay_out(Budget chunks) {
   }
   next.reset();
   build_.outdated = false;
-  ways_.ground = {shapes_.shared_plan(), settings_.radius, 0, has_outlines()};
+  // Tables that outlast edits find places by x and y alone.
+  if (!has_storeys()) ways_.ground = {shapes_.shared_plan(), settings_.radius, 0, has_outlines()};
   ++ground_version_;
   return true;
 }
@@ -51,17 +59,28 @@ bool Mesh::rebuild(Budget budget) {
   return !needs_rebuild();
 }
 
+bool Mesh::rebuild(Budget budget, Workers& workers) {
+  rebuild_with({}, budget, &workers);
+  return !needs_rebuild();
+}
+
 std::size_t Mesh::rebuild_like(std::span<const Mesh* const> models, Budget budget) {
+  return rebuild_with(models, budget, nullptr);
+}
+
+std::size_t Mesh::rebuild_with(std::span<const Mesh* const> models, Budget budget, Workers* workers) {
   changed_.clear();
   rebuilt_edits_ = edits_;
   built_shapes_.reset();
   if (!needs_rebuild()) return 0;
+  if (is_chunked() && lone_floors() != nullptr) build_.outdated = true;
   const bool afresh = build_.outdated;
   if (afresh && !lay_out(budget)) return static_cast<std::size_t>(budget.left());
   Vector<const meshing::ChunkBuilder*> builders(memory());
   for (const Mesh* model : models)
     if (model->is_chunked()) builders.push_back(&model->build_.chunks);
   Vector<meshing::ChunkBuilder::Rebuilt> rebuilt(memory());
+  if (workers != nullptr) build_.chunks.find_patches_on(*workers, budget.left());
   const std::size_t built = build_.chunks.build(budget.left(), builders, rebuilt);
   if (build_.chunks.dirty_count() == 0) ways_.ground.permanent_obstacles = shapes_.permanent_count();
   const bool forget = afresh || build_.specials_changed || rebuilt.size() > most_recorded_chunks;
@@ -73,7 +92,7 @@ std::size_t Mesh::rebuild_like(std::span<const Mesh* const> models, Budget budge
     const Rect square = surface().frame(changed_.back());
     if (!forget)
       record(Change::of_region({lattice().to_world(square.low), lattice().to_world(square.high)},
-                               {.cheaper = chunk.opened, .dearer = true}));
+                               {.cheaper = chunk.opened || has_storeys(), .dearer = true}));
   }
   if (forget) forget_changes();
   follow_specials();
@@ -94,20 +113,29 @@ void Mesh::follow_specials() {
   ways_.passages.clear();
   ways_.least_cost = 1;
   shapes_.for_each_special([&](ShapeId id, const meshing::Feature& feature) {
+    if (feature.geometry) return list_areas_of(*feature.geometry);
     if (!feature.is_link()) {
       ways_.areas.push_back({feature.figure.bounds().grown(tolerance_steps), feature.cost, feature.tags});
       ways_.least_area_cost = std::min(ways_.least_area_cost, feature.cost);
       return;
     }
-    const std::optional<Spot> from = surface().locate(feature.figure.points[0]);
-    const std::optional<Spot> to = surface().locate(feature.figure.points[1]);
+    const auto locate_end = [&](std::size_t end) {
+      return surface().locate(feature.figure.points[end], 0, storey_at({0, 0, feature.figure.heights[end]}));
+    };
+    const std::optional<Spot> from = locate_end(0);
+    const std::optional<Spot> to = locate_end(1);
     if (!from || !to) return;
+    const std::array heights{surface().height_at(*from), surface().height_at(*to)};
     const double span = distance(from->point, to->point);
-    const double cost = feature.cost < 0 ? span : feature.cost / lattice().resolution;
+    const double rise = (heights[1] - heights[0]) / lattice().resolution;
+    const double cost = feature.cost >= 0 ? feature.cost / lattice().resolution
+                        : rise == 0       ? span
+                                          : length(Vec2{span, rise});
     if (cost < span) ways_.least_cost = std::min(ways_.least_cost, cost / span);
-    ways_.passages.push_back({*from, *to, cost, id, feature.tags, feature.crossing});
+    ways_.passages.push_back({*from, *to, cost, id, feature.tags, feature.crossing, heights});
     if (feature.kind == meshing::Feature::Kind::link)
-      ways_.passages.push_back({*to, *from, cost, id, feature.tags, feature.crossing});
+      ways_.passages.push_back(
+          {*to, *from, cost, id, feature.tags, feature.crossing, {heights[1], heights[0]}});
   });
   ways_.least_cost = std::min(ways_.least_cost, ways_.least_area_cost);
   if (build_.chunks.dirty_count() > 0) {

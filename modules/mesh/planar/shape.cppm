@@ -16,6 +16,15 @@ struct Shape {
   Vec3 second = {};
   /// A circle's radius or a wall's thickness, on the ground.
   double size = 0;
+  /// On a mesh with storeys it reaches from its lowest point to so far above its highest.
+  double height = 0;
+
+  /// A circle then is a cylinder, and a polygon a prism.
+  [[nodiscard]] constexpr Shape extruded(double by) const {
+    Shape taller = *this;
+    taller.height = by;
+    return taller;
+  }
 
   /// Convex or not, in either winding. With `ring_sizes`, the points are an outer ring and then its holes.
   static constexpr Shape polygon(std::span<const Vec3> points,
@@ -45,6 +54,19 @@ struct PolygonList {
   std::span<const std::uint32_t> sizes;
   /// For each corner, whether the edge to the next is a wall even if another polygon shares it. Optional.
   std::span<const std::uint8_t> walls = {};
+};
+
+/// Convex polygons in 3D, with Z up. Edges with equal ends are joined. Others that run along x or y, and are
+/// not walls, are joined wherever they overlap within a step.
+struct FloorList {
+  PolygonList polygons;
+  /// For each polygon; optional.
+  std::span<const double> costs = {};
+  std::span<const Tags> tags = {};
+  /// Optional: triangles that give the heights more exactly, three points each, and how many each polygon
+  /// has.
+  std::span<const Vec3> detail = {};
+  std::span<const std::uint32_t> detail_sizes = {};
 };
 
 } // namespace cairn

@@ -110,9 +110,9 @@ public:
   }
 
   /// With these regions in place of the plan's.
-  void write(ByteWriter& writer, std::span<const Rect> regions) const;
+  void write(ByteWriter& writer, std::span<const Rect> regions, bool with_heights) const;
   /// Into an empty set.
-  Result<> read(ByteReader& reader);
+  Result<> read(ByteReader& reader, bool with_heights);
 
 private:
   struct Slot {

@@ -7,43 +7,65 @@ namespace cairn {
 namespace meshing {
 namespace {
 
-/// An edge on a seam runs anticlockwise round its chunk.
+double height_on_seam(const Floor& floor, double along, double line, std::uint32_t side) {
+  return floor.height_at(side % 2 == 0 ? Vec2{along, line} : Vec2{line, along});
+}
+
+/// Appends those of a stretch, in order. Only where there are storeys can the others overlap each other.
+void list_doors(const Span& own, std::span<const Span> others, std::uint32_t side, Vector<Span>& doors) {
+  auto other = own.floor != nullptr
+                   ? others.begin()
+                   : std::partition_point(others.begin(), others.end(),
+                                          [&](const Span& span) { return span.high <= own.low; });
+  for (; other != others.end() && other->low < own.high; ++other)
+    if (const std::optional<Span> door = door_between(own, *other, side)) doors.push_back(*door);
+}
+
+constexpr bool lies_before(const Span& a, const Span& b) {
+  return a.low != b.low ? a.low < b.low : a.high < b.high;
+}
+
+} // namespace
+
 std::uint32_t seam_side(Vec2 from, Vec2 to) {
   if (from.y == to.y) return from.x < to.x ? 0 : 2;
   return from.y < to.y ? 1 : 3;
 }
 
-Span seam_span(Vec2 from, Vec2 to) {
+Span seam_span(Vec2 from, Vec2 to, const Floor* floor) {
   const auto axis = from.y == to.y ? &Vec2::x : &Vec2::y;
-  return {std::min(from.*axis, to.*axis), std::max(from.*axis, to.*axis)};
+  return {std::min(from.*axis, to.*axis), std::max(from.*axis, to.*axis), floor,
+          from.y == to.y ? from.y : from.x};
 }
 
-std::span<const Span> overlapping(std::span<const Span> spans, Span span) {
-  const auto first =
-      std::partition_point(spans.begin(), spans.end(), [&](Span s) { return s.high <= span.low; });
-  const auto end = std::partition_point(first, spans.end(), [&](Span s) { return s.low < span.high; });
-  return spans.subspan(static_cast<std::size_t>(first - spans.begin()),
-                       static_cast<std::size_t>(end - first));
+std::optional<Span> door_between(const Span& own, const Span& other, std::uint32_t side) {
+  const Span door{std::max(own.low, other.low), std::min(own.high, other.high), own.floor, own.line};
+  const double middle = (door.low + door.high) / 2;
+  if (door.low >= door.high ||
+      (own.floor != nullptr &&
+       std::abs(height_on_seam(*own.floor, middle, own.line, side) -
+                height_on_seam(*other.floor, middle, own.line, side)) > own.floor->max_step))
+    return std::nullopt;
+  return door;
 }
-
-Span common_span(Span a, Span b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
-
-} // namespace
 
 void Draft::list_openings() {
   openings.clear();
   for (std::uint32_t side = 0; side < chunk_sides; ++side) {
     std::uint32_t first = 0;
-    for (const Polygon& polygon : polygons) {
+    for (std::size_t index = 0; index < polygons.size(); ++index) {
+      const Polygon& polygon = polygons[index];
+      const Floor* floor = floors.empty() ? nullptr : floors[index].get();
       for (std::uint32_t edge = first; edge < polygon.edges_end; ++edge) {
         if (!edges[edge].open) continue;
         const Vec2 to = edges[edge + 1 == polygon.edges_end ? first : edge + 1].from;
-        if (seam_side(edges[edge].from, to) == side) openings.push_back(seam_span(edges[edge].from, to));
+        if (seam_side(edges[edge].from, to) == side)
+          openings.push_back(seam_span(edges[edge].from, to, floor));
       }
       first = polygon.edges_end;
     }
     std::sort(openings.begin() + static_cast<std::ptrdiff_t>(first_opening[side]), openings.end(),
-              [](Span a, Span b) { return a.low < b.low; });
+              lies_before);
     first_opening[side + 1] = count_of(openings);
   }
 }
@@ -54,7 +76,7 @@ using meshing::count_of;
 using meshing::no_index;
 
 Chunk::Chunk(const meshing::Draft& draft, const meshing::SideSpans& neighbours, Memory memory)
-    : edges_(memory), polygons_(memory), vertices_(memory), doors_(memory),
+    : edges_(memory), polygons_(memory), floors_(draft.floors), vertices_(memory), doors_(memory),
       first_opening_(draft.first_opening), openings_(draft.openings), first_in_bucket_(memory),
       bucketed_(memory) {
   copy_edges(draft, neighbours, memory);
@@ -66,6 +88,7 @@ Chunk::Chunk(const meshing::Draft& draft, const meshing::SideSpans& neighbours, 
 
 void Chunk::copy_edges(const meshing::Draft& draft, const meshing::SideSpans& neighbours, Memory memory) {
   Vector<std::uint32_t> numbers(draft.edges.size(), 0, memory);
+  Vector<meshing::Span> doors(memory);
   edges_.reserve(draft.edges.size());
   polygons_.reserve(draft.polygons.size());
   std::uint32_t first = 0;
@@ -79,7 +102,8 @@ void Chunk::copy_edges(const meshing::Draft& draft, const meshing::SideSpans& ne
                         edge.twin == no_index ? Beyond::wall : Beyond::polygon, Bend::never, false, edge.open,
                         false});
       if (edge.open)
-        split_opening(edge.from, draft.edges[at + 1 == polygon.edges_end ? first : at + 1].from, neighbours);
+        split_opening(edge.from, draft.edges[at + 1 == polygon.edges_end ? first : at + 1].from, neighbours,
+                      doors);
     }
     edges_.back().last = true;
     polygons_.push_back({first_edge, count_of(edges_), no_index, polygon.cost, area(), polygon.tags});
@@ -92,7 +116,8 @@ void Chunk::copy_edges(const meshing::Draft& draft, const meshing::SideSpans& ne
 }
 
 /// Divides the newest edge into doors and walls.
-void Chunk::split_opening(Vec2 from, Vec2 to, const meshing::SideSpans& neighbours) {
+void Chunk::split_opening(Vec2 from, Vec2 to, const meshing::SideSpans& neighbours,
+                          Vector<meshing::Span>& doors) {
   const auto axis = from.y == to.y ? &Vec2::x : &Vec2::y;
   const bool rising = from.*axis < to.*axis;
   const std::uint32_t side = meshing::seam_side(from, to);
@@ -106,21 +131,33 @@ void Chunk::split_opening(Vec2 from, Vec2 to, const meshing::SideSpans& neighbou
     edges_.back().beyond = beyond;
     edges_.back().twin = side;
   };
-  const meshing::Span own = meshing::seam_span(from, to);
-  const std::span<const meshing::Span> others = meshing::overlapping(neighbours[side], own);
-  for (std::size_t i = 0; i < others.size(); ++i) {
-    const meshing::Span door = meshing::common_span(own, others[rising ? i : others.size() - 1 - i]);
+  doors.clear();
+  meshing::list_doors(meshing::seam_span(from, to, floor_of(edges_.back().polygon)), neighbours[side], side,
+                      doors);
+  if (!rising) std::reverse(doors.begin(), doors.end());
+  for (const meshing::Span& door : doors) {
     begin_at(rising ? door.low : door.high, Beyond::seam);
     begin_at(rising ? door.high : door.low, Beyond::wall);
   }
+}
+
+meshing::Span Chunk::span_of(std::uint32_t edge) const {
+  return meshing::seam_span(edges_[edge].from, head(edge), floor_of(edges_[edge].polygon));
 }
 
 void Chunk::number_doors() {
   for (std::uint32_t edge = 0; edge < edges_.size(); ++edge)
     if (edges_[edge].beyond == Beyond::seam) doors_.push_back(edge);
   std::sort(doors_.begin(), doors_.end(), [&](std::uint32_t a, std::uint32_t b) {
-    return edges_[a].twin == edges_[b].twin ? edges_[a].from < edges_[b].from
-                                            : edges_[a].twin < edges_[b].twin;
+    if (edges_[a].twin != edges_[b].twin) return edges_[a].twin < edges_[b].twin;
+    const meshing::Span one = span_of(a);
+    const meshing::Span other = span_of(b);
+    if (one.low != other.low || one.high != other.high || one.floor == nullptr)
+      return meshing::lies_before(one, other);
+    const auto height = [&](const meshing::Span& door) {
+      return meshing::height_on_seam(*door.floor, (door.low + door.high) / 2, door.line, edges_[a].twin);
+    };
+    return height(one) < height(other);
   });
   std::uint32_t at = 0;
   for (std::uint32_t side = 0; side < meshing::chunk_sides; ++side) {
@@ -218,19 +255,21 @@ void Chunk::fill_buckets() {
 
 bool Chunk::fits(std::uint32_t side, std::span<const meshing::Span> neighbour) const {
   const std::span<const std::uint32_t> present = doors(side);
-  std::size_t at = 0;
-  for (const meshing::Span own : openings_on(side))
-    for (const meshing::Span other : meshing::overlapping(neighbour, own)) {
-      if (at == present.size() ||
-          meshing::seam_span(edges_[present[at]].from, head(present[at])) != meshing::common_span(own, other))
-        return false;
-      ++at;
-    }
-  return at == present.size();
+  Vector<meshing::Span> due(edges_.get_allocator());
+  for (const meshing::Span& own : openings_on(side)) meshing::list_doors(own, neighbour, side, due);
+  std::sort(due.begin(), due.end(), meshing::lies_before);
+  if (due.size() != present.size()) return false;
+  Vector<meshing::Span> found(edges_.get_allocator());
+  for (const std::uint32_t door : present) found.push_back(span_of(door));
+  // Doors that lie over each other may be in any order.
+  return std::is_permutation(due.begin(), due.end(), found.begin(),
+                             [](const meshing::Span& a, const meshing::Span& b) {
+                               return a.low == b.low && a.high == b.high && a.floor == b.floor;
+                             });
 }
 
 bool Chunk::made_from(const meshing::Draft& draft) const {
-  if (draft.polygons.size() != polygons_.size()) return false;
+  if (draft.polygons.size() != polygons_.size() || draft.floors != floors_) return false;
   std::uint32_t at = 0;
   for (const Edge& edge : edges_) {
     const meshing::Draft::Polygon& polygon = draft.polygons[edge.polygon];
@@ -249,6 +288,7 @@ bool Chunk::made_from(const meshing::Draft& draft) const {
 
 meshing::Draft Chunk::draft(Memory memory) const {
   meshing::Draft draft(memory);
+  draft.floors.assign(floors_.begin(), floors_.end());
   Vector<std::uint32_t> numbers(memory);
   for (const Edge& edge : edges_) {
     numbers.push_back(count_of(draft.edges));

@@ -3,6 +3,7 @@ export module cairn.mesh.world:chunk;
 
 import cairn.core;
 import cairn.std;
+import :floor;
 import :plane;
 
 export namespace cairn::meshing {
@@ -14,16 +15,25 @@ inline constexpr std::uint32_t chunk_sides = 4;
 struct Span {
   double low;
   double high;
-
-  constexpr bool operator==(const Span&) const = default;
+  /// On a mesh with storeys: its ground, and the other coordinate.
+  const Floor* floor = nullptr;
+  double line = 0;
 };
+
+/// Whether the edge runs along x or along y.
+constexpr bool is_along_axis(Vec2 from, Vec2 to) { return (from.x == to.x) != (from.y == to.y); }
+/// The side of a chunk that such an edge would lie on, as it runs anticlockwise round that.
+std::uint32_t seam_side(Vec2 from, Vec2 to);
+Span seam_span(Vec2 from, Vec2 to, const Floor* floor);
+/// Where two stretches of one seam lead into each other, if anywhere. It has the floor of the first.
+std::optional<Span> door_between(const Span& own, const Span& other, std::uint32_t side);
 
 /// For each side, in order.
 using SideSpans = std::array<std::span<const Span>, chunk_sides>;
 
 /// Polygons that are not yet joined to the neighbouring chunks.
 struct Draft {
-  explicit Draft(Memory memory) : edges(memory), polygons(memory), openings(memory) {}
+  explicit Draft(Memory memory) : edges(memory), polygons(memory), floors(memory), openings(memory) {}
 
   struct Edge {
     Vec2 from;
@@ -39,6 +49,8 @@ struct Draft {
 
   Vector<Edge> edges;
   Vector<Polygon> polygons;
+  /// By polygon; none on a flat mesh.
+  Vector<Shared<const Floor>> floors;
   /// The open edges, side by side.
   Vector<Span> openings;
   std::array<std::uint32_t, chunk_sides + 1> first_opening{};
@@ -106,6 +118,10 @@ public:
   [[nodiscard]] inline std::span<const Edge> edges() const { return edges_; }
   [[nodiscard]] inline std::span<const Polygon> polygons() const { return polygons_; }
   [[nodiscard]] inline std::span<const Vertex> vertices() const { return vertices_; }
+  /// Null on a flat mesh.
+  [[nodiscard]] inline const Floor* floor_of(std::uint32_t polygon) const {
+    return floors_.empty() ? nullptr : floors_[polygon].get();
+  }
   [[nodiscard]] inline std::uint32_t region_count() const { return region_count_; }
   [[nodiscard]] inline const Rect& bounds() const { return bounds_; }
   [[nodiscard]] inline double area() const { return polygons_.empty() ? 0 : polygons_.back().area_so_far; }
@@ -165,7 +181,8 @@ private:
   }
 
   void copy_edges(const meshing::Draft& draft, const meshing::SideSpans& neighbours, Memory memory);
-  void split_opening(Vec2 from, Vec2 to, const meshing::SideSpans& neighbours);
+  void split_opening(Vec2 from, Vec2 to, const meshing::SideSpans& neighbours, Vector<meshing::Span>& doors);
+  [[nodiscard]] meshing::Span span_of(std::uint32_t edge) const;
   void number_doors();
   void find_vertices();
   void find_regions(Memory memory);
@@ -173,6 +190,7 @@ private:
 
   Vector<Edge> edges_;
   Vector<Polygon> polygons_;
+  Vector<Shared<const Floor>> floors_;
   Vector<Vertex> vertices_;
   Vector<std::uint32_t> doors_;
   std::array<std::uint32_t, meshing::chunk_sides + 1> first_door_{};

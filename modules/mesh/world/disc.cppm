@@ -4,6 +4,7 @@ export module cairn.mesh.world:disc;
 import cairn.core;
 import cairn.std;
 import :chunk;
+import :floor;
 import :plane;
 
 export namespace cairn {
@@ -11,6 +12,14 @@ export namespace cairn {
 struct Disc {
   Vec2 centre;
   double radius = 0;
+  /// On a mesh with storeys: the floors that count.
+  double lowest = -infinity;
+  double highest = infinity;
+
+  [[nodiscard]] inline bool reaches_floor(const Chunk& chunk, std::uint32_t polygon, Vec2 point) const {
+    const Floor* floor = chunk.floor_of(polygon);
+    return floor == nullptr || (floor->height_at(point) >= lowest && floor->height_at(point) <= highest);
+  }
 
   /// The nearest point to `origin` that is in both the disc and the polygon, of those that lie anticlockwise
   /// from the direction `right` to `left`. Zero means all directions.
@@ -27,7 +36,9 @@ struct Disc {
     const auto consider = [&](Vec2 point) {
       if (is_right_of(right, point - origin, rounding) || is_right_of(left * -1, point - origin, rounding))
         return;
-      if (!best || squared_distance(origin, point) < squared_distance(origin, *best)) best = point;
+      if ((!best || squared_distance(origin, point) < squared_distance(origin, *best)) &&
+          reaches_floor(chunk, polygon, point))
+        best = point;
     };
     for (std::uint32_t at = chunk.polygons()[polygon].first_edge; at < chunk.polygons()[polygon].edges_end;
          ++at) {

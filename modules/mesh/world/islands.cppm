@@ -17,6 +17,8 @@ struct Passage {
   LinkId link = 0;
   Tags tags = 0;
   Crossing crossing = Crossing::walk;
+  /// Of its two ends.
+  std::array<double, 2> heights{};
 };
 
 /// Of passages that are in the order of the polygons that they leave.

@@ -51,7 +51,11 @@ std::uint32_t NearestSpot::slot_at(std::uint32_t index) const {
 
 void NearestSpot::consider(MeshRef polygon) {
   const Vec2 closest = surface_.chunk(polygon.slot).nearest_in(polygon.index, point_);
-  const double squared = squared_distance(closest, point_);
+  double squared = squared_distance(closest, point_);
+  if (steps_per_unit_ > 0 && squared <= least_) {
+    const double rise = (surface_.height_at({polygon, closest}) - height_) * steps_per_unit_;
+    squared += rise * rise;
+  }
   if (squared > least_ || (squared == least_ && best_ && !(closest < best_->point))) return;
   best_ = Spot{polygon, closest};
   least_ = squared;
@@ -75,7 +79,7 @@ public:
     if (!end.is_position()) return statuses.invalid;
     closed_ = request.filter.excluded();
     if (const std::optional<Spot> spot = nearest_ ? std::nullopt : mesh_.locate(end.point, closed_)) {
-      anchor = {.point = {end.point.x, end.point.y}, .polygon = spot->polygon};
+      anchor = {.point = mesh_.above(*spot, end.point), .polygon = spot->polygon};
       return Status::success;
     }
     if (end.kind == End::Kind::at || !end.is_valid()) return statuses.outside;
@@ -150,7 +154,9 @@ Status MeshWorld::locate_end(const Request& request, End::Role role, Anchor& anc
 }
 
 NearestSpot MeshWorld::search_around(Vec3 point, double reach) const {
-  return {surface(), lattice_.to_steps(point), reach / lattice_.resolution + tolerance_steps};
+  NearestSpot nearest(surface(), lattice_.to_steps(point), reach / lattice_.resolution + tolerance_steps);
+  if (has_storeys()) nearest.measure_from(point.z, 1 / lattice_.resolution);
+  return nearest;
 }
 
 MeshWorld::Reach::Reach(const MeshWorld& mesh, Shared<const Islands> islands, MeshRef start)

@@ -8,6 +8,9 @@ export namespace cairn::meshing {
 
 inline constexpr std::uint32_t no_index = ~std::uint32_t{0};
 
+/// For a positive number.
+inline double power_of_two_below(double value) { return std::ldexp(1.0, std::ilogb(value)); }
+
 template <class Items>
 constexpr std::uint32_t count_of(const Items& items) {
   return static_cast<std::uint32_t>(items.size());

@@ -28,7 +28,8 @@ bool MeshWorld::may_connect(MeshRef from, MeshRef to) const {
 }
 
 std::optional<Spot> MeshWorld::locate(Vec3 point, Tags closed) const {
-  return in_range(point) ? surface().locate(lattice_.to_steps(point), closed) : std::nullopt;
+  return in_range(point) ? surface().locate(lattice_.to_steps(point), closed, storey_at(point))
+                         : std::nullopt;
 }
 
 std::optional<Spot> MeshWorld::nearest_spot(Vec3 point, double reach) const {
@@ -48,13 +49,13 @@ std::optional<MeshPolygon> MeshWorld::polygon_at(Vec3 point) const {
     if (surface().built(slot)) number += surface().chunk(slot).polygons().size();
   const Vec2 centre = surface().chunk(spot->polygon.slot).centre(spot->polygon.index);
   const Chunk::Polygon& polygon = surface().polygon(spot->polygon);
-  return MeshPolygon{number, lattice_.to_world(centre), polygon.cost, polygon.tags};
+  return MeshPolygon{number, place_of(surface(), {spot->polygon, centre}), polygon.cost, polygon.tags};
 }
 
 std::optional<Vec3> MeshWorld::nearest_point(Vec3 point, double reach) const {
   const std::optional<Spot> spot = nearest_spot(point, reach);
   if (!spot) return std::nullopt;
-  return spot->point == lattice_.to_steps(point) ? Vec3{point.x, point.y} : point_of(*spot);
+  return spot->point == lattice_.to_steps(point) ? above(*spot, point) : point_of(*spot);
 }
 
 std::optional<RayHit> MeshWorld::raycast(Vec3 from, Vec3 to) const {
@@ -64,10 +65,12 @@ std::optional<RayHit> MeshWorld::raycast(Vec3 from, Vec3 to) const {
   // No mesh is that large, and a longer ray would lose precision.
   const Vec2 end = length(ray) > 8 * max_steps ? quantised(start + ray * (8 * max_steps / length(ray)))
                                                : lattice_.to_steps(to);
-  const std::optional<Surface::Walk> walk = surface().cast(start, end);
+  std::optional<Surface::Walk> walk = has_storeys() ? std::nullopt : surface().cast(start, end);
+  if (const std::optional<Spot> spot = has_storeys() ? locate(from) : std::nullopt)
+    walk = surface().walk(*spot, end);
   if (!walk) return std::nullopt;
   const Vec2 reached = surface().unambiguous(walk->end);
-  const Vec3 point = reached == end ? Vec3{to.x, to.y} : lattice_.to_world(reached);
+  const Vec3 point = above(walk->end, reached == end ? to : lattice_.to_world(reached));
   const Vec3 wall = unit(lattice_.to_world(walk->wall));
   return RayHit{point, !walk->arrived(), {0 - wall.y, wall.x}};
 }
@@ -77,6 +80,9 @@ bool MeshWorld::is_clear(std::span<const Vec3> line, const Filter* filter) const
     return false;
   const auto corner = [&](std::size_t at) { return lattice_.to_steps(line[at]); };
   const Tags closed = closed_by(filter);
+  if (has_storeys())
+    return line.size() > 1 ? count_open_on_storeys(line, {}, closed) == line.size()
+                           : locate(line[0], closed).has_value();
   if (line.size() <= 2) {
     const std::optional<Surface::Walk> walk = surface().cast(corner(0), corner(line.size() - 1), closed);
     return walk && walk->arrived();
@@ -93,22 +99,21 @@ Cast MeshWorld::cast(const Stance& from, Vec3 to) const {
   const Vec2 start = lattice_.to_steps(from.point);
   const Vec2 target = lattice_.to_steps(to);
   const Tags closed = closed_by(from.filter);
-  const std::optional<Spot> spot =
-      surface().holds(from.polygon, start) && !surface().is_closed(from.polygon, closed)
-          ? Spot{from.polygon, start}
-          : locate(from.point, closed);
+  std::optional<Spot> spot = spot_in(from.polygon, from.point, closed);
+  if (!spot) spot = locate(from.point, closed);
   if (!spot) return {from, true, 0};
-  Cast cast{{to, from.filter, from.radius, spot->polygon}};
-  if (surface().holds(spot->polygon, target)) return cast;
-  const Surface::Walk walk = surface().walk(*spot, target, closed);
-  cast.end.polygon = walk.end.polygon;
+  const Surface::Walk walk = surface().holds(spot->polygon, target)
+                                 ? Surface::Walk{{spot->polygon, target}, {}}
+                                 : surface().walk(*spot, target, closed);
+  Cast cast{{above(walk.end, to), from.filter, from.radius, walk.end.polygon}};
+  if (walk.end.point == target) return cast;
   const Vec2 back = walk.end.point - target;
   // One that has slipped past a corner may go on along the wall, though no deeper.
   if (walk.arrived() && (length(back) <= deepest || dot(start - target, back) <= 1e-3 * length(back)))
     return cast;
   const Vec2 away = walk.arrived() ? back : Vec2{-walk.wall.y, walk.wall.x};
   const double approach = dot(start - target, away);
-  cast.end.point = lattice_.to_world(walk.end.point);
+  cast.end.point = place_of(surface(), walk.end);
   cast.blocked = true;
   cast.share = approach > 0 ? std::clamp(1 - dot(back, away) / approach, 0.0, 1.0) : 0;
   cast.normal = away * (1 / length(away));

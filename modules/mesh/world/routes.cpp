@@ -6,11 +6,18 @@ import cairn.std;
 
 namespace cairn {
 
+std::optional<Spot> MeshWorld::spot_in(MeshRef polygon, Vec3 point, Tags closed) const {
+  const Spot spot{polygon, lattice_.to_steps(point)};
+  if (!surface().holds(polygon, spot.point) || surface().is_closed(polygon, closed) ||
+      (has_storeys() && 4 * std::abs(surface().height_at(spot) - point.z) > headroom_))
+    return std::nullopt;
+  return spot;
+}
+
 Spot MeshWorld::spot_of(const Anchor& anchor, Tags closed) const {
-  const Vec2 point = lattice_.to_steps(anchor.point);
-  if (anchor.polygon && surface().holds(*anchor.polygon, point) &&
-      !surface().is_closed(*anchor.polygon, closed))
-    return {*anchor.polygon, point};
+  if (const std::optional<Spot> known =
+          anchor.polygon ? spot_in(*anchor.polygon, anchor.point, closed) : std::nullopt)
+    return *known;
   const std::optional<Spot> open = locate(anchor.point, closed);
   return open ? *open : *locate(anchor.point);
 }
@@ -24,6 +31,7 @@ void MeshWorld::write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Ve
   const double kink = surface().chunk_size() > 0 ? 1.25 : 1e-4;
   if (points.empty() || points.back() != from) points.push_back(from);
   Vec2 last = lattice_.to_steps(from);
+  std::optional<Spot> spot = has_storeys() ? locate(from) : std::nullopt;
   std::size_t skipped_from = 0;
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Vec2 onward = i + 1 < corners.size() ? corners[i + 1] : lattice_.to_steps(to);
@@ -33,7 +41,11 @@ void MeshWorld::write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Ve
       continue;
     last = corners[i];
     skipped_from = i + 1;
-    points.push_back(lattice_.to_world(last));
+    spot ? drape(*spot, last, points) : points.push_back(lattice_.to_world(last));
+  }
+  if (spot && spot->point != lattice_.to_steps(to)) {
+    drape(*spot, lattice_.to_steps(to), points);
+    points.pop_back();
   }
   if (points.back() != to) points.push_back(to);
 }
@@ -41,6 +53,7 @@ void MeshWorld::write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Ve
 std::size_t MeshWorld::count_open(std::span<const Vec3> points, std::span<const PathLink> links,
                                   const Filter* filter) const {
   const Tags closed = closed_by(filter);
+  if (has_storeys()) return count_open_on_storeys(points, links, closed);
   // They go from leg to leg, since obstacles that touch at a turn seal it.
   Surface::Ends ends;
   for (std::size_t at = 1; at < points.size(); ++at) {
@@ -63,7 +76,7 @@ bool MeshWorld::still_shortest(Route& route, const Filter* filter, Vector<Arc>& 
   if (route.approximate) return false;
   const Vec3 start = route.key.start.point;
   const Vec3 goal = route.key.goal.point;
-  const Vec3 tolerance = lattice_.to_world({tolerance_steps, tolerance_steps});
+  const Vec3 tolerance = lattice_.to_world({tolerance_steps, tolerance_steps}) + Vec3{0, 0, max_magnitude};
   bool touched = false;
   const bool unbeaten = changes().all_since(route.version, [&](const Change& change) {
     const Box box{change.region.low - tolerance, change.region.high + tolerance};
@@ -87,7 +100,7 @@ void MeshWorld::depart(const Walker& walker, Request& request) const {
     request.start = End::at(course.way_onto.empty() ? walker.position : course.way_onto.back());
     return;
   }
-  if (radius_ > 0 || course.line.size() < 3 || course.next == course.line.size()) return;
+  if (radius_ > 0 || has_storeys() || course.line.size() < 3 || course.next == course.line.size()) return;
   const auto bend = [&](std::size_t at) { return lattice_.to_steps(course.line[at].point); };
   const std::size_t corner = std::max<std::size_t>(course.next - 1, 1);
   const Vec2 along = bend(course.next) - bend(course.next - 1);
@@ -101,7 +114,7 @@ void MeshWorld::lay_course(const Walker& walker, const Request& /*request*/, con
                            const Path& path, Vec3 /*target*/) const {
   Course& course = walker.course;
   if (ground_distance(walker.position, path.points.front()) > 2 * tolerance_steps * lattice_.resolution)
-    course.line.push_back({{walker.position.x, walker.position.y}});
+    course.line.push_back({{walker.position.x, walker.position.y, has_storeys() ? walker.position.z : 0}});
   for (std::size_t at = 0; at + 1 < course.way_onto.size(); ++at)
     course.line.push_back({course.way_onto[at]});
   course.append(path);

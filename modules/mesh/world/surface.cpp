@@ -181,6 +181,26 @@ std::optional<Spot> Surface::locate(Vec2 point, Tags closed) const {
   });
 }
 
+std::optional<Spot> Surface::locate(Vec2 point, Tags closed, const std::optional<Storey>& storey) const {
+  if (!storey) return locate(point, closed);
+  std::optional<Spot> best;
+  double least = infinity;
+  const auto consider = [&](MeshRef polygon, Vec2 place) {
+    const double misfit = is_closed(polygon, closed) ? infinity : storey->misfit(height_at({polygon, place}));
+    if (misfit < least) best = Spot{polygon, place}, least = misfit;
+    return 4 * least < storey->headroom; // No other floor lies so near.
+  };
+  const bool fits_well = find_polygon({point, point}, [&](MeshRef polygon) {
+    return chunk(polygon.slot).contains(polygon.index, point) && consider(polygon, point);
+  });
+  if (fits_well) return best;
+  find_polygon(Rect{point, point}.grown(tolerance_steps), [&](MeshRef polygon) {
+    const Vec2 nearest = chunk(polygon.slot).nearest_in(polygon.index, point);
+    return distance(nearest, point) <= tolerance_steps && consider(polygon, nearest);
+  });
+  return best ? std::optional(inside(best->polygon, best->point)) : std::nullopt;
+}
+
 Spot Surface::inside(MeshRef polygon, Vec2 point) const {
   const Chunk& own = chunk(polygon.slot);
   Vec2 moved = quantised(point);
@@ -197,6 +217,9 @@ Vec2 Surface::unambiguous(const Spot& spot) const {
   find_polygon(Rect{spot.point, spot.point}.grown(1), [&](MeshRef other) {
     if (other == spot.polygon ||
         distance(chunk(other.slot).nearest_in(other.index, spot.point), spot.point) > 0.01)
+      return false;
+    if (const Floor* floor = floor_of(other);
+        floor != nullptr && std::abs(floor->height_at(spot.point) - height_at(spot)) > floor->max_step)
       return false;
     alone = false;
     for_each_polygon_at(spot, [&](MeshRef joined) { alone = alone || joined == other; });

@@ -4,6 +4,7 @@ export module cairn.mesh.world:surface;
 import cairn.core;
 import cairn.std;
 import :chunk;
+import :floor;
 import :plane;
 
 export namespace cairn {
@@ -91,6 +92,15 @@ public:
   /// `closed` is, here and below, the tags of the ground that counts as a wall.
   [[nodiscard]] inline bool is_closed(MeshRef of, Tags closed) const {
     return closed != 0 && (polygon(of).tags & closed) != 0;
+  }
+
+  /// Null on a flat mesh.
+  [[nodiscard]] inline const Floor* floor_of(MeshRef polygon) const {
+    return chunk(polygon.slot).floor_of(polygon.index);
+  }
+  [[nodiscard]] inline double height_at(const Spot& spot) const {
+    const Floor* floor = floor_of(spot.polygon);
+    return floor != nullptr ? floor->height_at(spot.point) : 0;
   }
 
   /// The reference may be from before a rebuild.
@@ -205,6 +215,9 @@ public:
 
   /// The spot at a point, or within the tolerance of it.
   [[nodiscard]] std::optional<Spot> locate(Vec2 point, Tags closed = 0) const;
+  /// The same on the floor that fits best. Without a storey, on any.
+  [[nodiscard]] std::optional<Spot> locate(Vec2 point, Tags closed,
+                                           const std::optional<Storey>& storey) const;
   /// The point or, if rounding left it outside the polygon, one just inside.
   [[nodiscard]] Spot inside(MeshRef polygon, Vec2 point) const;
   /// The spot's point, or one so close by that `locate` cannot take it for the other side of a wall.
@@ -250,6 +263,11 @@ private:
 class NearestSpot {
 public:
   NearestSpot(const Surface& surface, Vec2 point, double reach);
+  /// Distances then count the rise too, at so many steps to the unit.
+  void measure_from(double height, double steps_per_unit) {
+    height_ = height;
+    steps_per_unit_ = steps_per_unit;
+  }
 
   /// Among the polygons that `accept` takes. Returns whether it has ended.
   template <class Accept>
@@ -297,6 +315,8 @@ private:
 
   const Surface& surface_;
   Vec2 point_;
+  double height_ = 0;
+  double steps_per_unit_ = 0;
   double reach_;
   double least_;
   std::optional<Spot> best_;

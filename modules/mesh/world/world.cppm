@@ -3,6 +3,7 @@ export module cairn.mesh.world;
 
 export import :chunk;
 export import :disc;
+export import :floor;
 export import :ground;
 export import :islands;
 export import :open_reach;
@@ -79,7 +80,7 @@ public:
         const Vec2 head = surface().chunk(slot).head(at);
         const bool is_wall = edge.beyond == Chunk::Beyond::wall;
         if (is_wall || edge.from < head)
-          visit(lattice_.to_world(edge.from), lattice_.to_world(head), is_wall);
+          visit(corner_of({slot, at}, edge.from), corner_of({slot, at}, head), is_wall);
       }
   }
 
@@ -89,7 +90,7 @@ public:
     Vector<Vec3> corners(memory());
     for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
       for (std::uint32_t at = 0; surface().built(slot) && at < surface().chunk(slot).edges().size(); ++at) {
-        corners.push_back(lattice_.to_world(surface().edge({slot, at}).from));
+        corners.push_back(corner_of({slot, at}, surface().edge({slot, at}).from));
         if (!surface().edge({slot, at}).last) continue;
         visit(std::span<const Vec3>(corners));
         corners.clear();
@@ -129,9 +130,21 @@ public:
   [[nodiscard]] Spot spot_of(const Anchor& anchor, Tags closed = 0) const;
   /// A point that `locate` leads back to the same place from.
   [[nodiscard]] Vec3 point_of(const Spot& spot) const {
-    return lattice_.to_world(surface().unambiguous(spot));
+    return place_of(surface(), {spot.polygon, surface().unambiguous(spot)});
   }
-  /// Appends a taut line through `corners` to the points, without the kinks that rounding has left.
+  /// With its height. The surface is this mesh's, or was.
+  [[nodiscard]] inline Vec3 place_of(const Surface& surface, const Spot& spot) const {
+    const Vec3 flat = lattice_.to_world(spot.point);
+    return {flat.x, flat.y, has_storeys() ? surface.height_at(spot) : 0};
+  }
+  [[nodiscard]] inline bool has_storeys() const { return traits().has_heights; }
+  /// Nothing on a flat mesh.
+  [[nodiscard]] inline std::optional<Storey> storey_at(Vec3 point) const {
+    return has_storeys() ? std::optional(Storey{point.z, headroom_}) : std::nullopt;
+  }
+  [[nodiscard]] Disc disc_round(Vec3 centre, double within) const;
+  /// Appends a taut line through `corners` to the points, without the kinks that rounding has left. On a mesh
+  /// with storeys it follows the ground.
   void write_line(Vec3 from, std::span<const Vec2> corners, Vec3 to, Vector<Vec3>& points) const;
   /// How many of a route's points, from the first, one can still pass: all, if it is open.
   [[nodiscard]] std::size_t count_open(std::span<const Vec3> points, std::span<const PathLink> links,
@@ -142,9 +155,12 @@ public:
   [[nodiscard]] std::optional<GoalArea> goal_area(const Request& request) const final {
     std::optional<GoalArea> area = World::goal_area(request);
     if (area) area->y_scale = lattice_.y_scale;
+    if (area && has_storeys()) area->rise = rise_within(area->within);
     return area;
   }
   [[nodiscard]] double ground_distance(Vec3 a, Vec3 b) const final { return lattice_.ground_distance(a, b); }
+  [[nodiscard]] double headroom() const final { return headroom_; }
+  [[nodiscard]] Vec3 on_floor(Vec3 point) const final;
   /// Turns count: obstacles that touch at a turn seal it.
   [[nodiscard]] bool is_clear(std::span<const Vec3> line, const Filter* filter) const final;
   [[nodiscard]] Cast cast(const Stance& from, Vec3 to) const final;
@@ -178,10 +194,10 @@ protected:
     Shared<const Islands> islands;
   };
 
-  /// The surface keeps `radius` from every wall.
-  MeshWorld(const Lattice& lattice, double radius, Memory memory)
-      : World({.kind = WorldKind::mesh, .has_tags = true}, memory), ways_(memory), lattice_(lattice),
-        radius_(radius) {}
+  /// The surface keeps `radius` from every wall. With a finite headroom it has storeys.
+  MeshWorld(const Lattice& lattice, double radius, Memory memory, double headroom = infinity)
+      : World({.kind = WorldKind::mesh, .has_heights = headroom < infinity, .has_tags = true}, memory),
+        ways_(memory), lattice_(lattice), radius_(radius), headroom_(headroom) {}
 
   [[nodiscard]] NearestSpot search_around(Vec3 point, double reach) const;
 
@@ -210,8 +226,26 @@ private:
 
   [[nodiscard]] Shared<const Islands> islands() const;
 
+  [[nodiscard]] inline Vec3 corner_of(MeshRef edge, Vec2 point) const {
+    return place_of(surface(), {surface().owner(edge), point});
+  }
+  /// The same place, at the spot's height.
+  [[nodiscard]] inline Vec3 above(const Spot& spot, Vec3 point) const {
+    return {point.x, point.y, place_of(surface(), spot).z};
+  }
+  /// Enough for a slope of 45 degrees.
+  [[nodiscard]] inline double rise_within(double within) const { return std::max(within, headroom_ / 2); }
+  /// Where a polygon holds the point, if it still does and is on the point's storey.
+  [[nodiscard]] std::optional<Spot> spot_in(MeshRef polygon, Vec3 point, Tags closed) const;
+
+  // In storeys.cpp.
+  void drape(Spot& spot, Vec2 to, Vector<Vec3>& points) const;
+  [[nodiscard]] std::size_t count_open_on_storeys(std::span<const Vec3> points,
+                                                  std::span<const PathLink> links, Tags closed) const;
+
   Lattice lattice_;
   double radius_;
+  double headroom_;
   /// While the labels are being repaired.
   Shared<Islands> next_islands_;
   std::uint64_t next_islands_version_ = 0;

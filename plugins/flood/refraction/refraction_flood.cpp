@@ -66,15 +66,18 @@ public:
   [[nodiscard]] Vec3 entry_of(NodeId node) const override {
     const LitCone& cone = wavefront_.lit()[cheapest_cone_in(node)];
     const Vec2 entry = wavefront_.entry_of(cone);
-    return lattice_.to_world(surface_.unambiguous(surface_.inside(cone.polygon, entry)));
+    return mesh_.place_of(surface_,
+                          {cone.polygon, surface_.unambiguous(surface_.inside(cone.polygon, entry))});
   }
 
   [[nodiscard]] std::optional<FlowStep> step_from(Vec3 place) const override {
-    const std::optional<Spot> spot = surface_.locate(lattice_.to_steps(place), filter_.excluded());
+    const std::optional<Spot> spot =
+        surface_.locate(lattice_.to_steps(place), filter_.excluded(), mesh_.storey_at(place));
     if (!spot) return std::nullopt;
     for (const Disc& disc : seeds_.discs)
-      if (distance(disc.centre, spot->point) <= disc.radius + tolerance_steps)
-        return FlowStep{no_node, {place.x, place.y}, 0};
+      if (distance(disc.centre, spot->point) <= disc.radius + tolerance_steps &&
+          disc.reaches_floor(surface_.chunk(spot->polygon.slot), spot->polygon.index, spot->point))
+        return FlowStep{no_node, {place.x, place.y, surface_.height_at(*spot)}, 0};
     double least = infinity;
     std::uint32_t source = no_index;
     surface_.for_each_polygon_at(
@@ -87,7 +90,12 @@ public:
         filter_.excluded());
     if (source == no_index || least > max_cost_) return std::nullopt;
     const meshes::Waypoint next = wavefront_.step_back(source, spot->point);
-    return FlowStep{no_node, lattice_.to_world(next.point), least * lattice_.resolution,
+    Vec3 point = lattice_.to_world(next.point);
+    if (mesh_.has_storeys())
+      point.z = next.passage != no_index
+                    ? passages_[next.passage].heights[1]
+                    : surface_.height_at(surface_.walk(*spot, quantised(next.point)).end);
+    return FlowStep{no_node, point, least * lattice_.resolution,
                     next.passage != no_index ? passages_[next.passage].link : 0};
   }
 
@@ -99,7 +107,7 @@ private:
       spots.clear();
       discs.clear();
       for (const Anchor& anchor : anchors)
-        within ? discs.push_back({flood.lattice_.to_steps(anchor.point), *within / flood.lattice_.resolution})
+        within ? discs.push_back(flood.mesh_.disc_round(anchor.point, *within))
                : spots.push_back(flood.mesh_.spot_of(anchor, flood.filter_.excluded()));
     }
 

@@ -68,10 +68,10 @@ private:
       path.cost += (puller_.pull(start, portals_) + (passage != nullptr ? price_of(*passage) : 0)) *
                    lattice.resolution;
       mesh_.write_line(written_start, puller_.corners(),
-                       passage != nullptr ? lattice.to_world(end.point) : end_at(end), path.points);
+                       passage != nullptr ? mesh_.place_of(surface, end) : end_at(end), path.points);
       portals_.clear();
       start = visit.spot.point;
-      written_start = lattice.to_world(start);
+      if (passage != nullptr) written_start = mesh_.place_of(surface, visit.spot);
       if (passage != nullptr && written_start != path.points.back())
         path.links.push_back({path.points.size() - 1, passage->link});
     }

@@ -18,9 +18,7 @@ public:
     least_cost_ = mesh_.least_cost();
     outdated_ = false;
     disc_.reset();
-    if (query.area)
-      disc_ = {mesh_.lattice().to_steps(query.area->box.low),
-               query.area->within / mesh_.lattice().resolution};
+    if (query.area) disc_ = mesh_.disc_round(query.area->box.low, query.area->within);
     begin();
   }
 
@@ -69,7 +67,8 @@ protected:
   /// For `write`: the path's last point, given where the search has ended.
   Vec3 end_at(const Spot& spot) {
     exit_ =
-        disc_ ? Anchor{mesh_.lattice().to_world(surface_->unambiguous({spot.polygon, quantised(spot.point)}))}
+        disc_ ? Anchor{mesh_.place_of(
+                    *surface_, {spot.polygon, surface_->unambiguous({spot.polygon, quantised(spot.point)})})}
               : query_.goal;
     return exit_.point;
   }

@@ -71,7 +71,8 @@ bool LabelQuery::start(const Shared<const HubLabels>& labels, const Surface& sur
 bool LabelQuery::list_link_ends(const Surface& surface, std::span<const Passage> passages,
                                 const Filter* filter) {
   const auto is_at = [&](std::uint32_t end, const Spot& spot) {
-    return end < link_ends_.size() && link_ends_[end].spot.point == spot.point;
+    return end < link_ends_.size() && link_ends_[end].spot.point == spot.point &&
+           (surface.floor_of(spot.polygon) == nullptr || link_ends_[end].spot.polygon == spot.polygon);
   };
   if (link_ends_.size() > 4 * passages.size())
     link_ends_.erase(link_ends_.begin(), link_ends_.end()), ends_measured_ = 0;

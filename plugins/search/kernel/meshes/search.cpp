@@ -307,8 +307,11 @@ double write_waypoints(const MeshWorld& mesh, std::span<const Passage> passages,
   double walked = 0;
   scratch.clear();
   for (std::size_t at = 0; at < route.size(); ++at) {
-    const Vec3 point = mesh.lattice().to_world(route[at].point);
+    Vec3 point = mesh.lattice().to_world(route[at].point);
+    if (at + 1 < route.size() && route[at + 1].passage != no_index)
+      point.z = passages[route[at + 1].passage].heights[0];
     if (route[at].passage != no_index) {
+      point.z = passages[route[at].passage].heights[1];
       if (point != path.points.back())
         path.links.push_back({path.points.size() - 1, passages[route[at].passage].link});
       start = point;

@@ -184,7 +184,10 @@ void Wavefront::start_from(const Disc& disc) {
   std::sort(nearby_.begin(), nearby_.end());
   nearby_.erase(std::unique(nearby_.begin(), nearby_.end()), nearby_.end());
   for (const MeshRef polygon : nearby_)
-    if (!surface_->is_closed(polygon, closed_)) start_from_rim(disc, polygon);
+    if (const Chunk& chunk = surface_->chunk(polygon.slot);
+        !surface_->is_closed(polygon, closed_) &&
+        disc.reaches_floor(chunk, polygon.index, chunk.nearest_in(polygon.index, disc.centre)))
+      start_from_rim(disc, polygon);
   expanded_ += nearby_.size();
 }
 
