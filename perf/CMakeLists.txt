@@ -33,5 +33,6 @@ add_custom_target(perf
 add_subdirectory(meshes)
 add_subdirectory(crowds)
 add_subdirectory(zones)
+add_subdirectory(levels)
 add_subdirectory(viewer)
 add_dependencies(perf perf_meshes perf_crowds)

@@ -50,4 +50,5 @@ set(CAIRN_PLUGINS
     formats/defold-tilemap
     formats/ldtk
     formats/obj
+    formats/detour
     formats/baked)

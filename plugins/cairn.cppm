@@ -5,6 +5,7 @@ export import cairn.agents;
 export import cairn.avoidance;
 export import cairn.cache;
 export import cairn.core;
+export import cairn.detour;
 export import cairn.flood;
 export import cairn.graph;
 export import cairn.grid;

@@ -19,7 +19,8 @@ add_executable(unit_tests support/builtins.cpp)
 cairn_add_folders(unit_tests PRIVATE modules plugins)
 target_link_libraries(unit_tests PRIVATE conformance_suites cairn_formats test_runner)
 cairn_self_contained(unit_tests)
-set_property(SOURCE modules/saved_crowd_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+set_property(SOURCE modules/saved_crowd_test.cpp plugins/detour_test.cpp
+             APPEND PROPERTY COMPILE_DEFINITIONS SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
 file(GLOB_RECURSE suite_files CONFIGURE_DEPENDS conformance/*.cpp modules/*.cpp plugins/*.cpp)
 cairn_optimise_lightly(${suite_files})
@@ -69,6 +70,7 @@ add_test(NAME determinism COMMAND determinism)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/embedding embedding)
 add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/plugin/example plugin)
+add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/detour detour)
 
 add_subdirectory(fuzz)
 add_subdirectory(peers)

@@ -86,6 +86,7 @@ std::size_t memory_held_by(const Document& document) {
   if (const auto* mesh = std::get_if<MeshData>(&document)) {
     std::size_t bytes =
         bytes_in(mesh->vertices) + bytes_in(mesh->corners) + bytes_in(mesh->sizes) + bytes_in(mesh->walls);
+    if (mesh->floors) bytes += mesh->floors->size_in_bytes();
     mesh->for_each_shape(
         [&](const SceneShape& shape, SceneRole) { bytes += sizeof shape + bytes_in(shape.points); });
     return bytes + mesh->links.size() * memory_per_link;

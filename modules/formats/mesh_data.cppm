@@ -1,6 +1,7 @@
 export module cairn.formats:mesh_data;
 
 import cairn.core;
+import cairn.detour;
 import cairn.mesh;
 import cairn.opened;
 import cairn.std.hosted;
@@ -49,6 +50,8 @@ struct MeshData {
   FileFrame frame;
   /// By the ids that the file and its edits know them by.
   std::map<LinkId, MeshLink> links = {};
+  /// In place of polygons and outlines, for a mesh with storeys. Its links are among those above.
+  std::shared_ptr<const DetourFloors> floors = nullptr;
 
   /// Calls `visit(shape, role)`.
   template <class Visit>

@@ -22,6 +22,8 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data, const WorldOptions& options
     if (Result<> imported = mesh.import_polygons({data.vertices, data.corners, data.sizes, data.walls});
         !imported)
       return imported;
+  if (data.floors)
+    if (const Result<ShapeId> added = mesh.add_floors(data.floors->floors()); !added) return added.error();
   for (const SceneShape& outline : data.outlines)
     for (const Shape& shape : outline.shapes())
       if (const Result<> added = mesh.add_outline(shape); !added) return at_line(outline, added.error());
@@ -49,8 +51,11 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data, const WorldOptions& options
 
 Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document& document,
                                         const WorldOptions& options) {
+  MeshSettings settings = options.mesh;
+  if (const auto* data = std::get_if<MeshData>(&document); data != nullptr && data->floors && !settings.level)
+    settings.level = data->floors->level();
   Result<Owned<MeshNavigator>> navigator =
-      MeshNavigator::create(registry, options.mesh, {{}, options.plugins.cache, options.plugins.host});
+      MeshNavigator::create(registry, settings, {{}, options.plugins.cache, options.plugins.host});
   if (!navigator) return navigator;
   Mesh& mesh = (*navigator)->mesh();
   Result<> filled = invalid_argument("it cannot be used as a mesh");

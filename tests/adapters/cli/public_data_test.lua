@@ -77,4 +77,12 @@ check.test("brc202d as a graph under the accelerators", function()
   end
 end)
 
+check.test("Detour's dungeon, with references of either width", function()
+  local stem = data .. "/detour/dungeon_all_tiles_"
+  local wide, narrow = tool.json(0, "info", stem .. "navmesh.bin"), tool.json(0, "info", stem .. "navmesh_32bit.bin")
+  check.equal({ wide.polygons, wide.area, wide.components }, { narrow.polygons, narrow.area, narrow.components })
+  assert(wide.polygons >= 143 and wide.components < 10)
+  tool.refuses("tile cache", "info", stem .. "tilecache.bin")
+end)
+
 check.finish()

@@ -1,0 +1,10 @@
+# The variables for Recast come from ../meshes.
+if(CAIRN_RECAST_INCLUDE_DIR AND CAIRN_RECAST_LIBRARY AND CAIRN_DETOUR_LIBRARY)
+  add_executable(level_benchmark levels.cpp ../zones/recast_level.cpp)
+  target_link_libraries(level_benchmark PRIVATE perf_support)
+  cairn_link_peer(level_benchmark ${CAIRN_RECAST_INCLUDE_DIR} ${CAIRN_RECAST_LIBRARY} ${CAIRN_DETOUR_LIBRARY})
+  add_custom_target(perf_levels COMMAND level_benchmark USES_TERMINAL)
+else()
+  add_custom_target(perf_levels COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: the level benchmark needs librecast-dev")
+endif()
+add_dependencies(perf perf_levels)
