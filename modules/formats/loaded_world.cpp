@@ -68,6 +68,7 @@ Result<LoadedWorld> open_baked(const Registry& registry, const BakedData& data, 
   Result<Owned<Navigator>> built = build_baked(registry, *baked, options);
   if (!built) return built.error();
   FileTraits traits{FileFrame::read(baked->notes(), baked->kind())};
+  if (const Mesh* mesh = OpenedWorld(**built).mesh()) traits.three_dimensional = mesh->has_storeys();
   // A baked graph does not say what its file gave, but its nodes do.
   if (const WaypointGraph* graph = OpenedWorld(**built).graph()) {
     traits.positioned = graph->node_count() <= 1;

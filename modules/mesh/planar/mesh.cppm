@@ -41,6 +41,18 @@ struct MeshLink {
   Crossing crossing = Crossing::walk;
 };
 
+/// Which links `Mesh::add_ledge_links` makes.
+struct LedgeSettings {
+  /// The deepest fall from a ledge. Such a link is one-way.
+  double max_drop = 0;
+  /// The widest gap between two floors that are within a step of each other. Such a link is two-way.
+  double max_jump = 0;
+  /// Between links along one ledge; 0 means the headroom.
+  double spacing = 0;
+  Tags tags = 0;
+  Crossing crossing = Crossing::walk;
+};
+
 /// The former view of a `Change`, in steps.
 struct MeshChange {
   /// The first version that shows it.
@@ -108,6 +120,9 @@ public:
   Result<ShapeId> add_area(const Shape& shape, double cost, Tags tags = 0);
   /// It is usable while both ends are on the mesh.
   Result<ShapeId> add_link(const MeshLink& link);
+  /// On a rebuilt mesh of triangles: links wherever there is room to drop or to jump, and walking would take
+  /// more than twice as far. They are ordinary links, which do not follow later edits.
+  Result<Vector<ShapeId>> add_ledge_links(LedgeSettings settings);
   /// Puts the centre of the shape's bounding box there.
   Result<> move(ShapeId id, Vec3 centre);
   /// For an obstacle or an area.
