@@ -19,7 +19,8 @@ cairn::Result<cairn::Owned<cairn::MeshNavigator>> navigator_for(const dtNavMesh&
   for (int index = 0; index < source.getMaxTiles(); ++index) {
     const dtMeshTile& tile = *source.getTile(index);
     if (tile.header == nullptr) continue;
-    auto read = cairn::DetourTile::read({tile.data, static_cast<std::size_t>(tile.dataSize)}, DT_VERTS_PER_POLYGON);
+    auto read =
+        cairn::DetourTile::read({tile.data, static_cast<std::size_t>(tile.dataSize)}, DT_VERTS_PER_POLYGON);
     if (!read) return read.error();
     tiles.push_back(std::move(*read));
   }
@@ -57,7 +58,8 @@ bool build_square(dtNavMesh& mesh) {
   tile.walkableHeight = 2;
   unsigned char* data = nullptr;
   int size = 0;
-  return dtCreateNavMeshData(&tile, &data, &size) && dtStatusSucceed(mesh.init(data, size, DT_TILE_FREE_DATA));
+  return dtCreateNavMeshData(&tile, &data, &size) &&
+         dtStatusSucceed(mesh.init(data, size, DT_TILE_FREE_DATA));
 }
 
 } // namespace
@@ -71,7 +73,8 @@ int main() {
   const auto navigator = navigator_for(mesh, filter);
   if (!navigator) return 1;
   cairn::Path path;
-  const cairn::Request request{cairn::End::near(from_detour({1, 0, 1})), cairn::End::near(from_detour({7, 0, 9}))};
+  const cairn::Request request{cairn::End::near(from_detour({1, 0, 1})),
+                               cairn::End::near(from_detour({7, 0, 9}))};
   if (!has_path((*navigator)->find(request, path))) return 1;
   std::printf("cost %g, %zu points\n", path.cost, path.points.size());
 }

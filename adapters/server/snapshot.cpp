@@ -130,8 +130,8 @@ bool Snapshot::build_layers(const Request& request) const {
 std::shared_ptr<const std::string> Snapshot::content() const {
   const std::lock_guard lock(content_mutex_);
   if (std::shared_ptr<const std::string> shared = content_.lock()) return shared;
-  auto text = std::make_shared<const std::string>(is_baked() || has_floors() ? write_json_world(document_of(world()))
-                                                             : write_json_world(document()));
+  auto text = std::make_shared<const std::string>(
+      is_baked() || has_floors() ? write_json_world(document_of(world())) : write_json_world(document()));
   content_ = text;
   return text;
 }

@@ -85,7 +85,9 @@ public:
   [[nodiscard]] bool is_baked() const;
   /// Whether it is a mesh of Detour's, which no JSON format holds.
   [[nodiscard]] bool has_floors() const;
-  [[nodiscard]] bool is_editable() const { return (!is_baked() && !has_floors()) || world().mesh() == nullptr; }
+  [[nodiscard]] bool is_editable() const {
+    return (!is_baked() && !has_floors()) || world().mesh() == nullptr;
+  }
   /// What a zone says it was scanned from.
   [[nodiscard]] std::optional<LevelSource> level() const;
 

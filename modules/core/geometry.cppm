@@ -22,6 +22,9 @@ constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b
 constexpr Vec3 operator*(Vec3 v, double factor) { return {v.x * factor, v.y * factor, v.z * factor}; }
 constexpr Vec3 operator/(Vec3 v, double divisor) { return {v.x / divisor, v.y / divisor, v.z / divisor}; }
 constexpr double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+constexpr Vec3 cross_product(Vec3 a, Vec3 b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 constexpr double squared_distance(Vec3 a, Vec3 b) { return dot(a - b, a - b); }
 constexpr Vec3 mix(Vec3 from, Vec3 to, double fraction) { return from + (to - from) * fraction; }
 inline double length(Vec3 v) { return std::sqrt(dot(v, v)); }

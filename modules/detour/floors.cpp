@@ -13,8 +13,8 @@ DetourFloors::DetourFloors(std::span<const DetourTile> tiles, std::span<const do
   if (!tiles.empty()) {
     level_.max_step = tiles.front().max_step;
     // Detour itself never reads the height, so some tools leave it at 0.
-    level_.headroom = tiles.front().headroom > level_.max_step ? tiles.front().headroom
-                                                               : level_.max_step + level_.headroom;
+    level_.headroom =
+        tiles.front().headroom > level_.max_step ? tiles.front().headroom : level_.max_step + level_.headroom;
   }
   Tags flags_in_use = 0;
   for (const DetourTile& tile : tiles)
@@ -54,7 +54,8 @@ void DetourFloors::add_floor(const DetourTile& tile, const DetourTile::Polygon& 
   }
   sizes_.push_back(static_cast<std::uint32_t>(polygon.corner_count));
   tags_.push_back(polygon.flags);
-  const std::span<const Vec3> detail = std::span(tile.detail).subspan(polygon.first_detail, polygon.detail_count);
+  const std::span<const Vec3> detail =
+      std::span(tile.detail).subspan(polygon.first_detail, polygon.detail_count);
   detail_.insert(detail_.end(), detail.begin(), detail.end());
   detail_sizes_.push_back(static_cast<std::uint32_t>(detail.size() / 3));
 }

@@ -63,11 +63,11 @@ private:
       return bad_tile("its agent's height and climb must be finite and not negative");
 
     const auto bytes = [](std::uint64_t count, std::uint64_t size) { return count * size; };
-    const std::uint64_t needed =
-        bytes(vertex_count_, point_size) + bytes(polygon_count_, first_link_size() + 4 * max_corners_ + 4) +
-        bytes(patch_count_, patch_size()) + bytes(detail_vertex_count_, point_size) +
-        bytes(triangle_count_, triangle_size) + bytes(node_count_, node_size()) +
-        bytes(connection_count_, connection_size);
+    const std::uint64_t needed = bytes(vertex_count_, point_size) +
+                                 bytes(polygon_count_, first_link_size() + 4 * max_corners_ + 4) +
+                                 bytes(patch_count_, patch_size()) + bytes(detail_vertex_count_, point_size) +
+                                 bytes(triangle_count_, triangle_size) + bytes(node_count_, node_size()) +
+                                 bytes(connection_count_, connection_size);
     // Only the size tells whether a link holds a reference of 32 or of 64 bits.
     for (const std::uint64_t link_size : {12U, 16U}) {
       const std::uint64_t links = version_ == plain_version ? link_count * link_size : 0;

@@ -56,7 +56,8 @@ bool takes_snap(const OpenedWorld& world) { return world.graph() == nullptr || w
 FileTraits traits_of(const Document& document, WorldKind made) {
   if (const auto* graph = std::get_if<GraphData>(&document))
     return {graph->frame, graph->positioned, graph->three_dimensional, graph->zone};
-  if (const auto* mesh = std::get_if<MeshData>(&document)) return {mesh->frame, true, mesh->floors != nullptr};
+  if (const auto* mesh = std::get_if<MeshData>(&document))
+    return {mesh->frame, true, mesh->floors != nullptr};
   FileFrame frame = std::get<GridData>(document).frame;
   frame.of_cells = frame.of_cells || made == WorldKind::mesh;
   return {frame};

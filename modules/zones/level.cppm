@@ -7,10 +7,6 @@ import :scan;
 
 export namespace cairn {
 
-constexpr Vec3 cross_product(Vec3 a, Vec3 b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 /// A raycaster over three corners for each triangle, with Z up. It keeps a copy of them. Rays meet both sides
 /// and the edges of a face, and its normal points to where the corners run anticlockwise.
 Result<Owned<Raycaster>> make_level_raycaster(std::span<const Vec3> corners, Memory memory = {});

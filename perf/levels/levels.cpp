@@ -176,6 +176,17 @@ void move_crates(const BuiltLevel& level) {
   row(level.name, 1e6 * seconds[0] / crates, 1e6 * seconds[1] / crates, seconds[0] / seconds[1]);
 }
 
+void link_ledges(const BuiltLevel& level) {
+  Mesh mesh(demo_settings, {});
+  build_level(mesh, level.corners);
+  const std::size_t islands = mesh.label_components();
+  std::size_t links = 0;
+  const double seconds =
+      seconds_for([&] { links = must(mesh.add_ledge_links({.max_drop = 4, .max_jump = 2})).size(); });
+  mesh.rebuild();
+  row(level.name, links, 1e3 * seconds, islands, mesh.label_components());
+}
+
 } // namespace
 
 int main() {
@@ -199,6 +210,10 @@ int main() {
   std::cout << "\nMoving a crate of 2 by 2\n";
   row("level", "Recast, us", "rebuild, us", "times as fast");
   for (const BuiltLevel& level : levels) move_crates(level);
+
+  std::cout << "\nLinks for drops of 4 and jumps of 2\n";
+  row("level", "links", "finding, ms", "parts before", "after");
+  for (const BuiltLevel& level : levels) link_ledges(level);
 
   std::cout << "\nCopies side by side: the build, in ms a copy\n";
   row("level", 1, 4, 16, 64);

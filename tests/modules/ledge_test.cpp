@@ -60,7 +60,8 @@ BOOST_AUTO_TEST_SUITE(ledge_links)
 BOOST_AUTO_TEST_CASE(a_drop_leads_one_way_and_no_deeper_than_allowed) {
   LedgedLevel level(terrace(3));
   BOOST_TEST(level.link({.max_drop = 2.9, .max_jump = 3}).empty());
-  const Vector<ShapeId> ids = level.link({.max_drop = 3.1, .spacing = 2, .tags = 4, .crossing = Crossing::manual});
+  const Vector<ShapeId> ids =
+      level.link({.max_drop = 3.1, .spacing = 2, .tags = 4, .crossing = Crossing::manual});
   BOOST_TEST_REQUIRE((ids.size() == 3 || ids.size() == 4), ids.size());
   BOOST_TEST((level.mesh.crossing_of(ids.front()) == Crossing::manual));
   BOOST_TEST(level.cost({2, 4, 3}, {15, 4, 0}) < 16);

@@ -1,6 +1,6 @@
 // gallery.navmesh has two tiles. In one, a hall and a ramp. In the other, half a step higher, a narrower pool
-// (area 1, flag 2) and a hump, both under a gallery. A jump (flag 4) leads from the ramp to the gallery, and a
-// ladder (flag 8) joins that to the hump's end.
+// (area 1, flag 2) and a hump, both under a gallery. A jump (flag 4) leads from the ramp to the gallery, and
+// a ladder (flag 8) joins that to the hump's end.
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 #include <cmath>
@@ -167,8 +167,7 @@ BOOST_AUTO_TEST_CASE(every_dialect_gives_the_same_mesh) {
 }
 
 BOOST_AUTO_TEST_CASE(a_lone_tile_is_a_mesh) {
-  const std::string bytes = gallery_bytes();
-  BOOST_TEST(must(open_navmesh(bytes.substr(bytes.rfind("VAND")))).mesh()->area() == 48);
+  BOOST_TEST(must(open_navmesh(SourceFile(SAMPLES "/gallery-tile.bin").bytes())).mesh()->area() == 48);
 }
 
 BOOST_AUTO_TEST_CASE(areas_take_their_costs_from_the_options) {

@@ -50,8 +50,8 @@ class LedgeFinder {
 public:
   LedgeFinder(const Mesh& mesh, const Solids& solids, const LedgeSettings& settings)
       : mesh_(mesh), surface_(mesh.surface()), solids_(solids), settings_(settings),
-        level_(*mesh.settings().level), links_(mesh.memory()), by_square_(mesh.memory()), walks_(mesh.memory()),
-        entered_(mesh.memory()) {}
+        level_(*mesh.settings().level), links_(mesh.memory()), by_square_(mesh.memory()),
+        walks_(mesh.memory()), entered_(mesh.memory()) {}
 
   Vector<MeshLink> find() {
     for (std::uint32_t slot = 0; slot < surface_.slot_count(); ++slot)
@@ -107,7 +107,8 @@ private:
     const auto steps = static_cast<int>(std::min(level_.headroom / level_.cell_size, most_cells_in_jump));
     for (int step = 0; step <= steps; ++step) {
       const Vec3 above = from + outward * (margins() + step * level_.cell_size);
-      const std::optional<Spot> end = floor_between(above, from.z - settings_.max_drop, from.z + level_.max_step);
+      const std::optional<Spot> end =
+          floor_between(above, from.z - settings_.max_drop, from.z + level_.max_step);
       if (!end) continue;
       const Vec3 to = place_of(*end);
       if (from.z - to.z <= level_.max_step || !can_pass(from, above, outward)) return;
@@ -122,7 +123,8 @@ private:
     bool has_gap = false;
     for (int step = 1; step * stride <= settings_.max_jump + margins(); ++step) {
       const Vec3 point = from + outward * (step * stride);
-      if (const std::optional<Spot> end = floor_between(point, from.z - level_.max_step, from.z + level_.max_step)) {
+      if (const std::optional<Spot> end =
+              floor_between(point, from.z - level_.max_step, from.z + level_.max_step)) {
         if (has_gap && can_pass(from, place_of(*end), outward)) offer(start, *end, true);
         return;
       }
@@ -131,15 +133,19 @@ private:
   }
 
   /// Less a cell, by which the mesh itself may be nearer to a wall.
-  [[nodiscard]] double half_width() const { return std::max(mesh_.settings().radius - level_.cell_size, 0.0); }
+  [[nodiscard]] double half_width() const {
+    return std::max(mesh_.settings().radius - level_.cell_size, 0.0);
+  }
 
   /// By lines along both sides of the body and its middle, from the height of a step to the headroom.
   [[nodiscard]] bool can_pass(Vec3 from, Vec3 to, Vec3 outward) const {
     constexpr int heights = 6;
     for (int height = 0; height < heights; ++height) {
-      const double lift = level_.max_step + (level_.headroom - level_.max_step) * (0.01 + 0.98 * height / (heights - 1));
+      const double lift =
+          level_.max_step + (level_.headroom - level_.max_step) * (0.01 + 0.98 * height / (heights - 1));
       for (const double aside : {0.0, -half_width(), half_width()})
-        if (const Vec3 shift{outward.y * aside, -outward.x * aside, lift}; solids_.block(from + shift, to + shift))
+        if (const Vec3 shift{outward.y * aside, -outward.x * aside, lift};
+            solids_.block(from + shift, to + shift))
           return false;
     }
     return true;
@@ -150,14 +156,16 @@ private:
     for (const Vec3 way : {Vec3{}, outward, outward * -1, aside, aside * -1}) {
       const Vec3 point = above + way * half_width();
       // The ground beside the landing may rise by a step, and a slope.
-      const double lowest = floor + level_.max_step + std::max(length(way) * half_width(), level_.cell_size / 16);
+      const double lowest =
+          floor + level_.max_step + std::max(length(way) * half_width(), level_.cell_size / 16);
       if (solids_.block(point + Vec3{0, 0, 0.99 * level_.headroom}, {point.x, point.y, lowest})) return false;
     }
     return true;
   }
 
   void offer(const Spot& start, const Spot& end, bool two_way) {
-    const MeshLink link{mesh_.point_of(start), mesh_.point_of(end), two_way, std::nullopt, settings_.tags, settings_.crossing};
+    const MeshLink link{mesh_.point_of(start), mesh_.point_of(end), two_way,
+                        std::nullopt,          settings_.tags,      settings_.crossing};
     if (has_twin(link) || can_walk(start, end, ledge_detour * distance(link.from, link.to))) return;
     for (const Vec3 point : {link.from, link.to}) {
       const Square square{square_at(point), links_.size()};
@@ -169,7 +177,8 @@ private:
   using Square = std::pair<std::pair<int, int>, std::size_t>;
 
   [[nodiscard]] std::pair<int, int> square_at(Vec3 point) const {
-    return {static_cast<int>(std::floor(point.x / settings_.spacing)), static_cast<int>(std::floor(point.y / settings_.spacing))};
+    return {static_cast<int>(std::floor(point.x / settings_.spacing)),
+            static_cast<int>(std::floor(point.y / settings_.spacing))};
   }
 
   /// Whether a link of the same kind has both its ends within the spacing, on the same storeys.
@@ -179,11 +188,13 @@ private:
     };
     const std::pair<int, int> middle = square_at(link.from);
     for (int x = middle.first - 1; x <= middle.first + 1; ++x)
-      for (auto at = std::lower_bound(by_square_.begin(), by_square_.end(), Square{{x, middle.second - 1}, 0});
+      for (auto at =
+               std::lower_bound(by_square_.begin(), by_square_.end(), Square{{x, middle.second - 1}, 0});
            at != by_square_.end() && at->first <= std::pair(x, middle.second + 1); ++at)
         if (const MeshLink& other = links_[at->second];
-            other.two_way == link.two_way && ((is_near(link.from, other.from) && is_near(link.to, other.to)) ||
-                                              (link.two_way && is_near(link.from, other.to) && is_near(link.to, other.from))))
+            other.two_way == link.two_way &&
+            ((is_near(link.from, other.from) && is_near(link.to, other.to)) ||
+             (link.two_way && is_near(link.from, other.to) && is_near(link.to, other.from))))
           return true;
     return false;
   }
@@ -205,7 +216,8 @@ private:
       if (std::find(entered_.begin(), entered_.end(), polygon) != entered_.end()) continue;
       entered_.push_back(polygon);
       const Chunk& chunk = surface_.chunk(polygon.slot);
-      for (std::uint32_t at = surface_.polygon(polygon).first_edge; at < surface_.polygon(polygon).edges_end; ++at) {
+      for (std::uint32_t at = surface_.polygon(polygon).first_edge; at < surface_.polygon(polygon).edges_end;
+           ++at) {
         const Chunk::Edge& edge = chunk.edges()[at];
         if (edge.beyond == Chunk::Beyond::wall) continue;
         const Vec2 point = best_crossing(walk.point, end.point, edge.from, chunk.head(at));
@@ -237,7 +249,8 @@ Result<> check_ledges(const LedgeSettings& settings, double cell) {
   if (!(settings.max_jump >= 0 && settings.max_jump <= most_cells_in_jump * cell))
     return invalid_argument("max_jump must be from 0 to " + number_text(most_cells_in_jump * cell));
   if (!(settings.spacing >= cell && in_range(settings.spacing)))
-    return invalid_argument("the spacing of links must be finite, and at least the cell size, " + number_text(cell));
+    return invalid_argument("the spacing of links must be finite, and at least the cell size, " +
+                            number_text(cell));
   return {};
 }
 
@@ -255,7 +268,8 @@ Result<Vector<ShapeId>> Mesh::add_ledge_links(LedgeSettings settings) {
     knows_walls = knows_walls && (!feature.geometry || feature.geometry->polygons.empty());
     list_solids(feature, *this, triangles);
   });
-  if (!knows_walls) return invalid_argument("imported floors do not tell a ledge from a wall, so they get no links");
+  if (!knows_walls)
+    return invalid_argument("imported floors do not tell a ledge from a wall, so they get no links");
 
   const Solids solids(std::move(triangles), 8 * cell);
   Vector<ShapeId> ids(memory());

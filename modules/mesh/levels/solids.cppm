@@ -17,7 +17,8 @@ public:
     for (std::size_t index = 0; index < triangles_.size(); ++index) {
       const Box box = box_of(triangles_[index]);
       for (int y = square_at(box.low.y); y <= square_at(box.high.y); ++y)
-        for (int x = square_at(box.low.x); x <= square_at(box.high.x); ++x) entries_.push_back({{x, y}, index});
+        for (int x = square_at(box.low.x); x <= square_at(box.high.x); ++x)
+          entries_.push_back({{x, y}, index});
     }
     std::sort(entries_.begin(), entries_.end());
   }
@@ -35,8 +36,6 @@ public:
 private:
   using Entry = std::pair<std::pair<int, int>, std::size_t>;
 
-  static Vec3 cross_product(Vec3 a, Vec3 b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
-
   static Box box_of(const Triangle& triangle) {
     Box box = box_around(triangle[0], triangle[1]);
     box.include(triangle[2]);
@@ -50,7 +49,9 @@ private:
     const double after = dot(to - triangle[0], normal);
     if (before * after > 0 || before == after) return false;
     for (std::size_t at = 0; at < 3; ++at)
-      if (dot(to - from, cross_product(triangle[at] - from, triangle[(at + 1) % 3] - from)) * (after - before) < 0)
+      if (dot(to - from, cross_product(triangle[at] - from, triangle[(at + 1) % 3] - from)) *
+              (after - before) <
+          0)
         return false;
     return true;
   }

@@ -36,7 +36,8 @@ std::vector<DetourTile> read_tile_set(const SourceFile& file, DetourReader reade
   const std::size_t count = reader.whole();
   if (count == 0) file.fail(0, "it has no tiles");
   reader.skip(grid_size);
-  const std::size_t max_corners = version == version_with_corners ? reader.whole() : DetourTile::usual_corners;
+  const std::size_t max_corners =
+      version == version_with_corners ? reader.whole() : DetourTile::usual_corners;
 
   const std::size_t prefix_size = tile_prefix_size(file, reader.rest());
   std::vector<DetourTile> tiles;
@@ -88,9 +89,10 @@ MeshData read_detour(const SourceFile& file, const WorldOptions& options) {
       std::make_shared<const DetourFloors>(read_detour_tiles(file), area_costs_of(file, options.tiles));
   if (data.floors->floors().polygons.sizes.empty()) file.fail(0, "it has no polygons");
   if (const std::size_t count = data.floors->polygons_left_out(); count > 0)
-    file.notice(0, formatted("{} of its polygons are left out, since they have no flags and so pass no filter "
-                             "of Detour's; give them a flag to keep them",
-                             count));
+    file.notice(0,
+                formatted("{} of its polygons are left out, since they have no flags and so pass no filter "
+                          "of Detour's; give them a flag to keep them",
+                          count));
   for (const MeshLink& link : data.floors->links()) data.links.emplace(data.links.size(), link);
   return data;
 }
