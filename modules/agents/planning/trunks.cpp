@@ -185,6 +185,7 @@ void Squads::choose_lanes(const Squad& squad, const Course& trunk) {
 /// Moves the bends of `line_` out from the corners of walls, by the agent's share of the room there.
 /// Otherwise the whole group would squeeze past each corner in single file.
 void Squads::keep_lane(const Squad& squad, const Agent& agent) {
+  constexpr double least_turn = 1e-6; // At some bends only the slope changes.
   const World& world = roster_.world_of(agent);
   const double radius = agent.options.radius;
   const double width = 1.5 * std::max(squad.spread - 2 * radius, 0.0);
@@ -197,8 +198,8 @@ void Squads::keep_lane(const Squad& squad, const Agent& agent) {
     const Vec3 corner = line_[bend].point;
     const Vec3 from = std::exchange(before, corner);
     const Vec3 next = line_[bend + 1].point;
-    if (from == corner || next == corner || line_[bend].leg.kind != Leg::Kind::walk ||
-        line_[bend + 1].leg.kind != Leg::Kind::walk)
+    if (roster_.apart(from, corner) == 0 || roster_.apart(corner, next) == 0 ||
+        line_[bend].leg.kind != Leg::Kind::walk || line_[bend + 1].leg.kind != Leg::Kind::walk)
       continue;
     const Vec2 outward = direction(from, corner) - direction(corner, next);
     const auto out_by = [&](double way) {
@@ -206,7 +207,7 @@ void Squads::keep_lane(const Squad& squad, const Agent& agent) {
     };
     const Stance stance = roster_.stance(agent, corner);
     roster_.unpaid += 2;
-    if (outward == Vec2{} || !world.cast(stance, out_by(-2 * radius)).blocked) continue;
+    if (length(outward) < least_turn || !world.cast(stance, out_by(-2 * radius)).blocked) continue;
     const double room = world.cast(stance, out_by(width)).share * width;
     const bool turns_left = cross(direction(from, corner), direction(corner, next)) > 0;
     double way = room * (turns_left ? 1 - lane : lane);

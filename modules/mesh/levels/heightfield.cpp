@@ -167,16 +167,20 @@ void Heightfield::list_stands(int x, int y) {
     float top = column_[begin].top;
     for (; end < column_.size() && column_[end].bottom - top < settings_.headroom - rounding; ++end)
       top = std::max(top, column_[end].top);
+    const std::span<const Solid> solids = std::span(column_).subspan(begin, end - begin);
+    const auto is_ground = [&](const Solid& solid) { return solid.walkable && top - solid.top <= step; };
     const Solid* highest = nullptr;
-    float lowest = top;
-    unsigned covered = 0;
-    for (const Solid& solid : std::span(column_).subspan(begin, end - begin)) {
-      if (!solid.walkable || top - solid.top > step) continue;
-      if (highest == nullptr || solid.top > highest->top) highest = &solid;
-      lowest = std::min(lowest, solid.bottom);
-      covered |= solid.corners;
-    }
+    for (const Solid& solid : solids)
+      if (is_ground(solid) && (highest == nullptr || solid.top > highest->top)) highest = &solid;
     if (highest == nullptr) continue;
+    float lowest = highest->bottom;
+    unsigned covered = highest->corners;
+    // A face that lies buried under higher ones is no foothold.
+    for (auto solid = solids.rbegin(); covered != 0xf && solid != solids.rend(); ++solid) {
+      if (!is_ground(*solid) || (solid->corners & ~covered) == 0) continue;
+      lowest = std::min(lowest, solid->bottom);
+      covered |= solid->corners;
+    }
     stands_.push_back({highest->plane,
                        lowest,
                        top,

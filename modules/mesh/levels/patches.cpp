@@ -10,7 +10,7 @@ import cairn.std;
 namespace cairn::meshing {
 namespace {
 
-/// How far an outline may stray from that line, in cells.
+/// How far an outline may stray from that line, in cells. It never strays half way to the wall.
 constexpr double outline_tolerance = 0.3;
 constexpr std::array<Vec2, 4> cell_corners{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
 
@@ -179,7 +179,7 @@ private:
       std::rotate(line_.begin(), std::min_element(line_.begin(), line_.end()), line_.end());
       line_.push_back(line_.front());
     }
-    add_simplified(line_, outline_tolerance * rules_.cell_steps(), ground);
+    add_simplified(line_, std::min(outline_tolerance, radius_ / 2) * rules_.cell_steps(), ground);
   }
 
   const Heightfield& field_;

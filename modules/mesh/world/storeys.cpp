@@ -33,6 +33,17 @@ PolygonExit exit_from(const Chunk& chunk, std::uint32_t polygon, Vec2 from, Vec2
   return exit;
 }
 
+/// Past a vertex. At the tip of a sharp wall either side is within the tolerance, and the nearer counts.
+Spot hop(const Surface& surface, MeshRef polygon, Vec2 from, Vec2 to) {
+  const Spot start = surface.inside(polygon, surface.chunk(polygon.slot).nearest_in(polygon.index, from));
+  const Spot end = surface.walk(start, to).end;
+  if (end.point == to) return end;
+  Spot nearest = end;
+  for (const std::optional<Spot>& other : surface.ends_of({start}, to, 0))
+    if (other && distance(other->point, to) < distance(nearest.point, to)) nearest = *other;
+  return nearest;
+}
+
 } // namespace
 
 Disc MeshWorld::disc_round(Vec3 centre, double within) const {
@@ -77,10 +88,7 @@ void MeshWorld::drape(Spot& spot, Vec2 to, Vector<Vec3>& points) const {
       done = end;
     } else {
       done = std::min(end + hop_steps / whole, 1.0);
-      spot = surface()
-                 .walk(surface().inside(spot.polygon, chunk.nearest_in(spot.polygon.index, from + way * end)),
-                       quantised(from + way * done))
-                 .end;
+      spot = hop(surface(), spot.polygon, from + way * end, quantised(from + way * done));
     }
     if (const Floor& next = *surface().floor_of(spot.polygon); &next != &floor) sample(floor, end);
   }
@@ -95,17 +103,15 @@ void MeshWorld::drape(Spot& spot, Vec2 to, Vector<Vec3>& points) const {
 
 std::size_t MeshWorld::count_open_on_storeys(std::span<const Vec3> points, std::span<const PathLink> links,
                                              Tags closed) const {
-  std::optional<Spot> spot = points.empty() ? std::nullopt : locate(points.front(), closed);
-  for (std::size_t at = 1; at < points.size(); ++at) {
-    if (spot && !links.empty() && links.front().index + 1 == at) {
-      links = links.subspan(1);
-      spot = locate(points[at], closed);
-    } else if (spot) {
-      const Surface::Walk walk = surface().walk(*spot, lattice_.to_steps(points[at]), closed);
-      const bool on_storey = Storey{points[at].z, headroom_}.misfit(surface().height_at(walk.end)) < infinity;
-      spot = walk.arrived() && on_storey ? std::optional(walk.end) : std::nullopt;
-    }
-    if (!spot) return at;
+  Surface::Ends ends;
+  for (std::size_t at = 0; at < points.size(); ++at) {
+    const bool by_link = !links.empty() && links.front().index + 1 == at;
+    if (by_link) links = links.subspan(1);
+    ends = at == 0 || by_link ? Surface::Ends{locate(points[at], closed)}
+                              : surface().ends_of(ends, lattice_.to_steps(points[at]), closed);
+    for (std::optional<Spot>& end : ends)
+      if (end && Storey{points[at].z, headroom_}.misfit(surface().height_at(*end)) == infinity) end.reset();
+    if (!ends[0] && !ends[1]) return std::max<std::size_t>(at, 1);
   }
   return points.size();
 }
