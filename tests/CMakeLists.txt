@@ -19,8 +19,7 @@ add_executable(unit_tests support/builtins.cpp)
 cairn_add_folders(unit_tests PRIVATE modules plugins)
 target_link_libraries(unit_tests PRIVATE conformance_suites cairn_formats test_runner)
 cairn_self_contained(unit_tests)
-set_property(SOURCE modules/saved_crowd_test.cpp plugins/detour_test.cpp
-             APPEND PROPERTY COMPILE_DEFINITIONS SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+target_compile_definitions(unit_tests PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
 file(GLOB_RECURSE suite_files CONFIGURE_DEPENDS conformance/*.cpp modules/*.cpp plugins/*.cpp)
 cairn_optimise_lightly(${suite_files})

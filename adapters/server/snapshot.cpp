@@ -68,11 +68,6 @@ Snapshot::~Snapshot() {
 
 bool Snapshot::is_baked() const { return std::holds_alternative<BakedData>(copy_->editable_->document()); }
 
-bool Snapshot::has_floors() const {
-  const auto* mesh = std::get_if<MeshData>(&copy_->editable_->document());
-  return mesh != nullptr && mesh->floors;
-}
-
 std::optional<LevelSource> Snapshot::level() const {
   const auto* graph = std::get_if<GraphData>(&copy_->editable_->document());
   return graph != nullptr ? graph->level : std::nullopt;
@@ -130,8 +125,8 @@ bool Snapshot::build_layers(const Request& request) const {
 std::shared_ptr<const std::string> Snapshot::content() const {
   const std::lock_guard lock(content_mutex_);
   if (std::shared_ptr<const std::string> shared = content_.lock()) return shared;
-  auto text = std::make_shared<const std::string>(
-      is_baked() || has_floors() ? write_json_world(document_of(world())) : write_json_world(document()));
+  auto text = std::make_shared<const std::string>(is_baked() ? write_json_world(document_of(world()))
+                                                             : write_json_world(document()));
   content_ = text;
   return text;
 }

@@ -83,11 +83,7 @@ public:
   [[nodiscard]] const std::vector<std::string>& notices() const { return copy_->notices_.lines(); }
   [[nodiscard]] std::size_t memory() const { return copy_->memory(); }
   [[nodiscard]] bool is_baked() const;
-  /// Whether it is a mesh of Detour's, which no JSON format holds.
-  [[nodiscard]] bool has_floors() const;
-  [[nodiscard]] bool is_editable() const {
-    return (!is_baked() && !has_floors()) || world().mesh() == nullptr;
-  }
+  [[nodiscard]] bool is_editable() const { return !is_baked() || world().mesh() == nullptr; }
   /// What a zone says it was scanned from.
   [[nodiscard]] std::optional<LevelSource> level() const;
 

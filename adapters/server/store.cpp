@@ -247,8 +247,6 @@ void WorldStore::make_room(const Slot& in_use, Dropped& dropped) {
 
 FolderFile WorldStore::write_file(const Snapshot& snapshot) {
   check_name(snapshot.name());
-  if (snapshot.has_floors())
-    throw Refusal{409, "conflict", "a mesh of Detour's cannot be saved here; put its file into the folder"};
   const Document& document = snapshot.document();
   const auto* baked = std::get_if<BakedData>(&document);
   const SourceFile json({}, baked == nullptr ? write_json_world(document) : "");
@@ -287,7 +285,6 @@ WorldStore::Edited WorldStore::edit(const Call& call, const JsonValue& request, 
   const SharedSnapshot former = load(*slot, name, false);
   if (revision && *revision != static_cast<double>(former->revision()))
     throw Refusal{409, "conflict", "the world has changed since that revision"};
-  if (former->has_floors()) throw Refusal{409, "conflict", "a mesh of Detour's cannot be edited here"};
   if (!former->is_editable())
     throw Refusal{409, "conflict", "a baked mesh cannot be edited here; serve the scene that it was made of"};
 

@@ -25,12 +25,12 @@ server.test("a query takes a radius and a filter, and follows edits", function()
   served:refuses(400, "radius does not apply", "POST", "/v1/worlds/lifts-v3/path", query)
 end)
 
-server.test("a mesh of Detour's answers, and no edit or save replaces it", function()
+server.test("a mesh of Detour's answers, before and after a save", function()
   local served = server.start(server.folder("detour", "gallery.navmesh"))
   local path = served:post("gallery", "/path", { from = { 1, -2, 0 }, to = { 9, -2, 3 } })
   equal(path.points[#path.points], { 9, -2, 3 })
-  served:refuses(409, "cannot be edited", "POST", "/v1/worlds/gallery/edits", { edits = { { op = "clear" } } })
-  served:refuses(409, "cannot be saved", "POST", "/v1/worlds/gallery/save", {})
+  for _, route in ipairs({ "/save", "/unload" }) do served:post("gallery", route, {}) end
+  equal(served:post("gallery", "/path", { from = { 1, -2, 0 }, to = { 9, -2, 3 } }).cost, path.cost)
 end)
 
 server.test("areas and links keep their ids through edits and saves", function()
