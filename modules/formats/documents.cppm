@@ -22,12 +22,6 @@ inline std::string_view note_for(const Notes& notes, std::size_t owner) {
   return note != notes.end() ? note->second : std::string_view();
 }
 
-/// The OBJ file that a zone was scanned from.
-struct LevelSource {
-  std::string file;
-  bool z_up = false;
-};
-
 struct GraphData {
   /// By id. An id that the file does not use has no position.
   std::vector<std::optional<Vec3>> nodes;
@@ -65,12 +59,12 @@ struct GridData {
   std::map<LinkId, GridLink> links = {};
 };
 
-/// Geometry to scan.
+/// Geometry to scan, or to build a mesh from.
 struct LevelData {
   /// Three for each triangle, with the file's own axes.
   std::vector<Vec3> corners;
 
-  /// From a file with Y up, (x, y, z) becomes (x, -z, y).
+  /// From a file with Y up, (x, y, z) becomes (x, -z, y). That is a rotation, so faces keep their sides.
   void turn_z_up() {
     for (Vec3& corner : corners) corner = {corner.x, -corner.z, corner.y};
   }

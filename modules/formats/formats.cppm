@@ -7,6 +7,7 @@ export import :documents;
 export import :format;
 export import :json;
 export import :json_worlds;
+export import :level_meshes;
 export import :loaded_world;
 export import :loading;
 export import :memory_use;

@@ -76,6 +76,7 @@ SceneArea read_scene_area(const JsonValue& object) {
 
 SceneShape read_scene_shape(const JsonValue& object) {
   SceneShape shape;
+  shape.height = object.find_number("height").value_or(0);
   const auto read_points = [&](const JsonValue& list, std::string_view what, std::size_t least) {
     const std::vector<JsonValue> points = list.items(what);
     if (points.size() < least) list.fail(formatted("{} needs {} points", what, least));
@@ -125,6 +126,7 @@ MeshData read_json_scene(const JsonValue& root) {
 }
 
 void write_json_scene(JsonWriter& json, const MeshData& mesh) {
+  if (mesh.has_storeys()) throw ReadError{no_json_for_storeys};
   if (!mesh.frame.y_up) json.member("y_up", false);
   json.open("outlines", '[');
   for (const SceneShape& outline : mesh.outlines) {

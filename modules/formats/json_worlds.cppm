@@ -16,7 +16,8 @@ export namespace cairn {
 /// A waypoint graph, a zone, a grid or a scene. Throws a `ReadError`, as do all that read below.
 Document read_json_world(const SourceFile& file);
 
-/// What `read_json_world` reads back as the same world. The document is a graph, a grid or a mesh.
+/// What `read_json_world` reads back as the same world. The document is a graph, a grid or a mesh without
+/// storeys.
 std::string write_json_world(const Document& document);
 
 /// Gathers a zone's node records, in any order and from any number of documents.
@@ -48,7 +49,7 @@ GridLink read_grid_link(const JsonValue& object, const GridData& grid, Cell corn
 MeshLink read_mesh_link(const JsonValue& object);
 LinkId read_link_id(const JsonValue& id);
 
-/// The `polygon` or the `line` of an object.
+/// The `polygon` or the `line` of an object, and its `height`.
 SceneShape read_scene_shape(const JsonValue& object);
 /// The `polygon`, `cost` and `tags` of an object.
 SceneArea read_scene_area(const JsonValue& object);

@@ -14,6 +14,7 @@ namespace cairn {
 namespace {
 
 MeshData polygons_of(const Mesh& mesh, const FileFrame& frame) {
+  if (mesh.has_storeys()) throw ReadError{no_json_for_storeys};
   using Corner = std::pair<double, double>;
   std::set<std::pair<Corner, Corner>> walls;
   mesh.for_each_edge([&](Vec3 from, Vec3 to, bool is_wall) {
@@ -57,6 +58,7 @@ FileTraits traits_of(const Document& document, WorldKind made) {
   if (const auto* graph = std::get_if<GraphData>(&document))
     return {graph->frame, graph->positioned, graph->three_dimensional, graph->zone};
   if (const auto* mesh = std::get_if<MeshData>(&document)) return {mesh->frame};
+  if (std::holds_alternative<LevelData>(document)) return {MeshData{}.frame};
   FileFrame frame = std::get<GridData>(document).frame;
   frame.of_cells = frame.of_cells || made == WorldKind::mesh;
   return {frame};

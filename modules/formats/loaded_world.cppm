@@ -75,7 +75,8 @@ private:
   std::map<LinkId, LinkId> links_in_file_;
 };
 
-/// The graph or the grid that a world is at present. Of a mesh it gives only the polygons.
+/// The graph or the grid that a world is at present. Of a mesh it gives only the polygons, and it throws a
+/// `ReadError` if that has storeys.
 Document document_of(const LoadedWorld& world);
 
 } // namespace cairn

@@ -67,7 +67,7 @@ Result<Owned<Navigator>> build_grid(const Registry& registry, const GridData& da
 
 Result<Owned<Navigator>> build_baked(const Registry& registry, const BakedWorld& baked,
                                      const WorldOptions& options) {
-  if (baked.kind() == WorldKind::mesh && options.mesh != MeshSettings{})
+  if (baked.kind() == WorldKind::mesh && (options.mesh != MeshSettings{} || options.level != LevelOptions{}))
     return invalid_argument("a baked mesh keeps its own radius and other settings");
   if (options.kind && *options.kind != baked.kind()) return wrong_kind(*options.kind);
   Result<Owned<Navigator>> navigator = baked.load(registry, options.plugins, options.search_options);
@@ -80,8 +80,12 @@ Result<Owned<Navigator>> build_baked(const Registry& registry, const BakedWorld&
 Result<Owned<Navigator>> build_world(const Registry& registry, const Document& document,
                                      const WorldOptions& options) {
   if (std::holds_alternative<Scenario>(document)) return invalid_argument("it holds queries, not a world");
-  if (std::holds_alternative<LevelData>(document))
-    return invalid_argument("it holds a level, not a world; `cairn scan` makes a zone of it");
+  if (const auto* level = std::get_if<LevelData>(&document)) {
+    if (options.kind == WorldKind::mesh)
+      return build_world(registry, scene_of_level(*level, options), options);
+    return invalid_argument(
+        "it holds a level, not a world; `cairn scan` makes a zone of it, and --as mesh a mesh");
+  }
   if (const auto* grid = std::get_if<GridData>(&document);
       grid != nullptr && options.kind.value_or(WorldKind::grid) != WorldKind::grid) {
     if (!grid->links.empty()) return invalid_argument("it has links between cells, which only a grid keeps");

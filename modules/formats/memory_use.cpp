@@ -56,9 +56,12 @@ std::size_t scanned_nodes_within(double bytes) {
 double memory_to_open(const Document& document, const WorldOptions& options) {
   if (const auto* graph = std::get_if<GraphData>(&document))
     return memory_for_graph(graph->nodes.size(), graph->edges.size());
-  if (const auto* mesh = std::get_if<MeshData>(&document))
-    return memory_for_mesh(*mesh, options.mesh) +
+  if (const auto* mesh = std::get_if<MeshData>(&document)) {
+    const MeshSettings settings = with_storeys_of(document, options.mesh, options.level);
+    return memory_for_mesh(*mesh, settings) +
+           (mesh->level ? memory_for_level(mesh->level->corners, settings) : 0) +
            static_cast<double>(mesh->links.size() * memory_per_mesh_link);
+  }
   if (const auto* grid = std::get_if<GridData>(&document)) {
     if (options.kind == WorldKind::mesh) return memory_for_mesh(*grid, options.mesh);
     if (options.kind == WorldKind::graph)
@@ -88,6 +91,7 @@ std::size_t memory_held_by(const Document& document) {
         bytes_in(mesh->vertices) + bytes_in(mesh->corners) + bytes_in(mesh->sizes) + bytes_in(mesh->walls);
     mesh->for_each_shape(
         [&](const SceneShape& shape, SceneRole) { bytes += sizeof shape + bytes_in(shape.points); });
+    if (mesh->level) bytes += bytes_in(mesh->level->corners);
     return bytes + mesh->links.size() * memory_per_link;
   }
   const auto* baked = std::get_if<BakedData>(&document);

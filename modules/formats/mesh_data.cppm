@@ -16,13 +16,15 @@ struct SceneShape {
   std::size_t line = 0;
   /// What edits call an obstacle or an area.
   std::size_t id = 0;
+  /// As a `Shape`'s.
+  double height = 0;
 
   /// One polygon, or a wall for each stretch of the line. They view this object.
   [[nodiscard]] std::vector<Shape> shapes() const {
-    if (!ring_sizes.empty()) return {Shape::polygon(points, ring_sizes)};
+    if (!ring_sizes.empty()) return {Shape::polygon(points, ring_sizes).extruded(height)};
     std::vector<Shape> walls;
     for (std::size_t i = 1; i < points.size(); ++i)
-      if (points[i - 1] != points[i]) walls.push_back(Shape::wall(points[i - 1], points[i]));
+      if (points[i - 1] != points[i]) walls.push_back(Shape::wall(points[i - 1], points[i]).extruded(height));
     return walls;
   }
 };
@@ -35,6 +37,20 @@ struct SceneArea {
 };
 
 enum class SceneRole : std::uint8_t { outline, obstacle, area };
+
+/// The OBJ file that a zone was scanned from, or a mesh built from.
+struct LevelSource {
+  std::string file;
+  bool z_up = false;
+};
+
+/// The ground of a mesh with storeys.
+struct LevelGround {
+  /// Three for each triangle, with Z up.
+  std::vector<Vec3> corners;
+  LevelSettings settings;
+  LevelSource source;
+};
 
 /// Finished polygons, as in a `PolygonList`, or a scene to build them from, or both.
 struct MeshData {
@@ -49,6 +65,11 @@ struct MeshData {
   FileFrame frame;
   /// By the ids that the file and its edits know them by.
   std::map<LinkId, MeshLink> links = {};
+
+  /// In place of polygons and outlines.
+  std::shared_ptr<const LevelGround> level = nullptr;
+
+  [[nodiscard]] bool has_storeys() const { return level != nullptr; }
 
   /// Calls `visit(shape, role)`.
   template <class Visit>

@@ -25,6 +25,8 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data, const WorldOptions& options
   for (const SceneShape& outline : data.outlines)
     for (const Shape& shape : outline.shapes())
       if (const Result<> added = mesh.add_outline(shape); !added) return at_line(outline, added.error());
+  if (data.level)
+    if (const Result<ShapeId> added = mesh.add_geometry(data.level->corners); !added) return added.error();
   for (const SceneShape& obstacle : data.obstacles)
     for (const Shape& shape : obstacle.shapes()) {
       const Result<ShapeId> added = mesh.add_obstacle(shape);
@@ -50,7 +52,8 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data, const WorldOptions& options
 Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document& document,
                                         const WorldOptions& options) {
   Result<Owned<MeshNavigator>> navigator =
-      MeshNavigator::create(registry, options.mesh, {{}, options.plugins.cache, options.plugins.host});
+      MeshNavigator::create(registry, with_storeys_of(document, options.mesh, options.level),
+                            {{}, options.plugins.cache, options.plugins.host});
   if (!navigator) return navigator;
   Mesh& mesh = (*navigator)->mesh();
   Result<> filled = invalid_argument("it cannot be used as a mesh");

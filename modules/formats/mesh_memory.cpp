@@ -154,13 +154,22 @@ MeshData scene_of(const Mesh& mesh) {
     for (const meshing::Segment& side : outline.segments)
       scene.outlines.push_back({{lattice.to_world(side.from), lattice.to_world(side.to)}});
   mesh.shapes().for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
-    if (feature.is_link()) return;
+    if (feature.is_link() || feature.geometry) return;
     SceneShape& shape = feature.blocks() ? scene.obstacles.emplace_back() : scene.areas.emplace_back().shape;
     for (const Vec2 point : feature.figure.points) shape.points.push_back(lattice.to_world(point));
     for (std::size_t ring = 0; shape.points.size() > 2 && ring < feature.figure.ring_ends.size(); ++ring)
       shape.ring_sizes.push_back(static_cast<std::uint32_t>(feature.figure.ring(ring).size()));
   });
   return scene;
+}
+
+/// Imported floors count as if they were built, as they are once an obstacle stands on them.
+double memory_for_parts(const Mesh& mesh) {
+  double bytes = 0;
+  mesh.shapes().for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
+    if (feature.geometry) bytes += memory_for_level(feature.geometry->corners, mesh.settings());
+  });
+  return bytes;
 }
 
 } // namespace
@@ -170,7 +179,8 @@ double memory_for_baked_mesh(Bytes block) {
   const MeshSettings settings = Mesh::read_settings(reader);
   if (!Mesh::check(settings)) return 0;
   Mesh unbuilt(settings, {});
-  return unbuilt.read(reader) ? memory_for_mesh(scene_of(unbuilt), unbuilt.settings()) : 0;
+  if (!unbuilt.read(reader)) return 0;
+  return memory_for_mesh(scene_of(unbuilt), unbuilt.settings()) + memory_for_parts(unbuilt);
 }
 
 double memory_for_mesh(const MeshData& data, const MeshSettings& settings) {

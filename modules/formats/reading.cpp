@@ -64,6 +64,8 @@ Result<Document> read_document(const Registry& registry, const SourceFile& file,
     file.fail(0, options.refusal_without_layers);
   const SourceFile source = file.for_reader(options.plugins.host, options.max_world_memory);
   Document document = (*format)->read(source, options);
+  if (auto* level = std::get_if<LevelData>(&document); level != nullptr && options.kind == WorldKind::mesh)
+    document = scene_of_level(std::move(*level), options, file.path().filename().string());
   source.require_memory(memory_to_open(document, options), "its world");
   return document;
 } catch (const ReadError& error) {

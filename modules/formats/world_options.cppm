@@ -38,6 +38,22 @@ struct TileLayerFacts {
   std::size_t objects = 0;
 };
 
+/// For a mesh with storeys. What is left out is as its file says, or as in `LevelSettings`.
+struct LevelOptions {
+  std::optional<double> headroom = std::nullopt;
+  std::optional<double> max_step = std::nullopt;
+  std::optional<double> max_slope = std::nullopt;
+  std::optional<double> cell_size = std::nullopt;
+  /// Of an OBJ file, which has Y up by default.
+  std::optional<bool> z_up = std::nullopt;
+
+  [[nodiscard]] LevelSettings over(const LevelSettings& own) const {
+    return {headroom.value_or(own.headroom), max_step.value_or(own.max_step),
+            max_slope.value_or(own.max_slope), cell_size.value_or(own.cell_size)};
+  }
+  bool operator==(const LevelOptions&) const = default;
+};
+
 struct WorldOptions {
   /// By default, the kind that the file holds.
   std::optional<WorldKind> kind = std::nullopt;
@@ -64,6 +80,8 @@ struct WorldOptions {
   /// As `obstacle_ids`, for a scene's areas and links.
   std::vector<ShapeId>* area_ids = nullptr;
   std::vector<ShapeId>* link_ids = nullptr;
+  /// For a level that is read or opened with the kind `mesh`.
+  LevelOptions level = {};
 
   [[nodiscard]] GridRules rules_over(const GridRules& own) const {
     return {diagonal.value_or(own.diagonal), diagonal_cost.value_or(own.diagonal_cost)};

@@ -16,6 +16,7 @@ OpenedWorld::OpenedWorld(Navigator& navigator, const std::optional<FileTraits>& 
   const WorldKind kind = navigator.world().kind();
   if (kind == WorldKind::grid) grid_ = &static_cast<GridNavigator&>(navigator).grid();
   if (kind == WorldKind::mesh) mesh_navigator_ = &static_cast<MeshNavigator&>(navigator);
+  if (mesh() != nullptr && mesh()->has_storeys()) traits_.three_dimensional = true;
   if (kind == WorldKind::graph) {
     auto& waypoints = static_cast<WaypointNavigator&>(navigator);
     graph_navigator_ = &waypoints;

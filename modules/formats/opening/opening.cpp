@@ -34,6 +34,11 @@ std::string_view why_unsuited(const WorldOptions& options, const LoadedWorld& wo
   if (world.mesh() == nullptr && options.mesh != MeshSettings{})
     return "--radius, --chunk-size, --y-scale and --resolution apply only to meshes; a map becomes one with "
            "--as mesh";
+  const bool has_storeys = world.mesh() != nullptr && world.mesh()->has_storeys();
+  if (!has_storeys && options.level != LevelOptions{})
+    return "--headroom, --max-step, --max-slope, --cell-size and --up apply only to the mesh of a 3D level";
+  const auto* scene = std::get_if<MeshData>(&document);
+  if (options.level.z_up && scene != nullptr && !scene->level) return "--up applies only to an OBJ level";
   if (world.grid() == nullptr && std::holds_alternative<BakedData>(document) &&
       (options.diagonal || options.diagonal_cost))
     return "--diagonal and --diagonal-cost cannot change a baked graph or mesh";
@@ -76,6 +81,9 @@ LoadedWorld open_world(const Registry& registry, const std::string& name, const 
   if (cause.starts_with("line ")) throw ReadError{formatted("{}:{}", name, cause.substr(5))};
   if (!world || !cause.empty()) throw ReadError{formatted("{}: {}", name, cause)};
 
+  if (world->mesh() != nullptr && world->mesh()->has_storeys() && world->mesh()->polygon_count() == 0)
+    host.notice(
+        "it has no ground to walk on; check --up, --radius and --headroom, and that its floors face up");
   if (!storage.settings.empty() || world->graph() == nullptr)
     use_plugin_argument(world->navigator(), GraphStorage::interface_name, options.graph);
   use_plugin_argument(world->navigator(), SpatialIndex::interface_name, options.spatial);

@@ -107,6 +107,19 @@ constexpr OpenOption open_option_table[] = {
      [](OpenOptions& to, GivenOption given) { to.world.mesh.y_scale = given.number(); }},
     {"resolution", "NUMBER", "What a mesh's corners are rounded to; 1/4096 by default",
      [](OpenOptions& to, GivenOption given) { to.world.mesh.resolution = given.number(); }},
+    {"headroom", "NUMBER", "On the mesh of a level, the free height that the agent needs; 1.8 by default",
+     [](OpenOptions& to, GivenOption given) { to.world.level.headroom = given.number(); }},
+    {"max_step", "NUMBER", "The highest step there; 0.5 by default",
+     [](OpenOptions& to, GivenOption given) { to.world.level.max_step = given.number(); }},
+    {"max_slope", "DEGREES", "The steepest ground there; 45 by default",
+     [](OpenOptions& to, GivenOption given) { to.world.level.max_slope = given.number(); }},
+    {"cell_size", "NUMBER", "How exactly its walls are found; by default as suits the radius",
+     [](OpenOptions& to, GivenOption given) { to.world.level.cell_size = given.number(); }},
+    {"up", "y|z", "An OBJ level's upward axis; y by default",
+     [](OpenOptions& to, GivenOption given) {
+       const std::string axis = lower_case(given.text);
+       to.world.level.z_up = OpenOption::Given{given.option, axis}.word() == "z";
+     }},
     {"wall_penalty", "NUMBER", "On a zone, the cost of a unit near a wall; 2 by default",
      [](OpenOptions& to, GivenOption given) { to.world.wall_avoidance.penalty = given.number(); }},
     {"wall_distance", "NUMBER", "How far from a wall that holds; 2 by default",

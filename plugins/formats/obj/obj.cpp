@@ -115,7 +115,8 @@ LevelData read_obj(const SourceFile& file) {
 } // namespace
 
 Plugin formats_obj_plugin() {
-  return format_plugin<read_obj, obj_endings>("obj", "Wavefront levels, to scan into zones (.obj)");
+  return format_plugin<read_obj, obj_endings>(
+      "obj", "Wavefront levels, to scan into zones or build meshes from (.obj)");
 }
 
 } // namespace cairn

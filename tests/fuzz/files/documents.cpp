@@ -93,7 +93,8 @@ void check_saving(const LoadedWorld& world, const Document& document) {
   const Result<LoadedWorld> loaded =
       LoadedWorld::open(file_registry(), BakedData{{bytes.begin(), bytes.end()}});
   require(static_cast<bool>(loaded), "a baked world loads: " + loaded.error().message);
-  if (std::holds_alternative<BakedData>(document)) return;
+  if (std::holds_alternative<BakedData>(document) || (world.mesh() != nullptr && world.mesh()->has_storeys()))
+    return;
   const Result<Document> saved =
       read_document(file_registry(), SourceFile("saved.json", write_json_world(document)));
   require(static_cast<bool>(saved), "a saved world is read: " + saved.error().message);

@@ -1,0 +1,62 @@
+module cairn.formats;
+
+import cairn.core;
+import cairn.mesh;
+import cairn.std.hosted;
+
+namespace cairn {
+namespace {
+
+// Peak bytes, as measured.
+constexpr double memory_per_level_triangle = 400;
+constexpr double memory_per_sloping_cell = 14;
+/// Even ground keeps few heights.
+constexpr double memory_per_even_cell = 2;
+constexpr double memory_per_level_chunk = 4000;
+
+} // namespace
+
+MeshData scene_of_level(LevelData level, const WorldOptions& options, std::string file) {
+  const bool z_up = options.level.z_up.value_or(false);
+  if (!z_up) level.turn_z_up();
+  MeshData scene;
+  scene.level = std::make_shared<const LevelGround>(
+      LevelGround{std::move(level.corners),
+                  options.level.over(options.mesh.level.value_or(LevelSettings{})),
+                  {std::move(file), z_up}});
+  return scene;
+}
+
+MeshSettings with_storeys_of(const Document& document, MeshSettings settings, const LevelOptions& options) {
+  const auto* scene = std::get_if<MeshData>(&document);
+  if (scene != nullptr && scene->level && !settings.level) settings.level = scene->level->settings;
+  if (settings.level) settings.level = options.over(*settings.level);
+  return settings;
+}
+
+double memory_for_level(std::span<const Vec3> corners, const MeshSettings& settings) {
+  if (!settings.level || !Mesh::check(settings)) return 0;
+  const MeshSettings sized = Mesh(settings, {}).settings();
+  const double cell = sized.level->cell_size;
+  const auto chunks_under = [&](const Box& box) {
+    const Vec3 size = box.empty() ? Vec3{} : box.high - box.low;
+    return (size.x / sized.chunk_size + 1) * (size.y / sized.chunk_size + 1);
+  };
+  Box whole;
+  double weighed_area = 0;
+  double triangles = 0;
+  double chunks_met = 0;
+  for (; corners.size() >= 3; corners = corners.subspan(3), ++triangles) {
+    Box own = box_around(corners[0], corners[1]);
+    own.include(corners[2]);
+    for (const Vec3 corner : {own.low, own.high}) whole.include(corner);
+    chunks_met += chunks_under(own);
+    const double area = std::max(cross_product(corners[1] - corners[0], corners[2] - corners[0]).z / 2, 0.0);
+    weighed_area += area * (own.high.z > own.low.z ? memory_per_sloping_cell : memory_per_even_cell);
+  }
+  return memory_per_level_triangle * triangles + weighed_area / (cell * cell) +
+         memory_per_level_chunk * std::min(chunks_met, chunks_under(whole)) +
+         sizeof(std::uint32_t) * chunks_met;
+}
+
+} // namespace cairn
