@@ -30,6 +30,7 @@ extern "C" {
 #include "cairn/zones.h"
 
 #include "cairn/beliefs.h"
+#include "cairn/levels.h"
 
 #include "cairn/crowd.h"
 #include "cairn/plugins.h"

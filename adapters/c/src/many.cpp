@@ -31,6 +31,13 @@ Workers& own_pool(cairn_world& world, std::size_t count) {
   return *world.bulk.pool;
 }
 
+Result<cairn_workers> checked_workers(const cairn_workers* workers) {
+  const cairn_workers given = workers != nullptr ? *workers : cairn_workers_defaults();
+  if (given.run != nullptr && (given.count == 0 || given.count > Threads::max_count))
+    return invalid_argument("there must be from 1 to " + std::to_string(Threads::max_count) + " workers");
+  return given;
+}
+
 } // namespace
 
 cairn_status cairn_queue_create(cairn_world* world, cairn_queue** queue) {
@@ -93,10 +100,8 @@ cairn_workers cairn_workers_defaults() { return {}; }
 cairn_status cairn_find_batch(cairn_world* world, const cairn_request* requests, size_t count,
                               const cairn_workers* workers) {
   if (world == nullptr || (requests == nullptr && count > 0)) return refuse_null(world);
-  const cairn_workers given = workers != nullptr ? *workers : cairn_workers_defaults();
-  if (given.run != nullptr && (given.count == 0 || given.count > Threads::max_count))
-    return world->context.refuse("there must be from 1 to " + std::to_string(Threads::max_count) +
-                                 " workers");
+  const Result<cairn_workers> given = checked_workers(workers);
+  if (!given) return world->context.report(given);
   world->bulk.requests.clear();
   for (const cairn_request& request : std::span(requests, count)) {
     const Result<Request> converted = to_world(*world, request);
@@ -106,14 +111,24 @@ cairn_status cairn_find_batch(cairn_world* world, const cairn_request* requests,
     world->bulk.requests.push_back(*converted);
   }
   if (!world->bulk.batch) world->bulk.batch = make<Batch>(world->context.host.memory, world->navigator());
-  CallbackWorkers lent(given);
+  CallbackWorkers lent(*given);
   world->bulk.batch->find_all(world->bulk.requests,
-                              given.run != nullptr ? lent : own_pool(*world, given.count));
+                              given->run != nullptr ? lent : own_pool(*world, given->count));
   world->bulk.moved_paths.clear();
   if (world->opened.frame().origin != Cell{})
     for (const Batch::Answer& answer : world->bulk.batch->answers())
       world->opened.to_file(world->bulk.moved_paths.emplace_back(answer.path));
   return CAIRN_SUCCESS;
+}
+
+cairn_status cairn_mesh_rebuild_with_workers(cairn_world* world, uint64_t budget,
+                                             const cairn_workers* workers) {
+  if (!cairn_level_get_options(world, nullptr)) return cairn_mesh_rebuild(world, budget);
+  const Result<cairn_workers> given = checked_workers(workers);
+  if (!given) return world->context.report(given);
+  CallbackWorkers lent(*given);
+  Workers& chosen = given->run != nullptr ? lent : own_pool(*world, given->count);
+  return world->opened.mesh()->rebuild(Budget(budget), chosen) ? CAIRN_SUCCESS : CAIRN_IN_PROGRESS;
 }
 
 cairn_status cairn_batch_answer(cairn_world* world, size_t index, cairn_path* path) {

@@ -45,6 +45,16 @@ private:
   Vector<Vec3> moved_;
 };
 
+bool has_second_point(const cairn_shape& shape) {
+  return shape.kind == static_cast<std::int32_t>(Shape::Kind::box) ||
+         shape.kind == static_cast<std::int32_t>(Shape::Kind::wall);
+}
+
+/// The struct has no room for one, so `cairn_shape_extruded` adds it to the z of the second point.
+double height_of_shape(const cairn_shape& shape) {
+  return has_second_point(shape) && in_range(shape.second.z) ? 0 : shape.second.z;
+}
+
 /// Runs `edit(mesh, shape)`.
 template <class Edit>
 cairn_status edit_with_shape(cairn_world* world, const cairn_shape& shape, Edit edit) {
@@ -54,7 +64,8 @@ cairn_status edit_with_shape(cairn_world* world, const cairn_shape& shape, Edit 
     const WorldPoints points(*world, shape.points, shape.point_count);
     return edit(mesh, Shape{static_cast<Shape::Kind>(shape.kind), points.view(),
                             list_from_c(shape.ring_sizes, shape.ring_count), to_world(*world, shape.first),
-                            to_world(*world, shape.second), shape.size});
+                            to_world(*world, shape.second), shape.size,
+                            mesh.has_storeys() ? height_of_shape(shape) : 0});
   });
 }
 
@@ -72,6 +83,17 @@ bool give_point(const cairn_world* world, const std::optional<Vec3>& found, cair
   return found.has_value();
 }
 
+cairn_status create_mesh_world(cairn_context& context, const cairn_mesh_options& options,
+                               const std::optional<LevelSettings>& level, cairn_world** world) {
+  *world = nullptr;
+  const MeshSettings settings{options.radius, options.chunk_size, options.y_scale, options.resolution, level};
+  Result<Owned<MeshNavigator>> created = MeshNavigator::create(
+      context.registry, settings, {from_c(options.search), from_c(options.cache), context.host});
+  if (created && options.kept_radii != 0)
+    if (const Result<> kept = (*created)->keep_radii(options.kept_radii); !kept) return context.report(kept);
+  return hand_over(context, std::move(created), world);
+}
+
 } // namespace
 
 cairn_mesh_options cairn_mesh_defaults(void) {
@@ -83,14 +105,38 @@ cairn_mesh_options cairn_mesh_defaults(void) {
 cairn_status cairn_mesh_create(cairn_context* context, const cairn_mesh_options* options,
                                cairn_world** world) {
   if (context == nullptr || options == nullptr || world == nullptr) return refuse_null(context);
-  *world = nullptr;
-  const MeshSettings settings{options->radius, options->chunk_size, options->y_scale, options->resolution};
-  Result<Owned<MeshNavigator>> created = MeshNavigator::create(
-      context->registry, settings, {from_c(options->search), from_c(options->cache), context->host});
-  if (created && options->kept_radii != 0)
-    if (const Result<> kept = (*created)->keep_radii(options->kept_radii); !kept)
-      return context->report(kept);
-  return hand_over(*context, std::move(created), world);
+  return create_mesh_world(*context, *options, std::nullopt, world);
+}
+
+cairn_level_options cairn_level_defaults(void) {
+  const LevelSettings level;
+  return {level.headroom, level.max_step, level.max_slope, level.cell_size};
+}
+
+cairn_status cairn_level_create(cairn_context* context, const cairn_mesh_options* mesh,
+                                const cairn_level_options* level, cairn_world** world) {
+  if (context == nullptr || world == nullptr) return refuse_null(context);
+  const cairn_level_options given = level != nullptr ? *level : cairn_level_defaults();
+  return create_mesh_world(*context, mesh != nullptr ? *mesh : cairn_mesh_defaults(),
+                           LevelSettings{given.headroom, given.max_step, given.max_slope, given.cell_size},
+                           world);
+}
+
+bool cairn_level_get_options(const cairn_world* world, cairn_level_options* level) {
+  if (mesh_of(world) == nullptr) return false;
+  const std::optional<LevelSettings>& own = mesh_of(world)->settings().level;
+  if (own && level != nullptr) *level = {own->headroom, own->max_step, own->max_slope, own->cell_size};
+  return own.has_value();
+}
+
+cairn_status cairn_level_add_geometry(cairn_world* world, const cairn_vec3* vertices, size_t vertex_count,
+                                      const uint32_t* indices, size_t index_count, cairn_shape_id* id) {
+  if (id != nullptr) *id = 0;
+  if (indices == nullptr && index_count > 0) return refuse_null(world);
+  return edit_mesh(world, [&](Mesh& mesh) {
+    const WorldPoints points(*world, vertices, vertex_count);
+    return with_id(mesh.add_geometry(points.view(), list_from_c(indices, index_count)), id);
+  });
 }
 
 cairn_status cairn_mesh_copy(cairn_world* world, cairn_world** copy) {
@@ -118,6 +164,12 @@ cairn_shape cairn_shape_circle(cairn_vec3 centre, double radius) {
 }
 cairn_shape cairn_shape_wall(cairn_vec3 from, cairn_vec3 to, double thickness) {
   return simple_shape(Shape::Kind::wall, from, to, thickness);
+}
+
+cairn_shape cairn_shape_extruded(cairn_shape shape, double height) {
+  if (has_second_point(shape) && shape.first.z > shape.second.z) std::swap(shape.first.z, shape.second.z);
+  shape.second.z += height >= 0 ? height : infinity; // For the mesh to refuse.
+  return shape;
 }
 
 cairn_status cairn_mesh_add_outline(cairn_world* world, cairn_shape shape) {
@@ -229,6 +281,13 @@ cairn_status cairn_mesh_rebuild(cairn_world* world, uint64_t budget) {
     return check_alive(*world);
   });
   return complete ? status : CAIRN_IN_PROGRESS;
+}
+
+bool cairn_mesh_chunks_to_rebuild(const cairn_world* world, size_t* count) {
+  const std::optional<std::size_t> left =
+      mesh_of(world) != nullptr ? mesh_of(world)->chunks_to_rebuild() : std::nullopt;
+  if (count != nullptr) *count = left.value_or(0);
+  return left.has_value();
 }
 
 cairn_status cairn_mesh_get_changed_chunks(cairn_world* world, const cairn_chunk_key** keys, size_t* count) {

@@ -168,6 +168,7 @@ const Function* grid_methods();
 const Function* tilemap_functions();
 const Function* tilemap_methods();
 const Function* mesh_methods();
+const Function* level_methods();
 const Function* navmesh_functions();
 const Function* follower_functions();
 const Function* scanner_functions();
@@ -187,6 +188,9 @@ int run_closure(lua_State* lua, World& world, int first_argument);
 void push_world_info(const Call& call);
 int new_grid(Call& call);
 int new_mesh(Call& call);
+/// Those that `new_mesh` and `new_level` share, from the table at a stack index.
+cairn_mesh_options read_mesh_options(const Call& call, int table);
+int new_level(Call& call);
 int open_file(Call& call);
 void push_changed_chunks(const Call& call, const World& world);
 

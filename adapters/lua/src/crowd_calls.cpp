@@ -281,7 +281,9 @@ int get_agent_link(Call& call) {
     return lua_pushnil(call.lua), 1;
   push_whole(call.lua, info.link);
   for (const double value : {info.link_exit.x, info.link_exit.y}) lua_pushnumber(call.lua, value);
-  return 3;
+  if (!has_heights(call)) return 3;
+  lua_pushnumber(call.lua, info.link_exit.z);
+  return 4;
 }
 
 template <cairn_status (*get)(cairn_crowd*, cairn_agent, const cairn_vec3**, std::size_t*)>

@@ -88,7 +88,8 @@ int set_goals(Call& call) {
 }
 
 int read_flow(Call& call) {
-  const cairn_end place = QueryArguments(call, places_of(call, flow_field_type)).take_end();
+  const PlaceForm places = places_of(call, flow_field_type);
+  const cairn_end place = QueryArguments(call, places).take_end();
   cairn_flow_step step = cairn_flow_step();
   const cairn_status status = cairn_flow_field_read(flow_field_at(call, 1), place, &step);
   if (status == CAIRN_ERROR_INVALID_ARGUMENT) call.log(call.last_error());
@@ -97,9 +98,11 @@ int read_flow(Call& call) {
   lua_pushnumber(call.lua, step.point.y);
   lua_pushnumber(call.lua, step.cost);
   step.node != CAIRN_NO_NODE ? push_whole(call.lua, step.node) : lua_pushnil(call.lua);
-  if (step.link == 0) return 4;
-  push_whole(call.lua, step.link);
-  return 5;
+  if (step.link == 0 && !places.with_z) return 4;
+  step.link != 0 ? push_whole(call.lua, step.link) : lua_pushnil(call.lua);
+  if (!places.with_z) return 5;
+  lua_pushnumber(call.lua, step.point.z);
+  return 6;
 }
 
 int update_field(Call& call) {

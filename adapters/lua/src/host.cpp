@@ -23,4 +23,9 @@ const cairn_vec3* Host::read_positions(lua_State* lua, int index, size_t& count)
   return points;
 }
 
+cairn_vec3* Host::read_vertex_buffer(lua_State* lua, int index, size_t& /*count*/) {
+  luaL_argerror(lua, index, "must be a list of points, or of x, y and z in turn");
+  return nullptr;
+}
+
 } // namespace cairn_lua

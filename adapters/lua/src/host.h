@@ -23,6 +23,8 @@ public:
   /// Raises a Lua error unless the value at `index` is such a buffer. By default that is a list of numbers,
   /// whose field `components` is 2 unless it says 3.
   virtual const cairn_vec3* read_positions(lua_State* lua, int index, size_t& count);
+  /// The same with all three components, for a buffer that is no list. By default the host has none.
+  virtual cairn_vec3* read_vertex_buffer(lua_State* lua, int index, size_t& count);
 
   /// Raises a Lua error unless the value at `index` names a game object.
   virtual GameObject acquire_object(lua_State* lua, int index) = 0;

@@ -22,6 +22,22 @@ int push_coordinates(const Call& call, bool found, const cairn_vec3& point) {
   return 2;
 }
 
+int push_position(const Call& call, bool found, const cairn_vec3& point) {
+  const int results = push_coordinates(call, found, point);
+  if (!found || !call.world.file.three_dimensional) return results;
+  lua_pushnumber(call.lua, point.z);
+  return results + 1;
+}
+
+/// On a mesh with storeys a height is the sixth result, whichever of the five before it there are.
+int with_height_last(const Call& call, int results, double height) {
+  const int most_results = 5;
+  if (!call.world.file.three_dimensional) return results;
+  for (; results < most_results; ++results) lua_pushnil(call.lua);
+  lua_pushnumber(call.lua, height);
+  return most_results + 1;
+}
+
 int add_outline(Call& call) {
   const cairn_shape shape = read_shape(call, 1);
   return call.push_outcome(cairn_mesh_add_outline(call.world.handle, shape));
@@ -75,18 +91,23 @@ int add_area(Call& call) {
 }
 
 int add_link(Call& call) {
-  const double cost = call.given(6) ? call.number(6) : 0;
-  const cairn_link_options options = link_options(call, 7);
+  PlaceArguments places(call);
+  const cairn_vec3 from = places.take();
+  const cairn_vec3 to = places.take();
+  const bool has_cost = call.given(places.next(1));
+  const double cost = has_cost ? call.number(places.next(1)) : 0;
+  const cairn_link_options options = link_options(call, places.next(2));
   cairn_shape_id id = 0;
   return push_id(call,
-                 cairn_mesh_add_link_with_options(call.world.handle, call.point(1), call.point(3),
-                                                  call.flag(5, true), call.given(6) ? &cost : nullptr,
-                                                  options, &id),
+                 cairn_mesh_add_link_with_options(call.world.handle, from, to, call.flag(places.next(), true),
+                                                  has_cost ? &cost : nullptr, options, &id),
                  id);
 }
 
 int move_shape(Call& call) {
-  return call.push_outcome(cairn_mesh_move(call.world.handle, call.id(1), call.point(2)));
+  const uint64_t id = call.id(1);
+  const cairn_vec3 centre = PlaceArguments(call, 2).take();
+  return call.push_outcome(cairn_mesh_move(call.world.handle, id, centre));
 }
 int remove_shape(Call& call) { return call.push_outcome(cairn_mesh_remove(call.world.handle, call.id(1))); }
 
@@ -97,64 +118,79 @@ int reshape(Call& call) {
 
 int rebuild(Call& call) {
   const uint64_t budget = call.given(1) ? call.count(1) : CAIRN_UNLIMITED;
-  const cairn_status status =
-      with_callbacks(call, [&] { return cairn_mesh_rebuild(call.world.handle, budget); });
+  static const char* const names[] = {"threads", nullptr};
+  const int options = call.world.file.three_dimensional ? call.options(2, names) : 0;
+  cairn_workers workers = cairn_workers_defaults();
+  workers.count = call.has_field(options, "threads") ? call.count_field(options, "threads") : 1;
+  const cairn_status status = with_callbacks(
+      call, [&] { return cairn_mesh_rebuild_with_workers(call.world.handle, budget, &workers); });
   call.require(status);
   lua_pushboolean(call.lua, status == CAIRN_SUCCESS ? 1 : 0);
   push_changed_chunks(call, call.world);
   return 2;
 }
 
+int chunks_to_rebuild(Call& call) {
+  std::size_t count = 0;
+  cairn_mesh_chunks_to_rebuild(call.living_world(), &count) ? push_whole(call.lua, count)
+                                                            : lua_pushnil(call.lua);
+  return 1;
+}
+
 int is_walkable(Call& call) {
-  lua_pushboolean(call.lua, cairn_mesh_is_walkable(call.living_world(), call.point(1)) ? 1 : 0);
+  const cairn_vec3 point = PlaceArguments(call).take();
+  lua_pushboolean(call.lua, cairn_mesh_is_walkable(call.living_world(), point) ? 1 : 0);
   return 1;
 }
 
 int is_reachable(Call& call) {
+  PlaceArguments places(call);
+  const cairn_vec3 from = places.take();
+  const cairn_vec3 to = places.take();
   cairn_label_components(call.world.handle, nullptr);
-  lua_pushboolean(call.lua,
-                  cairn_mesh_is_reachable(call.living_world(), call.point(1), call.point(3)) ? 1 : 0);
+  lua_pushboolean(call.lua, cairn_mesh_is_reachable(call.living_world(), from, to) ? 1 : 0);
   return 1;
 }
 
 int polygon_at(Call& call) {
+  const cairn_vec3 point = PlaceArguments(call).take();
   cairn_mesh_polygon polygon = cairn_mesh_polygon();
-  if (!cairn_mesh_polygon_at(call.living_world(), call.point(1), &polygon)) return lua_pushnil(call.lua), 1;
+  if (!cairn_mesh_polygon_at(call.living_world(), point, &polygon)) return lua_pushnil(call.lua), 1;
   push_whole(call.lua, polygon.number);
   for (const double value : {polygon.centre.x, polygon.centre.y, polygon.cost})
     lua_pushnumber(call.lua, value);
-  if (polygon.tags == 0) return 4;
-  push_tags(call, polygon.tags);
-  return 5;
+  if (polygon.tags != 0) push_tags(call, polygon.tags);
+  return with_height_last(call, polygon.tags != 0 ? 5 : 4, polygon.centre.z);
 }
 
 int nearest_point(Call& call) {
-  cairn_vec3 point = cairn_vec3();
-  return push_coordinates(call,
-                          cairn_mesh_nearest_point(call.living_world(), call.point(1),
-                                                   call.given(3) ? call.number(3) : HUGE_VAL, &point),
-                          point);
+  PlaceArguments places(call);
+  cairn_vec3 point = places.take();
+  const double reach = call.given(places.next()) ? call.number(places.next()) : HUGE_VAL;
+  return push_position(call, cairn_mesh_nearest_point(call.living_world(), point, reach, &point), point);
 }
 
 int random_point(Call& call) {
-  const cairn_vec3 from = call.given(2) ? call.point(2) : cairn_vec3();
+  const cairn_vec3 from = call.given(2) ? PlaceArguments(call, 2).take() : cairn_vec3();
   const double seed = std::fmod(std::abs(call.number(1)), 9007199254740992.0);
   if (std::isnan(seed)) call.raise("the seed must be a finite number");
   if (call.given(2)) cairn_label_components(call.world.handle, nullptr);
   cairn_vec3 point = cairn_vec3();
-  return push_coordinates(call,
-                          cairn_mesh_random_point(call.living_world(), static_cast<uint64_t>(seed),
-                                                  call.given(2) ? &from : nullptr, &point),
-                          point);
+  return push_position(call,
+                       cairn_mesh_random_point(call.living_world(), static_cast<uint64_t>(seed),
+                                               call.given(2) ? &from : nullptr, &point),
+                       point);
 }
 
 int raycast(Call& call) {
+  PlaceArguments places(call);
+  const cairn_vec3 from = places.take();
+  const cairn_vec3 to = places.take();
   cairn_ray_hit hit = cairn_ray_hit();
-  if (!cairn_mesh_raycast(call.living_world(), call.point(1), call.point(3), &hit))
-    return lua_pushnil(call.lua), 1;
+  if (!cairn_mesh_raycast(call.living_world(), from, to, &hit)) return lua_pushnil(call.lua), 1;
   push_coordinates(call, true, hit.point);
   lua_pushboolean(call.lua, hit.blocked ? 1 : 0);
-  return hit.blocked ? 3 + push_coordinates(call, true, hit.normal) : 3;
+  return with_height_last(call, hit.blocked ? 3 + push_coordinates(call, true, hit.normal) : 3, hit.point.z);
 }
 
 int get_info(Call& call) {
@@ -168,6 +204,12 @@ int get_info(Call& call) {
   call.set_count("obstacles", info.obstacles);
   call.set_number("area", info.area);
   call.set_flag("needs_rebuild", info.needs_rebuild);
+  cairn_level_options level = cairn_level_options();
+  if (!cairn_level_get_options(call.world.handle, &level)) return 1;
+  call.set_number("headroom", level.headroom);
+  call.set_number("max_step", level.max_step);
+  call.set_number("max_slope", level.max_slope);
+  call.set_number("cell_size", level.cell_size);
   return 1;
 }
 
@@ -208,10 +250,7 @@ void push_changed_chunks(const Call& call, const World& world) {
   }
 }
 
-int new_mesh(Call& call) {
-  static const char* const names[] = {"radius", "chunk_size", "y_scale",    "resolution",
-                                      "search", "cache",      "kept_radii", nullptr};
-  const int table = call.options(1, names);
+cairn_mesh_options read_mesh_options(const Call& call, int table) {
   cairn_mesh_options options = cairn_mesh_defaults();
   options.radius = call.number_field(table, "radius", options.radius);
   options.chunk_size = call.number_field(table, "chunk_size", options.chunk_size);
@@ -221,6 +260,13 @@ int new_mesh(Call& call) {
   options.cache = call.text_field(table, "cache");
   if (call.has_field(table, "kept_radii")) options.kept_radii = call.count_field(table, "kept_radii");
   if (options.kept_radii == 0) call.raise("kept_radii must be at least 1");
+  return options;
+}
+
+int new_mesh(Call& call) {
+  static const char* const names[] = {"radius", "chunk_size", "y_scale",    "resolution",
+                                      "search", "cache",      "kept_radii", nullptr};
+  const cairn_mesh_options options = read_mesh_options(call, call.options(1, names));
   World& world = push_empty_world(call);
   return finish_world(call, cairn_mesh_create(call.session.context, &options, &world.handle));
 }
@@ -240,6 +286,7 @@ const Function* mesh_methods() {
                                      {"reshape", reshape},
                                      {"remove", remove_shape},
                                      {"rebuild", rebuild},
+                                     {"chunks_to_rebuild", chunks_to_rebuild},
                                      {"is_walkable", is_walkable},
                                      {"is_reachable", is_reachable},
                                      {"polygon_at", polygon_at},

@@ -2,21 +2,23 @@
 #include <cstring>
 
 #include "objects.h"
+#include "shapes.h"
 
 namespace cairn_lua {
 namespace {
 
 int line_of_sight(Call& call) {
   static const char* const names[] = {"filter", "radius", nullptr};
-  const int options = call.options(5, names);
+  PlaceArguments places(call);
+  const cairn_vec3 from = places.take();
+  const cairn_vec3 to = places.take();
+  const int options = call.options(places.next(), names);
   const cairn_filter filter = filter_field(call, options);
   if (call.has_field(options, "filter") && !call.world.told_of_sight_filter &&
       std::strcmp(cairn_world_kind(call.living_world()), "graph") == 0) {
     call.world.told_of_sight_filter = true;
     call.log("a filter has no effect on sight on a graph");
   }
-  const cairn_vec3 from = call.point(1);
-  const cairn_vec3 to = call.point(3);
   bool clear = false;
   if (call.has_field(options, "radius")) {
     const double radius = call.number_field(options, "radius");
@@ -90,9 +92,9 @@ const Function* world_methods() {
 }
 
 const Function* world_functions() {
-  static const Function functions[] = {{"new_graph", new_graph}, {"new_grid", new_grid},
-                                       {"new_mesh", new_mesh},   {"load", load},
-                                       {"open", open_file},      {nullptr, nullptr}};
+  static const Function functions[] = {
+      {"new_graph", new_graph}, {"new_grid", new_grid}, {"new_mesh", new_mesh}, {"new_level", new_level},
+      {"load", load},           {"open", open_file},    {nullptr, nullptr}};
   return functions;
 }
 

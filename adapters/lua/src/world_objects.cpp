@@ -19,7 +19,7 @@ const WorldKind world_kinds[] = {
     {"graph", {graph_methods, graph_functions, path_functions, index_functions, flood_functions}},
     {"grid", {grid_methods, flood_functions}},
     {"tilemap", {grid_methods, flood_functions, tilemap_methods}},
-    {"mesh", {mesh_methods, scene_methods, flood_functions}},
+    {"mesh", {mesh_methods, level_methods, scene_methods, flood_functions}},
 };
 
 int call_method(lua_State* lua) {
@@ -62,7 +62,9 @@ World& push_empty_world(const Call& call) {
 
 int finish_world(const Call& call, cairn_status created, const char* kind) {
   call.require_of_context(created);
-  if (kind == nullptr) kind = cairn_world_kind(static_cast<World*>(lua_touserdata(call.lua, -1))->handle);
+  World& world = *static_cast<World*>(lua_touserdata(call.lua, -1));
+  if (cairn_level_get_options(world.handle, nullptr)) world.file.three_dimensional = true;
+  if (kind == nullptr) kind = cairn_world_kind(world.handle);
   lua_getfenv(call.lua, -1);
   push_methods(call, kind);
   lua_setmetatable(call.lua, -2);

@@ -137,6 +137,7 @@ function Crowd:finish_link(agent) end
 ---@return integer? link_id
 ---@return number exit_x
 ---@return number exit_y
+---@return number? exit_z In a world with heights.
 function Crowd:get_link(agent) end
 
 ---@param budget pathfinder.Budget For one update; at first 10,000.

@@ -12,6 +12,8 @@ local pathfinder = {}
 ---@field circle? number[] x, y and the radius.
 ---@field wall? number[] Its ends: x1, y1, x2, y2. It blocks even with no thickness.
 ---@field thickness? number A wall's.
+---@field z? number On a mesh with storeys: the height of its base; 0 by default.
+---@field height? number There: how far it reaches above that.
 
 ---@class pathfinder.MeshOptions
 ---@field radius? number How far the agent's centre keeps from obstacles and outlines.
@@ -90,13 +92,15 @@ function Mesh:add_area(shape, cost, options) end
 ---@param cost? number By default, the distance.
 ---@param options? pathfinder.LinkOptions
 ---@return integer? id
+---@overload fun(self: pathfinder.Mesh, from: pathfinder.Place, to: pathfinder.Place, ...: any): integer?
 function Mesh:add_link(from_x, from_y, to_x, to_y, bidirectional, cost, options) end
 
----Puts the centre of the bounding box of an obstacle, an area or a link there.
+---Puts the centre of the bounding box of an obstacle, an area, a link or a part of a level there.
 ---@param id integer
 ---@param x number
 ---@param y number
 ---@return boolean done
+---@overload fun(self: pathfinder.Mesh, id: integer, centre: pathfinder.Place): boolean
 function Mesh:move(id, x, y) end
 
 ---Gives an obstacle or an area another shape.
@@ -105,21 +109,27 @@ function Mesh:move(id, x, y) end
 ---@return boolean done
 function Mesh:reshape(id, shape) end
 
----Removes an obstacle, an area or a link.
+---Removes an obstacle, an area, a link or a part of a level.
 ---@param id integer
 ---@return boolean done
 function Mesh:remove(id) end
 
 ---Redoes the chunks that edits have touched.
 ---@param budget? integer The most chunks. A crowded one counts as several.
+---@param options? { threads?: integer } On a mesh with storeys: 1 by default, and 0 for one on each core.
 ---@return boolean complete
 ---@return table[] changed The x and y of each chunk that changed.
-function Mesh:rebuild(budget) end
+function Mesh:rebuild(budget, options) end
+
+---For progress: how many chunks await a rebuild. Nil until one has laid them out.
+---@return integer? count
+function Mesh:chunks_to_rebuild() end
 
 ---Whether a position is on the mesh.
 ---@param x number
 ---@param y number
 ---@return boolean walkable
+---@overload fun(self: pathfinder.Mesh, point: pathfinder.Place): boolean
 function Mesh:is_walkable(x, y) end
 
 ---Whether a path leads from one position to another.
@@ -128,6 +138,7 @@ function Mesh:is_walkable(x, y) end
 ---@param to_x number
 ---@param to_y number
 ---@return boolean reachable
+---@overload fun(self: pathfinder.Mesh, from: pathfinder.Place, to: pathfinder.Place): boolean
 function Mesh:is_reachable(from_x, from_y, to_x, to_y) end
 
 ---The polygon under a position. Its number lasts until the next rebuild.
@@ -138,6 +149,8 @@ function Mesh:is_reachable(from_x, from_y, to_x, to_y) end
 ---@return number? centre_y
 ---@return number? cost
 ---@return integer[]? tags If it has any.
+---@return number? centre_z On a mesh with storeys.
+---@overload fun(self: pathfinder.Mesh, point: pathfinder.Place): integer?, ...
 function Mesh:polygon_at(x, y) end
 
 ---The nearest position on the mesh.
@@ -146,6 +159,8 @@ function Mesh:polygon_at(x, y) end
 ---@param reach? number
 ---@return number? x
 ---@return number? y
+---@return number? z On a mesh with storeys.
+---@overload fun(self: pathfinder.Mesh, point: pathfinder.Place, reach?: number): number?, number?, number?
 function Mesh:nearest_point(x, y, reach) end
 
 ---A position, uniform by area and the same for the same seed.
@@ -154,6 +169,8 @@ function Mesh:nearest_point(x, y, reach) end
 ---@param from_y? number
 ---@return number? x
 ---@return number? y
+---@return number? z On a mesh with storeys.
+---@overload fun(self: pathfinder.Mesh, seed: integer, from: pathfinder.Place): number?, number?, number?
 function Mesh:random_point(seed, from_x, from_y) end
 
 ---How far one gets in a straight line. Nil if the start is off the mesh.
@@ -166,6 +183,8 @@ function Mesh:random_point(seed, from_x, from_y) end
 ---@return boolean? blocked
 ---@return number? normal_x
 ---@return number? normal_y
+---@return number? z On a mesh with storeys.
+---@overload fun(self: pathfinder.Mesh, from: pathfinder.Place, to: pathfinder.Place): number?, ...
 function Mesh:raycast(from_x, from_y, to_x, to_y) end
 
 ---For drawing: each edge once, with start_position, end_position and wall.

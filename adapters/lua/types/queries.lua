@@ -12,7 +12,7 @@ local World = {}
 ---@class pathfinder.NodeWorld: pathfinder.World
 local NodeWorld = {}
 
----@alias pathfinder.End { x: number, y: number }|{ node: integer }
+---@alias pathfinder.End { x: number, y: number, z?: number }|{ node: integer }
 ---@alias pathfinder.Target pathfinder.End|{ x: number, y: number, width: integer, height: integer }
 ---@alias pathfinder.BatchAnswer { status: integer, path: pathfinder.Waypoint[]|number[], cost: number? }
 ---@alias pathfinder.Reached { x: number, y: number, id: integer, cost: number, via: integer? }
@@ -189,6 +189,7 @@ function FlowField:set_goals(goals, options) end
 ---@return number cost From the place to the goal.
 ---@return integer? next_id A mesh has none: there it is the next turn of the path.
 ---@return integer? link_id If a link leads there.
+---@return number? next_z In a world with heights.
 function FlowField:read(x, y) end
 
 ---Repairs it after edits, or goes on building it if set_goals ran out of its budget.

@@ -42,6 +42,7 @@ local World = {}
 ---@param to_y number
 ---@param options? { filter?: pathfinder.Filter, radius?: number } Excluded ground is a wall. A radius needs a mesh.
 ---@return boolean clear
+---@overload fun(self: pathfinder.World, from: pathfinder.Place, to: pathfinder.Place, options?: table): boolean
 function World:line_of_sight(from_x, from_y, to_x, to_y, options) end
 
 ---Gives kind and components; for a graph, nodes and arcs; for a grid, width, height, free_cells, its rules and
@@ -203,6 +204,11 @@ function pathfinder.load(bytes, search) end
 ---@field chunk_size? number
 ---@field y_scale? number
 ---@field resolution? number
+---@field headroom? number On the mesh of a 3D level, as in pathfinder.new_level.
+---@field max_step? number
+---@field max_slope? number
+---@field cell_size? number
+---@field up? "y"|"z" Of an OBJ level; y by default.
 ---@field wall_penalty? number On a zone.
 ---@field wall_distance? number
 ---@field walls? pathfinder.LayerNames

@@ -25,6 +25,36 @@ void create_mesh(Session& s) {
   s.ok(cairn_mesh_rebuild(world, chunks_at_once));
 }
 
+/// Mostly a floor, and whatever else the input makes of a few vertices.
+void add_geometry(Session& s) {
+  s.corners = s.flag() ? std::vector<cairn_vec3>{{0, 0, 0}, {12, 0, 0}, {0, 12, 0}} : s.points(s.below(7));
+  const double lift = s.number() / 4;
+  for (cairn_vec3& corner : s.corners) corner.z += lift;
+  const std::vector<std::uint32_t> indices =
+      s.list(3 * s.below(3), [&] { return s.whole<std::uint32_t>(4); });
+  s.ok(cairn_level_add_geometry(mesh(s), s.or_null(s.corners.data()), s.corners.size(),
+                                s.or_null(indices.data()), indices.size(), &s.shapes.emplace_back()));
+}
+
+void create_level(Session& s) {
+  cairn_mesh_options options = cairn_mesh_defaults();
+  if (s.flag()) options.radius = s.number() / 16;
+  cairn_level_options level = cairn_level_defaults();
+  level.cell_size = 0.5;
+  for (double* setting : {&level.headroom, &level.max_step, &level.max_slope})
+    if (s.one_in(8)) *setting = s.number();
+  s.ok(cairn_level_create(s.context, &options, &level, s.slot(Role::mesh).renewed()));
+  for (std::size_t left = 1 + s.below(3); left > 0; --left) add_geometry(s);
+  cairn_world* const world = s.slot(Role::mesh).world;
+  const cairn_shape base = s.shape();
+  s.ok(cairn_mesh_add_obstacle(world, cairn_shape_extruded(base, s.number()), &s.shapes.emplace_back()));
+  const cairn_workers alone{1, nullptr, nullptr};
+  const cairn_status status = cairn_mesh_rebuild_with_workers(world, chunks_at_once, &alone);
+  std::size_t left = 0;
+  cairn_mesh_chunks_to_rebuild(world, &left);
+  require(status != CAIRN_SUCCESS || left == 0, "a finished rebuild leaves no chunk");
+}
+
 void add_ground(Session& s) {
   cairn_world* const world = mesh(s);
   switch (s.below(6)) {
@@ -149,6 +179,8 @@ constexpr Call on_meshes[] = {
     [](Session& s) { s.ok(cairn_mesh_move(mesh(s), shape_id(s), s.point())); },
     [](Session& s) { s.ok(cairn_mesh_reshape(mesh(s), shape_id(s), s.shape())); },
     [](Session& s) { s.ok(cairn_mesh_remove(mesh(s), shape_id(s))); },
+    create_level,
+    add_geometry,
 };
 
 } // namespace

@@ -70,6 +70,15 @@ local OPENINGS = {
     end
     return mesh
   end,
+  function(values)
+    local level = pathfinder.new_level { cell_size = 0.5 }
+    for z = 0, 3, 3 do
+      values:remember("id", level:add_geometry({ 0, 0, z, 12, 0, z, 12, 12, z, 0, 12, z }, { 1, 2, 3, 1, 3, 4 }))
+    end
+    level:rebuild()
+    values:remember("mesh", level)
+    return level
+  end,
 }
 
 local function open(values)

@@ -1,5 +1,5 @@
 /* Part of cairn.h: navigation meshes. Edits take effect at the next cairn_mesh_rebuild. Lengths are measured
- * on the ground, z is ignored, and a path has the points at which it turns and no nodes. */
+ * on the ground, z is ignored but in levels.h, and a path has the points at which it turns and no nodes. */
 
 typedef struct cairn_mesh_options {
   /* How far the agent's centre keeps from obstacles and outlines. */

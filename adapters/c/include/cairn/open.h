@@ -32,5 +32,5 @@ typedef struct cairn_file_info {
   bool zone;
 } cairn_file_info;
 
-/* A world that was not opened is positioned, and nothing else. */
+/* A world that was not opened is positioned, and three-dimensional if it is a mesh with storeys. */
 cairn_status cairn_get_file_info(cairn_world* world, cairn_file_info* info);

@@ -21,6 +21,31 @@ bool script_lives(lua_State* lua, int script) {
   return lives;
 }
 
+cairn_vec3* copy_positions(lua_State* lua, int index, bool flat, size_t& count) {
+  const dmBuffer::HBuffer buffer = dmScript::CheckBufferUnpack(lua, index);
+  const dmhash_t name = dmHashString64("position");
+  dmBuffer::ValueType type = dmBuffer::VALUE_TYPE_FLOAT32;
+  void* stream = nullptr;
+  uint32_t vertices = 0, components = 0, stride = 0;
+  const bool found =
+      dmBuffer::GetStreamType(buffer, name, &type, &components) == dmBuffer::RESULT_OK &&
+      dmBuffer::GetStream(buffer, name, &stream, &vertices, &components, &stride) == dmBuffer::RESULT_OK;
+  luaL_argcheck(
+      lua, found && type == dmBuffer::VALUE_TYPE_FLOAT32 && (components == 3 || (components == 2 && flat)),
+      index,
+      flat ? "must have a float32 stream 'position' of 2 or 3 components"
+           : "must have a float32 stream 'position' of 3 components");
+
+  count = vertices;
+  auto* points = static_cast<cairn_vec3*>(lua_newuserdata(lua, count * sizeof(cairn_vec3)));
+  // The stride counts values, not bytes.
+  const auto* values = static_cast<const float*>(stream);
+  for (size_t at = 0; at < count; ++at, values += stride)
+    points[at] =
+        flat ? cairn_vec3{values[0], values[components - 1], 0} : cairn_vec3{values[0], values[1], values[2]};
+  return points;
+}
+
 } // namespace
 
 void DefoldHost::start(dmExtension::AppParams* app) {
@@ -44,24 +69,11 @@ void DefoldHost::push_vector3(lua_State* lua, cairn_vec3 vector) {
 
 const cairn_vec3* DefoldHost::read_positions(lua_State* lua, int index, size_t& count) {
   if (lua_istable(lua, index)) return Host::read_positions(lua, index, count);
-  const dmBuffer::HBuffer buffer = dmScript::CheckBufferUnpack(lua, index);
-  const dmhash_t name = dmHashString64("position");
-  dmBuffer::ValueType type = dmBuffer::VALUE_TYPE_FLOAT32;
-  void* stream = nullptr;
-  uint32_t vertices = 0, components = 0, stride = 0;
-  const bool found =
-      dmBuffer::GetStreamType(buffer, name, &type, &components) == dmBuffer::RESULT_OK &&
-      dmBuffer::GetStream(buffer, name, &stream, &vertices, &components, &stride) == dmBuffer::RESULT_OK;
-  luaL_argcheck(lua, found && type == dmBuffer::VALUE_TYPE_FLOAT32 && (components == 2 || components == 3),
-                index, "must have a float32 stream 'position' of 2 or 3 components");
+  return copy_positions(lua, index, true, count);
+}
 
-  count = vertices;
-  auto* points = static_cast<cairn_vec3*>(lua_newuserdata(lua, count * sizeof(cairn_vec3)));
-  // The stride counts values, not bytes.
-  const auto* values = static_cast<const float*>(stream);
-  for (size_t at = 0; at < count; ++at, values += stride)
-    points[at] = cairn_vec3{values[0], values[components - 1], 0};
-  return points;
+cairn_vec3* DefoldHost::read_vertex_buffer(lua_State* lua, int index, size_t& count) {
+  return copy_positions(lua, index, false, count);
 }
 
 GameObject DefoldHost::acquire_object(lua_State* lua, int index) {

@@ -16,6 +16,7 @@ public:
   void log(lua_State* lua, const char* line) override;
   void push_vector3(lua_State* lua, cairn_vec3 vector) override;
   const cairn_vec3* read_positions(lua_State* lua, int index, size_t& count) override;
+  cairn_vec3* read_vertex_buffer(lua_State* lua, int index, size_t& count) override;
   GameObject acquire_object(lua_State* lua, int index) override;
   void release_object(lua_State* lua, GameObject object) override;
   bool locate_object(lua_State* lua, GameObject object, bool in_world, cairn_vec3& position) override;
