@@ -100,8 +100,8 @@ private:
   void add_walk() {
     CLI::App& walk =
         add_world(add("walk", "Let an agent find its way, knowing only what it has seen", walk_scene));
-    walk.add_option("--from", arguments_.from.point, "A position")->type_name("X,Y")->required();
-    walk.add_option("--to", arguments_.to.point, "A position")->type_name("X,Y")->required();
+    walk.add_option("--from", arguments_.from.point, "A position")->type_name("X,Y[,Z]")->required();
+    walk.add_option("--to", arguments_.to.point, "A position")->type_name("X,Y[,Z]")->required();
     add_goal_sides(walk);
     walk.add_option("--within", arguments_.within,
                     std::string(option_named(request_options(), "within")->description));
@@ -252,7 +252,10 @@ private:
     command.add_option("--threads", arguments_.threads, "Requests that are worked on at once")
         ->check(CLI::Range(0, 256));
     add_open_options(command, {"radius", "wall_penalty", "wall_distance", "walls", "walkable", "costs",
-                               "waypoints", "levels", "units", "max_world_memory"});
+                               "waypoints", "levels", "units", "max_world_memory", "headroom", "max_step",
+                               "max_slope", "cell_size", "up"});
+    command.add_option("--as", serve.levels_as, "Serve the OBJ levels too, as meshes")
+        ->check(CLI::IsMember({"mesh"}));
     command
         .add_option("--max-memory", serve.max_memory_mib,
                     "Beyond this, unload the saved worlds that were used longest ago")

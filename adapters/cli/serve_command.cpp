@@ -52,6 +52,7 @@ viewer::Comparer comparer_for(const Registry& registry, const Arguments& served)
     if (graph == nullptr || !graph->zone) arguments.opening.world.wall_avoidance = {};
     if (!std::holds_alternative<MeshData>(world) && arguments.opening.world.kind != WorldKind::mesh)
       arguments.opening.world.mesh = {};
+    arguments.opening.world.level = {};
     try {
       return comparison_as_json(registry, workload);
     } catch (const BadInput& problem) {
@@ -70,9 +71,10 @@ ExitStatus serve_folder(const Registry& registry, const Arguments& arguments) {
   const server::ServerSettings settings = settings_for_server(arguments);
   WorldOptions options = arguments.opening.world;
   options.plugins.cache = arguments.opening.cache;
+  if (options.level != LevelOptions{}) require(Mesh::check({.level = options.level.over({})}));
 
   server::WorldStore store(registry, arguments.world, options, settings.workers,
-                           arguments.serve.max_memory_mib * mebibyte);
+                           arguments.serve.max_memory_mib * mebibyte, !arguments.serve.levels_as.empty());
   server::Metrics metrics;
   server::Router router;
   server::add_path_routes(router, store);

@@ -66,6 +66,8 @@ struct ServeArguments {
   std::optional<std::size_t> max_connections;
   std::optional<double> timeout;
   std::size_t max_memory_mib = 1024;
+  /// Empty if levels are not served.
+  std::string levels_as;
 };
 
 struct Arguments {

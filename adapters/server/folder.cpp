@@ -7,9 +7,14 @@ import cairn.std.hosted;
 
 namespace cairn::server {
 
-Folder::Folder(const std::filesystem::path& path, const Registry& registry)
+Folder::Folder(const std::filesystem::path& path, const Registry& registry, bool with_levels)
     : path_(std::filesystem::canonical(path)) {
   for (const std::string& ending : world_endings(registry)) world_endings_.insert(ending);
+  if (with_levels) world_endings_.insert(".obj");
+}
+
+bool Folder::is_level(const std::filesystem::path& file) {
+  return lower_case(file.extension().string()) == ".obj";
 }
 
 bool Folder::is_fit_name(std::string_view name) {

@@ -18,7 +18,7 @@ struct FolderFile {
 /// path, so it cannot reach outside. One thread at a time may use it.
 class Folder {
 public:
-  Folder(const std::filesystem::path& path, const Registry& registry);
+  Folder(const std::filesystem::path& path, const Registry& registry, bool with_levels = false);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Lists the folder again if it has changed, or if that was last done a second ago.
@@ -30,6 +30,7 @@ public:
   /// Each world's shortest name, with the names of its saves from the oldest on.
   [[nodiscard]] const std::map<std::string, std::vector<std::string>>& listing() const { return listing_; }
 
+  static bool is_level(const std::filesystem::path& file);
   /// Whether a new world may be called so.
   static bool is_fit_name(std::string_view name);
 

@@ -73,7 +73,10 @@ private:
 
   void apply_one(const std::string& operation, const JsonValue& edit, Progress& progress) override {
     if (operation == "add_obstacle") {
-      edit.check_keys(operation, {"op", "id", "polygon", "line"});
+      if (mesh().has_storeys())
+        edit.check_keys(operation, {"op", "id", "polygon", "line", "height"});
+      else
+        edit.check_keys(operation, {"op", "id", "polygon", "line"});
       const std::size_t id = things().obstacles.free_id_in(edit);
       SceneShape shape = read_scene_shape(edit);
       shape.id = id;
@@ -105,12 +108,14 @@ private:
   }
 
   /// A mesh keeps the chunks that suited its first scene, and once it has clipped imported polygons, it goes
-  /// on doing so.
+  /// on doing so. A level's chunks do not depend on its shapes.
   bool refresh() override {
     constexpr std::size_t few = 32;
     if (!mesh().needs_rebuild()) return true;
     const std::size_t shapes = mesh().obstacle_count() + things().areas.entries.size();
-    if (shapes == 0 || shapes > 2 * (built_.obstacles.size() + built_.areas.size()) + few) return false;
+    const bool has_outgrown =
+        shapes == 0 || shapes > 2 * (built_.obstacles.size() + built_.areas.size()) + few;
+    if (has_outgrown && !data().level) return false;
     mesh().rebuild();
     return true;
   }
@@ -170,7 +175,10 @@ private:
   }
 
   std::size_t add_area(const JsonValue& edit) {
-    edit.check_keys("add_area", {"op", "id", "polygon", "cost", "tags"});
+    if (mesh().has_storeys())
+      edit.check_keys("add_area", {"op", "id", "polygon", "cost", "tags", "height"});
+    else
+      edit.check_keys("add_area", {"op", "id", "polygon", "cost", "tags"});
     const std::size_t id = things().areas.free_id_in(edit);
     SceneArea area = read_scene_area(edit);
     area.shape.id = id;

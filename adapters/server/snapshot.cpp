@@ -2,6 +2,7 @@ module cairn.server;
 
 import cairn.core;
 import cairn.formats;
+import cairn.mesh;
 import cairn.navigation;
 import cairn.registry;
 import cairn.std.hosted;
@@ -68,7 +69,12 @@ Snapshot::~Snapshot() {
 
 bool Snapshot::is_baked() const { return std::holds_alternative<BakedData>(copy_->editable_->document()); }
 
+bool Snapshot::has_storeys() const { return world().mesh() != nullptr && world().mesh()->has_storeys(); }
+
 std::optional<LevelSource> Snapshot::level() const {
+  if (const auto* scene = std::get_if<MeshData>(&copy_->editable_->document());
+      scene != nullptr && scene->level)
+    return scene->level->source;
   const auto* graph = std::get_if<GraphData>(&copy_->editable_->document());
   return graph != nullptr ? graph->level : std::nullopt;
 }

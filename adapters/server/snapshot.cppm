@@ -84,7 +84,8 @@ public:
   [[nodiscard]] std::size_t memory() const { return copy_->memory(); }
   [[nodiscard]] bool is_baked() const;
   [[nodiscard]] bool is_editable() const { return !is_baked() || world().mesh() == nullptr; }
-  /// What a zone says it was scanned from.
+  [[nodiscard]] bool has_storeys() const;
+  /// What a zone says it was scanned from, or what a mesh was built from.
   [[nodiscard]] std::optional<LevelSource> level() const;
 
   /// Throws a `Refusal` if the question does not suit the world.

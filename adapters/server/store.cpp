@@ -41,12 +41,24 @@ void check_that_it_opens(const Document& document, const SourceFile& file, const
     throw Refusal{409, "cannot_save", "it takes more than --max-world-memory, so the save would not open"};
 }
 
+/// A mesh with storeys has no JSON form, so it is saved baked.
+std::optional<Document> baked_storeys(const Snapshot& snapshot, const WorldOptions& options) {
+  if (!snapshot.has_storeys() || snapshot.is_baked()) return std::nullopt;
+  Vector<std::uint8_t> bytes;
+  snapshot.world().bake(bytes);
+  Document baked = BakedData{{bytes.begin(), bytes.end()}};
+  check_that_it_opens(baked, SourceFile({}, std::string(bytes.begin(), bytes.end())), options);
+  return baked;
+}
+
 } // namespace
 
 WorldStore::WorldStore(const Registry& registry, const std::filesystem::path& folder,
-                       const WorldOptions& options, std::size_t readers, std::size_t max_memory)
+                       const WorldOptions& options, std::size_t readers, std::size_t max_memory,
+                       bool with_levels)
     : registry_(registry), options_(options), readers_(readers), max_memory_(max_memory),
-      next_revision_(first_revision()), folder_(folder, registry), preparer_([this] { prepare_worlds(); }) {}
+      next_revision_(first_revision()), folder_(folder, registry, with_levels),
+      preparer_([this] { prepare_worlds(); }) {}
 
 WorldStore::~WorldStore() {
   std::unique_lock lock(mutex_);
@@ -59,6 +71,8 @@ WorldStore::~WorldStore() {
 WorldOptions WorldStore::options_for(const Document& document) const {
   WorldOptions options = options_;
   if (std::holds_alternative<BakedData>(document)) options.mesh = {};
+  // A level's document has taken these already, and a baked mesh or an imported one keeps its own.
+  options.level = {};
   return options;
 }
 
@@ -159,6 +173,7 @@ SharedSnapshot WorldStore::load(Slot& slot, const std::string& name, bool regard
     NoticeList log;
     WorldOptions options = options_;
     options.plugins.host.log = &log;
+    if (Folder::is_level(file.name)) options.kind = WorldKind::mesh;
     Result<Document> document = read_document(registry_, folder_.path() / file.name, options);
     if (!document) throw Refusal{422, "bad_world", without_folder(document.error().message, folder_.path())};
     std::vector<std::string> notices;
@@ -247,7 +262,8 @@ void WorldStore::make_room(const Slot& in_use, Dropped& dropped) {
 
 FolderFile WorldStore::write_file(const Snapshot& snapshot) {
   check_name(snapshot.name());
-  const Document& document = snapshot.document();
+  const std::optional<Document> storeys = baked_storeys(snapshot, options_);
+  const Document& document = storeys ? *storeys : snapshot.document();
   const auto* baked = std::get_if<BakedData>(&document);
   const SourceFile json({}, baked == nullptr ? write_json_world(document) : "");
   if (baked == nullptr) check_that_it_opens(document, json, options_);

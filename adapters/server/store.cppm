@@ -29,9 +29,10 @@ public:
   static constexpr std::size_t max_unsaved_worlds = 64;
 
   /// `readers` is how many threads may search at once. While the worlds take more than `max_memory` bytes,
-  /// the saved ones that were used longest ago are unloaded.
+  /// the saved ones that were used longest ago are unloaded. `with_levels` serves OBJ files too, as meshes.
   WorldStore(const Registry& registry, const std::filesystem::path& folder, const WorldOptions& options,
-             std::size_t readers, std::size_t max_memory = std::numeric_limits<std::size_t>::max());
+             std::size_t readers, std::size_t max_memory = std::numeric_limits<std::size_t>::max(),
+             bool with_levels = false);
   WorldStore(const WorldStore&) = delete;
   WorldStore& operator=(const WorldStore&) = delete;
   ~WorldStore();

@@ -22,8 +22,12 @@ void write_kind(JsonWriter& json, const Snapshot& snapshot) {
   json.member("zone", snapshot.world().zone() != nullptr);
 }
 
-/// What a zone says it was scanned from, or else the level with its name.
+/// What a zone says it was scanned from, or else the level with its name. For a mesh, only its own.
 std::optional<LevelSource> level_of(const WorldStore& store, const Snapshot& snapshot) {
+  if (snapshot.has_storeys()) {
+    const std::optional<LevelSource> level = snapshot.level();
+    return level && store.find_file(level->file) ? level : std::nullopt;
+  }
   if (snapshot.world().zone() == nullptr) return std::nullopt;
   for (const LevelSource& level :
        {snapshot.level().value_or(LevelSource{}), LevelSource{snapshot.name() + ".obj"}})
@@ -52,9 +56,26 @@ Response download_world(WorldStore& store, Call& call) {
           .headers = {{"Cairn-Revision", std::to_string(snapshot->revision())}}};
 }
 
+/// For drawing only, so it has a format's name that no reader takes.
+Response floors_of(const Mesh& mesh) {
+  JsonWriter json;
+  json.open('{').member("format", "cairn-floors").member("version", 1).open("polygons", '[');
+  mesh.for_each_polygon([&](std::span<const Vec3> corners) {
+    json.open('[');
+    for (const Vec3 corner : corners) json.point(corner, true);
+    json.close(']');
+  });
+  json.close(']').open("walls", '[');
+  mesh.for_each_edge([&](Vec3 from, Vec3 to, bool is_wall) {
+    if (is_wall) json.open('[').point(from, true).point(to, true).close(']');
+  });
+  return json_response(json.close(']').close('}'));
+}
+
 Response download_polygons(WorldStore& store, Call& call) {
   const SharedSnapshot snapshot = store.get(call.parameter("name"));
   if (snapshot->world().mesh() == nullptr) throw Refusal{400, "bad_request", "only a mesh has polygons"};
+  if (snapshot->has_storeys()) return floors_of(*snapshot->world().mesh());
   return {.body = write_json_world(document_of(snapshot->world()))};
 }
 
@@ -65,13 +86,16 @@ Response download_level(WorldStore& store, Call& call) {
   return {.body = SourceFile(*file).text(), .content_type = "text/plain; charset=utf-8"};
 }
 
-/// A tile map takes the options of the command line from the query.
-WorldOptions options_in_query(const Call& call, Log& log) {
+/// A tile map or a level takes the options of the command line from the query.
+WorldOptions options_in_query(const Call& call, bool of_level, Log& log) {
+  constexpr std::array<std::string_view, 5> for_levels{"up", "headroom", "max_step", "max_slope",
+                                                       "cell_size"};
   constexpr std::array<std::string_view, 7> taken{"as",    "units",     "walls", "walkable",
                                                   "costs", "waypoints", "levels"};
   OpenOptions options;
   for (const auto& [key, value] : call.query)
-    if (std::ranges::find(taken, key) != taken.end())
+    if (std::ranges::find(taken, key) != taken.end() ||
+        (of_level && std::ranges::find(for_levels, key) != for_levels.end()))
       options.set(key, value);
     else if (key != "format" && !key.empty())
       log.write(printable(
@@ -85,17 +109,19 @@ Response put_world(WorldStore& store, Call& call) {
   const std::string& name = call.parameter("name");
   WorldStore::check_name(name);
   const std::string format = lower_case(call.query_value("format").value_or("json"));
+  const bool is_level = format == "obj" && call.query_value("as") == "mesh";
   if (const std::vector<std::string> endings = world_endings(store.registry());
-      std::ranges::find(endings, '.' + format) == endings.end()) {
+      !is_level && std::ranges::find(endings, '.' + format) == endings.end()) {
     std::string known;
     for (const std::string& ending : endings) add_to_list(known, ending.substr(1));
     throw Refusal{400, "bad_request", "the format must be one of " + known + ", not " + in_quotes(format)};
   }
   const SourceFile file = SourceFile::received(name + '.' + format, std::move(call.body), max_sent_node_id);
   NoticeList notices;
-  WorldOptions options = options_in_query(call, notices);
+  WorldOptions options = options_in_query(call, is_level, notices);
   options.max_world_memory = store.max_world_memory();
-  if (options.kind || options.tiles != TileOptions{})
+  if (is_level) options.mesh = store.options_for(MeshData{}).mesh; // Its radius bears on its memory.
+  if ((options.kind && !is_level) || options.tiles != TileOptions{})
     options.refusal_without_layers = "only a tile map takes options beside its format";
   Document document = accepted(read_document(store.registry(), file, options));
   return summary_of(store, *store.replace(name, std::move(document), false, notices.lines()));
