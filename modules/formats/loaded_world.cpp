@@ -14,6 +14,7 @@ namespace cairn {
 namespace {
 
 MeshData polygons_of(const Mesh& mesh, const FileFrame& frame) {
+  if (mesh.has_storeys()) throw ReadError{no_json_for_storeys};
   using Corner = std::pair<double, double>;
   std::set<std::pair<Corner, Corner>> walls;
   mesh.for_each_edge([&](Vec3 from, Vec3 to, bool is_wall) {
@@ -56,8 +57,8 @@ bool takes_snap(const OpenedWorld& world) { return world.graph() == nullptr || w
 FileTraits traits_of(const Document& document, WorldKind made) {
   if (const auto* graph = std::get_if<GraphData>(&document))
     return {graph->frame, graph->positioned, graph->three_dimensional, graph->zone};
-  if (const auto* mesh = std::get_if<MeshData>(&document))
-    return {mesh->frame, true, mesh->floors != nullptr};
+  if (const auto* mesh = std::get_if<MeshData>(&document)) return {mesh->frame};
+  if (std::holds_alternative<LevelData>(document)) return {MeshData{}.frame};
   FileFrame frame = std::get<GridData>(document).frame;
   frame.of_cells = frame.of_cells || made == WorldKind::mesh;
   return {frame};
@@ -69,7 +70,6 @@ Result<LoadedWorld> open_baked(const Registry& registry, const BakedData& data, 
   Result<Owned<Navigator>> built = build_baked(registry, *baked, options);
   if (!built) return built.error();
   FileTraits traits{FileFrame::read(baked->notes(), baked->kind())};
-  if (const Mesh* mesh = OpenedWorld(**built).mesh()) traits.three_dimensional = mesh->has_storeys();
   // A baked graph does not say what its file gave, but its nodes do.
   if (const WaypointGraph* graph = OpenedWorld(**built).graph()) {
     traits.positioned = graph->node_count() <= 1;

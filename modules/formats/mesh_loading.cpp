@@ -27,6 +27,8 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data, const WorldOptions& options
   for (const SceneShape& outline : data.outlines)
     for (const Shape& shape : outline.shapes())
       if (const Result<> added = mesh.add_outline(shape); !added) return at_line(outline, added.error());
+  if (data.level)
+    if (const Result<ShapeId> added = mesh.add_geometry(data.level->corners); !added) return added.error();
   for (const SceneShape& obstacle : data.obstacles)
     for (const Shape& shape : obstacle.shapes()) {
       const Result<ShapeId> added = mesh.add_obstacle(shape);
@@ -51,11 +53,9 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data, const WorldOptions& options
 
 Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document& document,
                                         const WorldOptions& options) {
-  MeshSettings settings = options.mesh;
-  if (const auto* data = std::get_if<MeshData>(&document); data != nullptr && data->floors && !settings.level)
-    settings.level = data->floors->level();
   Result<Owned<MeshNavigator>> navigator =
-      MeshNavigator::create(registry, settings, {{}, options.plugins.cache, options.plugins.host});
+      MeshNavigator::create(registry, with_storeys_of(document, options.mesh, options.level),
+                            {{}, options.plugins.cache, options.plugins.host});
   if (!navigator) return navigator;
   Mesh& mesh = (*navigator)->mesh();
   Result<> filled = invalid_argument("it cannot be used as a mesh");
@@ -64,6 +64,12 @@ Result<Owned<MeshNavigator>> build_mesh(const Registry& registry, const Document
     filled = mesh.add_cells(grid->width, grid->blocked);
   if (!filled) return filled.error();
   mesh.rebuild();
+  if (const LevelOptions& level = options.level; mesh.has_storeys() && (level.max_drop || level.max_jump)) {
+    const Result<Vector<ShapeId>> linked = mesh.add_ledge_links(
+        {.max_drop = level.max_drop.value_or(0), .max_jump = level.max_jump.value_or(0)});
+    if (!linked) return linked.error();
+    mesh.rebuild();
+  }
   if (const Result<> used = (*navigator)->use("search", options.plugins.search, options.search_options);
       !used)
     return used.error();

@@ -174,6 +174,7 @@ struct cairn_world {
   bool destroyed = false;
   /// The handles that make this graph a zone.
   std::size_t zones = 0;
+  cairn::Vector<cairn::ShapeId> ledge_links{context.host.memory};
 
   [[nodiscard]] cairn::Navigator& navigator() const { return opened.navigator(); }
   [[nodiscard]] cairn::Belief* belief() const { return knowledge.belief.get(); }

@@ -168,6 +168,7 @@ const Function* grid_methods();
 const Function* tilemap_functions();
 const Function* tilemap_methods();
 const Function* mesh_methods();
+const Function* level_methods();
 const Function* navmesh_functions();
 const Function* follower_functions();
 const Function* scanner_functions();
@@ -187,6 +188,9 @@ int run_closure(lua_State* lua, World& world, int first_argument);
 void push_world_info(const Call& call);
 int new_grid(Call& call);
 int new_mesh(Call& call);
+/// Those that `new_mesh` and `new_level` share, from the table at a stack index.
+cairn_mesh_options read_mesh_options(const Call& call, int table);
+int new_level(Call& call);
 int open_file(Call& call);
 void push_changed_chunks(const Call& call, const World& world);
 
@@ -199,6 +203,8 @@ cairn_tags tags_field(const Call& call, int table, const char* key);
 void push_tags(const Call& call, cairn_tags tags);
 /// The `tags` and the `crossing` of an optional table.
 cairn_link_options link_options(const Call& call, int argument);
+/// The same from a table at a stack index, which may have other fields.
+cairn_link_options link_fields(const Call& call, int table);
 /// From the field `filter` of an options table.
 cairn_filter filter_field(const Call& call, int options);
 

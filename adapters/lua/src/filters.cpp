@@ -43,8 +43,11 @@ void push_tags(const Call& call, cairn_tags tags) {
 
 cairn_link_options link_options(const Call& call, int argument) {
   static const char* const names[] = {"tags", "crossing", nullptr};
+  return link_fields(call, call.added_options(argument, names));
+}
+
+cairn_link_options link_fields(const Call& call, int table) {
   cairn_link_options options = cairn_link_options();
-  const int table = call.added_options(argument, names);
   if (table != 0) options.tags = tags_field(call, table, "tags");
   const char* const name = call.text_field(table, "crossing");
   while (name != nullptr && std::strcmp(name, cairn_crossing_name(options.crossing)) != 0)
