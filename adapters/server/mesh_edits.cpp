@@ -115,7 +115,7 @@ private:
     const std::size_t shapes = mesh().obstacle_count() + things().areas.entries.size();
     const bool has_outgrown =
         shapes == 0 || shapes > 2 * (built_.obstacles.size() + built_.areas.size()) + few;
-    if (has_outgrown && !data().level) return false;
+    if (has_outgrown && !data().has_storeys()) return false;
     mesh().rebuild();
     return true;
   }

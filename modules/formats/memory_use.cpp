@@ -60,6 +60,8 @@ double memory_to_open(const Document& document, const WorldOptions& options) {
     const MeshSettings settings = with_storeys_of(document, options.mesh, options.level);
     return memory_for_mesh(*mesh, settings) +
            (mesh->level ? memory_for_level(mesh->level->corners, settings) : 0) +
+           (mesh->floors && settings.radius > 0 ? memory_for_level(mesh->floors->floors().detail, settings)
+                                                : 0) +
            static_cast<double>(mesh->links.size() * memory_per_mesh_link);
   }
   if (const auto* grid = std::get_if<GridData>(&document)) {

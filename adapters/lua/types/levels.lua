@@ -38,7 +38,7 @@ function Mesh:add_geometry(vertices, indices, options) end
 ---@field max_drop? number The deepest fall from a ledge. Such a link is one-way.
 ---@field max_jump? number The widest gap between two floors within a step of each other. Such a link is two-way.
 ---@field spacing? number Between links along one ledge; the headroom by default.
----@field tags? integer[]
+---@field tags? pathfinder.Tags
 ---@field crossing? "walk"|"instant"|"manual"
 
 ---On a rebuilt mesh of triangles, adds links for drops and jumps. They show after the next rebuild.

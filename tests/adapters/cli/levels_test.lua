@@ -15,6 +15,20 @@ local function square(side, corners)
   return ("v 0 0 0\nv %s 0 0\nv %s %s 0\nv 0 %s 0\nf %s\n"):format(side, side, side, side, corners)
 end
 
+test("ledges get links on request", function()
+  local function downstairs(...)
+    return tool.json(0, "path", house, "--as", "mesh", "--from", "10,5,3", "--to", "10,5,0", ...)
+  end
+  local drop = downstairs("--max-drop", 3.1)
+  assert(#drop.links == 1 and drop.cost < downstairs().cost / 2)
+  local apart = tool.write("apart.obj", square(4, "1 2 3 4") .. "v 5 0 0\nv 9 0 0\nv 9 4 0\nv 5 4 0\nf 5 6 7 8\n")
+  for width, parts in pairs({ [0.5] = 2, [1] = 1 }) do
+    equal(tool.json(0, "info", apart, "--as", "mesh", "--up", "z", "--max-jump", width).components, parts)
+  end
+  tool.refuses("max_drop must be", "info", house, "--as", "mesh", "--max-drop=-1")
+  tool.refuses("imported floors", "info", tool.sample("gallery.navmesh"), "--max-drop", 3)
+end)
+
 test("a path climbs the ramp, and costs what it is long from above", function()
   local path = upstairs(0, "path", house, "--as", "mesh", "--radius", 0.3)
   equal({ path.points[1], path.points[#path.points] }, { { 10, 6, 0 }, { 10, 6, 3 } })

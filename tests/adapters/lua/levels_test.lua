@@ -22,6 +22,20 @@ local function built_house()
   return level, ramp
 end
 
+test("ledges get links, with their tags", function()
+  local level = built_house()
+  local function cost(options) return select(5, level:find_path(above, below, options)) end
+  local by_ramp = cost()
+  equal(level:add_ledge_links { max_drop = 0.3 }, {})
+  local ids = level:add_ledge_links { max_drop = 3.1, spacing = 1, tags = { 2 }, crossing = "instant" }
+  level:rebuild()
+  assert(#ids > 5 and cost() < by_ramp / 2)
+  equal(cost { filter = { exclude = { 2 } } }, by_ramp)
+  for _, id in ipairs(ids) do assert(level:remove(id)) end
+  level:rebuild()
+  equal(cost(), by_ramp)
+end)
+
 test("a path has heights, in a baked level and a copy too", function()
   local level = built_house()
   equal({ level:get_info().headroom, level:get_info().cell_size }, { 2, 0.125 })

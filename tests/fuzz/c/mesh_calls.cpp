@@ -36,6 +36,14 @@ void add_geometry(Session& s) {
                                 s.or_null(indices.data()), indices.size(), &s.shapes.emplace_back()));
 }
 
+void add_ledge_links(Session& s) {
+  const cairn_ledge_options options{s.number(), s.number() / 4, s.flag() ? 0 : s.number(), {}};
+  const cairn_shape_id* ids = nullptr;
+  std::size_t count = 0;
+  s.ok(cairn_level_add_ledge_links(mesh(s), options, &ids, &count));
+  if (count > 0) s.shapes.push_back(ids[count - 1]);
+}
+
 void create_level(Session& s) {
   cairn_mesh_options options = cairn_mesh_defaults();
   if (s.flag()) options.radius = s.number() / 16;
@@ -181,6 +189,7 @@ constexpr Call on_meshes[] = {
     [](Session& s) { s.ok(cairn_mesh_remove(mesh(s), shape_id(s))); },
     create_level,
     add_geometry,
+    add_ledge_links,
 };
 
 } // namespace
