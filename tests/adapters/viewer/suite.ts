@@ -16,3 +16,4 @@ import "./layout";
 import "./agents";
 import "./troops";
 import "./zones";
+import "./levels";

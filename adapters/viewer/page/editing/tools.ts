@@ -15,9 +15,11 @@ function editingTools(context: ToolContext): Tool[] {
 }
 
 export function toolsFor(context: ToolContext, editable: boolean): [Tool, ...Tool[]] {
+  const { model } = context.world;
+  const takesTroops = model.kind === "grid" || (model.kind === "mesh" && !model.hasStoreys);
   return [
     queryTool(context),
     ...(editable ? editingTools(context) : []),
-    ...(context.world.model.kind === "graph" ? [] : [troopTool(context)]),
+    ...(takesTroops ? [troopTool(context)] : []),
   ];
 }

@@ -66,7 +66,12 @@ export class FlatView implements View {
     const exact = view.toWorld(pixel);
     const point: Point = [rounded(exact[0], 0.5 / view.scale), rounded(exact[1], 0.5 / view.scale)];
     const reach = reachInPixels / view.scale;
-    if (model.kind === "mesh") return { point, reach, node: undefined };
+    if (model.kind === "mesh")
+      return {
+        point: model.hasStoreys ? [point[0], point[1], model.heightAt(point)] : point,
+        reach,
+        node: undefined,
+      };
     const node = carrying && model.kind === "graph" ? undefined : model.nodeAt(point, reach);
     if (summary.value.dimensions === 2) return { point, reach, node };
     // From above, a point has no height but that of the nearest node.

@@ -208,6 +208,12 @@ export interface TroopStep {
 
 export type Shape = { polygon: Point[][] } | { line: Point[] };
 
+/** The polygons of a mesh with storeys, with the heights of their corners. */
+export interface Floors {
+  polygons: Point[][];
+  walls: Point[][];
+}
+
 export interface Area {
   polygon: Point[][];
   cost: number;

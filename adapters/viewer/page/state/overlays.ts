@@ -4,6 +4,7 @@ import { get } from "../server/client";
 import type {
   Box,
   Extents,
+  Floors,
   Flow,
   GoalBox,
   MeshFeatures,
@@ -78,7 +79,8 @@ export class Overlays {
   constructor(private readonly context: OverlayContext) {
     const { scope, world, runs, hover, to } = context;
     const fewPolygons = 5000;
-    const isSmallMesh = (world.summary.value.polygons ?? Infinity) < fewPolygons;
+    const { polygons = Infinity, dimensions } = world.summary.value;
+    const isSmallMesh = polygons < fewPolygons && dimensions === 2;
     this.shown = signal<readonly OverlayName[]>(isSmallMesh ? ["polygons"] : []);
     const hovered = computed(() => hover.value?.node);
     const isRefused = computed(() => runs[0].preparation.refusal.value !== null);
@@ -110,10 +112,10 @@ export class Overlays {
         : null,
     );
     this.chunks = follow("chunks", () => () => get<{ chunks: Box[] }>(world.address("/overlays/chunks")));
-    this.polygons = follow(
-      "polygons",
-      () => async () => polygonsOf(await get<SceneContent>(world.address("/polygons"))),
-    );
+    this.polygons = follow("polygons", () => async () => {
+      const built = await get<SceneContent | Floors>(world.address("/polygons"));
+      return "vertices" in built ? polygonsOf(built) : built.polygons;
+    });
   }
 
   has(name: OverlayName): boolean {

@@ -67,7 +67,7 @@ export class Workspace {
   readonly drawDistance = signal(Infinity);
   readonly shownHeight = signal(1);
   readonly drawnNodes = signal(0);
-  /** The OBJ text that a zone was scanned from. */
+  /** The OBJ text that a zone was scanned from, or a mesh built from. */
   readonly level;
 
   readonly overlays;

@@ -2,7 +2,8 @@ import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { FlatView } from "../flat/flat-view";
 import { isAnswering } from "../server/client";
-import { SolidView } from "../solid/solid-view";
+import { FloorsView } from "../solid/floors-view";
+import { ZoneView } from "../solid/zone-view";
 import { notify } from "../state/notices";
 import { Scope } from "../state/scope";
 import type { SearchRun } from "../state/search-run";
@@ -18,9 +19,11 @@ interface PaneProps {
 
 function makeView(canvas: HTMLCanvasElement, { workspace, run }: PaneProps): View | null {
   const { model } = workspace;
-  if (!workspace.solid.value || model.kind !== "graph") return new FlatView(canvas, workspace, run);
+  if (!workspace.solid.value || model.kind === "grid") return new FlatView(canvas, workspace, run);
   try {
-    return new SolidView(canvas, workspace, run, model);
+    return model.kind === "graph"
+      ? new ZoneView(canvas, workspace, run, model)
+      : new FloorsView(canvas, workspace, run, model);
   } catch {
     notify("This browser has no WebGL, so the world is shown from above.", "error");
     workspace.solid.value = false;

@@ -31,7 +31,7 @@ export function SolidPanel({ workspace }: { workspace: Workspace }) {
             change={(share) => (shownHeight.value = share)}
           />
           <p class="note">
-            {count(drawnNodes.value)} nodes drawn.{" "}
+            {count(drawnNodes.value)} {world.model.kind === "mesh" ? "polygons" : "nodes"} drawn.{" "}
             {level.refusal.value ??
               (level.answer.value !== null || level.busy.value ? "" : "The folder has no level for it.")}
           </p>

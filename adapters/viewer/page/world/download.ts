@@ -1,8 +1,9 @@
 import { type Exchange, Refusal, worldAddress } from "../server/client";
-import type { Content, Standing } from "../server/types";
+import type { Content, Floors, Standing } from "../server/types";
 import { bodyOf, type Drop } from "./drop";
 import { GridModel } from "./grid";
 import { type Model, modelOf } from "./model";
+import { SceneModel } from "./scene";
 
 export interface Download {
   standing: Standing;
@@ -25,9 +26,17 @@ export async function recreate(exchange: Exchange, name: string, origin: Drop): 
   return standingOf(exchange, name);
 }
 
+/** A mesh with storeys has no content but its polygons, so the page cannot edit it. */
+async function downloadFloors(exchange: Exchange, standing: Standing): Promise<Download> {
+  const { text } = await exchange("GET", worldAddress(standing.world.name, "/polygons"));
+  const model = SceneModel.ofFloors(JSON.parse(text) as Floors);
+  return { standing: { ...standing, editable: false }, text, model };
+}
+
 export async function download(exchange: Exchange, standing: Standing): Promise<Download> {
   const { name, kind, positioned, width = 0, height = 0 } = standing.world;
   if (!positioned) throw new Error("It has no coordinates to draw. Put a .co file beside it in the folder.");
+  if (kind === "mesh" && standing.world.dimensions === 3) return downloadFloors(exchange, standing);
   if (width * height > GridModel.maxCells)
     throw new Error("The viewer draws grids of up to 4,096 × 4,096 cells.");
   const { text, headers } = await exchange("GET", worldAddress(name, "/content"));

@@ -1,4 +1,4 @@
-import type { Area, Box, Link, Point, SceneContent, Shape } from "../server/types";
+import type { Area, Box, Floors, Link, Point, SceneContent, Shape } from "../server/types";
 import { boundsOf, distanceToLine, isInside } from "./geometry";
 import {
   type Key,
@@ -52,17 +52,35 @@ export class SceneModel implements Things {
   /** Ids are not used again, since an agent may remember the obstacle that had one. */
   nextId = 0;
 
-  constructor(content: SceneContent) {
+  readonly hasStoreys: boolean;
+
+  static ofFloors(floors: Floors): SceneModel {
+    const bare = { outlines: [], obstacles: [], polygons: [], vertices: floors.polygons.flat() };
+    return new SceneModel({ format: "cairn-scene", ...bare }, floors);
+  }
+
+  constructor(content: SceneContent, floors?: Floors) {
+    this.hasStoreys = floors !== undefined;
     this.yUp = content.y_up ?? true;
     this.outlines = content.outlines.map(({ polygon }) => polygon);
-    this.polygons = polygonsOf(content);
-    this.walls = this.polygons.flatMap((corners, index) =>
-      (content.polygons[index]?.walls ?? []).map((wall) => [...corners, ...corners].slice(wall, wall + 2)),
-    );
+    this.polygons = floors?.polygons ?? polygonsOf(content);
+    this.walls =
+      floors?.walls ??
+      this.polygons.flatMap((corners, index) =>
+        (content.polygons[index]?.walls ?? []).map((wall) => [...corners, ...corners].slice(wall, wall + 2)),
+      );
     content.areas?.forEach(({ id, ...area }, index) => this.put(this.areas, id ?? index, area));
     for (const { id, ...link } of content.links ?? []) this.put(this.links, id, link);
     for (const { id, ...shape } of content.obstacles) this.put(this.obstacles, id, shape);
     this.bounds = boundsOf([...this.outlines.flat(2), ...content.vertices]);
+  }
+
+  /** Roughly that of the highest storey there. */
+  heightAt(point: Point): number {
+    const heights = this.polygons
+      .filter((corners) => isInside([corners], point))
+      .map((corners) => corners.reduce((sum, [, , z = 0]) => sum + z, 0) / corners.length);
+    return heights.length > 0 ? Math.max(...heights) : 0;
   }
 
   obstacleAt(point: Point, reach: number): number | undefined {
