@@ -95,7 +95,8 @@ test("the editor's completion names exactly the module's members", function()
   check.contains(api, '- name: "smooth_id"\n      type: number\n      optional: true\n')
   check.contains(api, '- name: "entry_point"\n      type: vector3\n')
   local mesh = api:match('"new_mesh".-desc: ([^\n]*)')
-  for _, method in ipairs({ "add_area(shape, cost, [options])", "rebuild([budget])", "bake()", "learn(id)" }) do
+  local methods = { "add_area(shape, cost, [options])", "rebuild([budget], [options])", "bake()", "learn(id)" }
+  for _, method in ipairs(methods) do
     check.contains(mesh, "\\n- `" .. method .. "`")
   end
   check.contains(api, '- name: "ERROR_NO_PATH"\n      type: number\n')
