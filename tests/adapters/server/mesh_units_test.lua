@@ -29,7 +29,7 @@ server.test("a mesh of Detour's answers, before and after a save", function()
   local served = server.start(server.folder("detour", "gallery.navmesh"))
   local path = served:post("gallery", "/path", { from = { 1, -2, 0 }, to = { 9, -2, 3 } })
   equal(path.points[#path.points], { 9, -2, 3 })
-  for _, route in ipairs({ "/save", "/unload" }) do served:post("gallery", route, {}) end
+  for _, route in ipairs({ "/save", "/unload" }) do served:post("gallery", route) end
   equal(served:post("gallery", "/path", { from = { 1, -2, 0 }, to = { 9, -2, 3 } }).cost, path.cost)
 end)
 
