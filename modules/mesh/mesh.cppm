@@ -1,4 +1,4 @@
-/// Navigation meshes on a plane, built from obstacles and rebuilt as those change.
+/// Navigation meshes, on a plane or of a 3D level, that are rebuilt as their shapes change.
 export module cairn.mesh;
 
 export import cairn.mesh.world;

@@ -113,6 +113,7 @@ public:
   std::vector<AgentId> add_block(Vec3 corner, int columns, int rows,
                                  const AgentOptions& options = {.speed = 2, .radius = 0.5}) {
     std::vector<AgentId> block;
+    block.reserve(static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows));
     for (int at = 0; at < columns * rows; ++at)
       block.push_back(add(corner + centre_of({at % columns, at / columns}) * (3 * options.radius), options));
     return block;

@@ -199,7 +199,10 @@ private:
     for_each_edge([&](std::size_t polygon, Vec3 from, Vec3 to) {
       boxes[polygon].include(from);
       outside[polygon] = outside[polygon] || side(from, to, point) < -1e-6;
-      misfits[polygon] = outside[polygon] ? infinity : std::abs(boxes[polygon].nearest(point).z - point.z);
+      // Of a ramp and the ground under it, which may both span the height, the flatter.
+      const Box& box = boxes[polygon];
+      const double misfit = std::abs(box.nearest(point).z - point.z) + (box.high.z - box.low.z) / 100;
+      misfits[polygon] = outside[polygon] ? infinity : misfit;
     });
     return {point, static_cast<std::size_t>(std::ranges::min_element(misfits) - misfits.begin())};
   }

@@ -25,8 +25,10 @@ void check_against_corners(MeshNavigator& navigator, const Building& building, R
   const CornerOracle oracle(mesh, mesh.settings().level->max_step);
   std::vector<Vec3> ends;
   std::vector<double> costs;
-  for (int left = 10; left > 0; --left) ends.push_back(mesh.random_point(random.below(1U << 30U)).value());
-  for (std::size_t at = 1; at < ends.size(); ++at) costs.push_back(oracle.cost(ends[at - 1], ends[at]));
+  while (ends.size() < 10) {
+    ends.push_back(mesh.random_point(random.below(1U << 30U)).value());
+    if (ends.size() > 1) costs.push_back(oracle.cost(ends[ends.size() - 2], ends.back()));
+  }
   for (const Plugin& plugin : plugins_of("search", &mesh)) {
     must(navigator.use("search", plugin.name));
     if (plugin.name == "auto") navigator.prepare();

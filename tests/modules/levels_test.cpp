@@ -309,6 +309,7 @@ BOOST_AUTO_TEST_CASE(bad_geometry_and_settings_are_refused_by_name) {
   BOOST_TEST(is_refused_for(mesh.add_geometry(std::array<Vec3, 3>{}, std::array{0U, 1U, 3U}), "no vertex 3"));
   BOOST_TEST(is_refused_for(mesh.add_outline(Shape::box({}, {1, 1})), "storeys"));
   BOOST_TEST(is_refused_for(mesh.add_obstacle(Shape::circle({}, 1).extruded(-1)), "height"));
+  BOOST_TEST(is_refused_for(mesh.add_obstacle(Shape::circle({1, 1, std::nan("")}, 1)), "heights"));
   BOOST_TEST(!mesh.needs_rebuild());
   BOOST_TEST(is_refused_for(Mesh::check({.level = LevelSettings{.headroom = 0}}), "headroom"));
   BOOST_TEST(is_refused_for(Mesh::check({.level = LevelSettings{.max_step = 2}}), "step"));

@@ -75,6 +75,10 @@ Result<meshing::Figure> Mesh::figure_of(const Shape& shape) const {
     return invalid_argument("a shape's height must be 0 or more, and finite");
   Result<meshing::Figure> figure = meshing::make_figure(shape, lattice(), memory());
   if (!figure || !has_storeys()) return figure;
+  const auto has_height = [](Vec3 point) { return in_range(point.z); };
+  if (!has_height(shape.first) || !has_height(shape.second) ||
+      !std::all_of(shape.points.begin(), shape.points.end(), has_height))
+    return invalid_argument("a shape's heights must be finite");
   Box box;
   for (const Vec3 point : shape.points) box.include(point);
   if (shape.kind != Shape::Kind::polygon) box.include(shape.first);
