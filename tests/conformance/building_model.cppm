@@ -48,7 +48,7 @@ public:
     }
   }
 
-  void add(const Box& box, double rise = 0) {
+  void add(Box box, double rise = 0) {
     blocks_.push_back({box, rise});
     const auto corner = [&](unsigned bits) {
       const bool far = (bits & 1U) != 0;

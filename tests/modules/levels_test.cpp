@@ -269,10 +269,12 @@ BOOST_AUTO_TEST_CASE(groups_pass_each_other_on_the_stairs_while_a_crate_moves) {
     Crowd crowd(*navigator);
     std::vector<AgentId> agents;
     const std::array floors{0U, building.storeys - 1};
-    for (std::size_t at = 0; at < 16; ++at)
-      agents.push_back(must(
-          crowd.add(building.placed({19.5 + at % 2, 4 + 0.7 * (at % 8), Building::storey * floors[at / 8]}),
-                    {.speed = 2, .radius = 0.3})));
+    agents.reserve(16);
+    for (const unsigned floor : floors)
+      for (int row = 0; row < 8; ++row)
+        agents.push_back(
+            must(crowd.add(building.placed({19.5 + row % 2, 4 + 0.7 * row, Building::storey * floor}),
+                           {.speed = 2, .radius = 0.3})));
     must(crowd.set_group_goal(std::span(agents).first(8), Goal::at(building.landing(floors[1]))));
     must(crowd.set_group_goal(std::span(agents).last(8), Goal::at(building.landing(floors[0]))));
     const ShapeId crate = must(mesh.add_obstacle(Shape::circle(building.placed({1, 7, 3}), 0.4).extruded(1)));

@@ -39,7 +39,7 @@ void play(Arena& arena, std::uint64_t seed, int frame) {
   const std::span<const AgentId> agents = arena.agents;
   const Vec3 place = arena.free_place(random, 1);
   if (frame % 40 == 0)
-    must(arena.crowd->set_group_goal(agents.subspan(random.below(3) * 8, 8), Goal::at(place)));
+    must(arena.crowd->set_group_goal(agents.subspan(std::size_t{8} * random.below(3), 8), Goal::at(place)));
   if (frame % 7 == 0) must(arena.crowd->set_goal(agents[24 + random.below(5)], Goal::at(place)));
   if (frame % 50 == 3) must(arena.crowd->set_goal(agents[29], Goal::agent(agents[random.below(29)])));
   if (frame % 30 == 11) arena.build({static_cast<int>(place.x), static_cast<int>(place.y)});
