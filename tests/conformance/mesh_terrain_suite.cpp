@@ -23,7 +23,7 @@ using namespace cairn::testing;
 namespace {
 
 /// What rounding may add up to along a path of the scenes here.
-constexpr double slack = 0.015;
+constexpr double price_slack = 0.015;
 constexpr Tags locked = 1;
 constexpr Tags toll = 2;
 
@@ -79,8 +79,8 @@ public:
                                   << path.cost << ", not " << expected);
     BOOST_REQUIRE(status == (expected < infinity ? Status::success : Status::no_path));
     if (expected == infinity) return;
-    BOOST_REQUIRE(std::abs(path.cost - expected) < slack && !path.approximate);
-    BOOST_REQUIRE(std::abs(price(path, request.filter) - expected) < slack);
+    BOOST_REQUIRE(std::abs(path.cost - expected) < price_slack && !path.approximate);
+    BOOST_REQUIRE(std::abs(price(path, request.filter) - expected) < price_slack);
   }
 
 private:
@@ -156,8 +156,8 @@ private:
       const Vec3 to = scene_.unplaced(path.points[at]);
       if (const LinkId id = path.leg(at - 1).link; id != 0) {
         const MeshLink& link = std::ranges::find(links_, id, &Link::id)->link;
-        const bool fits = distance(from, link.from) + distance(to, link.to) < slack ||
-                          (link.two_way && distance(from, link.to) + distance(to, link.from) < slack);
+        const bool fits = distance(from, link.from) + distance(to, link.to) < price_slack ||
+                          (link.two_way && distance(from, link.to) + distance(to, link.from) < price_slack);
         sum += fits ? toll_of(link, filter) : infinity;
         continue;
       }
@@ -253,8 +253,8 @@ BOOST_AUTO_TEST_CASE(area_costs_come_near_a_fine_reference_at_any_chunk_size) {
                                           << " for " << best[at]);
         BOOST_REQUIRE(found == (best[at] < infinity));
         if (!found || best[at] == 0) continue;
-        BOOST_REQUIRE(path.cost < best[at] * (path.approximate ? 1.01 : 1) + slack);
-        BOOST_REQUIRE(std::abs(room.price(path) - path.cost) < 2 * slack);
+        BOOST_REQUIRE(path.cost < best[at] * (path.approximate ? 1.01 : 1) + price_slack);
+        BOOST_REQUIRE(std::abs(room.price(path) - path.cost) < 2 * price_slack);
         sum += std::max(path.cost / best[at] - 1, 0.0);
         ++count;
       }
@@ -281,7 +281,8 @@ BOOST_AUTO_TEST_CASE(the_way_back_costs_the_same_in_other_chunks_and_a_finer_tol
       const double back = cost_of(*fine, End::at(goal), End::at(start));
       BOOST_TEST_INFO_SCOPE("seed " << seed << ": " << start.x << "," << start.y << " to " << goal.x << ","
                                     << goal.y << " costs " << there << ", and back " << back);
-      BOOST_REQUIRE(there <= back * (path.approximate ? 1.01 : 1) + slack && back <= there * 1.0001 + slack);
+      BOOST_REQUIRE(there <= back * (path.approximate ? 1.01 : 1) + price_slack &&
+                    back <= there * 1.0001 + price_slack);
       BOOST_REQUIRE(there == infinity || usual->mesh().is_clear(path.points));
     }
   }
@@ -308,7 +309,7 @@ BOOST_AUTO_TEST_CASE(floods_agree_with_single_queries) {
       return least;
     };
     const auto agree = [](double a, double b) {
-      return a == b || std::abs(a - b) < 0.01 * std::min(a, b) + slack;
+      return a == b || std::abs(a - b) < 0.01 * std::min(a, b) + price_slack;
     };
     FlowField field;
     BOOST_REQUIRE(floods->find_flow(request, goals, infinity, field) == Status::success);
@@ -325,13 +326,15 @@ BOOST_AUTO_TEST_CASE(floods_agree_with_single_queries) {
                                      << "; field " << step.cost);
       BOOST_REQUIRE(agree(found ? path.cost : infinity, expected) && agree(step.cost, expected));
       if (!found) continue;
-      BOOST_REQUIRE(distance(path.points.back(), goals[chosen].point) < request.within.value_or(0) + slack);
+      BOOST_REQUIRE(distance(path.points.back(), goals[chosen].point) <
+                    request.within.value_or(0) + price_slack);
       Path followed;
       followed.points.push_back(start);
       while (followed.points.size() < 100 &&
-             has_path(floods->read_flow(field, End::at(followed.points.back()), step)) && step.cost > slack)
+             has_path(floods->read_flow(field, End::at(followed.points.back()), step)) &&
+             step.cost > price_slack)
         followed.points.push_back(step.point);
-      BOOST_REQUIRE(step.cost <= slack && room.price(followed) < 1.01 * expected + 3 * slack);
+      BOOST_REQUIRE(step.cost <= price_slack && room.price(followed) < 1.01 * expected + 3 * price_slack);
     }
 
     std::span<const Reached> reached;
@@ -348,7 +351,7 @@ BOOST_AUTO_TEST_CASE(floods_agree_with_single_queries) {
       const auto listed =
           std::ranges::find(reached, navigator->mesh().polygon_at(point)->number, &Reached::node);
       BOOST_REQUIRE((listed != reached.end() ? listed->cost : range) <=
-                    1.01 * cost_of(*navigator, request.start, End::at(point)) + slack);
+                    1.01 * cost_of(*navigator, request.start, End::at(point)) + price_slack);
     }
   }
 }

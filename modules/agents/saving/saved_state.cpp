@@ -219,8 +219,9 @@ bool SavedState::are_slots_sound() const {
     const Agent& agent = roster_.agents[slot];
     if (agent.generation > last_generation ||
         (agent.id != 0 ? agent.id != (AgentId{agent.generation} << 32U | slot)
-                       : free == listed.end() || *free++ != slot))
+                       : free == listed.end() || *free != slot))
       return false;
+    if (agent.id == 0) ++free;
   }
   return free == listed.end();
 }

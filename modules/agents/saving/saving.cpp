@@ -41,7 +41,8 @@ Result<Owned<Interface>> read_plugin(const Navigator& navigator, ByteReader& rea
   const std::string_view name = reader.take_text();
   Vector<Option> options(navigator.host().memory);
   for (auto left = reader.take<std::uint8_t>(); left > 0; --left) {
-    options.push_back({reader.take_text(), reader.take_text()});
+    const auto key = reader.take_text();
+    options.emplace_back(key, reader.take_text());
     options.back().number = reader.take<double>();
   }
   return navigator.registry().create<Interface>(name, {navigator.host().memory},

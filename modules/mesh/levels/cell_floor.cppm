@@ -67,7 +67,7 @@ public:
         const double height = planes_.empty()
                                   ? height_on(usual_, low_ + Vec2{x + 0.5, y + 0.5} - usual_middle_)
                                   : planes_[index_of(x, y)].height;
-        if (height != unset && height >= lowest && height <= highest) return true;
+        if (height < infinity && height >= lowest && height <= highest) return true;
       }
     return false;
   }

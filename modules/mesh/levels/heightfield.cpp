@@ -255,8 +255,9 @@ void Heightfield::measure_clearance(double reach) {
     if (ends_at(stand, 1)) offer(at, 1, 0);
     if (ends_at(stand, 2)) offer(at, 0, 1);
   }
-  for (std::size_t next = 0; next < waiting.size(); ++next) {
-    const Stand stand = stands_[waiting[next]];
+  std::size_t next = 0;
+  while (next < waiting.size()) {
+    const Stand stand = stands_[waiting[next++]];
     for (std::size_t side = 0; side < 4; ++side)
       offer(stand.links[side], stand.to_wall_x - steps[side][0], stand.to_wall_y - steps[side][1]);
   }

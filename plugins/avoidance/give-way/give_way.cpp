@@ -132,8 +132,10 @@ private:
   /// lanes, and many a roundabout.
   void keep_right() {
     pushed_.clear();
-    for (std::uint32_t at = 0; at < bodies_.size(); ++at)
-      if ((intents_[at].veers = faces_oncoming(at))) pushed_.push_back(at);
+    for (std::uint32_t at = 0; at < bodies_.size(); ++at) {
+      intents_[at].veers = faces_oncoming(at);
+      if (intents_[at].veers) pushed_.push_back(at);
+    }
     for (std::size_t next = 0; next < pushed_.size(); ++next) {
       const Body& body = bodies_[pushed_[next]];
       const double tangent = veer + veer_in_jam * body.memory;
