@@ -199,6 +199,7 @@ int main(int count, char** arguments) { // NOLINT(bugprone-exception-escape)
     Battle battle(*world, seed);
     const double loading = perf::seconds_for([&] { world->prepare(); });
     std::vector<double> frames;
+    frames.reserve(std::size_t{60} * frames_a_second);
     for (int frame = 0; frame < 60 * frames_a_second; ++frame) frames.push_back(battle.play(frame) / slice);
     const auto worst_frame = std::ranges::max_element(frames) - frames.begin();
     double sum = 0;

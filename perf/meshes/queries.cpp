@@ -205,6 +205,7 @@ public:
         perf::best_seconds({run(detour), run(*meshes[0]), run(*meshes[1]), run(*meshes[2]), run(*meshes[3])});
     report("Detour, terrain", times[0], times[0]);
     std::vector<double> finest;
+    finest.reserve(requests_.size());
     for (const Request& request : requests_) finest.push_back(cost_by(*meshes[0], request));
     for (std::size_t at = 0; at < meshes.size(); ++at) {
       report(names[at], times[at + 1], times[0]);
@@ -241,11 +242,13 @@ public:
     }
     std::vector<Owned<Finder>> finders;
     std::vector<std::function<void()>> runs;
+    runs.reserve(meshes.size());
     for (const Owned<MeshNavigator>& mesh : meshes)
       runs.push_back(run(*finders.emplace_back(mesh->make_finder())));
     const std::vector<double> unprepared = perf::best_seconds(runs);
     for (std::size_t scene = 0; scene < names.size(); ++scene) {
       std::vector<double> costs;
+      costs.reserve(requests_.size());
       for (const Request& request : requests_) costs.push_back(cost_by(*finders[scene], request));
       meshes[scene]->prepare();
       for (std::size_t at = 0; at < costs.size() && scene < 3; ++at)
