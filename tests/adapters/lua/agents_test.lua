@@ -1,15 +1,8 @@
 -- Crowds, beliefs, holders and scanners.
 local check = require "check"
 local engine = require "stock_engine"
+local yard = require "yard"
 local test, equal, contains, raises = check.test, check.equal, check.contains, check.raises
-
-local function yard()
-  local mesh = pathfinder.new_mesh({ chunk_size = 5 })
-  mesh:add_outline({ box = { 0, 0, 20, 10 } })
-  local wall = mesh:add_obstacle({ box = { 10, 0, 11, 8 } })
-  mesh:rebuild()
-  return mesh, wall
-end
 
 local function events(crowd, dt, times)
   local heard = {}
@@ -56,8 +49,8 @@ test("each option changes the walk", function()
 end)
 
 test("an id or a ticket means nothing to another crowd or queue", function()
-  local mesh = yard()
-  local crowds, agents = { mesh:new_crowd(), mesh:new_crowd(), yard():new_crowd() }, {}
+  local mesh = yard(8)
+  local crowds, agents = { mesh:new_crowd(), mesh:new_crowd(), yard(8):new_crowd() }, {}
   for index, crowd in ipairs(crowds) do agents[index] = { crowd:add(1, 1), crowd:add(5, 1) } end
   for own, crowd in ipairs(crowds) do
     for other, ids in ipairs(agents) do
@@ -91,7 +84,7 @@ test("an option that has no effect in a kind of world is told, once", function()
   }
   for _, case in ipairs({
     { graph, "any_angle", true, "path batch queue nearest agent" }, { graph, "from_blocked", true, "path nearest" },
-    { yard, "from_blocked", true, "path" } }) do
+    { function() return yard(8) end, "from_blocked", true, "path" } }) do
     for ask in case[4]:gmatch("%a+") do
       local world, options = case[1](), { [case[2]] = case[3] }
       engine.take_log()
@@ -105,7 +98,7 @@ test("an option that has no effect in a kind of world is told, once", function()
 end)
 
 test("agents can be changed, and stale ones give a clear result", function()
-  local crowd = yard():new_crowd()
+  local crowd = yard(8):new_crowd()
   local hound, hare = crowd:add(1, 1), crowd:add(5, 1)
   crowd:set_goal(hound, { agent = hare, keep = true })
   equal({ crowd:configure(hound, { speed = 4 }), events(crowd, 1) }, { true, "arrived" })
@@ -126,7 +119,7 @@ test("agents can be changed, and stale ones give a clear result", function()
 end)
 
 test("an agent learns of a wall when it comes into view", function()
-  local mesh, wall = yard()
+  local mesh, wall = yard(8)
   local crowd, belief = mesh:new_crowd(), mesh:new_belief()
   local agent = crowd:add(1, 1, { belief = belief, scanner = pathfinder.new_scanner({ "cone", range = 3 }) })
   crowd:set_goal(agent, 19, 1)
@@ -145,7 +138,7 @@ test("an agent learns of a wall when it comes into view", function()
 end)
 
 test("a scanner can be written in Lua", function()
-  local mesh, wall = yard()
+  local mesh, wall = yard(8)
   local belief, told = mesh:new_belief({ unseen_closed = true }), {}
   local function region(eye) return eye.x, 1, eye.x + 7 * eye.heading_x, 4 end
   local function is_visible(eye, contour, id) return id == wall and contour[1].x - eye.x < 3 end
@@ -164,7 +157,7 @@ test("a scanner can be written in Lua", function()
 end)
 
 test("a callback may fail, or destroy whatever is in use", function()
-  local mesh = yard()
+  local mesh = yard(8)
   local crowd, belief, action = mesh:new_crowd(), mesh:new_belief(), nil
   local scanner = pathfinder.new_scanner({ region = function() return action() end, is_visible = print })
   local agent = crowd:add(1, 1, { belief = belief, scanner = scanner })
@@ -183,7 +176,7 @@ test("a callback may fail, or destroy whatever is in use", function()
 end)
 
 test("a holder reports before each rebuild, and after one that changed something", function()
-  local mesh, wall = yard()
+  local mesh, wall = yard(8)
   local heard = {}
   mesh:hold({
     period = 1,

@@ -1,6 +1,7 @@
 -- Agents with a radius, group orders, heights, and saved crowds.
 local check = require "check"
 local engine = require "stock_engine"
+local yard = require "yard"
 local test, equal, contains, raises = check.test, check.equal, check.contains, check.raises
 
 local function pass(crowd, frames)
@@ -14,14 +15,6 @@ local function apart(crowd, a, b)
 end
 
 local function open_crowd() return pathfinder.new_grid({ width = 13, height = 7 }):new_crowd() end
-
-local function yard()
-  local mesh = pathfinder.new_mesh({ chunk_size = 5 })
-  mesh:add_outline({ box = { 0, 0, 20, 10 } })
-  local wall = mesh:add_obstacle({ box = { 10, 0, 11, 7 } })
-  mesh:rebuild()
-  return mesh, wall
-end
 
 -- One agent walks through the place of another. Gives how near they came.
 local function meeting(walker_options, other_options, avoidance)
@@ -109,7 +102,7 @@ test("bad options, lists and plugins are refused by name", function()
 end)
 
 test("a group's agents each get a place near the goal", function()
-  local crowd = yard():new_crowd()
+  local crowd = yard(7):new_crowd()
   local agents = {}
   for index = 1, 6 do agents[index] = crowd:add(2, 1.3 * index, { radius = 0.4, speed = 3 }) end
   equal(crowd:get_agents(), agents)
@@ -207,7 +200,7 @@ test("on a zone agents have heights, and follow the straightened line", function
 end)
 
 local function scouts()
-  local mesh, wall = yard()
+  local mesh, wall = yard(7)
   local crowd, team = mesh:new_crowd(), mesh:new_belief()
   local options = { radius = 0.4, speed = 2, belief = team, scanner = pathfinder.new_scanner({ "radius", range = 3 }) }
   local agents = { crowd:add(2, 2, options), crowd:add(2, 4, options) }
@@ -257,7 +250,7 @@ test("damaged bytes, and those of another world, are refused by name", function(
   raises("string expected", mesh.load_crowd, mesh, 5)
   local grid = pathfinder.new_grid({ width = 3, height = 3 })
   raises("of another world: a mesh", grid.load_crowd, grid, saved)
-  equal(yard():load_crowd(saved):get_agents(), agents)
+  equal(yard(7):load_crowd(saved):get_agents(), agents)
   mesh:remove(wall)
   raises("has been edited since", mesh.load_crowd, mesh, saved)
   crowd:configure(agents[1], { scanner = pathfinder.new_scanner({ region = print, is_visible = print }) })
