@@ -93,7 +93,7 @@ MeshData read_detour(const SourceFile& file, const WorldOptions& options) {
                 formatted("{} of its polygons are left out, since they have no flags and so pass no filter "
                           "of Detour's; give them a flag to keep them",
                           count));
-  for (const MeshLink& link : data.floors->links()) data.links.emplace(data.links.size(), link);
+  for (const MeshLink& link : data.floors->links()) data.links.emplace(data.links.size() + 1, link);
   return data;
 }
 
