@@ -43,11 +43,14 @@ void read_link_list(const JsonValue& list, Links& links, Read read) {
 }
 
 template <class Links, class PointOf>
-void write_link_list(JsonWriter& json, const Links& links, PointOf point_of) {
+void write_link_list(JsonWriter& json, const Links& links, PointOf point_of, bool with_heights = false) {
   json.open("links", '[');
   for (const auto& [id, link] : links) {
     json.line().open('{').member("id", id);
-    json.key("from").point(point_of(link.from), false).key("to").point(point_of(link.to), false);
+    json.key("from")
+        .point(point_of(link.from), with_heights)
+        .key("to")
+        .point(point_of(link.to), with_heights);
     if (!link.two_way) json.member("two_way", false);
     if (link.cost) json.member("cost", *link.cost);
     if (link.tags != 0) write_tags(json.key("tags"), link.tags);
@@ -93,8 +96,8 @@ void write_links(JsonWriter& json, const GridData& grid) {
   write_link_list(json, grid.links, [](Cell cell) { return centre_of(cell); });
 }
 
-void write_links(JsonWriter& json, const MeshData& mesh) {
-  write_link_list(json, mesh.links, [](Vec3 point) { return point; });
+void write_links(JsonWriter& json, const MeshData& mesh, bool with_heights) {
+  write_link_list(json, mesh.links, [](Vec3 point) { return point; }, with_heights);
 }
 
 } // namespace cairn

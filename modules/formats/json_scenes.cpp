@@ -25,23 +25,25 @@ void read_scene_polygon(const JsonValue& polygon, MeshData& mesh) {
     mesh.walls[first + wall.count("a wall", 0, corners.size() - 1)] = 1;
 }
 
-void write_scene_shape(JsonWriter& json, const SceneShape& shape) {
+void write_scene_shape(JsonWriter& json, const SceneShape& shape, bool with_heights) {
   const auto write_points = [&](std::span<const Vec3> points) {
     json.open('[');
-    for (const Vec3 point : points) json.point(point, false);
+    for (const Vec3 point : points) json.point(point, with_heights);
     json.close(']');
   };
   std::span<const Vec3> rest = shape.points;
   if (shape.ring_sizes.empty()) {
     json.key("line");
-    return write_points(rest);
+    write_points(rest);
+  } else {
+    json.open("polygon", '[');
+    for (const std::uint32_t size : shape.ring_sizes) {
+      write_points(rest.first(size));
+      rest = rest.subspan(size);
+    }
+    json.close(']');
   }
-  json.open("polygon", '[');
-  for (const std::uint32_t size : shape.ring_sizes) {
-    write_points(rest.first(size));
-    rest = rest.subspan(size);
-  }
-  json.close(']');
+  if (shape.height != 0) json.member("height", shape.height);
 }
 
 /// In version 1, an area's id is its place in the list.
@@ -125,17 +127,10 @@ MeshData read_json_scene(const JsonValue& root) {
   return mesh;
 }
 
-void write_json_scene(JsonWriter& json, const MeshData& mesh) {
-  if (mesh.has_storeys()) throw ReadError{no_json_for_storeys};
-  if (!mesh.frame.y_up) json.member("y_up", false);
-  json.open("outlines", '[');
-  for (const SceneShape& outline : mesh.outlines) {
-    write_scene_shape(json.line().open('{'), outline);
-    json.close('}');
-  }
-  json.close(']').open("obstacles", '[');
+void write_scene_features(JsonWriter& json, const MeshData& mesh, bool with_heights) {
+  json.open("obstacles", '[');
   for (const SceneShape& obstacle : mesh.obstacles) {
-    write_scene_shape(json.line().open('{').member("id", obstacle.id), obstacle);
+    write_scene_shape(json.line().open('{').member("id", obstacle.id), obstacle, with_heights);
     json.close('}');
   }
   if (!mesh.areas.empty()) json.close(']').open("areas", '[');
@@ -145,11 +140,22 @@ void write_json_scene(JsonWriter& json, const MeshData& mesh) {
     if (with_ids) json.member("id", area.shape.id);
     json.member("cost", area.cost);
     if (area.tags != 0) write_tags(json.key("tags"), area.tags);
-    write_scene_shape(json, area.shape);
+    write_scene_shape(json, area.shape, with_heights);
     json.close('}');
   }
   json.close(']');
-  if (!mesh.links.empty()) write_links(json, mesh);
+  if (!mesh.links.empty()) write_links(json, mesh, with_heights);
+}
+
+void write_json_scene(JsonWriter& json, const MeshData& mesh) {
+  if (mesh.has_storeys()) throw ReadError{no_json_for_storeys};
+  if (!mesh.frame.y_up) json.member("y_up", false);
+  json.open("outlines", '[');
+  for (const SceneShape& outline : mesh.outlines) {
+    write_scene_shape(json.line().open('{'), outline, false);
+    json.close('}');
+  }
+  write_scene_features(json.close(']'), mesh, false);
   json.open("vertices", '[');
   for (const Vec3 vertex : mesh.vertices) json.line().point(vertex, false);
   json.close(']').open("polygons", '[');

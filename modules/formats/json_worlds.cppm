@@ -53,6 +53,8 @@ LinkId read_link_id(const JsonValue& id);
 SceneShape read_scene_shape(const JsonValue& object);
 /// The `polygon`, `cost` and `tags` of an object.
 SceneArea read_scene_area(const JsonValue& object);
+/// A scene's `obstacles`, `areas` and `links`, as members of an object that is open.
+void write_scene_features(JsonWriter& json, const MeshData& mesh, bool with_heights);
 
 } // namespace cairn
 
@@ -75,7 +77,7 @@ void read_links(const JsonValue& list, GridData& grid);
 void read_links(const JsonValue& list, MeshData& mesh);
 
 void write_links(JsonWriter& json, const GridData& grid);
-void write_links(JsonWriter& json, const MeshData& mesh);
+void write_links(JsonWriter& json, const MeshData& mesh, bool with_heights);
 void write_zone(JsonWriter& json, const GraphData& zone);
 void write_waypoints(JsonWriter& json, const GraphData& graph);
 void write_json_grid(JsonWriter& json, const GridData& grid);

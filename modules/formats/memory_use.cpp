@@ -62,6 +62,7 @@ double memory_to_open(const Document& document, const WorldOptions& options) {
            (mesh->level ? memory_for_level(mesh->level->corners, settings) : 0) +
            (mesh->floors && settings.radius > 0 ? memory_for_level(mesh->floors->floors().detail, settings)
                                                 : 0) +
+           (mesh->baked_ground ? memory_for_baked_mesh(*mesh->baked_ground) : 0) +
            static_cast<double>(mesh->links.size() * memory_per_mesh_link);
   }
   if (const auto* grid = std::get_if<GridData>(&document)) {
@@ -94,6 +95,7 @@ std::size_t memory_held_by(const Document& document) {
     if (mesh->floors) bytes += mesh->floors->size_in_bytes();
     mesh->for_each_shape(
         [&](const SceneShape& shape, SceneRole) { bytes += sizeof shape + bytes_in(shape.points); });
+    if (mesh->baked_ground) bytes += bytes_in(*mesh->baked_ground);
     if (mesh->level) bytes += bytes_in(mesh->level->corners);
     return bytes + mesh->links.size() * memory_per_link;
   }

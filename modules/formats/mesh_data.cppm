@@ -71,8 +71,11 @@ struct MeshData {
 
   /// In place of polygons and outlines.
   std::shared_ptr<const LevelGround> level = nullptr;
+  /// In place of all other ground: what `Mesh::write` gives of a mesh with storeys. It keeps its own
+  /// settings.
+  std::shared_ptr<const std::vector<std::uint8_t>> baked_ground = nullptr;
 
-  [[nodiscard]] bool has_storeys() const { return level != nullptr || floors != nullptr; }
+  [[nodiscard]] bool has_storeys() const { return level || floors || baked_ground; }
 
   /// Calls `visit(shape, role)`.
   template <class Visit>

@@ -18,6 +18,11 @@ Result<> fill_mesh(Mesh& mesh, const MeshData& data, const WorldOptions& options
   const auto note = [](std::vector<ShapeId>* ids, ShapeId id) {
     if (ids != nullptr) ids->push_back(id);
   };
+  if (data.baked_ground) {
+    ByteReader reader(*data.baked_ground);
+    (void)Mesh::read_settings(reader); // The mesh was made with them.
+    if (Result<> read = mesh.read(reader); !read) return read;
+  }
   if (!data.sizes.empty())
     if (Result<> imported = mesh.import_polygons({data.vertices, data.corners, data.sizes, data.walls});
         !imported)

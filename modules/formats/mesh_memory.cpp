@@ -156,9 +156,7 @@ MeshData scene_of(const Mesh& mesh) {
   mesh.shapes().for_each([&](ShapeId /*id*/, const meshing::Feature& feature) {
     if (feature.is_link() || feature.geometry) return;
     SceneShape& shape = feature.blocks() ? scene.obstacles.emplace_back() : scene.areas.emplace_back().shape;
-    for (const Vec2 point : feature.figure.points) shape.points.push_back(lattice.to_world(point));
-    for (std::size_t ring = 0; shape.points.size() > 2 && ring < feature.figure.ring_ends.size(); ++ring)
-      shape.ring_sizes.push_back(static_cast<std::uint32_t>(feature.figure.ring(ring).size()));
+    shape = scene_shape_of(feature.figure, lattice);
   });
   return scene;
 }
