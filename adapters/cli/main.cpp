@@ -254,7 +254,7 @@ private:
         ->check(CLI::Range(0, 256));
     add_open_options(command, {"radius", "wall_penalty", "wall_distance", "walls", "walkable", "costs",
                                "waypoints", "levels", "units", "max_world_memory", "headroom", "max_step",
-                               "max_slope", "cell_size", "up"});
+                               "max_slope", "max_drop", "max_jump", "cell_size", "up"});
     command.add_option("--as", serve.levels_as, "Serve the OBJ levels too, as meshes")
         ->check(CLI::IsMember({"mesh"}));
     command

@@ -72,6 +72,8 @@ ExitStatus serve_folder(const Registry& registry, const Arguments& arguments) {
   WorldOptions options = arguments.opening.world;
   options.plugins.cache = arguments.opening.cache;
   if (options.level != LevelOptions{}) require(Mesh::check({.level = options.level.over({})}));
+  if (options.level.max_drop.value_or(0) < 0 || options.level.max_jump.value_or(0) < 0)
+    throw BadInput{"--max-drop and --max-jump must be 0 or more"};
 
   server::WorldStore store(registry, arguments.world, options, settings.workers,
                            arguments.serve.max_memory_mib * mebibyte, !arguments.serve.levels_as.empty());

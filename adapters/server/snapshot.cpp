@@ -71,6 +71,14 @@ bool Snapshot::is_baked() const { return std::holds_alternative<BakedData>(copy_
 
 bool Snapshot::has_storeys() const { return world().mesh() != nullptr && world().mesh()->has_storeys(); }
 
+Document Snapshot::unbaked_document() const {
+  if (!is_baked()) return document();
+  if (!has_storeys()) return document_of(world());
+  MeshData scene = scene_of_storeys(*world().mesh());
+  scene.frame = world().frame();
+  return scene;
+}
+
 std::optional<LevelSource> Snapshot::level() const {
   if (const auto* scene = std::get_if<MeshData>(&copy_->editable_->document());
       scene != nullptr && scene->level)

@@ -83,7 +83,9 @@ public:
   [[nodiscard]] const std::vector<std::string>& notices() const { return copy_->notices_.lines(); }
   [[nodiscard]] std::size_t memory() const { return copy_->memory(); }
   [[nodiscard]] bool is_baked() const;
-  [[nodiscard]] bool is_editable() const { return !is_baked() || world().mesh() == nullptr; }
+  [[nodiscard]] bool is_editable() const { return !is_baked() || world().mesh() == nullptr || has_storeys(); }
+  /// What edits start from: its document, or what a baked world holds.
+  [[nodiscard]] Document unbaked_document() const;
   [[nodiscard]] bool has_storeys() const;
   /// What a zone says it was scanned from, or what a mesh was built from.
   [[nodiscard]] std::optional<LevelSource> level() const;

@@ -76,6 +76,18 @@ WorldOptions WorldStore::options_for(const Document& document) const {
   return options;
 }
 
+Result<> WorldStore::link_ledges(Document& document, const LevelOptions& given) const {
+  auto* scene = std::get_if<MeshData>(&document);
+  if (scene == nullptr || !scene->level || !(given.max_drop || given.max_jump)) return {};
+  WorldOptions options = options_for(document);
+  options.level = {.max_drop = given.max_drop, .max_jump = given.max_jump};
+  const Result<LoadedWorld> linked = LoadedWorld::open(registry_, document, options);
+  if (!linked) return linked.error();
+  for (const auto& [id, link] : scene_of_storeys(*linked->mesh()).links)
+    scene->links.emplace(scene->links.size() + 1, link);
+  return {};
+}
+
 void WorldStore::check_name(const std::string& name) {
   if (!Folder::is_fit_name(name))
     throw Refusal{400, "bad_name",
@@ -176,6 +188,8 @@ SharedSnapshot WorldStore::load(Slot& slot, const std::string& name, bool regard
     if (Folder::is_level(file.name)) options.kind = WorldKind::mesh;
     Result<Document> document = read_document(registry_, folder_.path() / file.name, options);
     if (!document) throw Refusal{422, "bad_world", without_folder(document.error().message, folder_.path())};
+    if (const Result<> linked = link_ledges(*document, options.level); !linked)
+      throw Refusal{422, "bad_world", name + ": " + linked.error().message};
     std::vector<std::string> notices;
     for (const std::string& line : log.lines()) notices.push_back(without_folder(line, folder_.path()));
     const SharedSnapshot snapshot =
@@ -254,7 +268,9 @@ void WorldStore::make_room(const Slot& in_use, Dropped& dropped) {
   std::ranges::sort(idle, {}, &Slot::last_use);
   for (Slot* slot : idle) {
     if (has_room()) return;
-    slot->evicted_revision = slot->current->revision();
+    // A level that was saved baked comes back with other ids, which its editors must notice.
+    if (slot->current->is_baked() || !slot->file.ends_with(".cairn"))
+      slot->evicted_revision = slot->current->revision();
     dropped.add(std::move(slot->current));
     ++evictions_;
   }
@@ -284,8 +300,7 @@ std::shared_ptr<WorldCopy> WorldStore::copy_to_edit(Slot& slot, const Snapshot& 
   const Spare spare = std::exchange(slot.spare, {});
   lock.unlock();
   if (!spare.copy || !spare.copy->await_readers())
-    return make_copy(current.is_baked() ? document_of(current.world()) : current.document(),
-                     current.notices());
+    return make_copy(current.unbaked_document(), current.notices());
   if (spare.apply != nullptr) {
     spare.apply(spare.copy->editable(), spare.missed.json().root());
     spare.copy->count_request(spare.missed.body.size());

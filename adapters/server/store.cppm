@@ -41,6 +41,12 @@ public:
   /// Those that the document is opened with.
   [[nodiscard]] WorldOptions options_for(const Document& document) const;
 
+  /// Those that the folder's OBJ files are read with.
+  [[nodiscard]] const LevelOptions& level_options() const { return options_.level; }
+  /// Gives a level the links that `max_drop` and `max_jump` ask for, and leaves any other document as it is.
+  /// They become part of the document, so that edits can name them and every copy has the same.
+  [[nodiscard]] Result<> link_ledges(Document& document, const LevelOptions& given) const;
+
   [[nodiscard]] std::size_t max_world_memory() const { return options_.max_world_memory; }
   [[nodiscard]] std::size_t memory() const { return memory_; }
   /// How many worlds were unloaded to make room.

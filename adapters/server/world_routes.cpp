@@ -25,7 +25,10 @@ void write_kind(JsonWriter& json, const Snapshot& snapshot) {
 /// What a zone says it was scanned from, or else the level with its name. For a mesh, only its own.
 std::optional<LevelSource> level_of(const WorldStore& store, const Snapshot& snapshot) {
   if (snapshot.has_storeys()) {
-    const std::optional<LevelSource> level = snapshot.level();
+    std::optional<LevelSource> level = snapshot.level();
+    // A save is baked, and so no longer names the level that it has taken the place of.
+    if (!level && !store.listing_of(snapshot.name()).saves.empty())
+      level = {snapshot.name() + ".obj", store.level_options().z_up.value_or(false)};
     return level && store.find_file(level->file) ? level : std::nullopt;
   }
   if (snapshot.world().zone() == nullptr) return std::nullopt;
@@ -88,8 +91,8 @@ Response download_level(WorldStore& store, Call& call) {
 
 /// A tile map or a level takes the options of the command line from the query.
 WorldOptions options_in_query(const Call& call, bool of_level, Log& log) {
-  constexpr std::array<std::string_view, 5> for_levels{"up", "headroom", "max_step", "max_slope",
-                                                       "cell_size"};
+  constexpr std::array<std::string_view, 7> for_levels{"up",        "headroom", "max_step", "max_slope",
+                                                       "cell_size", "max_drop", "max_jump"};
   constexpr std::array<std::string_view, 7> taken{"as",    "units",     "walls", "walkable",
                                                   "costs", "waypoints", "levels"};
   OpenOptions options;
@@ -124,6 +127,8 @@ Response put_world(WorldStore& store, Call& call) {
   if ((options.kind && !is_level) || options.tiles != TileOptions{})
     options.refusal_without_layers = "only a tile map takes options beside its format";
   Document document = accepted(read_document(store.registry(), file, options));
+  if (const Result<> linked = store.link_ledges(document, options.level); !linked)
+    throw Refusal{400, "bad_request", linked.error().message};
   return summary_of(store, *store.replace(name, std::move(document), false, notices.lines()));
 }
 

@@ -1,6 +1,7 @@
 -- Radii, and the areas, links and tags of meshes, over HTTP.
 local check = require "check"
 local server = require "server"
+local tool = require "tool"
 local equal = check.equal
 check.tolerance = 0.01
 
@@ -23,6 +24,18 @@ server.test("a query takes a radius and a filter, and follows edits", function()
   local query = { from = { 0, 0 }, to = { 1, 0 }, radius = 1e6 }
   served:refuses(400, "radius must lie", "POST", "/v1/worlds/fort-v2/path", query)
   served:refuses(400, "radius does not apply", "POST", "/v1/worlds/lifts-v3/path", query)
+end)
+
+server.test("a query's radius closes a zone's narrow ways", function()
+  local folder = server.folder("zone")
+  tool.json(0, "scan", tool.sample("house.obj"), "--spacing", 0.25, "-o", folder .. "/house.json")
+  local served = server.start(folder, "--wall-penalty", 1)
+  local function query(radius) return { from = { 10, 7, 0.9 }, to = { 10, 7, 3.9 }, radius = radius } end
+  local function path(radius) return served:post("house", "/path", query(radius)) end
+  local plain = path().cost
+  assert(path(0.25).cost > plain + 0.5)
+  equal({ path(0.6).status, path().cost }, { "ERROR_NO_PATH", plain })
+  served:refuses(400, "radius", "POST", "/v1/worlds/house/path", query(-1))
 end)
 
 server.test("a mesh of Detour's answers, before and after a save", function()
