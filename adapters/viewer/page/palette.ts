@@ -7,6 +7,7 @@ export const colours = {
   ground: [35, 44, 58],
   wall: [96, 110, 131],
   obstacle: [128, 142, 163],
+  crate: [214, 135, 182],
   dear: [70, 62, 190],
   cheap: [0, 104, 88],
   line: [88, 103, 126],

@@ -16,15 +16,19 @@ constexpr double update_seconds = 1.0 / 30;
 constexpr double manual_link_seconds = 1;
 
 /// A mesh of its own, which follows the edits of the store's world, and a crowd on it. Each agent starts out
-/// knowing none of the obstacles.
+/// knowing none of the obstacles, but a mesh with storeys takes no beliefs, so there it knows them all.
 class Simulation {
 public:
   Simulation(const WorldStore& store, const Snapshot& snapshot, const JsonValue& request)
       : truth_(bare_ground(store, snapshot)), scene_(*truth_), crowd_(*truth_) {
     server::check_keys(request, "a crowd", {"agents", "scanner", "from", "to", "filter"}, agent_options(),
                        Calls::mesh_agent);
-    const PluginRequest scanner(request.at({"scanner"}));
-    scanner_ = accepted(store.registry().create<Scanner>(scanner.name, {}, scanner.options()));
+    if (!has_storeys()) {
+      const PluginRequest scanner(request.at({"scanner"}));
+      scanner_ = accepted(store.registry().create<Scanner>(scanner.name, {}, scanner.options()));
+    } else if (request.find({"scanner"})) {
+      request.fail("on a mesh with storeys agents know everything, and take no scanner");
+    }
     follow(snapshot);
     (void)request.at({"speed"}); // No default suits every world's units.
     AgentOptions options{.scanner = scanner_.get()};
@@ -41,6 +45,7 @@ public:
     request.check_keys("a step", {"seconds", "watch", "polygons"});
     double left = request.at({"seconds"}).number("seconds", 0, max_step_seconds);
     const std::optional<JsonValue> watch = request.find({"watch"});
+    if (watch && has_storeys()) watch->fail("on a mesh with storeys agents have no belief to watch");
     const Belief* belief =
         watch ? walkers_[watch->count("watch", 0, walkers_.size() - 1)].belief.get() : nullptr;
     const bool with_polygons = request.find_flag("polygons").value_or(false);
@@ -77,11 +82,14 @@ private:
     std::vector<ShapeId> parts;
   };
 
+  [[nodiscard]] bool has_storeys() const { return truth_->world().has_storeys(); }
+
   static Owned<MeshNavigator> bare_ground(const WorldStore& store, const Snapshot& snapshot) {
     if (snapshot.world().mesh() == nullptr) throw Refusal{400, "bad_request", "agents need a mesh here"};
     const Document& source = snapshot.document();
     const bool is_scene = std::holds_alternative<MeshData>(source);
-    Document ground = is_scene ? source : document_of(snapshot.world());
+    Document ground =
+        snapshot.has_storeys() || is_scene ? snapshot.unbaked_document() : document_of(snapshot.world());
     auto& data = std::get<MeshData>(ground);
     data.obstacles.clear();
     data.areas.clear();
@@ -93,8 +101,12 @@ private:
 
   /// An obstacle that has moved keeps its id, so that an agent takes it for the one that it remembers.
   void follow(const Snapshot& snapshot) {
-    const auto* data = std::get_if<MeshData>(&snapshot.document());
-    if (std::exchange(revision_, snapshot.revision()) == snapshot.revision() || data == nullptr) return;
+    if (std::exchange(revision_, snapshot.revision()) == snapshot.revision()) return;
+    const std::optional<Document> unbaked = snapshot.is_baked() && snapshot.has_storeys()
+                                                ? std::optional(snapshot.unbaked_document())
+                                                : std::nullopt;
+    const auto* data = std::get_if<MeshData>(unbaked ? &*unbaked : &snapshot.document());
+    if (data == nullptr) return;
     std::map<std::size_t, const SceneShape*> present;
     for (const SceneShape& shape : data->obstacles) present[shape.id] = &shape;
     for (auto& [id, obstacle] : obstacles_)
@@ -109,7 +121,9 @@ private:
     MeshData own;
     own.areas = data.areas;
     own.links = data.links;
-    std::string spelling = write_json_world(own);
+    JsonWriter json;
+    write_scene_features(json, own, has_storeys());
+    std::string spelling = json.take();
     if (spelling == areas_and_links_) return;
     areas_and_links_ = std::move(spelling);
     Mesh& mesh = truth_->mesh();
@@ -121,7 +135,9 @@ private:
   }
 
   void reshape(Obstacle& obstacle, const SceneShape& shape) {
-    if (obstacle.shape.points == shape.points && obstacle.shape.ring_sizes == shape.ring_sizes) return;
+    if (obstacle.shape.points == shape.points && obstacle.shape.ring_sizes == shape.ring_sizes &&
+        obstacle.shape.height == shape.height)
+      return;
     Mesh& mesh = truth_->mesh();
     const std::vector<Shape> parts = shape.shapes();
     for (; obstacle.parts.size() > parts.size(); obstacle.parts.pop_back())
@@ -145,7 +161,7 @@ private:
 
   void add_walker(AgentOptions options, Vec3 from, std::optional<Vec3> to) {
     Walker& walker = walkers_.emplace_back();
-    walker.belief = accepted(Belief::create(scene_));
+    if (!has_storeys()) walker.belief = accepted(Belief::create(scene_));
     options.belief = walker.belief.get();
     walker.id = accepted(crowd_.add(from, options));
     if (to) walker.home = from;
@@ -177,11 +193,11 @@ private:
   void write_walker(JsonWriter& json, const Walker& walker) {
     const AgentInfo info = accepted(crowd_.info(walker.id));
     json.open('{').member("state", agent_state_names[static_cast<std::size_t>(info.state)]);
-    json.key("position").point(info.position, false).key("heading").point(info.heading, false);
-    json.key("goal").point(walker.goal, false);
+    json.key("position").point(info.position, has_storeys()).key("heading").point(info.heading, false);
+    json.key("goal").point(walker.goal, has_storeys());
     json.member("travelled", info.travelled).member("replans", walker.replans);
     insist(crowd_.path_of(walker.id, points_));
-    write_flat_line(json.key("path"), points_);
+    write_points(json.key("path"), points_, has_storeys());
     json.close('}');
   }
 
@@ -192,12 +208,12 @@ private:
       if (!contour) continue;
       contour->write_outline(points_);
       json.open('{').member("obstacle", owner).member("current", belief.knows(part));
-      write_flat_line(json.key("outline"), points_);
+      write_points(json.key("outline"), points_);
       json.close('}');
     }
     json.close(']').open("polygons", '[');
     if (with_polygons)
-      belief.mesh().for_each_polygon([&](std::span<const Vec3> corners) { write_flat_line(json, corners); });
+      belief.mesh().for_each_polygon([&](std::span<const Vec3> corners) { write_points(json, corners); });
     json.close(']');
   }
 

@@ -86,8 +86,8 @@ Response list_features(WorldStore& store, const Call& call) {
   JsonWriter json;
   json.open('{').open("links", '[');
   for (const auto& passage : mesh->passages()) {
-    json.open('{').key("from").point(mesh->point_of(passage.from), false);
-    json.key("to").point(mesh->point_of(passage.to), false);
+    json.open('{').key("from").point(mesh->point_of(passage.from), mesh->has_storeys());
+    json.key("to").point(mesh->point_of(passage.to), mesh->has_storeys());
     if (passage.tags != 0) write_tags(json.key("tags"), passage.tags);
     if (passage.crossing != Crossing::walk) json.member("crossing", name_of(passage.crossing));
     json.close('}');
@@ -101,7 +101,7 @@ Response list_features(WorldStore& store, const Call& call) {
       if (!polygon || (polygon->cost == 1 && polygon->tags == 0)) return;
       json.open('{').member("cost", polygon->cost);
       if (polygon->tags != 0) write_tags(json.key("tags"), polygon->tags);
-      write_flat_line(json.open("polygon", '['), corners);
+      write_points(json.open("polygon", '['), corners, mesh->has_storeys());
       json.close(']').close('}');
     });
   return json_response(json.close(']').close('}'));

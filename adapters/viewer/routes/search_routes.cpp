@@ -50,7 +50,7 @@ public:
     std::size_t node = 0;
     mesh.for_each_polygon([&](std::span<const Vec3> corners) {
       if (is_seen[node]) {
-        write_flat_line(json.open('[').value(node), corners);
+        write_points(json.open('[').value(node), corners, mesh.has_storeys());
         json.close(']');
       }
       ++node;

@@ -121,10 +121,10 @@ private:
     const std::size_t wanted = std::min(troopers_.size() + count, max_troopers);
     for (int ring = 0; ring < most_rings && troopers_.size() < wanted; ++ring) {
       for (const Vec3 offset : square_ring(ring)) {
-        const Vec3 place = centre + offset * pitch;
+        const std::optional<Vec3> place = place_beside(centre, offset * pitch);
         const double radius = radii[recruited_ % radii.size()];
-        if (troopers_.size() == wanted || !has_room(place, radius)) continue;
-        const AgentId id = accepted(crowd().add(place, {.speed = speed, .radius = radius}));
+        if (troopers_.size() == wanted || !place || !has_room(*place, radius)) continue;
+        const AgentId id = accepted(crowd().add(*place, {.speed = speed, .radius = radius}));
         troopers_[recruited_++] = {id};
         largest_radius_ = std::max(largest_radius_, radius);
       }
@@ -137,6 +137,18 @@ private:
       for (int x = -ring; x <= ring; x += y == -ring || y == ring ? 1 : 2 * ring)
         points.push_back({static_cast<double>(x), static_cast<double>(y)});
     return points;
+  }
+
+  /// Among storeys, on the centre's own floor as that rises and falls, and not inside a hollow solid.
+  [[nodiscard]] std::optional<Vec3> place_beside(Vec3 centre, Vec3 offset) const {
+    const Mesh* mesh = field_->world.mesh();
+    if (mesh == nullptr || !mesh->has_storeys()) return centre + offset;
+    const std::optional<Vec3> start = mesh->nearest_point(centre, mesh->headroom());
+    const std::optional<RayHit> way = start ? mesh->raycast(*start, centre + offset) : std::nullopt;
+    if (!way) return std::nullopt;
+    if (!way->blocked) return way->point;
+    const Vec3 beyond = mesh->on_floor({centre.x + offset.x, centre.y + offset.y, way->point.z});
+    return mesh->is_reachable(*start, beyond) ? std::optional(beyond) : std::nullopt;
   }
 
   bool has_room(Vec3 place, double radius) {
@@ -178,7 +190,8 @@ private:
     const AgentInfo info = accepted(crowd().info(trooper.id));
     json.open('{').member("id", number).member("radius", accepted(crowd().options(trooper.id)).radius);
     json.member("state", agent_state_names[static_cast<std::size_t>(info.state)]);
-    json.key("position").point(field_->world.frame().to_file(info.position), false);
+    json.key("position")
+        .point(field_->world.frame().to_file(info.position), field_->world.three_dimensional());
     json.key("heading").point(info.heading, false).member("stuck", trooper.stuck_for > 0).close('}');
   }
 

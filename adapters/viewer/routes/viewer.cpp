@@ -67,6 +67,7 @@ void add_routes(Router& router, WorldStore& store, Comparer compare, bool read_o
   add_search_routes(router, store, benches);
   add_overlay_routes(router, store, benches);
   add_query_routes(router, store, dropped, std::move(compare));
+  add_floor_routes(router, store);
   add_crowd_routes(router, store);
   add_troop_routes(router, store);
 }
@@ -79,9 +80,9 @@ PluginRequest::PluginRequest(const JsonValue& plugin) {
       settings.push_back(value.is_text() ? Option(key, value.text(key)) : Option(key, value.number(key)));
 }
 
-void write_flat_line(JsonWriter& json, std::span<const Vec3> points) {
+void write_points(JsonWriter& json, std::span<const Vec3> points, bool with_heights) {
   json.open('[');
-  for (const Vec3 point : points) json.point(point, false);
+  for (const Vec3 point : points) json.point(point, with_heights);
   json.close(']');
 }
 

@@ -123,8 +123,8 @@ inline Response opened_session(const std::string& id) {
 /// The most time that a request may let pass for agents.
 inline constexpr double max_step_seconds = 1;
 
-/// As a list of `[x, y]`.
-void write_flat_line(JsonWriter& json, std::span<const Vec3> points);
+/// As a list of `[x, y]`, or of `[x, y, z]`.
+void write_points(JsonWriter& json, std::span<const Vec3> points, bool with_heights = false);
 /// As the low x and y, and the high x and y.
 void write_flat_box(JsonWriter& json, const Box& box);
 
@@ -137,6 +137,7 @@ void add_query_routes(Router& router, WorldStore& store, const std::shared_ptr<D
                       Comparer compare);
 void add_drop_routes(Router& router, WorldStore& store, const std::shared_ptr<DroppedWorlds>& dropped);
 void add_editing_routes(Router& router, WorldStore& store, ServerFacts facts);
+void add_floor_routes(Router& router, WorldStore& store);
 void add_crowd_routes(Router& router, WorldStore& store);
 void add_troop_routes(Router& router, WorldStore& store);
 

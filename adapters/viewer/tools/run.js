@@ -14,6 +14,8 @@ try {
     entryPoints: [entry],
     bundle: true,
     packages: "external",
+    // It is an ES module, which the program could not require.
+    alias: { three: fileURLToPath(import.meta.resolve("three")) },
     platform: "node",
     sourcemap: "inline",
     tsconfigRaw: {},

@@ -14,7 +14,7 @@ import type {
 } from "../../../adapters/viewer/page/server/types";
 import { polygonsOf } from "../../../adapters/viewer/page/world/scene";
 import { serve, type Server } from "./server";
-import { hall, square, yard, yardMap } from "./worlds";
+import { gallery, hall, square, yard, yardMap } from "./worlds";
 
 const files = { ...yard.files, ...square.files, ...hall.files };
 const searching = (name: string) => ({ plugins: { search: { name } } });
@@ -39,8 +39,20 @@ interface Operation {
 
 test("every route is described, answers as described, and needs the token if it shows a world", async (t) => {
   const token = "sixteen-letters-or-more";
-  const server = await serve(t, { files, token });
+  const server = await serve(t, { files: { ...files, ...gallery().files }, token });
   const bearer = { Authorization: `Bearer ${token}` };
+  const area = {
+    op: "add_area",
+    polygon: [
+      [
+        [1, -1],
+        [2, -1],
+        [2, -2],
+      ],
+    ],
+    cost: 2,
+  };
+  await server.request("POST", "/v1/worlds/gallery/edits", { edits: [area] }, bearer);
   const operationsIn = async (address: string) => {
     const { paths } = (await (await server.request("GET", address)).json()) as {
       paths: Record<string, Record<string, Operation>>;
@@ -71,12 +83,15 @@ test("every route is described, answers as described, and needs the token if it 
     flow: { to: [0, 0] },
     crowds: crowd,
   };
+  const worlds: Record<string, string> = { drop: "new", floors: "gallery" };
   let id = "";
   for (const { method, route, operation } of own) {
     const address = route
       .replace(
         "{name}",
-        /crowds|troops|chunks|features/.test(route) ? "hall" : route.endsWith("drop") ? "new" : "square",
+        /crowds|troops|chunks|features/.test(route)
+          ? "hall"
+          : (worlds[route.split("/").at(-1) ?? ""] ?? "square"),
       )
       .replace("{id}", id);
     const { revision } = (await (

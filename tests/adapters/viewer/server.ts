@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { TestContext } from "node:test";
+import type { TroopCommand, TroopStep } from "../../../adapters/viewer/page/server/types";
 
 export function setting(name: string): string {
   const value = process.env[name];
@@ -87,4 +88,10 @@ export async function serve(context: TestContext, setup: Setup): Promise<Server>
   const server = new Server(setup);
   context.after(() => server.remove());
   return server.start();
+}
+
+export async function troopOn(server: Server, world: string) {
+  const { id } = await server.ask<{ id: string }>(`${world}/troops`, {});
+  return async (seconds: number, command: TroopCommand = {}) =>
+    (await server.ask<TroopStep>(`${world}/troops/${id}/step`, { seconds, ...command })).agents;
 }

@@ -16,4 +16,5 @@ import "./layout";
 import "./agents";
 import "./troops";
 import "./zones";
+import "./level-routes";
 import "./levels";

@@ -2,16 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { troopColours } from "../../../adapters/viewer/page/flat/troop";
 import { colours } from "../../../adapters/viewer/page/palette";
-import type { TroopCommand, Trooper, TroopStep } from "../../../adapters/viewer/page/server/types";
-import { serve, type Server } from "./server";
+import type { Trooper } from "../../../adapters/viewer/page/server/types";
+import { serve, troopOn } from "./server";
 import { eventually, Viewer } from "./viewer";
 import { hall, square, yard } from "./worlds";
-
-async function troopOn(server: Server, world: string) {
-  const { id } = await server.ask<{ id: string }>(`${world}/troops`, {});
-  return async (seconds: number, command: TroopCommand = {}) =>
-    (await server.ask<TroopStep>(`${world}/troops/${id}/step`, { seconds, ...command })).agents;
-}
 
 const idsOf = (agents: Trooper[]) => agents.map(({ id }) => id);
 const overlap = (a: Trooper, b: Trooper) =>

@@ -240,12 +240,18 @@ export class Viewer {
     return this.dropFiles({ [name]: text });
   }
 
-  async dropFiles(texts: Record<string, string>): Promise<void> {
-    const dataTransfer = await this.page.evaluateHandle((files) => {
-      const transfer = new DataTransfer();
-      for (const [name, text] of files) transfer.items.add(new File([text], name));
-      return transfer;
-    }, Object.entries(texts));
+  async dropFiles(texts: Record<string, string | Buffer>): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      (files) => {
+        const transfer = new DataTransfer();
+        for (const [name, text] of files)
+          transfer.items.add(new File([typeof text === "string" ? text : Uint8Array.from(text)], name));
+        return transfer;
+      },
+      Object.entries(texts).map(
+        ([name, text]) => [name, typeof text === "string" ? text : [...text]] as const,
+      ),
+    );
     await this.page.locator("main").dispatchEvent("drop", { dataTransfer });
   }
 }

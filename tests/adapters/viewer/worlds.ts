@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 // Worlds that are small enough to work out by hand.
 import type { Plan } from "./viewer";
 
@@ -63,4 +64,28 @@ export const colonnade = {
     ].join("\n"),
   },
   plan: { bounds: [0, 0, 400, 400], yUp: true } satisfies Plan,
+};
+
+/** A mesh of Detour's, with two storeys and two links. The tests run in their own folder. */
+export const gallery = () => ({
+  files: { "gallery.navmesh": readFileSync("../../samples/gallery.navmesh") },
+});
+
+/** Along x: a flat, a ramp from 8 to 14, and a flat at a height of 3. A shelf at that height covers the first flat's far half. */
+const terraceQuads = [
+  [0, 0, 0, 8, 0, 0, 8, 12, 0, 0, 12, 0],
+  [8, 0, 0, 14, 0, 3, 14, 6, 3, 8, 6, 0],
+  [14, 0, 3, 22, 0, 3, 22, 12, 3, 14, 12, 3],
+  [0, 7, 3, 14, 7, 3, 14, 12, 3, 0, 12, 3],
+  // A lintel over the first flat's near edge, which hides some of that from the camera.
+  [0, 0, 2, 8, 0, 2, 8, 0, 3, 0, 0, 3],
+];
+export const terraceHeight = (x: number) => Math.min(Math.max((x - 8) / 2, 0), 3);
+export const terrace = {
+  files: {
+    "terrace.obj": terraceQuads
+      .map((quad) => `${quad.join(" ").replace(/\S+ \S+ \S+ ?/g, "v $&\n")}f -4 -3 -2 -1\n`)
+      .join(""),
+  },
+  options: ["--as", "mesh", "--up", "z"],
 };

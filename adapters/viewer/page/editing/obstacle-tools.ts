@@ -1,24 +1,28 @@
 import type { Point } from "../server/types";
 import { flatDistance } from "../world/geometry";
-import { mapShape, type SceneModel } from "../world/scene";
+import type { SceneModel } from "../world/scene";
 import { obstacleKey } from "../world/things";
-import { carrying, drawingBox, shift } from "./carrying";
-import type { Drag, Tool, ToolContext } from "./tool";
+import { carrying, drawingBox, sliding } from "./carrying";
+import type { Drag, Pointer, Tool, ToolContext } from "./tool";
 
-export function obstacleTools({ world, sketch }: ToolContext, scene: SceneModel): Tool[] {
+export function obstacleTools(context: ToolContext, scene: SceneModel): Tool[] {
+  const { world, sketch, obstacleHeight } = context;
+
   function finishSketch(): void {
     const ring = [...sketch.value];
-    const shape = ring.length === 2 ? { line: ring } : { polygon: [ring] };
+    const shape = {
+      ...(ring.length === 2 ? { line: ring } : { polygon: [ring] }),
+      height: obstacleHeight.value,
+    };
     sketch.value = [];
     if (ring.length > 1) world.edit([[obstacleKey(scene.nextId), JSON.stringify(shape)]]);
   }
 
-  function carry(id: number, start: Point): Drag | undefined {
+  function carry(id: number, start: Pointer): Drag | undefined {
     const shape = scene.obstacles.get(id);
     if (shape === undefined) return undefined;
-    return carrying(world, obstacleKey(id), ({ point }) =>
-      JSON.stringify(mapShape(shape, shift(start, point))),
-    );
+    const slide = sliding(context, shape, start);
+    return carrying(world, obstacleKey(id), (now) => JSON.stringify(slide(now)));
   }
 
   const obstacles: Tool = {
@@ -28,7 +32,7 @@ export function obstacleTools({ world, sketch }: ToolContext, scene: SceneModel)
     hint: "Drag on the ground to draw a box, or drag an obstacle. Delete or Shift-click removes it.",
     grab(pointer) {
       const id = scene.obstacleAt(pointer.point, pointer.reach);
-      return id === undefined ? drawingBox(sketch, pointer, finishSketch) : carry(id, pointer.point);
+      return id === undefined ? drawingBox(context, pointer, finishSketch) : carry(id, pointer);
     },
     remove({ point, reach }) {
       const id = scene.obstacleAt(point, reach);

@@ -1,9 +1,9 @@
 // The tools for a mesh's areas and links.
 import type { Point } from "../server/types";
-import { flatDistance } from "../world/geometry";
+import { flatDistance, heightOf } from "../world/geometry";
 import { idAfter, type SceneModel, spellArea } from "../world/scene";
 import { areaKey, meshLinkKey, spellLink } from "../world/things";
-import { carrying, drawingBox, shift } from "./carrying";
+import { carrying, drawingBox, sliding } from "./carrying";
 import { type Drag, linkBetween, type Tool, type ToolContext } from "./tool";
 
 /** A press that never moves is a click. */
@@ -20,9 +20,10 @@ function orClick(drag: Drag, click: () => void): Drag {
   };
 }
 
-export function areaTool({ world, sketch, areaCost, tags }: ToolContext, scene: SceneModel): Tool {
-  const put = (id: number, polygon: Point[][]) =>
-    world.edit([[areaKey(id), spellArea({ polygon, cost: areaCost.value, tags: tags.value })]]);
+export function areaTool(context: ToolContext, scene: SceneModel): Tool {
+  const { world, sketch, areaCost, tags } = context;
+  const put = (id: number, polygon: Point[][], height?: number) =>
+    world.edit([[areaKey(id), spellArea({ polygon, height, cost: areaCost.value, tags: tags.value })]]);
 
   function finishBox(): void {
     const ring = [...sketch.value];
@@ -38,12 +39,10 @@ export function areaTool({ world, sketch, areaCost, tags }: ToolContext, scene: 
     grab(pointer) {
       const id = scene.areaAt(pointer.point) ?? -1;
       const area = scene.areas.get(id);
-      if (area === undefined) return drawingBox(sketch, pointer, finishBox);
-      const movedTo = (point: Point) => area.polygon.map((ring) => ring.map(shift(pointer.point, point)));
-      const drag = carrying(world, areaKey(id), ({ point }) =>
-        spellArea({ ...area, polygon: movedTo(point) }),
-      );
-      return orClick(drag, () => put(id, area.polygon));
+      if (area === undefined) return drawingBox(context, pointer, finishBox);
+      const slide = sliding(context, area, pointer);
+      const drag = carrying(world, areaKey(id), (now) => spellArea({ ...area, ...slide(now) }));
+      return orClick(drag, () => put(id, area.polygon, area.height));
     },
     remove({ point }) {
       const id = scene.areaAt(point);
@@ -65,7 +64,9 @@ export function meshLinkTool(context: ToolContext, scene: SceneModel): Tool {
     grab({ point, reach }) {
       if (sketch.value.length > 0) return undefined;
       for (const [id, link] of scene.links) {
-        const end = (["from", "to"] as const).find((name) => flatDistance(link[name], point) <= reach);
+        const end = (["from", "to"] as const).find(
+          (name) => flatDistance(link[name], point) <= reach && scene.sharesStorey([link[name]], point),
+        );
         if (end === undefined) continue;
         const drag = carrying(world, meshLinkKey(id), (now) => spellLink({ ...link, [end]: now.point }));
         return orClick(drag, () => put(id, link.from, link.to));
@@ -75,7 +76,10 @@ export function meshLinkTool(context: ToolContext, scene: SceneModel): Tool {
     click({ point, reach }) {
       const [from] = sketch.value;
       sketch.value = from === undefined ? [point] : [];
-      if (from !== undefined && flatDistance(from, point) > reach / 4)
+      if (
+        from !== undefined &&
+        Math.hypot(flatDistance(from, point), heightOf(from) - heightOf(point)) > reach / 4
+      )
         put(idAfter(scene.links, 1), from, point);
     },
     remove({ point, reach }) {

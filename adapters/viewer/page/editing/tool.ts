@@ -1,6 +1,7 @@
-import type { Signal } from "@preact/signals";
+import type { ReadonlySignal, Signal } from "@preact/signals";
 import type { Crossing, Link, Point } from "../server/types";
 import type { Troop } from "../state/troop";
+import type { Storeys } from "../world/storeys";
 import type { WorkingCopy } from "../world/working-copy";
 
 /** What lies under the pointer. Tools see only this, and so work alike in 2D and 3D. */
@@ -9,6 +10,16 @@ export interface Pointer {
   node: number | undefined;
   /** The distance in the world that still counts as a hit. */
   reach: number;
+  /** In 3D, where a drag cannot go by `point`, which leaps from one surface to the next. */
+  screen?: Screen;
+}
+
+export interface Screen {
+  pixel: [x: number, y: number];
+  /** Null if it is behind the camera. */
+  project: (point: Point) => readonly [x: number, y: number] | null;
+  /** What a pixel shows at a height; null beyond the horizon. */
+  unproject: (pixel: [x: number, y: number], height: number) => Point | null;
 }
 
 export interface Drag {
@@ -43,6 +54,9 @@ export interface ToolContext {
   /** Of a new link on a grid or a mesh, which otherwise costs its length. */
   linkCost: Signal<number | undefined>;
   crossing: Signal<Crossing>;
+  storeys: ReadonlySignal<Storeys | undefined>;
+  /** Of a new obstacle among storeys. */
+  obstacleHeight: Signal<number | undefined>;
   areaCost: Signal<number>;
   /** Of a new link or area. */
   tags: Signal<readonly number[]>;

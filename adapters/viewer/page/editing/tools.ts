@@ -15,8 +15,7 @@ function editingTools(context: ToolContext): Tool[] {
 }
 
 export function toolsFor(context: ToolContext, editable: boolean): [Tool, ...Tool[]] {
-  const { model } = context.world;
-  const takesTroops = model.kind === "grid" || (model.kind === "mesh" && !model.hasStoreys);
+  const takesTroops = context.world.model.kind !== "graph";
   return [
     queryTool(context),
     ...(editable ? editingTools(context) : []),

@@ -19,11 +19,11 @@ function drawSight({ context, view }: Pen, agent: Agent, range: number, degrees:
 }
 
 export function drawAgents(pen: Pen, workspace: Workspace): void {
-  const { latest, watched, scanner } = workspace.crowd;
+  const { latest, watched, scanner, hasBeliefs } = workspace.crowd;
   const specs = workspace.pluginsFor("scanner").find(({ name }) => name === scanner.value.name)?.options;
   const setting = (name: string) =>
     scanner.value.options[name] ?? specs?.find((spec) => spec.name === name)?.default;
-  const range = setting("range");
+  const range = hasBeliefs ? setting("range") : undefined;
   latest.value?.agents.forEach((agent, index) => {
     const colour = seriesColour(index);
     const isWatched = watched.value === index;

@@ -4,7 +4,8 @@ import type { Point } from "../server/types";
 import type { SearchRun } from "../state/search-run";
 import type { Workspace } from "../state/workspace";
 import { type Pixel, reachInPixels, type View } from "../view";
-import { clamp, rounded } from "../world/geometry";
+import { clamp, heightRange, rounded } from "../world/geometry";
+import { pointsOf, type SceneModel } from "../world/scene";
 import { drawAgents } from "./agents";
 import { drawDisputes } from "./disputes";
 import type { Layer } from "./layer";
@@ -44,7 +45,12 @@ export class FlatView implements View {
     const step = crowd.latest.value;
     const built = overlays.has("polygons") ? (step?.polygons ?? overlays.polygons.answer.value) : null;
     const mesh = { built, remembered: step?.remembered, features: overlays.features.answer.value };
-    this.layer.draw(pen, { edition: world.edition.value, ...showing, mesh });
+    this.layer.draw(pen, {
+      edition: world.edition.value,
+      ...showing,
+      mesh,
+      storeys: workspace.storeys.value,
+    });
     drawDisputes(pen, workspace.model, world.disputed.value);
     if (this.run === workspace.runs[0]) drawOverlays(pen, workspace);
     drawExtents(pen, workspace, showing.path);
@@ -67,11 +73,7 @@ export class FlatView implements View {
     const point: Point = [rounded(exact[0], 0.5 / view.scale), rounded(exact[1], 0.5 / view.scale)];
     const reach = reachInPixels / view.scale;
     if (model.kind === "mesh")
-      return {
-        point: model.hasStoreys ? [point[0], point[1], model.heightAt(point)] : point,
-        reach,
-        node: undefined,
-      };
+      return { point: this.onTopStorey(model, point, reach), reach, node: undefined };
     const node = carrying && model.kind === "graph" ? undefined : model.nodeAt(point, reach);
     if (summary.value.dimensions === 2) return { point, reach, node };
     // From above, a point has no height but that of the nearest node.
@@ -91,6 +93,14 @@ export class FlatView implements View {
     const [x, y] = view.toWorld(at);
     const kept = view.scale / scale;
     this.workspace.lens.value = { x: x + (view.lens.x - x) * kept, y: y + (view.lens.y - y) * kept, scale };
+  }
+
+  /** An obstacle leaves a hole in its floor, through which a lower one would be taken. */
+  private onTopStorey(scene: SceneModel, point: Point, reach: number): Point {
+    const floor = this.workspace.storeys.value?.topHeightAt(point);
+    if (floor === undefined) return point;
+    const obstacle = scene.obstacles.get(scene.obstacleAt(point, reach) ?? -1);
+    return [point[0], point[1], Math.max(floor, obstacle ? heightRange(pointsOf(obstacle))[0] : floor)];
   }
 
   private projection(): Projection {

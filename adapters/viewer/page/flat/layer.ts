@@ -1,6 +1,7 @@
 import { blend, colours, type Rgb } from "../palette";
 import type { CrowdStep, Flow, MeshFeatures, Point } from "../server/types";
 import type { Trace } from "../state/trace";
+import type { Storeys } from "../world/storeys";
 import type { Pen } from "./pen";
 import type { Raster } from "./raster";
 
@@ -13,6 +14,7 @@ export interface Frame {
   flow: Flow | null;
   /** The mesh as it is built, the obstacles as an agent remembers them, and what a baked mesh holds. */
   mesh?: { built: Point[][] | null; remembered: CrowdStep["remembered"]; features: MeshFeatures | null };
+  storeys?: Storeys | undefined;
 }
 
 /** Draws a world, with a search or a flow field on it. */

@@ -64,25 +64,29 @@ export class MeshLayer implements Layer {
     this.obstacles = keptFor(() => new Parts([...scene.obstacles.values()], pointsOf));
   }
 
-  draw(pen: Pen, { edition, trace, moment, mesh }: Frame): void {
+  draw(pen: Pen, { edition, trace, moment, mesh, storeys }: Frame): void {
     const { built, remembered, features } = mesh ?? {};
     const areas = features?.areas ?? [...this.scene.areas.values()];
     const links = features?.links.map((way) => ({ ...way, two_way: false })) ?? [
       ...this.scene.links.values(),
     ];
-    const look = [edition, trace, trace && moment, built, remembered, features];
+    const look = [edition, trace, trace && moment, built, remembered, features, storeys];
     if (look.some((part, index) => part !== this.shown.look[index])) this.shown = { look, frames: 0 };
 
     const partsFor = (on: Pen) => ({
-      ground: this.ground(this.scene.polygons).inView(on),
-      walls: this.walls(this.scene.walls).inView(on),
+      ground: this.ground((storeys ?? this.scene).polygons).inView(on),
+      walls: this.walls((storeys ?? this.scene).walls).inView(on),
       traced: trace ? this.traced(trace).inView(on) : [],
       built: built ? this.built(built).inView(on) : [],
       obstacles: this.obstacles(edition).inView(on),
     });
     const paint = (on: Pen, parts: ReturnType<typeof partsFor>) => {
       this.paintGround(on, parts.ground);
-      fillAreas(on, areas);
+      // Imported floors have costs that no area gave them.
+      fillAreas(
+        on,
+        storeys?.floors.flatMap(({ corners, cost }) => (cost ? [{ polygon: [corners], cost }] : [])) ?? areas,
+      );
       if (trace) paintTrace(on, parts.traced, (node) => colourInTrace(trace, node, moment));
       inBatches(parts.built, (batch) => on.begin().rings(batch).stroke(colours.open, 1, 0.2));
       inBatches(parts.walls, (batch) => on.begin().lines(batch).stroke(colours.obstacle));

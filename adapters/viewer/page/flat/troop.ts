@@ -13,19 +13,20 @@ export const troopColours = {
 /** In pixels: a smaller disc has no room to show its heading. */
 const leastRadiusWithHeading = 5;
 
+export function trooperColour({ id, stuck, state }: Trooper, selected: ReadonlySet<number>): Rgb {
+  if (stuck) return troopColours.Stuck;
+  if (state === "unreachable") return troopColours["No way"];
+  return selected.has(id) ? troopColours.Selected : troopColours.Agent;
+}
+
 export function drawTroop(pen: Pen, troop: Troop): void {
   const [agents, selected] = [troop.agents.value, troop.selected.value];
   const { scale } = pen.view;
-  function colourOf({ id, stuck, state }: Trooper): Rgb {
-    if (stuck) return troopColours.Stuck;
-    if (state === "unreachable") return troopColours["No way"];
-    return selected.has(id) ? troopColours.Selected : troopColours.Agent;
-  }
-
   for (const colour of Object.values(troopColours)) {
     pen.begin();
     for (const agent of agents)
-      if (colourOf(agent) === colour) pen.disc(agent.position, Math.max(agent.radius * scale, 1));
+      if (trooperColour(agent, selected) === colour)
+        pen.disc(agent.position, Math.max(agent.radius * scale, 1));
     pen.fill(colour);
   }
   pen.begin();
@@ -38,5 +39,5 @@ export function drawTroop(pen: Pen, troop: Troop): void {
   }
   pen.stroke(colours.void);
   if (troop.target.value) pen.begin().dot(troop.target.value, 5).casedStroke(colours.white, 1.5);
-  if (troop.band.value) pen.begin().box(troop.band.value).fill(colours.white, 0.08).stroke(colours.white);
+  if (troop.band.value) pen.begin().rings([troop.band.value]).fill(colours.white, 0.08).stroke(colours.white);
 }

@@ -206,7 +206,8 @@ export interface TroopStep {
   agents: Trooper[];
 }
 
-export type Shape = { polygon: Point[][] } | { line: Point[] };
+/** Among storeys, it reaches from its lowest point to `height` above its highest. */
+export type Shape = ({ polygon: Point[][] } | { line: Point[] }) & { height?: number | undefined };
 
 /** The polygons of a mesh with storeys, with the heights of their corners. */
 export interface Floors {
@@ -214,8 +215,18 @@ export interface Floors {
   walls: Point[][];
 }
 
+/** One of those polygons on its ground. Three points make a triangle, and two a stretch of a side. */
+export interface Floor {
+  corners: Point[];
+  triangles: Point[];
+  portals: Point[];
+  walls: Point[];
+  cost?: number;
+}
+
 export interface Area {
   polygon: Point[][];
+  height?: number | undefined;
   cost: number;
   tags?: readonly number[] | undefined;
 }
@@ -274,6 +285,11 @@ export interface SceneContent {
   links?: ({ id: number } & Link)[];
   vertices: Point[];
   polygons: { corners: number[]; walls: number[] }[];
+}
+
+export interface StoreysContent extends Pick<SceneContent, "obstacles" | "areas" | "links"> {
+  headroom: number;
+  floors: Floor[];
 }
 
 export type Content = GridContent | GraphContent | ZoneContent | SceneContent;

@@ -7,6 +7,7 @@ import {
   Vector3,
   DoubleSide,
   EdgesGeometry,
+  FrontSide,
   Group,
   LineBasicMaterial,
   LineSegments,
@@ -16,11 +17,19 @@ import {
 } from "three";
 import { OBJLoader } from "three/addons/loaders/OBJLoader.js";
 
-/** The geometry of an OBJ file with Z up, in plain grey. Nothing that the file names is fetched. */
-export function buildLevel(text: string, up: "y" | "z", cut: Plane): { group: Group; solids: Mesh[] } {
+/**
+ * The geometry of an OBJ file with Z up, in plain grey. Nothing that the file names is fetched. Without
+ * `backs`, a face shows only from its front, so that one sees into rooms through their ceilings.
+ */
+export function buildLevel(
+  text: string,
+  up: "y" | "z",
+  cut: Plane,
+  backs: boolean,
+): { group: Group; solids: Mesh[] } {
   const faces = new MeshLambertMaterial({
     color: 0x4c5a70,
-    side: DoubleSide,
+    side: backs ? DoubleSide : FrontSide,
     flatShading: true,
     clippingPlanes: [cut],
     clipShadows: true,
@@ -38,9 +47,11 @@ export function buildLevel(text: string, up: "y" | "z", cut: Plane): { group: Gr
     const { geometry } = part as Mesh;
     if (up === "y") geometry.rotateX(Math.PI / 2);
     const solid = new Mesh(geometry, faces);
-    solid.castShadow = solid.receiveShadow = true;
     solids.push(solid);
-    group.add(solid, new LineSegments(new EdgesGeometry(geometry, 25), creases));
+    group.add(solid);
+    // A ceiling that is not shown would still cast its shadow, and leave its creases in the air.
+    solid.castShadow = solid.receiveShadow = backs;
+    if (backs) group.add(new LineSegments(new EdgesGeometry(geometry, 25), creases));
   }
   return { group, solids };
 }

@@ -1,5 +1,6 @@
 import {
   Box3,
+  type Intersection,
   type Mesh,
   PerspectiveCamera,
   Plane,
@@ -9,7 +10,7 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
-import type { Pointer } from "../editing/tool";
+import type { Pointer, Screen } from "../editing/tool";
 import { keptFor } from "../flat/layer";
 import { colours, seriesColour } from "../palette";
 import type { Point } from "../server/types";
@@ -30,7 +31,7 @@ export abstract class SolidView implements View {
   protected readonly camera = new PerspectiveCamera(fieldOfView);
   private readonly bounds = new Box3();
   /** Whatever lies above it is left out, to open up the storeys below. */
-  private readonly cut = new Plane(new Vector3(0, 0, -1), 0);
+  protected readonly cut = new Plane(new Vector3(0, 0, -1), 0);
   private readonly path = new Ribbon(colours.path, 4.5);
   private readonly styles: Ribbon[] = [];
   private readonly addLevel: (text: string) => void;
@@ -59,6 +60,8 @@ export abstract class SolidView implements View {
         text,
         levelUp?.() ?? workspace.world.summary.peek().level?.up ?? "y",
         this.cut,
+        // A scan takes faces from either side, and a mesh only from the front.
+        workspace.model.kind === "graph",
       );
       this.scene.add(group);
       this.solids = solids;
@@ -98,26 +101,25 @@ export abstract class SolidView implements View {
   }
 
   locate(pixel: Pixel, carrying = false): Pointer | null {
-    const caster = new Raycaster();
-    caster.setFromCamera(
-      new Vector2((2 * pixel[0]) / this.size[0] - 1, 1 - (2 * pixel[1]) / this.size[1]),
-      this.camera,
-    );
-    const hit = caster
+    const hits = this.casterAt(pixel)
       .intersectObjects([...this.solids, ...this.surfaces()])
-      .find(({ point }) => this.cut.distanceToPoint(point) >= 0);
+      .filter(({ point }) => this.cut.distanceToPoint(point) >= 0);
+    const hit = hits.find((candidate) => this.stopsPointer?.(candidate)) ?? hits[0];
     const { node, point: nodePosition } =
       (carrying ? undefined : this.nodeAt?.(pixel, hit?.distance ?? Infinity)) ?? {};
     // Without a level under it, the pointer stays at the height at which it last was.
     const height = this.workspace.hover.value?.point[2] ?? this.orbit().focus.z;
-    const place = nodePosition
-      ? vectorOf(nodePosition)
-      : (hit?.point ?? caster.ray.intersectPlane(new Plane(new Vector3(0, 0, -1), height), new Vector3()));
+    const place = nodePosition ? vectorOf(nodePosition) : (hit?.point ?? this.unproject(pixel, height));
     if (place === null) return null;
     const unit = unitsPerPixel(place.distanceTo(this.camera.position), this.size);
     const coordinate = (value: number) => rounded(value, unit / 2);
     const point: Point = nodePosition ?? [coordinate(place.x), coordinate(place.y), coordinate(place.z)];
-    return { point, node, reach: reachInPixels * unit };
+    const screen: Screen = {
+      pixel: [...pixel],
+      project: (other) => this.project(other),
+      unproject: (other, z) => this.unproject(other, z)?.toArray() ?? null,
+    };
+    return { point, node, reach: reachInPixels * unit, screen };
   }
 
   moveCamera(by: Pixel, mainButton: boolean): void {
@@ -139,6 +141,16 @@ export abstract class SolidView implements View {
   dispose(): void {
     this.renderer.dispose();
     this.renderer.forceContextLoss();
+  }
+
+  private casterAt([x, y]: Pixel): Raycaster {
+    const caster = new Raycaster();
+    caster.setFromCamera(new Vector2((2 * x) / this.size[0] - 1, 1 - (2 * y) / this.size[1]), this.camera);
+    return caster;
+  }
+
+  private unproject(pixel: Pixel, height: number): Vector3 | null {
+    return this.casterAt(pixel).ray.intersectPlane(new Plane(new Vector3(0, 0, -1), height), new Vector3());
   }
 
   private orbit(): Orbit {
@@ -165,6 +177,9 @@ export abstract class SolidView implements View {
 
   /** The node at a pixel, unless the level, which is so far away there, hides it. */
   protected nodeAt?(pixel: Pixel, levelDistance: number): { node: number; point: Point } | undefined;
+
+  /** The pointer goes past a hit that does not, if there is one behind it that does. */
+  protected stopsPointer?(hit: Intersection): boolean;
 
   /** What can be pointed at besides the level. */
   protected surfaces(): Mesh[] {

@@ -73,7 +73,7 @@ export class Overlays {
   readonly flow;
   readonly polygons;
   readonly chunks;
-  /** The links and areas of a baked mesh, whose content is only its polygons. */
+  /** The links and areas of a flat baked mesh, whose content is only its polygons. */
   readonly features;
 
   constructor(private readonly context: OverlayContext) {
@@ -107,7 +107,7 @@ export class Overlays {
       return request && node !== undefined ? async () => ({ node, ...(await request()) }) : null;
     });
     this.features = scope.remote(() =>
-      world.model.kind === "mesh" && !world.editable && world.revision.value
+      world.model.kind === "mesh" && !world.model.storeys && !world.editable && world.revision.value
         ? () => get<MeshFeatures>(world.address("/overlays/features"))
         : null,
     );

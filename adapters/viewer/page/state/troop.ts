@@ -1,11 +1,11 @@
-import { batch, computed, signal, untracked } from "@preact/signals";
-import { connection, post } from "../server/client";
-import type { Box, Point, TroopCommand, Trooper, TroopStep } from "../server/types";
+import { batch, signal, untracked } from "@preact/signals";
+import { post } from "../server/client";
+import type { Point, TroopCommand, Trooper, TroopStep } from "../server/types";
 import { longerSide } from "../world/geometry";
 import type { WorkingCopy } from "../world/working-copy";
 import { notify } from "./notices";
 import type { Scope } from "./scope";
-import { keepStepping } from "./stepping";
+import { Simulation } from "./simulation";
 
 export const mostTroopers = 1000;
 /** On a grid, whose radii end at 8, this keeps the largest of mixed sizes within that. */
@@ -14,10 +14,7 @@ const mixedSizes = [1, 1, 1.5, 1, 1, 2];
 const radiiPerSecond = 10;
 
 /** Agents with a radius, which the server walks. The page selects them and passes on orders. */
-export class Troop {
-  readonly running = signal(false);
-  readonly paused = signal(false);
-  readonly pace = signal(1);
+export class Troop extends Simulation {
   /** Of the agents that are added next. */
   readonly count = signal(50);
   readonly radius;
@@ -25,8 +22,8 @@ export class Troop {
 
   readonly agents = signal<readonly Trooper[]>([]);
   readonly selected = signal<ReadonlySet<number>>(new Set());
-  /** The box that is being dragged, and where the selection was last sent. */
-  readonly band = signal<Box | null>(null);
+  /** The corners of the box that is being dragged, and where the selection was last sent. */
+  readonly band = signal<Point[] | null>(null);
   readonly target = signal<Point | null>(null);
   /** Each goes with one step. */
   private commands: TroopCommand[] = [];
@@ -35,15 +32,12 @@ export class Troop {
     scope: Scope,
     private readonly world: WorkingCopy,
   ) {
+    super();
     const { kind, bounds } = world.model;
     this.radius = signal(kind === "grid" ? 0.4 : Number((longerSide(bounds) / 200).toPrecision(1)));
-    const isLive = computed(() => this.running.value && connection.value === "open");
-    scope.effect(() => {
-      if (!isLive.value) return undefined;
-      const stopping = new AbortController();
-      untracked(() => void this.march(stopping.signal));
+    this.whileLive(scope, (stopping) => {
+      untracked(() => void this.keepStepping(world.address("/troops"), {}, stopping));
       return () => {
-        stopping.abort();
         this.commands = [];
         this.agents.value = [];
         this.select([]);
@@ -80,21 +74,10 @@ export class Troop {
     this.select([]);
   }
 
-  private march(stopping: AbortSignal): Promise<void> {
-    return keepStepping(
-      {
-        address: this.world.address("/troops"),
-        settings: {},
-        pace: () => (this.paused.value ? 0 : this.pace.value),
-        step: async (address, seconds) => {
-          const command = this.commands.shift();
-          const { agents } = await post<TroopStep>(address, { seconds, ...command });
-          if (!stopping.aborted) this.show(agents, command);
-        },
-        fail: () => (this.running.value = false),
-      },
-      stopping,
-    );
+  protected async step(address: string, seconds: number, stopping: AbortSignal): Promise<void> {
+    const command = this.commands.shift();
+    const { agents } = await post<TroopStep>(address, { seconds, ...command });
+    if (!stopping.aborted) this.show(agents, command);
   }
 
   /** Newcomers are selected, so that the next click sends them off. */

@@ -7,6 +7,7 @@ import type { Catalogue, Crossing, Extents, Plugin, Point, Query } from "../serv
 import type { Orbit } from "../solid/orbit";
 import { endingOf } from "../world/drop";
 import type { WorkingCopy } from "../world/working-copy";
+import { builtStoreys } from "./built-storeys";
 import { Comparing } from "./comparison";
 import { Crowd } from "./crowd";
 import { Overlays } from "./overlays";
@@ -56,6 +57,7 @@ export class Workspace {
   readonly oneWay = signal(false);
   readonly linkCost = signal<number | undefined>(undefined);
   readonly crossing = signal<Crossing>("walk");
+  readonly obstacleHeight;
   readonly areaCost = signal(4);
   readonly tags = signal<readonly number[]>([]);
 
@@ -69,6 +71,7 @@ export class Workspace {
   readonly drawnNodes = signal(0);
   /** The OBJ text that a zone was scanned from, or a mesh built from. */
   readonly level;
+  readonly storeys;
 
   readonly overlays;
   readonly smoothing;
@@ -118,6 +121,9 @@ export class Workspace {
       if (droppedLevel) return () => droppedLevel.bytes.text();
       return summary.level ? async () => (await exchange("GET", world.address("/level"))).text : null;
     });
+    this.storeys = builtStoreys(this.scope, world);
+    const headroom = this.storeys.peek()?.headroom;
+    this.obstacleHeight = signal(headroom && headroom / 2);
     this.comparison = new Comparing(this.scope, world, this.ends, this.extents);
     this.troop = new Troop(this.scope, world);
     this.tools = toolsFor(this, world.editable);

@@ -48,7 +48,7 @@ function Inspector({ shelf, workspace }: { shelf: Shelf; workspace: Workspace })
       )}
       <SearchPanel workspace={workspace} />
       <QueryPanel workspace={workspace} />
-      {model.kind === "mesh" && !model.hasStoreys && <CrowdPanel workspace={workspace} />}
+      {model.kind === "mesh" && <CrowdPanel workspace={workspace} />}
       {summary.value.dimensions === 3 && <SolidPanel workspace={workspace} />}
       <OverlayPanel workspace={workspace} />
       <SmoothingPanel workspace={workspace} />

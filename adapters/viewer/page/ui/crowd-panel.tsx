@@ -1,5 +1,5 @@
 import { seriesColour } from "../palette";
-import type { Crowd } from "../state/crowd";
+import { type Crowd, mostRoamers } from "../state/crowd";
 import type { Workspace } from "../state/workspace";
 import { Menu, PaceSlider, PluginMenu, PluginOptions, Section, Slider, Swatch } from "./controls";
 import { count, roughly } from "./format";
@@ -72,29 +72,42 @@ export function CrowdPanel({ workspace }: { workspace: Workspace }) {
       </div>
       {running.value && (
         <>
-          <Menu
-            label="Show"
-            items={[{ value: "", label: "The truth" }, ...views]}
-            value={String(watched.value ?? "")}
-            change={(index) => (watched.value = index === "" ? null : Number(index))}
-          />
+          {crowd.hasBeliefs && (
+            <Menu
+              label="Show"
+              items={[{ value: "", label: "The truth" }, ...views]}
+              value={String(watched.value ?? "")}
+              change={(index) => (watched.value = index === "" ? null : Number(index))}
+            />
+          )}
           <WatchedAgent crowd={crowd} />
           <PaceSlider label="Pace" pace={pace} />
           <details>
-            <summary>Crowd and sight</summary>
-            <Slider label="Count" least={1} most={32} step={1} value={crowd.count.value} change={setCount} />
-            <PluginMenu
-              label="Scanner"
-              plugins={scanners}
-              value={scanner.value.name}
-              change={chooseScanner}
+            <summary>{crowd.hasBeliefs ? "Crowd and sight" : "Crowd"}</summary>
+            <Slider
+              label="Count"
+              least={1}
+              most={mostRoamers}
+              step={1}
+              value={crowd.count.value}
+              change={setCount}
             />
-            <PluginOptions
-              plugin={specOf(scanner.value.name)}
-              options={scanner.value.options}
-              change={(options) => (scanner.value = { ...scanner.value, options })}
-              longLength={4 * crowd.usualRange}
-            />
+            {crowd.hasBeliefs && (
+              <>
+                <PluginMenu
+                  label="Scanner"
+                  plugins={scanners}
+                  value={scanner.value.name}
+                  change={chooseScanner}
+                />
+                <PluginOptions
+                  plugin={specOf(scanner.value.name)}
+                  options={scanner.value.options}
+                  change={(options) => (scanner.value = { ...scanner.value, options })}
+                  longLength={4 * crowd.usualRange}
+                />
+              </>
+            )}
           </details>
         </>
       )}

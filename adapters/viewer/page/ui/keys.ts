@@ -41,7 +41,7 @@ function plainActions(workspace: Workspace, shift: boolean): Actions {
     enter: workspace.sketch.value.length > 0 ? tool.value.confirm : undefined,
     ...(workspace.world.model.kind === "mesh" && {
       a: () => (crowd.running.value = !crowd.running.value),
-      b: () => (crowd.watched.value = crowd.watched.value === null ? 0 : null),
+      b: () => (crowd.watched.value = crowd.hasBeliefs && crowd.watched.value === null ? 0 : null),
     }),
   };
 }

@@ -21,9 +21,10 @@ function makeView(canvas: HTMLCanvasElement, { workspace, run }: PaneProps): Vie
   const { model } = workspace;
   if (!workspace.solid.value || model.kind === "grid") return new FlatView(canvas, workspace, run);
   try {
-    return model.kind === "graph"
-      ? new ZoneView(canvas, workspace, run, model)
-      : new FloorsView(canvas, workspace, run, model);
+    if (model.kind === "graph") return new ZoneView(canvas, workspace, run, model);
+    return model.storeys
+      ? new FloorsView(canvas, workspace, run, model, model.storeys)
+      : new FlatView(canvas, workspace, run);
   } catch {
     notify("This browser has no WebGL, so the world is shown from above.", "error");
     workspace.solid.value = false;

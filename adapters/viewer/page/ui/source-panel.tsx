@@ -5,7 +5,8 @@ import { Section } from "./controls";
 /** What the readers had to assume, and the way to overrule them. */
 export function SourcePanel({ shelf, world }: { shelf: Shelf; world: WorkingCopy }) {
   const { notices } = world.summary.value;
-  const { origin } = world;
+  // No choice bears on a file that holds a mesh with storeys.
+  const origin = world.model.kind === "mesh" && world.model.storeys ? null : world.origin;
   if (notices.length === 0 && origin === null) return null;
   return (
     <Section title="File">

@@ -60,12 +60,12 @@ function terrainLegend({ model, world, overlays }: Workspace): LegendEntry[] {
   return entries.flatMap(([has, ...entry]) => (has ? [entry] : []));
 }
 
-function legendFor({ world: { model }, crowd, troop }: Workspace): LegendEntry[] {
+function legendFor({ world: { model }, crowd, troop, solid }: Workspace): LegendEntry[] {
   if (troop.running.value)
     return Object.entries(troopColours).map(([label, colour]) => [label, colour, "round"]);
   const path: LegendEntry = ["Path", colours.path, "line"];
   const search: LegendEntry[] = [["Open", colours.open], ["Closed", colours.closed], path];
-  const obstacle: LegendEntry = ["Obstacle", colours.wall];
+  const obstacle: LegendEntry = ["Obstacle", solid.value ? colours.crate : colours.wall];
   if (model.kind !== "mesh") return search;
   if (!crowd.running.value) return [obstacle, ...search];
   if (crowd.watched.value === null) return [obstacle, path];

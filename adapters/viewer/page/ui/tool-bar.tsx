@@ -24,7 +24,7 @@ function Notches(props: { label: string; values: number[]; chosen: { value: numb
 }
 
 export function ToolBar({ workspace }: { workspace: Workspace }) {
-  const { tools, brush, oneWay, linkCost, crossing, areaCost, tags } = workspace;
+  const { tools, brush, oneWay, linkCost, crossing, areaCost, tags, obstacleHeight } = workspace;
   const tool = workspace.tool.value;
   const isGrid = workspace.world.model.kind === "grid";
   const isLinking = tool.name === "links" && workspace.world.model.kind !== "graph";
@@ -63,6 +63,13 @@ export function ToolBar({ workspace }: { workspace: Workspace }) {
           value={crossing.value}
           items={crossings.map((value) => ({ value }))}
           change={(chosen) => (crossing.value = chosen as Crossing)}
+        />
+      )}
+      {["obstacles", "polygon"].includes(tool.name) && obstacleHeight.value !== undefined && (
+        <NumberField
+          label="Height"
+          value={obstacleHeight.value}
+          change={(height = 0) => height > 0 && (obstacleHeight.value = height)}
         />
       )}
       {tool.name === "areas" && (

@@ -1,5 +1,5 @@
 import { type Exchange, Refusal, worldAddress } from "../server/client";
-import type { Content, Floors, Standing } from "../server/types";
+import type { Content, Standing, StoreysContent } from "../server/types";
 import { bodyOf, type Drop } from "./drop";
 import { GridModel } from "./grid";
 import { type Model, modelOf } from "./model";
@@ -26,25 +26,20 @@ export async function recreate(exchange: Exchange, name: string, origin: Drop): 
   return standingOf(exchange, name);
 }
 
-/** A mesh with storeys has no content but its polygons, so the page cannot edit it. */
-async function downloadFloors(exchange: Exchange, standing: Standing): Promise<Download> {
-  const { text } = await exchange("GET", worldAddress(standing.world.name, "/polygons"));
-  const model = SceneModel.ofFloors(JSON.parse(text) as Floors);
-  return { standing: { ...standing, editable: false }, text, model };
-}
-
 export async function download(exchange: Exchange, standing: Standing): Promise<Download> {
   const { name, kind, positioned, width = 0, height = 0 } = standing.world;
   if (!positioned) throw new Error("It has no coordinates to draw. Put a .co file beside it in the folder.");
-  if (kind === "mesh" && standing.world.dimensions === 3) return downloadFloors(exchange, standing);
+  const hasStoreys = kind === "mesh" && standing.world.dimensions === 3;
   if (width * height > GridModel.maxCells)
     throw new Error("The viewer draws grids of up to 4,096 × 4,096 cells.");
-  const { text, headers } = await exchange("GET", worldAddress(name, "/content"));
+  const { text, headers } = await exchange("GET", worldAddress(name, hasStoreys ? "/floors" : "/content"));
   const revision = Number(headers.get("Cairn-Revision"));
   // Of a later revision it is not known whether it is saved, and to doubt that loses nothing.
   const world =
     revision === standing.world.revision ? standing.world : { ...standing.world, revision, unsaved: true };
-  const model = modelOf(JSON.parse(text) as Content);
+  const model = hasStoreys
+    ? SceneModel.ofStoreys(JSON.parse(text) as StoreysContent, revision)
+    : modelOf(JSON.parse(text) as Content);
   if (model.kind === kind) return { standing: { ...standing, world }, text, model };
   // The server was told to take the file `--as` another kind, which edits know nothing of.
   if (kind !== "mesh") throw new Error(`The viewer cannot draw a file that is served --as ${kind}.`);

@@ -30,16 +30,38 @@ export function isInside(rings: Point[][], [x, y]: Point): boolean {
   return inside;
 }
 
-export function distanceToLine(line: Point[], point: Point): number {
-  let nearest = Infinity;
-  line.forEach(([ax, ay], index) => {
-    const [bx, by] = line[index + 1] ?? [ax, ay];
-    const along = (point[0] - ax) * (bx - ax) + (point[1] - ay) * (by - ay);
-    const share = clamp(along / ((bx - ax) ** 2 + (by - ay) ** 2 || 1), 0, 1);
-    nearest = Math.min(nearest, flatDistance(point, [ax + share * (bx - ax), ay + share * (by - ay)]));
-  });
-  return nearest;
+/** The place on a segment that is nearest as seen from above, with its height. */
+export function nearestOn([ax, ay, az = 0]: Point, [bx, by, bz = 0]: Point, [x, y]: Point): Point {
+  const along = (x - ax) * (bx - ax) + (y - ay) * (by - ay);
+  const share = clamp(along / ((bx - ax) ** 2 + (by - ay) ** 2 || 1), 0, 1);
+  return [ax + share * (bx - ax), ay + share * (by - ay), az + share * (bz - az)];
 }
+
+export function distanceToLine(line: Point[], point: Point): number {
+  return line.reduce(
+    (least, from, index) =>
+      Math.min(least, flatDistance(point, nearestOn(from, line[index + 1] ?? from, point))),
+    Infinity,
+  );
+}
+
+export const heightOf = (point: Point) => point[2] ?? 0;
+
+/** The bottom and the top of what stands on these points. */
+export function heightRange(points: readonly Point[], height = 0): [number, number] {
+  const heights = points.map(heightOf);
+  return [heights.reduce((a, b) => Math.min(a, b)), heights.reduce((a, b) => Math.max(a, b)) + height];
+}
+
+/** With its first point at the end too. */
+export const closed = (ring: readonly Point[]) => [...ring, ...ring.slice(0, 1)];
+
+export const boxCorners = ([x, y]: Point, [u, v]: Point): [number, number][] => [
+  [x, y],
+  [u, y],
+  [u, v],
+  [x, v],
+];
 
 /** Drops the digits that are finer than `precision`, which a pointer cannot have meant. */
 export function rounded(value: number, precision: number): number {

@@ -15,8 +15,10 @@ export function modelOf(content: Content): Model {
 function isAlike(a: Model, b: Model): boolean {
   if (a.kind !== b.kind || a.yUp !== b.yUp) return false;
   if (a.kind === "graph" && b.kind === "graph" && a.isSolid !== b.isSolid) return false;
-  if (a.kind === "mesh" && b.kind === "mesh" && a.hasStoreys !== b.hasStoreys) return false;
-  const leeway = a.kind === "graph" ? 4 * Math.min(longerSide(a.bounds), longerSide(b.bounds)) : 0;
+  if (a.kind === "mesh" && b.kind === "mesh" && a.storeys?.headroom !== b.storeys?.headroom) return false;
+  // Edits change the bounds of a graph, and of floors, which come with the obstacles cut out.
+  const hasLooseBounds = a.kind === "graph" || (a.kind === "mesh" && a.storeys !== undefined);
+  const leeway = hasLooseBounds ? 4 * Math.min(longerSide(a.bounds), longerSide(b.bounds)) : 0;
   return a.bounds.every((side, index) => Math.abs(side - (b.bounds[index] ?? side)) <= leeway);
 }
 

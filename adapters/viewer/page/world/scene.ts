@@ -1,5 +1,6 @@
-import type { Area, Box, Floors, Link, Point, SceneContent, Shape } from "../server/types";
-import { boundsOf, distanceToLine, isInside } from "./geometry";
+import type { Area, Box, Link, Point, SceneContent, Shape, StoreysContent } from "../server/types";
+import { boundsOf, closed, distanceToLine, heightRange, isInside } from "./geometry";
+import { Storeys } from "./storeys";
 import {
   type Key,
   kindOf,
@@ -20,12 +21,12 @@ export const pointsOf = (shape: Shape) => ("line" in shape ? shape.line : shape.
 
 export function mapShape(shape: Shape, move: (point: Point) => Point): Shape {
   return "line" in shape
-    ? { line: shape.line.map(move) }
-    : { polygon: shape.polygon.map((ring) => ring.map(move)) };
+    ? { ...shape, line: shape.line.map(move) }
+    : { ...shape, polygon: shape.polygon.map((ring) => ring.map(move)) };
 }
 
-export const spellArea = ({ polygon, cost, tags }: Area) =>
-  JSON.stringify({ polygon, cost, tags: spellTags(tags) });
+export const spellArea = ({ polygon, height, cost, tags }: Area) =>
+  JSON.stringify({ polygon, height, cost, tags: spellTags(tags) });
 
 /** The lowest that lies above all others. A scene's areas need a newer format only if their ids have gaps. */
 export const idAfter = (things: Map<number, unknown>, first: number) =>
@@ -52,49 +53,60 @@ export class SceneModel implements Things {
   /** Ids are not used again, since an agent may remember the obstacle that had one. */
   nextId = 0;
 
-  readonly hasStoreys: boolean;
-
-  static ofFloors(floors: Floors): SceneModel {
-    const bare = { outlines: [], obstacles: [], polygons: [], vertices: floors.polygons.flat() };
-    return new SceneModel({ format: "cairn-scene", ...bare }, floors);
+  static ofStoreys(content: StoreysContent, revision: number): SceneModel {
+    const vertices = content.floors.flatMap(({ corners }) => corners);
+    const scene = { ...content, format: "cairn-scene" as const, outlines: [], polygons: [], vertices };
+    return new SceneModel(scene, new Storeys(content, revision));
   }
 
-  constructor(content: SceneContent, floors?: Floors) {
-    this.hasStoreys = floors !== undefined;
+  constructor(
+    content: SceneContent,
+    /** In place of outlines and polygons. The page's own edits do not change it. */
+    readonly storeys?: Storeys,
+  ) {
     this.yUp = content.y_up ?? true;
     this.outlines = content.outlines.map(({ polygon }) => polygon);
-    this.polygons = floors?.polygons ?? polygonsOf(content);
-    this.walls =
-      floors?.walls ??
-      this.polygons.flatMap((corners, index) =>
-        (content.polygons[index]?.walls ?? []).map((wall) => [...corners, ...corners].slice(wall, wall + 2)),
-      );
+    this.polygons = polygonsOf(content);
+    this.walls = this.polygons.flatMap((corners, index) =>
+      (content.polygons[index]?.walls ?? []).map((wall) => [...corners, ...corners].slice(wall, wall + 2)),
+    );
     content.areas?.forEach(({ id, ...area }, index) => this.put(this.areas, id ?? index, area));
     for (const { id, ...link } of content.links ?? []) this.put(this.links, id, link);
     for (const { id, ...shape } of content.obstacles) this.put(this.obstacles, id, shape);
     this.bounds = boundsOf([...this.outlines.flat(2), ...content.vertices]);
   }
 
-  /** Roughly that of the highest storey there. */
-  heightAt(point: Point): number {
-    const heights = this.polygons
-      .filter((corners) => isInside([corners], point))
-      .map((corners) => corners.reduce((sum, [, , z = 0]) => sum + z, 0) / corners.length);
-    return heights.length > 0 ? Math.max(...heights) : 0;
+  /** Whether what stands on the points is on the storey of another. One without a height is on them all. */
+  sharesStorey(points: readonly Point[], [, , z]: Point, height = 0): boolean {
+    if (this.storeys === undefined || z === undefined) return true;
+    const [bottom, top] = heightRange(points, height);
+    return z >= bottom - this.storeys.headroom / 2 && z <= top + this.storeys.headroom / 4;
   }
 
   obstacleAt(point: Point, reach: number): number | undefined {
-    return [...this.obstacles].findLast(([, shape]) =>
-      "line" in shape ? distanceToLine(shape.line, point) <= reach : isInside(shape.polygon, point),
+    // In 3D an obstacle's sides can be pointed at too.
+    const isOnSide = (ring: Point[]) => this.storeys && distanceToLine(closed(ring), point) <= reach / 2;
+    const isHit = (shape: Shape) =>
+      "line" in shape
+        ? distanceToLine(shape.line, point) <= reach
+        : isInside(shape.polygon, point) || shape.polygon.some(isOnSide);
+    return [...this.obstacles].findLast(
+      ([, shape]) => isHit(shape) && this.sharesStorey(pointsOf(shape), point, shape.height),
     )?.[0];
   }
 
   areaAt(point: Point): number | undefined {
-    return [...this.areas].findLast(([, { polygon }]) => isInside(polygon, point))?.[0];
+    return [...this.areas].findLast(
+      ([, { polygon, height }]) =>
+        isInside(polygon, point) && this.sharesStorey(polygon.flat(), point, height),
+    )?.[0];
   }
 
   linkAt(point: Point, reach: number): number | undefined {
-    return [...this.links].findLast(([, { from, to }]) => distanceToLine([from, to], point) <= reach)?.[0];
+    return [...this.links].findLast(
+      ([, { from, to }]) =>
+        distanceToLine([from, to], point) <= reach && this.sharesStorey([from, to], point),
+    )?.[0];
   }
 
   holds(key: Key): boolean {
