@@ -16,12 +16,18 @@ public:
 
   explicit PointIndex(Memory memory) : added_(memory), cells_(memory), sorted_(memory), ends_(memory) {}
 
+  void reserve(std::size_t points) {
+    added_.reserve(points);
+    cells_.reserve(points);
+    sorted_.reserve(points);
+    ends_.reserve(std::size_t{side_for(points)} * side_for(points) + 1);
+  }
   inline void clear() { added_.clear(); }
   inline void add(const Entry& entry) { added_.push_back(entry); }
   /// After adding, and before any search.
   void sort(double cell_size) {
     per_unit_ = 1 / cell_size;
-    for (side_ = 1; std::size_t{side_} * side_ < 2 * added_.size();) side_ *= 2;
+    side_ = side_for(added_.size());
     ends_.assign(std::size_t{side_} * side_ + 1, 0);
     cells_.clear();
     for (const Entry& entry : added_)
@@ -57,6 +63,11 @@ public:
   }
 
 private:
+  static constexpr std::uint32_t side_for(std::size_t points) {
+    std::uint32_t side = 1;
+    while (std::size_t{side} * side < 2 * points) side *= 2;
+    return side;
+  }
   [[nodiscard]] inline std::int64_t line_at(double coordinate) const {
     return static_cast<std::int64_t>(std::clamp(coordinate * per_unit_, -0x1p40, 0x1p40) + 0x1p40);
   }

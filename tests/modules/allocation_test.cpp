@@ -168,4 +168,14 @@ BOOST_AUTO_TEST_CASE(a_warm_crowd_that_avoids_allocates_nothing) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_first_search_for_bodies_nearby_allocates_nothing) {
+  Arena arena(open_grounds.front(), 40, 20);
+  const std::vector<AgentId> block = arena.add_block({3, 4}, 6, 6);
+  Vector<AgentId> near;
+  near.reserve(block.size());
+  const std::size_t before = news;
+  must(arena.crowd->find_near({6, 7}, 20, near));
+  BOOST_TEST((news == before && near.size() == block.size()));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
