@@ -27,7 +27,7 @@ test("nothing is cut off from 1,024 pixels up, and nothing overflows on a phone"
     await viewer.page.setViewportSize({ width, height: 720 });
     assert.deepEqual(await cutOff(viewer, `${controls}, th`), [], `at ${width}`);
   }
-  await viewer.click([0, 3]);
+  await (await viewer.settled()).click([0, 3]);
   await viewer.page.setViewportSize({ width: 360, height: 740 });
   await viewer.button("Discard").waitFor();
   await viewer.dropFiles({
