@@ -182,6 +182,39 @@ BOOST_AUTO_TEST_CASE(tables_outlast_obstacles_and_then_no_query_allocates) {
   BOOST_TEST(maze.navigator->search_state().active == "hub-labels");
 }
 
+// Whole numbers put ends on edges, on corners and in line with them, where only a sweep can tell what is
+// seen.
+BOOST_AUTO_TEST_CASE(sights_spare_the_sweep_and_agree_with_it) {
+  for (unsigned seed = 0; seed < scenes(6); ++seed) {
+    Random random(seed);
+    const Owned<MeshNavigator> navigator = room({40, 40}, seed % 2 == 0 ? 8 : 64);
+    for (int pillar = 0; pillar < 40; ++pillar) {
+      const Vec3 low{1.0 * random.below(38), 1.0 * random.below(38)};
+      must(navigator->mesh().add_permanent_obstacle(
+          Shape::box(low, low + Vec3{1.0 + random.below(4), 1.0 + random.below(4)})));
+    }
+    navigator->mesh().rebuild();
+    const Owned<MeshNavigator> sweeping = must(navigator->copy(0));
+    must(sweeping->use("search", "polyanya"));
+    navigator->prepare();
+    int unswept = 0;
+    for (int query = 0; query < 400; ++query) {
+      const auto somewhere = [&] {
+        const Vec3 point = navigator->mesh().random_point(random.below(1U << 30U)).value();
+        return End::at(query % 2 == 0 ? point : Vec3{std::round(point.x), std::round(point.y)});
+      };
+      const Request request{somewhere(), somewhere()};
+      Path path;
+      if (!has_path(navigator->find(request, path))) path.cost = infinity;
+      const double expected = cost_of(*sweeping, request.start, request.goal);
+      BOOST_TEST_REQUIRE((path.cost == expected || close(path.cost, expected, 1e-6)),
+                         "seed " << seed << ", query " << query);
+      unswept += path.expanded == 2 && path.points.size() > 2 ? 1 : 0;
+    }
+    BOOST_TEST(unswept > 50);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(auto_comes_to_labels_by_itself_while_obstacles_move) {
   Maze maze;
   Path path;

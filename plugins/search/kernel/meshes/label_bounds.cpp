@@ -36,6 +36,7 @@ public:
           while (labels_.first_bound_.size() <= count && add_next(slice)) corner_stages_ = {};
           return labels_.first_bound_.size() > count;
         })
+        .until([&](Budget& slice) { return labels_.sights_.advance(labels_.corners_, slice); })
         .done();
   }
 

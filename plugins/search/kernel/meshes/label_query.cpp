@@ -5,6 +5,7 @@ import cairn.mesh.world;
 import cairn.meshes.corners;
 import cairn.meshes.labels;
 import cairn.meshes.landmarks;
+import cairn.meshes.sights;
 import cairn.meshes.stops;
 import cairn.std;
 
@@ -62,7 +63,7 @@ bool LabelQuery::start(const Shared<const HubLabels>& labels, const Surface& sur
   start_.spot = *start;
   goal_.spot = *goal;
   stages_ = {};
-  is_looking_ = is_goal_spread_ = false;
+  is_looking_ = has_read_sights_ = is_goal_spread_ = false;
   expanded_ = 0;
   return true;
 }
@@ -99,7 +100,9 @@ bool LabelQuery::list_link_ends(const Surface& surface, std::span<const Passage>
   return is_whole;
 }
 
-bool LabelQuery::run(Budget& budget) {
+bool LabelQuery::run(Budget& budget, bool is_final) {
+  if (is_final && steps_.empty() && !std::exchange(has_read_sights_, true) && read_sights(budget))
+    return true;
   const auto look_for = [&](View& view, const View& other, Budget& slice) {
     if (!is_looking_)
       other_end_.assign(labels_->corners().ground(), 1, [&](std::uint32_t /*id*/) { return other.spot; });
@@ -117,8 +120,22 @@ bool LabelQuery::run(Budget& budget) {
         }
       })
       .until([&](Budget& slice) { return look_for(goal_, start_, slice); })
-      .once([&] { budget.spend(go_on_foot()), budget.spend(go_by_links()); })
+      .once([&] { budget.spend(go_on_foot(lookout_.has_seen(0, 0))), budget.spend(go_by_links()); })
       .done();
+}
+
+/// Returns whether they have given the answer.
+bool LabelQuery::read_sights(Budget& budget) {
+  const Corners& corners = labels_->corners();
+  const Sights& sights = labels_->sights();
+  if (!sights.look(corners, start_.spot, start_.corners, budget)) return false;
+  const std::optional<bool> is_straight = sees_plainly(corners.ground(), start_.spot, goal_.spot, budget);
+  if (!is_straight || (!*is_straight && !sights.look(corners, goal_.spot, goal_.corners, budget)))
+    return false;
+  if (!*is_straight) budget.spend(spread(start_));
+  budget.spend(go_on_foot(*is_straight));
+  expanded_ = 2;
+  return true;
 }
 
 bool LabelQuery::look(View& view, const Stops& other_end, bool everywhere, Budget& budget) {
@@ -203,11 +220,11 @@ LabelQuery::Walk LabelQuery::walk_to_link_end(const View& from, std::uint32_t en
 }
 
 /// The start has been spread, and the goal looked from. Returns its work.
-std::uint64_t LabelQuery::go_on_foot() {
+std::uint64_t LabelQuery::go_on_foot(bool sees_goal) {
   last_step_ = no_index;
   last_walk_ = {distance(start_.spot.point, goal_.spot.point)};
   std::uint64_t entries = 0;
-  if (!lookout_.has_seen(0, 0)) {
+  if (!sees_goal) {
     std::uint64_t least = oldest_age << age_shift;
     for (const CornerId corner : goal_.corners) prefetch(labels_->of(corner).data());
     for (const CornerId corner : goal_.corners) {

@@ -22,8 +22,8 @@ public:
   /// The spots and the passages are on a surface that lies within the ground. False if it cannot answer.
   bool start(const Shared<const HubLabels>& labels, const Surface& surface, const Spot& from, const Spot& to,
              std::span<const Passage> passages, const Filter* filter);
-  /// Returns whether it has ended.
-  bool run(Budget& budget);
+  /// Returns whether it has ended. Unless its answer is final, it makes `sees_goal` ready.
+  bool run(Budget& budget, bool is_final);
   [[nodiscard]] inline std::uint64_t expanded() const { return expanded_; }
   /// Infinite if there is no path.
   [[nodiscard]] inline double cost() const { return cost_; }
@@ -70,13 +70,14 @@ private:
 
   [[nodiscard]] std::optional<Spot> on_ground(const Surface& surface, const Spot& spot) const;
   bool list_link_ends(const Surface& surface, std::span<const Passage> passages, const Filter* filter);
+  bool read_sights(Budget& budget);
   bool look(View& view, const Stops& other_end, bool everywhere, Budget& budget);
   bool measure_link_ends(Budget& budget);
   std::uint64_t spread(const View& view);
   [[nodiscard]] std::uint64_t meet(std::span<const HubLabels::Entry> label) const;
   [[nodiscard]] Walk walk_of(std::uint64_t meeting) const;
   [[nodiscard]] Walk walk_to_link_end(const View& from, std::uint32_t end) const;
-  std::uint64_t go_on_foot();
+  std::uint64_t go_on_foot(bool sees_goal);
   std::uint64_t go_by_links();
   bool append_to_hub(const View& view, std::uint16_t hub, Vector<Waypoint>& route) const;
   bool append_backward(const View& from, const View& to, Walk walk, Vector<Waypoint>& route) const;
@@ -85,6 +86,7 @@ private:
   Stages stages_;
   Lookout lookout_;
   bool is_looking_ = false;
+  bool has_read_sights_ = false;
   View start_;
   View goal_;
   Stops other_end_;

@@ -59,10 +59,12 @@ bool HubLabels::restore(ByteReader& tables) {
                                tables.take<std::uint32_t>()};
                       return entry.hub < count && (entry.next < count || entry.next == no_corner);
                     }) &&
-         take_lists(tables, count, first_bound_, bounds_, [&](Bound& bound) {
-           bound = {tables.take<std::uint16_t>(), tables.take<std::uint16_t>()};
-           return bound.hub < count;
-         });
+         take_lists(tables, count, first_bound_, bounds_,
+                    [&](Bound& bound) {
+                      bound = {tables.take<std::uint16_t>(), tables.take<std::uint16_t>()};
+                      return bound.hub < count;
+                    }) &&
+         sights_.advance(corners_, unlimited);
 }
 
 } // namespace cairn::meshes

@@ -4,6 +4,7 @@ export module cairn.meshes.labels;
 import cairn.core;
 import cairn.mesh.world;
 import cairn.meshes.corners;
+import cairn.meshes.sights;
 import cairn.std;
 
 export namespace cairn::meshes {
@@ -29,7 +30,7 @@ public:
 
   HubLabels(Surface ground, Memory memory)
       : corners_(std::move(ground), memory), first_entry_(memory), entries_(memory), first_bound_(memory),
-        bounds_(memory), first_neighbour_(memory), neighbours_(memory) {}
+        bounds_(memory), first_neighbour_(memory), neighbours_(memory), sights_(memory) {}
 
   /// Returns whether it has ended. After that they never change.
   bool advance(Budget& budget);
@@ -37,6 +38,7 @@ public:
   [[nodiscard]] inline bool are_whole() const { return !first_bound_.empty(); }
 
   [[nodiscard]] inline const Corners& corners() const { return corners_; }
+  [[nodiscard]] inline const Sights& sights() const { return sights_; }
   /// In steps. The longest path of the ground is below 2^32 of them.
   [[nodiscard]] inline double unit() const { return unit_; }
   [[nodiscard]] inline std::uint32_t units_between(Vec2 a, Vec2 b) const {
@@ -62,7 +64,7 @@ public:
     return entry != label.end() && entry->hub == hub ? &*entry : nullptr;
   }
   [[nodiscard]] inline std::size_t bytes() const {
-    return corners_.bytes() + neighbours_.size() * sizeof(CornerId) +
+    return corners_.bytes() + sights_.bytes() + neighbours_.size() * sizeof(CornerId) +
            3 * first_entry_.size() * sizeof(std::uint32_t) + entries_.size() * sizeof(Entry) +
            bounds_.size() * sizeof(Bound);
   }
@@ -85,6 +87,7 @@ private:
   Vector<Bound> bounds_;
   Vector<std::uint32_t> first_neighbour_;
   Vector<CornerId> neighbours_;
+  Sights sights_;
   Shared<Builder> builder_;
   Shared<BoundsBuilder> bounds_builder_;
 };

@@ -147,7 +147,7 @@ private:
   }
 
   Status run_labels(Budget& budget) {
-    if (!labels_.run(budget)) return Status::in_progress;
+    if (!labels_.run(budget, labels_know_all_)) return Status::in_progress;
     if (labels_.cost() == infinity || !labels_.write_route(route_)) return begin_sweep(), Status::in_progress;
     if (!labels_know_all_ && !is_route_open(budget)) return begin_corners(), Status::in_progress;
     end_ = *goal_;
