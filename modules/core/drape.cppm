@@ -9,28 +9,36 @@ export namespace cairn {
 /// Takes points along a line that is straight seen from above, and keeps those at which its slope changes.
 class Drape {
 public:
-  Drape(Vector<Vec3>& line, double slack) : line_(line), slack_(slack), last_(line.back()) {}
+  Drape(Vector<Vec3>& line, double slack) : line_(line), slack_(slack), kept_{0, line.back()}, last_(kept_) {}
 
-  void add(Vec3 point) {
-    if (const double slope = slope_to(point, 0); slope < least_ || slope > most_) {
-      line_.push_back(last_);
-      least_ = -infinity;
-      most_ = infinity;
+  /// `along` is how far it lies from the line's start as seen from above, in any unit, and must grow.
+  inline void add(double along, Vec3 point) {
+    double per_along = 1 / (along - kept_.along);
+    if (const double slope = (point.z - kept_.point.z) * per_along; slope < least_ || slope > most_) {
+      keep_last();
+      per_along = 1 / (along - kept_.along);
     }
-    least_ = std::max(least_, slope_to(point, -slack_));
-    most_ = std::min(most_, slope_to(point, slack_));
-    last_ = point;
+    least_ = std::max(least_, (point.z - kept_.point.z - slack_) * per_along);
+    most_ = std::min(most_, (point.z - kept_.point.z + slack_) * per_along);
+    last_ = {along, point};
   }
 
 private:
-  [[nodiscard]] double slope_to(Vec3 point, double lift) const {
-    const Vec3 way = point - line_.back();
-    return (way.z + lift) / length(Vec3{way.x, way.y});
+  struct Sample {
+    double along;
+    Vec3 point;
+  };
+
+  void keep_last() {
+    line_.push_back((kept_ = last_).point);
+    least_ = -infinity;
+    most_ = infinity;
   }
 
   Vector<Vec3>& line_;
   double slack_;
-  Vec3 last_;
+  Sample kept_;
+  Sample last_;
   /// The slopes that pass every point since the last one kept.
   double least_ = -infinity;
   double most_ = infinity;

@@ -102,7 +102,10 @@ std::size_t ZoneSurface::cut_short(std::span<const NodeId> nodes, const ZoneClea
   }
   if (reached > 1) {
     Drape drape(line, spacing_ * height_slack);
-    cross(nodes.front(), nodes[reached], room, [&](Vec3 point, double /*rate*/) { drape.add(point); });
+    const Vec3 start = line.back();
+    cross(nodes.front(), nodes[reached], room, [&](Vec3 point, double /*rate*/) {
+      drape.add(length(Vec2{point.x - start.x, point.y - start.y}), point);
+    });
   }
   line.push_back(sites_[nodes[reached]].position);
   return reached;

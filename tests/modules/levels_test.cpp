@@ -88,6 +88,27 @@ BOOST_AUTO_TEST_CASE(an_end_lies_on_the_floor_below_it_and_a_path_follows_the_gr
   BOOST_TEST(navigator->mesh().nearest_point({1, 8, 9}).value().z == 3);
 }
 
+BOOST_AUTO_TEST_CASE(legs_along_seams_and_through_their_crossings_keep_to_their_storey) {
+  const Building yard = yard_and_deck();
+  MeshSettings settings = person;
+  settings.level->cell_size = 0.25;
+  settings.chunk_size = 2;
+  const Owned<MeshNavigator> navigator = mesh_of(yard, settings);
+  Random random(1);
+  const auto on_seams = [&] {
+    // Beside the ramp, which has hollow ground in it.
+    const Vec3 point{2.0 + 2 * random.below(10), 4.0 + 2 * random.below(5), 3.0 * random.below(2)};
+    return navigator->mesh().nearest_point(point).value();
+  };
+  for (int query = 0; query < 300; ++query) {
+    const Vec3 goal = on_seams();
+    Path path;
+    BOOST_REQUIRE(has_path(navigator->find({End::at(on_seams()), End::at(goal)}, path)));
+    BOOST_TEST_REQUIRE(fault_in_walk(yard, path.points, settings) == "", "query " << query);
+    BOOST_TEST_REQUIRE(distance(path.points.back(), goal) < 0.005, "query " << query);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_spiral_stair_winds_over_itself_within_one_chunk) {
   constexpr int steps_in_turn = 16;
   Building tower;

@@ -15,7 +15,8 @@ public:
   /// of a seam read the same one.
   CellFloor(const Heightfield& field, std::span<const std::uint32_t> patch, Vec2 origin,
             const LevelRules& rules, Memory memory)
-      : Floor(rules.settings.max_step + 1e-3), cell_(rules.cell_steps()), planes_(memory) {
+      : Floor(rules.settings.max_step + 1e-3), cell_(rules.cell_steps()), per_step_(1 / cell_),
+        planes_(memory) {
     const std::span<const Stand> stands = field.stands();
     const auto for_each_stand = [&](auto visit) {
       for (const std::uint32_t at : patch) visit(stands[at]);
@@ -50,8 +51,8 @@ public:
     });
   }
 
-  [[nodiscard]] double height_at(Vec2 point) const override {
-    const Vec2 place = point * (1 / cell_);
+  [[nodiscard]] inline double height_at(Vec2 point) const override {
+    const Vec2 place = point * per_step_;
     const int x = column_at(place.x);
     const int y = row_at(place.y);
     if (planes_.empty() || planes_[index_of(x, y)].height == unset)
@@ -59,7 +60,9 @@ public:
     return height_on(planes_[index_of(x, y)], place - low_ - Vec2{x + 0.5, y + 0.5});
   }
 
-  [[nodiscard]] double sample_spacing() const override { return planes_.empty() ? infinity : cell_; }
+  void sample(DrapedLeg& leg, double end) const override {
+    if (!planes_.empty()) leg.sample_until(end, cell_, [&](Vec2 point) { return height_at(point); });
+  }
 
   [[nodiscard]] bool reaches(const Rect& box, double lowest, double highest) const override {
     for (int y = row_at(box.low.y / cell_); y <= row_at(box.high.y / cell_); ++y)
@@ -75,20 +78,23 @@ public:
 private:
   static constexpr float unset = std::numeric_limits<float>::infinity();
 
-  static double height_on(const CellPlane& plane, Vec2 from_middle) {
+  static inline double height_on(const CellPlane& plane, Vec2 from_middle) {
     return plane.height + plane.slope_x * from_middle.x + plane.slope_y * from_middle.y;
   }
-  [[nodiscard]] int column_at(double x) const {
+  [[nodiscard]] inline int column_at(double x) const {
     return static_cast<int>(std::clamp(x - low_.x, 0.0, columns_ - 1.0));
   }
-  [[nodiscard]] int row_at(double y) const {
+  [[nodiscard]] inline int row_at(double y) const {
     return static_cast<int>(std::clamp(y - low_.y, 0.0, rows_ - 1.0));
   }
-  [[nodiscard]] std::size_t index_of(int x, int y) const { return static_cast<unsigned>(y * columns_ + x); }
+  [[nodiscard]] inline std::size_t index_of(int x, int y) const {
+    return static_cast<unsigned>(y * columns_ + x);
+  }
 
   /// In steps.
   double cell_;
   // In cells.
+  double per_step_;
   Vec2 low_;
   int columns_ = 0;
   int rows_ = 0;

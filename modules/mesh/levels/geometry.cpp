@@ -29,7 +29,9 @@ public:
       if (const Fit fit = on_plane(first, point); fit.depth > best.depth) best = fit;
     return best.height;
   }
-  [[nodiscard]] double sample_spacing() const override { return spacing_; }
+  void sample(DrapedLeg& leg, double end) const override {
+    if (spacing_ < infinity) leg.sample_until(end, spacing_, [&](Vec2 point) { return height_at(point); });
+  }
   [[nodiscard]] bool reaches(const Rect& box, double lowest, double highest) const override {
     const double height = height_at((box.low + box.high) * 0.5);
     return height >= lowest && height <= highest;

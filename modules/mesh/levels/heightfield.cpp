@@ -9,6 +9,7 @@ import cairn.std;
 namespace cairn::meshing {
 namespace {
 
+constexpr double height_rounding = 1e-4;
 // In cells.
 constexpr double grazing_depth = 1e-3;
 /// A wall is taken to lie so far behind its face.
@@ -16,14 +17,6 @@ constexpr double wall_inset = 4e-3;
 /// Ground that covers these points in from a cell's corners fills it.
 constexpr double corner_inset = 1.0 / 16;
 constexpr std::int16_t far_from_walls = 1000;
-
-struct Interval {
-  double low = infinity;
-  double high = -infinity;
-
-  void include(double value) { low = std::min(low, value), high = std::max(high, value); }
-  [[nodiscard]] bool contains(double value) const { return value >= low && value <= high; }
-};
 
 /// Visits the corners of what lies of a convex ring between two lines, in order.
 template <class Visit>
@@ -55,9 +48,10 @@ Interval range_of(std::span<const Vec3> ring, double Vec3::* axis) {
 } // namespace
 
 Heightfield::Heightfield(Vec2 origin, int side, const LevelSettings& settings, Memory memory)
-    : origin_(origin), side_(side), settings_(settings),
+    : origin_(origin), side_(side), settings_(settings), least_headroom_(settings.headroom - height_rounding),
       least_upward_(direction_at(radians(settings.max_slope)).x - 1e-6), solids_(memory),
-      firsts_(static_cast<std::size_t>(side * side) + 1, no_index, memory), column_(memory), stands_(memory) {
+      firsts_(static_cast<std::size_t>(side * side) + 1, no_index, memory), column_(memory),
+      row_heights_(static_cast<unsigned>(side), Interval{}, memory), stands_(memory) {
   solids_.reserve(3 * firsts_.size());
   stands_.reserve(firsts_.size());
 }
@@ -122,28 +116,63 @@ void Heightfield::add_ground(const std::array<Vec3, 3>& corners, Vec3 normal) {
   }
 }
 
+/// It joins a wall that leaves no headroom beside it, so that columns stay short.
+inline void Heightfield::add_wall_solid(int x, int y, Interval heights) {
+  const auto bottom = static_cast<float>(heights.low);
+  const auto top = static_cast<float>(heights.high);
+  for (std::uint32_t at = firsts_[static_cast<unsigned>(y * side_ + x)]; at != no_index;
+       at = solids_[at].next) {
+    Solid& other = solids_[at];
+    if (other.walkable || std::max(bottom - other.top, other.bottom - top) >= least_headroom_) continue;
+    other.bottom = std::min(other.bottom, bottom);
+    other.top = std::max(other.top, top);
+    return;
+  }
+  add_solid(x, y, {bottom, top, {}, no_index, false, 0});
+}
+
 void Heightfield::add_wall(const std::array<Vec3, 3>& corners) {
-  for (auto [y, rows_end] = cells_entered(range_of(corners, &Vec3::y), side_); y < rows_end; ++y) {
+  const Interval rows = range_of(corners, &Vec3::y);
+  for (auto [y, rows_end] = cells_entered(rows, side_); y < rows_end; ++y) {
+    if (rows.low >= y && rows.high <= y + 1) return add_wall_row(y, corners);
     std::array<Vec3, 8> strip;
     std::size_t count = 0;
     clip_to_strip(corners, &Vec3::y, y + grazing_depth, y + 1 - grazing_depth,
                   [&](Vec3 point) { strip[count++] = point; });
-    const std::span<const Vec3> row(strip.data(), count);
-    for (auto [x, end] = cells_entered(range_of(row, &Vec3::x), side_); x < end; ++x) {
-      Interval heights;
-      clip_to_strip(row, &Vec3::x, x + grazing_depth, x + 1 - grazing_depth,
-                    [&](Vec3 point) { heights.include(point.z); });
-      if (heights.low <= heights.high)
-        add_solid(
-            x, y,
-            {static_cast<float>(heights.low), static_cast<float>(heights.high), {}, no_index, false, 0});
+    add_wall_row(y, {strip.data(), count});
+  }
+}
+
+/// A convex ring is lowest and highest in a cell where its edges end or leave that cell.
+inline void Heightfield::add_wall_row(int y, std::span<const Vec3> ring) {
+  const Interval along = range_of(ring, &Vec3::x);
+  const auto [first, end] = cells_entered(along, side_);
+  if (first >= end) return;
+  if (along.low >= first && along.high <= first + 1)
+    return add_wall_solid(first, y, range_of(ring, &Vec3::z));
+  Interval* const heights = row_heights_.data();
+  std::fill(heights + first, heights + end, Interval{});
+  for (std::size_t from = ring.size() - 1, to = 0; to < ring.size(); from = to++) {
+    const Vec3 left = ring[ring[from].x < ring[to].x ? from : to];
+    const Vec3 right = ring[ring[from].x < ring[to].x ? to : from];
+    const double slope = right.x > left.x ? (right.z - left.z) / (right.x - left.x) : 0;
+    for (auto [x, last] = cells_entered({left.x, right.x}, side_); x < last; ++x) {
+      heights[x].include(left.z + slope * std::max(x + grazing_depth - left.x, 0.0));
+      heights[x].include(right.z - slope * std::max(right.x - (x + 1 - grazing_depth), 0.0));
     }
   }
+  for (int x = first; x < end; ++x) add_wall_solid(x, y, heights[x]);
 }
 
 void Heightfield::finish(double reach) {
   for (int y = 0; y < side_; ++y)
-    for (int x = 0; x < side_; ++x) list_stands(x, y);
+    for (int x = 0; x < side_; ++x) {
+      const std::uint32_t latest =
+          std::exchange(firsts_[static_cast<unsigned>(y * side_ + x)], count_of(stands_));
+      std::uint32_t ground = latest;
+      while (ground != no_index && !solids_[ground].walkable) ground = solids_[ground].next;
+      if (ground != no_index) list_stands(x, y, latest);
+    }
   firsts_.back() = count_of(stands_);
   link_stands();
   drop_overhangs();
@@ -152,20 +181,18 @@ void Heightfield::finish(double reach) {
 
 /// Solids with less than the headroom between them are one. Its top is ground if it lies within a step of a
 /// walkable face.
-void Heightfield::list_stands(int x, int y) {
-  constexpr double rounding = 1e-4;
+void Heightfield::list_stands(int x, int y, std::uint32_t latest) {
   column_.clear();
-  std::uint32_t& first = firsts_[static_cast<unsigned>(y * side_ + x)];
-  for (std::uint32_t at = std::exchange(first, count_of(stands_)); at != no_index; at = solids_[at].next) {
+  for (std::uint32_t at = latest; at != no_index; at = solids_[at].next) {
     column_.push_back(solids_[at]);
     for (std::size_t place = column_.size() - 1;
          place > 0 && column_[place - 1].bottom > column_[place].bottom; --place)
       std::swap(column_[place - 1], column_[place]);
   }
-  const double step = settings_.max_step + rounding;
+  const double step = settings_.max_step + height_rounding;
   for (std::size_t begin = 0, end = 0; begin < column_.size(); begin = end) {
     float top = column_[begin].top;
-    for (; end < column_.size() && column_[end].bottom - top < settings_.headroom - rounding; ++end)
+    for (; end < column_.size() && column_[end].bottom - top < least_headroom_; ++end)
       top = std::max(top, column_[end].top);
     const std::span<const Solid> solids = std::span(column_).subspan(begin, end - begin);
     const auto is_ground = [&](const Solid& solid) { return solid.walkable && top - solid.top <= step; };

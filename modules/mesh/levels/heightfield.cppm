@@ -33,6 +33,14 @@ struct Stand {
   bool whole;
 };
 
+struct Interval {
+  double low = infinity;
+  double high = -infinity;
+
+  inline void include(double value) { low = std::min(low, value), high = std::max(high, value); }
+  [[nodiscard]] inline bool contains(double value) const { return value >= low && value <= high; }
+};
+
 class Heightfield {
 public:
   /// `origin` is in cells.
@@ -73,8 +81,10 @@ private:
 
   void add_solid(int x, int y, Solid solid);
   void add_ground(const std::array<Vec3, 3>& corners, Vec3 normal);
+  void add_wall_solid(int x, int y, Interval heights);
+  void add_wall_row(int y, std::span<const Vec3> ring);
   void add_wall(const std::array<Vec3, 3>& corners);
-  void list_stands(int x, int y);
+  void list_stands(int x, int y, std::uint32_t latest);
   void link_stands();
   void drop_overhangs();
   [[nodiscard]] bool ends_at(const Stand& stand, std::size_t side) const;
@@ -83,11 +93,14 @@ private:
   Vec2 origin_;
   int side_;
   LevelSettings settings_;
+  double least_headroom_;
   double least_upward_;
   Vector<Solid> solids_;
   /// By cell: its latest solid; later, its first stand.
   Vector<std::uint32_t> firsts_;
   Vector<Solid> column_;
+  /// By column: what the wall in hand fills of one row.
+  Vector<Interval> row_heights_;
   Vector<Stand> stands_;
 };
 

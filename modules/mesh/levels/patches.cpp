@@ -37,18 +37,17 @@ public:
         line_(memory), seams_(memory) {}
 
   Vector<Patch> find(int side) {
-    const Square chunk{rules_.border(), rules_.border(), rules_.border() + side, rules_.border() + side};
-    columns_.assign(static_cast<unsigned>(chunk.right * chunk.top), 0);
-    row_length_ = chunk.right;
+    chunk_ = {rules_.border(), rules_.border(), rules_.border() + side, rules_.border() + side};
+    columns_.assign(static_cast<unsigned>(chunk_.right * chunk_.top), 0);
     Vector<std::uint32_t> all(memory_);
     for (std::uint32_t at = 0; at < stands_.size(); ++at) {
-      for (std::size_t corner = 0; corner < 4 && chunk.holds(stands_[at]); ++corner)
+      for (std::size_t corner = 0; corner < 4 && chunk_.holds(stands_[at]); ++corner)
         if (field_.clearance(at, corner) >= radius_ * radius_)
           inside_[at] |= static_cast<std::uint8_t>(1U << corner);
       if (inside_[at] != 0) all.push_back(at);
     }
     Vector<Patch> patches(memory_);
-    divide(all, chunk, patches);
+    divide(all, chunk_, patches);
     return patches;
   }
 
@@ -60,6 +59,7 @@ private:
     int right;
     int top;
 
+    bool operator==(const Square&) const = default;
     [[nodiscard]] bool holds(const Stand& stand) const {
       return stand.x >= left && stand.x < right && stand.y >= bottom && stand.y < top;
     }
@@ -106,7 +106,7 @@ private:
     part.assign(1, seed);
     for (std::size_t next = 0; next < part.size(); ++next) {
       const std::uint32_t at = part[next];
-      if (std::exchange(columns_[static_cast<unsigned>(stands_[at].y * row_length_ + stands_[at].x)], own) ==
+      if (std::exchange(columns_[static_cast<unsigned>(stands_[at].y * chunk_.right + stands_[at].x)], own) ==
           own)
         is_flat = false;
       for (std::size_t side = 0; side < 4; ++side) {
@@ -142,10 +142,12 @@ private:
     });
     for (std::size_t at = 1; at < seams_.size(); at += 2)
       ground.segments.push_back({seams_[at - 1].second, seams_[at].second, true, false});
+    const Shared<CellFloor> floor = share<CellFloor>(memory_, field_, part, origin_, rules_, memory_);
+    floor->is_alone = square == chunk_;
     patches.push_back({{to_steps({1.0 * square.left, 1.0 * square.bottom}),
                         to_steps({1.0 * square.right, 1.0 * square.top})},
                        std::move(ground),
-                       share<CellFloor>(memory_, field_, part, origin_, rules_, memory_)});
+                       floor});
   }
 
   /// Both cells at a side get the same point.
@@ -196,7 +198,7 @@ private:
   std::uint32_t mark_ = 0;
   /// By cell: the latest part that has a stand there.
   Vector<std::uint32_t> columns_;
-  int row_length_ = 0;
+  Square chunk_{};
   Vector<Vec2> line_;
   /// Where the ground begins and ends along each side of the frame.
   Vector<std::pair<std::size_t, Vec2>> seams_;

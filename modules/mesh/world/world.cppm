@@ -238,7 +238,8 @@ private:
   /// Where a polygon holds the point, if it still does and is on the point's storey.
   [[nodiscard]] std::optional<Spot> spot_in(MeshRef polygon, Vec3 point, Tags closed) const;
 
-  // In storeys.cpp.
+  /// Appends the straight way from the spot, which is the last point, and moves the spot to its end. Its
+  /// polygon may then be any of the right floor.
   void drape(Spot& spot, Vec2 to, Vector<Vec3>& points) const;
   [[nodiscard]] std::size_t count_open_on_storeys(std::span<const Vec3> points,
                                                   std::span<const PathLink> links, Tags closed) const;
