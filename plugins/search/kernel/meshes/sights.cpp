@@ -48,7 +48,7 @@ public:
   }
 
 private:
-  /// About 1.3 MB. A larger mesh does without, so that its tables stay small.
+  /// About 650 KB. A larger mesh does without, so that its tables stay small.
   static constexpr std::size_t most_windows = std::size_t{1} << 16U;
 
   /// Directions from a corner, less than half a turn apart.
@@ -123,8 +123,9 @@ private:
       return a.polygon != b.polygon ? a.polygon < b.polygon : turn(a.right, b.right) > 0;
     });
     const auto narrowed = [](Vec2 direction) {
-      const Vec2 way = direction * (1 / length(direction));
-      return std::array{static_cast<float>(way.x), static_cast<float>(way.y)};
+      const Vec2 way = direction * (Window::length / length(direction));
+      return std::array{static_cast<std::int16_t>(std::floor(way.x + 0.5)),
+                        static_cast<std::int16_t>(std::floor(way.y + 0.5))};
     };
     for (std::size_t at = 0; at < cones_.size(); ++at) {
       const Cone& cone = cones_[at];
@@ -158,8 +159,8 @@ bool Sights::advance(const Corners& corners, Budget& budget) {
 }
 
 bool Sights::look(const Corners& corners, const Spot& from, Vector<CornerId>& seen, Budget& budget) const {
-  // Far more than the rounding of a window's sides.
-  constexpr double doubtful_angle = 1e-6;
+  // More than the rounding of a window's sides, in their units.
+  constexpr double doubtful_angle = 1;
   constexpr std::size_t windows_per_work = 16;
   if (first_window_.empty()) return false;
   const Chunk& chunk = corners.ground().chunk(from.polygon.slot);
@@ -176,8 +177,8 @@ bool Sights::look(const Corners& corners, const Spot& from, Vector<CornerId>& se
   bool is_in_doubt = false;
   for (const Window& window : windows) {
     const Vec2 way = from.point - corners[window.corner].spot.point;
-    const double depth = std::min(cross(Vec2{window.right[0], window.right[1]}, way),
-                                  cross(way, Vec2{window.left[0], window.left[1]}));
+    const double depth = std::min(cross(Vec2{1.0 * window.right[0], 1.0 * window.right[1]}, way),
+                                  cross(way, Vec2{1.0 * window.left[0], 1.0 * window.left[1]}));
     is_in_doubt |= depth * depth <= doubtful_angle * doubtful_angle * dot(way, way);
     seen[count] = window.corner;
     count += depth > 0 ? 1 : 0;

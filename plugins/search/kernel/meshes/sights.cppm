@@ -27,10 +27,12 @@ public:
 private:
   class Builder;
 
-  /// The polygon sees the corner between these directions from it, which are of length 1.
+  /// The polygon sees the corner between these directions from it.
   struct Window {
-    std::array<float, 2> right;
-    std::array<float, 2> left;
+    static constexpr double length = 32767;
+
+    std::array<std::int16_t, 2> right;
+    std::array<std::int16_t, 2> left;
     CornerId corner;
   };
 
