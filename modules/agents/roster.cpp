@@ -41,7 +41,8 @@ void Roster::equip(Agent& agent, const AgentOptions& options, double clearance) 
   const bool fitted_belief = agent.fitted && agent.options.belief != nullptr;
   count(believers, agent.options.belief != nullptr, options.belief != nullptr);
   count(bodies, agent.has_body(), options.radius > 0);
-  // An update first needs it when bodies crowd a goal, which may be long after all else is warm.
+  // An update first needs these when agents reach a goal, which may be long after all else is warm.
+  events.reserve(agents.capacity());
   if (bodies > 0) index_.reserve(agents.capacity());
   agent.options = options;
   const bool covers_cells = agent.has_body() && world().traits().has_cells;

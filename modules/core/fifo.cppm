@@ -15,6 +15,7 @@ public:
   [[nodiscard]] inline bool empty() const { return size() == 0; }
   /// The oldest first.
   [[nodiscard]] inline std::span<const Item> items() const { return {items_.data() + first_, size()}; }
+  inline void reserve(std::size_t count) { items_.reserve(count); }
   inline void push(Item item) { items_.push_back(std::move(item)); }
 
   inline void clear() {

@@ -10,7 +10,8 @@ namespace cairn {
 /// It takes the half planes one at a time, as in Seidel's linear programming, so earlier ones come first.
 export class VelocityProgram {
 public:
-  explicit VelocityProgram(Memory memory) : planes_(memory) {}
+  /// With room for the first jam.
+  explicit VelocityProgram(Memory memory) : planes_(memory) { planes_.reserve(64); }
 
   inline void start(Vec2 preferred, double speed) {
     const double squared = dot(preferred, preferred);
