@@ -252,6 +252,18 @@ BOOST_AUTO_TEST_CASE(a_queue_takes_each_kind_of_link) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(a_ring_round_a_teleport_pours_through_it) {
+  on_each_ground(40, 20, [](Arena& arena) {
+    arena.build({19, 0, 2, 20});
+    arena.link({9, 10}, {28, 10}, Crossing::instant);
+    const AgentOptions rider{.speed = 6, .radius = 0.5, .acceleration = 20};
+    must(arena.crowd->set_group_goal(arena.add_block({4.5, 5.5}, 7, 7, rider), Goal::at({34, 10})));
+    arena.run(13);
+    BOOST_TEST(arena.events[Event::link_left] == 49U);
+    BOOST_TEST((arena.run_until_rest(20) && arena.deepest_overlap == 0 && arena.kept_off_walls()));
+  });
+}
+
 BOOST_AUTO_TEST_CASE(acceleration_priority_and_groups_each_show) {
   on_each_ground(40, 20, [](Arena& arena) {
     const AgentId slow = arena.send({2, 2}, {30, 2}, {.speed = 4, .radius = 0.5, .acceleration = 2});

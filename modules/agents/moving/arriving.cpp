@@ -52,7 +52,7 @@ void Mover::judge_progress(std::size_t body) {
     agent.phase = outdated(agent.phase);
     motion.lost = 0;
   }
-  pass_links(agent);
+  pass_links(agent, 4 * dot(own.velocity, own.wanted) < 3 * dot(own.wanted, own.wanted));
 }
 
 bool Mover::is_at_finish(const Agent& agent, double left, bool hindered) const {

@@ -69,19 +69,21 @@ std::optional<Vec3> Mover::landing(Agent& agent, Vec3 exit) {
   return std::nullopt;
 }
 
-/// It takes a link from that link's very end if it can, and from a radius away if it is kept from there.
-void Mover::pass_links(Agent& agent) {
+/// It takes a link from that link's very end if it can, and from a radius away if it is kept from there. One
+/// that is jostled takes an instant link from twice as far, since a crowd would otherwise ring its end.
+void Mover::pass_links(Agent& agent, bool is_jostled) {
   Course& course = agent.course;
   Motion& motion = agent.motion;
   const double radius = agent.options.radius;
   const World& walls = roster_.walls_of(agent);
+  const bool is_stalled = motion.stalled * agent.options.speed > 2 * radius;
   const auto is_at = [&](Vec3 point, double most) {
     const double away = roster_.apart(agent.position, point);
-    return away <= 1e-6 * radius || (away <= most && motion.stalled * agent.options.speed > 2 * radius &&
-                                     !walls.cast(roster_.stance(agent, point), agent.position).blocked);
+    return away <= 1e-6 * radius ||
+           (away <= most && !walls.cast(roster_.stance(agent, point), agent.position).blocked);
   };
   if (motion.footing == Motion::Footing::on_link) {
-    if (!is_at(motion.exit, 4 * radius)) return;
+    if (!is_at(motion.exit, is_stalled ? 4 * radius : 0)) return;
     motion.footing = Motion::Footing::unchecked;
     agent.position.z = motion.exit.z;
     course.walked = course.line[course.next].along;
@@ -92,10 +94,12 @@ void Mover::pass_links(Agent& agent) {
   while (exit < course.line.size() && course.line[exit].along == course.line[exit - 1].along) ++exit;
   // There is no telling whether a link is gone until its path has been checked.
   if (exit >= course.line.size() || course.line[exit].leg.kind != Leg::Kind::link ||
-      agent.version != roster_.world_of(agent).version() || !is_at(course.line[exit - 1].point, radius))
+      agent.version != roster_.world_of(agent).version())
     return;
   const Course::Bend& end = course.line[exit];
   const Crossing crossing = roster_.world_of(agent).crossing_of(end.leg.link);
+  const bool leaps = crossing == Crossing::instant && is_jostled;
+  if (!is_at(course.line[exit - 1].point, leaps ? 2 * radius : is_stalled ? radius : 0)) return;
   if (crossing == Crossing::instant && !landing(agent, end.point)) return;
   planner_.cancel_search(agent);
   course.walked = course.line[exit - 1].along;

@@ -88,7 +88,7 @@ private:
 
   // In footing.cpp.
   void check_footing(Agent& agent);
-  void pass_links(Agent& agent);
+  void pass_links(Agent& agent, bool is_jostled);
   [[nodiscard]] std::optional<Vec3> landing(Agent& agent, Vec3 exit);
 
   // In arriving.cpp.
