@@ -48,6 +48,10 @@ public:
 
   /// Valid until the next change.
   [[nodiscard]] std::optional<Contour> remembered(ShapeId id) const;
+  /// As `Scene::obstacles_within`, for those that it remembers. It counts as such a call.
+  inline std::span<const Contour> remembered_within(Vec3 point, double radius) {
+    return scene_.obstacles_of(mesh(), point, radius);
+  }
   /// Whether it holds the obstacle as it is now.
   [[nodiscard]] bool knows(ShapeId id) const;
 

@@ -352,6 +352,19 @@ Result<> Crowd::path_of(AgentId id, Vector<Vec3>& points) const {
   return {};
 }
 
+Result<> Crowd::path_links_of(AgentId id, Vector<PathLink>& links) const {
+  links.clear();
+  const Agent* agent = parts_->roster.find(id);
+  if (agent == nullptr) return unknown_agent(id);
+  if (!is_walking(agent->phase)) return {};
+  const Course& course = agent->course;
+  const std::size_t first = parts_->roster.steers(*agent) ? crowding::bend_ahead(course) : course.next;
+  for (std::size_t bend = course.next; bend < course.line.size(); ++bend)
+    if (const Leg leg = course.line[bend].leg; leg.kind == Leg::Kind::link)
+      links.push_back({bend - first, leg.link});
+  return {};
+}
+
 Result<> Crowd::stride_of(AgentId id, Vector<Vec3>& points) const {
   points.clear();
   const Agent* agent = parts_->roster.find(id);

@@ -83,6 +83,8 @@ public:
   [[nodiscard]] Result<AgentOptions> options(AgentId id) const;
   /// Replaces `points` with its way from where it stands; none unless it is walking.
   Result<> path_of(AgentId id, Vector<Vec3>& points) const;
+  /// Replaces `links` with those on that way.
+  Result<> path_links_of(AgentId id, Vector<PathLink>& links) const;
   /// Replaces `points` with each corner that it passed in the latest update, and where it came to stand.
   Result<> stride_of(AgentId id, Vector<Vec3>& points) const;
   /// On a grid, the cell of its position. On a graph, the nearer end of its edge or, before it has had a

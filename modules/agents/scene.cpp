@@ -22,9 +22,13 @@ Box Scene::around(Vec3 point, double radius) const {
 }
 
 std::span<const Contour> Scene::obstacles_within(Vec3 point, double radius) {
+  return obstacles_of(mesh(), point, radius);
+}
+
+std::span<const Contour> Scene::obstacles_of(const Mesh& holder, Vec3 point, double radius) {
   contours_.clear();
   if (!in_range(point) || !(radius >= 0)) return contours_;
-  mesh().find_obstacles(steps_of(around(point, radius), mesh().lattice()), nullptr, near_);
+  holder.find_obstacles(steps_of(around(point, radius), mesh().lattice()), nullptr, near_);
   for (const meshing::Feature* obstacle : near_)
     if (const Contour contour(*obstacle, mesh().lattice()); contour.distance_to(point) <= radius)
       contours_.push_back(contour);

@@ -31,6 +31,7 @@ public:
 
   // For beliefs.
 
+  std::span<const Contour> obstacles_of(const Mesh& holder, Vec3 point, double radius);
   /// The scene without its removable obstacles: as it is, with every chunk hidden, or with no radius.
   enum class Ground : std::uint8_t { open, hidden, unpadded };
   const Mesh& ground(Ground kind);

@@ -84,15 +84,20 @@ cairn_status cairn_mesh_find_obstacles(cairn_world* world, cairn_vec3 point, dou
                                        const cairn_shape_id** ids, size_t* count) {
   if (ids == nullptr || count == nullptr) return refuse_null(world);
   *count = 0;
-  return on_scene(world, [&](Scene& scene) -> Result<> {
+  const auto list = [&](std::span<const Contour> contours) -> Result<> {
     if (!(radius >= 0)) return invalid_argument("the radius must not be negative");
     world->results.shape_ids.clear();
-    for (const Contour& contour : scene.obstacles_within(to_world(*world, point), radius))
-      world->results.shape_ids.push_back(contour.id());
+    for (const Contour& contour : contours) world->results.shape_ids.push_back(contour.id());
     *ids = world->results.shape_ids.data();
     *count = world->results.shape_ids.size();
     return check_position(from_c(point));
-  });
+  };
+  if (is_belief(world))
+    return on_belief(world, [&](Belief& belief) {
+      return list(belief.remembered_within(to_world(*world, point), radius));
+    });
+  return on_scene(
+      world, [&](Scene& scene) { return list(scene.obstacles_within(to_world(*world, point), radius)); });
 }
 
 cairn_status cairn_mesh_get_contour(cairn_world* world, cairn_shape_id id, const cairn_vec3** points,

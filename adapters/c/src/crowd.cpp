@@ -211,6 +211,18 @@ cairn_status cairn_crowd_get_path(cairn_crowd* crowd, cairn_agent agent, const c
   return give_line(crowd, &Crowd::path_of, agent, points, count);
 }
 
+cairn_status cairn_crowd_get_path_links(cairn_crowd* crowd, cairn_agent agent, const cairn_path_link** links,
+                                        size_t* count) {
+  if (links == nullptr || count == nullptr) return refuse_null(crowd);
+  *count = 0;
+  return on_crowd(crowd, [&](const Crowd& own) {
+    Result<> written = own.path_links_of(agent, crowd->links);
+    *links = reinterpret_cast<const cairn_path_link*>(crowd->links.data());
+    *count = crowd->links.size();
+    return written;
+  });
+}
+
 cairn_status cairn_crowd_get_stride(cairn_crowd* crowd, cairn_agent agent, const cairn_vec3** points,
                                     size_t* count) {
   return give_line(crowd, &Crowd::stride_of, agent, points, count);

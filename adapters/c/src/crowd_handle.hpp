@@ -18,6 +18,7 @@ struct cairn_crowd {
   cairn::Crowd crowd;
   // What the views that its calls return look at.
   cairn::Vector<cairn::Vec3> points{context.host.memory};
+  cairn::Vector<cairn::PathLink> links{context.host.memory};
   cairn::Vector<cairn::AgentPosition> positions{context.host.memory};
   cairn::Vector<cairn::AgentId> found{context.host.memory};
   cairn::Vector<std::uint8_t> saved{context.host.memory};

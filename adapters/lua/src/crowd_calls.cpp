@@ -296,6 +296,22 @@ int get_line(Call& call) {
   return 1;
 }
 
+int get_agent_path(Call& call) {
+  const cairn_path_link* links = nullptr;
+  std::size_t count = 0;
+  if (!call.succeeded(cairn_crowd_get_path_links(crowd_of(call), call.id(1), &links, &count)))
+    return lua_pushnil(call.lua), 1;
+  links = call.copy_of(links, count);
+  get_line<cairn_crowd_get_path>(call);
+  // A finaliser may have changed the crowd meanwhile.
+  for (std::size_t at = 0; at < count && lua_istable(call.lua, -1); ++at) {
+    lua_rawgeti(call.lua, -1, static_cast<int>(links[at].index + 1));
+    if (lua_istable(call.lua, -1)) call.set_count("link", links[at].id);
+    lua_pop(call.lua, 1);
+  }
+  return 1;
+}
+
 int get_crowd_stats(Call& call) {
   cairn_crowd_stats stats = cairn_crowd_stats();
   call.require(cairn_crowd_get_stats(crowd_of(call), &stats));
@@ -331,7 +347,7 @@ const Function* crowd_methods() {
                                      {"find_near", find_agents_near},
                                      {"save", save_crowd},
                                      {"get_state", get_agent_state},
-                                     {"get_path", get_line<cairn_crowd_get_path>},
+                                     {"get_path", get_agent_path},
                                      {"get_stride", get_line<cairn_crowd_get_stride>},
                                      {"get_stats", get_crowd_stats},
                                      {nullptr, nullptr}};

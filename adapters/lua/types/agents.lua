@@ -201,7 +201,7 @@ function Crowd:find_near(x, y, distance, z) end
 ---@return number travelled
 function Crowd:get_state(agent) end
 
----An agent's way from where it stands; empty unless it is walking.
+---An agent's way from where it stands; empty unless it is walking. A point from which a link leads has its `link`.
 ---@param agent integer
 ---@return pathfinder.Waypoint[] path
 function Crowd:get_path(agent) end
@@ -216,7 +216,7 @@ function Crowd:get_stats() end
 
 function Crowd:destroy() end
 
----The removable obstacles that come within a distance, by id. Edits count at once.
+---The removable obstacles that come within a distance, by id; on a belief, as remembered. Edits count at once.
 ---@param x number
 ---@param y number
 ---@param radius? number No limit by default.

@@ -137,6 +137,20 @@ test("an agent learns of a wall when it comes into view", function()
   equal(mesh:new_belief({ radius = 1 }):get_info().radius, 1)
 end)
 
+test("a belief lists the obstacles that it remembers, by the scene's ids", function()
+  local mesh, wall = yard(8)
+  local belief = mesh:new_belief()
+  equal(belief:find_obstacles(0, 0), {})
+  belief:learn(wall)
+  mesh:remove(wall)
+  local crate = mesh:add_obstacle({ box = { 1, 1, 2, 2 } })
+  belief:learn(crate)
+  mesh:move(crate, 18, 8)
+  equal({ belief:find_obstacles(7, 1, 3), belief:find_obstacles(1, 1, 0), belief:find_obstacles(18, 8, 1) },
+    { { wall }, { crate }, {} })
+  equal({ belief:find_obstacles(0, 0), mesh:find_obstacles(0, 0) }, { { wall, crate }, { crate } })
+end)
+
 test("a scanner can be written in Lua", function()
   local mesh, wall = yard(8)
   local belief, told = mesh:new_belief({ unseen_closed = true }), {}

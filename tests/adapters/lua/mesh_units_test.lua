@@ -67,6 +67,34 @@ test("agents jump or wait at links, on meshes and grids", function()
   end
 end)
 
+test("an agent's path names the links ahead of it", function()
+  for _, world in ipairs({ new_cell(), pathfinder.new_grid { rows = { "....#....." } } }) do
+    local y = world:get_kind() == "mesh" and 5 or 0
+    local bridge = world:add_link(3, y, 6, y, true, 1)
+    local ladder = world:add_link(6, y, 8, y, true, 0.5, { crossing = "manual" })
+    if y > 0 then world:rebuild() end
+    for _, radius in ipairs({ 0, 0.45 }) do
+      local crowd = world:new_crowd()
+      local agent = crowd:add(1, y, { radius = radius })
+      crowd:set_goal(agent, 9, y)
+      while crowd:get_state(agent) == "planning" do crowd:update(0) end
+      local function links_after(seconds)
+        crowd:update(seconds)
+        local path, links = crowd:get_path(agent), {}
+        for at, point in ipairs(path) do
+          if point.link then links[#links + 1] = { point.link, path[at + 1].x } end
+        end
+        return links
+      end
+      equal(links_after(1), { { bridge, 6 }, { ladder, 8 } })
+      equal(links_after(2), { { bridge, 6 }, { ladder, 8 } })
+      equal(links_after(5), { { ladder, 8 } })
+      crowd:finish_link(agent)
+      equal(links_after(0.1), {})
+    end
+  end
+end)
+
 test("bad radii, tags and crossings are refused", function()
   local mesh, grid = new_cell(), pathfinder.new_grid { width = 4, height = 4 }
   check.contains(select(3, mesh:find_cost(1, 5, 2, 5, { radius = -1 })), "radius")

@@ -77,6 +77,14 @@ void describe_agent(Session& s) {
     std::size_t count = 0;
     if (s.ok(get_line(s.crowd, chosen, s.or_null(&points), &count))) check_points(points, count);
   }
+  require(!cairn_crowd_has_heights(s.crowd) || s.crowd != nullptr, "only a crowd has heights");
+  const cairn_path_link* links = nullptr;
+  const cairn_vec3* way = nullptr;
+  std::size_t link_count = 0;
+  std::size_t way_count = 0;
+  if (s.ok(cairn_crowd_get_path_links(s.crowd, chosen, s.or_null(&links), &link_count)) && link_count > 0 &&
+      s.ok(cairn_crowd_get_path(s.crowd, chosen, &way, &way_count)))
+    require(links[link_count - 1].index + 1 < way_count, "a link leads to a point of the agent's way");
 }
 
 void update_crowd(Session& s) {

@@ -1,8 +1,8 @@
 /* Part of cairn.h: a mesh as the scene that holds the true obstacles, and what agents believe of it.
  * Handles may be destroyed in any order, from callbacks too. */
 
-/* The ids of the removable obstacles that come within `radius`, in order. Edits count at once. Valid until
- * the next such call. */
+/* The ids of the removable obstacles that come within `radius`, in order; on a belief, as they are
+ * remembered. Edits count at once. Valid until the next such call. */
 cairn_status cairn_mesh_find_obstacles(cairn_world* world, cairn_vec3 point, double radius,
                                        const cairn_shape_id** ids, size_t* count);
 /* The outer ring of a removable obstacle; on a belief, as it is remembered. It has no points if there is no

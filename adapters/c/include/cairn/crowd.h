@@ -149,6 +149,9 @@ cairn_status cairn_crowd_get_info(cairn_crowd* crowd, cairn_agent agent, cairn_a
  */
 cairn_status cairn_crowd_get_path(cairn_crowd* crowd, cairn_agent agent, const cairn_vec3** points,
                                   size_t* count);
+/* The links on that way. Valid until this is called again. */
+cairn_status cairn_crowd_get_path_links(cairn_crowd* crowd, cairn_agent agent, const cairn_path_link** links,
+                                        size_t* count);
 /* Each corner that it passed in the latest update, and where it came to stand. */
 cairn_status cairn_crowd_get_stride(cairn_crowd* crowd, cairn_agent agent, const cairn_vec3** points,
                                     size_t* count);
