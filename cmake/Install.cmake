@@ -11,6 +11,7 @@ add_dependencies(installed_targets ${published})
 install(EXPORT CairnC NAMESPACE Cairn:: DESTINATION ${config_folder})
 install(EXPORT CairnModules NAMESPACE Cairn:: DESTINATION ${config_folder} CXX_MODULES_DIRECTORY modules)
 install(DIRECTORY adapters/c/include/ ${generated}/include/ TYPE INCLUDE)
+install(FILES adapters/box2d/cairn_box2d.h adapters/bullet/cairn_bullet.h TYPE INCLUDE)
 
 configure_file(cmake/CairnConfig.cmake.in ${generated}/CairnConfig.cmake @ONLY)
 write_basic_package_version_file(${generated}/CairnConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

@@ -74,6 +74,7 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/detour detour)
 
 add_subdirectory(fuzz)
 add_subdirectory(peers)
+add_subdirectory(adapters/physics)
 include(LuaTests.cmake)
 include(ZoneTests.cmake)
 include(DocTests.cmake)
