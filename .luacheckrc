@@ -7,6 +7,7 @@ files["adapters/defold/example"] = {
   globals = { "init", "final", "update", "on_input" },
   read_globals = { "go", "hash", "msg", "pathfinder", "vmath" },
 }
+files["adapters/love/example"] = { std = "+love" }
 files["adapters/fivem/types"] = { allow_defined_top = true, ignore = { "131" } }
 files["adapters/fivem/fxmanifest.lua"] = {
   read_globals = { "fx_version", "game", "lua54", "description", "shared_scripts", "server_scripts", "client_scripts" },
