@@ -45,7 +45,8 @@ local function run_lua(page)
       lines = block.line + select(2, block.code:gsub("\n", ""))
     end
   end
-  local status, _, errors = check.run(arg[1], tool.write("example.lua", script))
+  tool.write("example.lua", script)
+  local status, _, errors = check.run("sh", "-c", 'cd "$0" && "$1" example.lua', tool.folder, arg[1])
   check.equal({ status, errors }, { 0, "" })
 end
 
