@@ -92,6 +92,31 @@ BOOST_AUTO_TEST_CASE(a_path_leaves_a_swamp_and_joins_a_road_at_the_critical_angl
   }
 }
 
+// Where one ground is 100,000 times as dear as the other, a greater ratio changes only the scale.
+BOOST_AUTO_TEST_CASE(extreme_costs_give_the_paths_of_large_ones) {
+  constexpr std::array costs{1e7, 1e9, 1e12, 1e30, 1e-7, 1e-9, 1e-12, 1e-30};
+  for (unsigned seed = 0; seed < scenes(64); ++seed) {
+    Random random(seed);
+    const double extreme = costs.at(seed % costs.size());
+    const double large = extreme > 1 ? 1e5 : 1e-5;
+    const std::array rooms{room({20, 12}, 4), room({20, 12}, 4)};
+    for (unsigned left = 1 + seed % 5; left > 0; --left) {
+      const Vec3 low{1.0 * random.below(20), 1.0 * random.below(12)};
+      const Shape box = Shape::box(low, low + Vec3{1.0 + random.below(8), 1.0 + random.below(12)});
+      must(rooms[0]->mesh().add_area(box, extreme));
+      must(rooms[1]->mesh().add_area(box, large));
+    }
+    for (int query = 0; query < 10; ++query) {
+      const Vec3 start{random.between(0, 20), random.between(0, 12)};
+      const Vec3 goal{random.between(0, 20), random.between(0, 12)};
+      const double expected = path_between(*rooms[1], start, goal).cost;
+      const double scale = expected > 100 ? extreme / large : 1;
+      const double cost = path_between(*rooms[0], start, goal).cost / scale;
+      BOOST_TEST(std::abs(cost - expected) < 0.011 * expected + (scale > 1 ? 50 : 1e-3), "seed " << seed);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_link_off_the_mesh_and_an_area_far_away_change_nothing) {
   const Owned<MeshNavigator> navigator = room({100, 100}, 0);
   must(navigator->mesh().add_link({{-5, -5}, {200, 200}, true, 0}));

@@ -18,12 +18,6 @@ constexpr double wave_tie = 1e-10;
 /// The same for pseudo-angles.
 constexpr double angle_tie = 1e-12;
 
-bool lights(const LitCone& cone, Vec2 direction) {
-  if (cone.right == Vec2{} || direction == Vec2{}) return true;
-  const double angle = pseudo_angle(cone.right, direction);
-  return angle >= -angle_tie && angle <= pseudo_angle(cone.right, cone.left) + angle_tie;
-}
-
 } // namespace
 
 Wavefront::Wavefront(double tolerance, Memory memory)
@@ -99,6 +93,21 @@ Wavefall Wavefront::fall_on(MeshRef edge, std::uint32_t source, double price) co
 
 bool Wavefront::is_superseded(const Source& source) const {
   return source.cost - source.error > records_[source.record].sure_cost * (1 + wave_tie);
+}
+
+/// A beam's sides are all but parallel, so an angle cannot tell what lies just outside them behind its
+/// border.
+bool Wavefront::is_behind(const Source& source, Vec2 point) {
+  return source.kind == Source::Kind::beam && cross(source.to - source.from, point - source.from) >
+                                                  touching_steps * distance(source.from, source.to);
+}
+
+bool Wavefront::lights(const LitCone& cone, Vec2 point) const {
+  const Vec2 direction = point - sources_[cone.source].apex;
+  if (cone.right == Vec2{} || direction == Vec2{}) return true;
+  const double angle = pseudo_angle(cone.right, direction);
+  return angle >= -angle_tie && angle <= pseudo_angle(cone.right, cone.left) + angle_tie &&
+         !is_behind(sources_[cone.source], point);
 }
 
 std::uint32_t Wavefront::add(const Source& source) {
@@ -292,7 +301,7 @@ void Wavefront::look_for_stops(const LitCone& cone, double price) {
     if (cost < limit()) arrival_ = {cost, {cone.polygon, point}, goal, cone.source};
   };
   goals_.for_each_in(cone.polygon, [&](const Stops::Stop& goal) {
-    if (lights(cone, goal.point - sources_[cone.source].apex)) reach_goal(goal.id, goal.point);
+    if (lights(cone, goal.point)) reach_goal(goal.id, goal.point);
   });
   for (std::uint32_t goal = 0; goal < query_.goal_discs.size(); ++goal)
     if (const std::optional<Vec2> end =
@@ -305,7 +314,7 @@ void Wavefront::look_for_stops(const LitCone& cone, double price) {
     const Passage& passage = passages_[entrance.id];
     const double toll = cairn::price(query_.filter, passage.cost, passage.tags);
     const Spot& exit = exit_of(entrance.id);
-    if (toll == infinity || !lights(cone, entrance.point - source.apex)) return;
+    if (toll == infinity || !lights(cone, entrance.point)) return;
     if (query_.estimate != nullptr && records_[entrance.id].source == no_index)
       records_[entrance.id].rest = query_.estimate->rest(exit.point).least();
     const double walked = std::max(source.cost + price * distance(source.apex, entrance.point), 0.0);
@@ -317,6 +326,7 @@ void Wavefront::look_for_stops(const LitCone& cone, double price) {
 void Wavefront::see_vertex(std::uint32_t source, double price, MeshRef leaving, std::uint32_t record) {
   const Source& from = sources_[source];
   const Vec2 point = surface_->edge(leaving).from;
+  if (is_behind(from, point)) return;
   const double cost = std::max(from.cost + price * distance(from.apex, point), 0.0);
   Record& known = records_[record];
   if (!known.may_turn || cost - from.error > known.sure_cost * (1 + wave_tie) || point == from.apex) {
@@ -445,7 +455,7 @@ bool Wavefront::is_approximate() const {
 
 double Wavefront::cost_in(const LitCone& cone, Vec2 point) const {
   const Source& source = sources_[cone.source];
-  if (!lights(cone, point - source.apex)) return infinity;
+  if (!lights(cone, point)) return infinity;
   return std::max(source.cost + price_of(cone.polygon) * distance(source.apex, point), 0.0);
 }
 

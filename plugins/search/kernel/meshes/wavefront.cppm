@@ -161,6 +161,8 @@ private:
     return unit(source.apex - sources_[source.parent].apex);
   }
   [[nodiscard]] bool is_superseded(const Source& source) const;
+  [[nodiscard]] static bool is_behind(const Source& source, Vec2 point);
+  [[nodiscard]] bool lights(const LitCone& cone, Vec2 point) const;
   std::uint32_t add(const Source& source);
   void enter_chunk(std::uint32_t slot);
   inline std::uint32_t& record_at(MeshRef leaving) {

@@ -25,7 +25,9 @@ void Wavefront::cross_border(const Window& window, MeshRef entry, double next_pr
     along.height = 0;
     return send_beams(window, along, entry, next_price, window.low, window.high);
   }
-  if (fall.height < touching_steps && fall.foot >= window.low && fall.foot <= window.high) {
+  const double offset = fall.critical_offset(next_price);
+  // From the border itself, or into far cheaper ground, all rays enter at one point.
+  if (std::min(fall.height, offset) < touching_steps && fall.foot >= window.low && fall.foot <= window.high) {
     const Spot foot = surface_->inside(polygon, fall.point_at(fall.foot));
     const std::uint32_t source = add_on_border(fall.foot);
     sources_[source].apex = foot.point;
@@ -33,7 +35,6 @@ void Wavefront::cross_border(const Window& window, MeshRef entry, double next_pr
     for (const MeshRef edge : {entry, window.exit}) glide(source, edge, true), glide(source, edge, false);
     return;
   }
-  const double offset = fall.critical_offset(next_price);
   send_beams(window, fall, entry, next_price, std::max(window.low, fall.foot - offset),
              std::min(window.high, fall.foot + offset));
   for (const double sign : {-1.0, 1.0}) {
@@ -67,7 +68,11 @@ void Wavefront::send_beams(const Window& window, const Wavefall& fall, MeshRef e
   const double error = sources_[window.source].error;
   const double allowed =
       (tolerance_ / 2 * fall.cost_at(std::clamp(fall.foot, low, high)) - error) * share_of_one_border;
-  if (beam.error > std::max(allowed, touching_steps * std::min(next_price, fall.price))) {
+  const bool is_fine = beam.error <= std::max(allowed, touching_steps * std::min(next_price, fall.price));
+  // Far dearer ground would take countless beams. A coarser one does no harm there if it errs on the dear
+  // side.
+  const double bias = is_fine ? 0 : beam.error;
+  if (bias > touching_steps * next_price) {
     if (high - low < touching_steps * touching_steps) return;
     send_beams(window, fall, entry, next_price, low, (low + high) / 2);
     send_beams(window, fall, entry, next_price, (low + high) / 2, high);
@@ -75,8 +80,8 @@ void Wavefront::send_beams(const Window& window, const Wavefall& fall, MeshRef e
   }
   const std::uint32_t source = add({.kind = Source::Kind::beam,
                                     .apex = beam.apex,
-                                    .cost = beam.cost,
-                                    .error = error + beam.error,
+                                    .cost = beam.cost + bias,
+                                    .error = error + beam.error + bias,
                                     .parent = window.source,
                                     .price_before = window.price,
                                     .from = fall.point_at(low),
