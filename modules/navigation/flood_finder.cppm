@@ -97,6 +97,8 @@ private:
   Choice choice_;
   /// The world that fields go by: for a delegate, the original of its copy.
   const World* original_ = &navigator_.world();
+  /// For a delegate, that copy.
+  Shared<RadiusCopy> own_copy_;
   /// For the latest other radius that was asked for.
   Shared<RadiusCopy> copy_;
   Owned<FloodFinder> delegate_;

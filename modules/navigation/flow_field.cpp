@@ -25,7 +25,7 @@ Status FloodFinder::find_flow(const Request& request, std::span<const End> goals
   field.goals_.assign(goals.begin(), goals.end());
   field.max_cost_ = max_cost;
   on_mesh() ? start_mesh_flow(field) : start_flood(field);
-  Flood& flood = on_mesh() ? **field.next_flood_ : *field.work_->flood;
+  Flood& flood = on_mesh() ? *field.next_flood_->flood : *field.work_->flood;
   std::uint64_t expanded = 0;
   Status status =
       limits_.keep_time(unlimited, [&](Budget& slice) { return step_flood(flood, slice, expanded); });

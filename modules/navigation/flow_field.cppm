@@ -70,6 +70,12 @@ public:
   }
 
 private:
+  struct MeshFlood {
+    /// If it is of another radius, that mesh, which the navigator may drop before the field.
+    Shared<const void> ground;
+    Owned<Flood> flood;
+  };
+
   friend class FloodFinder;
 
   enum class State : std::uint8_t { empty, to_build, under_repair, whole };
@@ -88,8 +94,8 @@ private:
   Vector<bool> cut_off_;
   PausedFlowWork work_;
   /// On a mesh they stand for the arrays: the flood that has ended, and the one that is under way.
-  Shared<Owned<Flood>> flood_;
-  Shared<Owned<Flood>> next_flood_;
+  Shared<MeshFlood> flood_;
+  Shared<MeshFlood> next_flood_;
   std::uint64_t next_flood_version_ = 0;
 };
 

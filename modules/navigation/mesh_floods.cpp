@@ -24,7 +24,7 @@ Status FloodFinder::delegate_for(const Request& request, Budget& budget) {
   if (copy != copy_) {
     delegate_ = make<FloodFinder>(navigator_.host().memory, Key{}, *copy->navigator, choice_);
     delegate_->original_ = original_;
-    copy_ = copy;
+    delegate_->own_copy_ = copy_ = copy;
   }
   return radii->update(*copy, budget) ? Status::success : Status::in_progress;
 }
@@ -82,14 +82,14 @@ void FloodFinder::start_mesh_flow(FlowField& field) {
   field.next_flood_ = nullptr;
   if (places_.empty()) return;
   const Memory memory = navigator_.host().memory;
-  field.next_flood_ = share<Owned<Flood>>(memory, choice_.create<Flood>({world, memory}));
-  (*field.next_flood_)
-      ->start({.seeds = {},
-               .backward = true,
-               .max_cost = field.max_cost_,
-               .filter = world.applying(field.request_.filter),
-               .seed_places = places_,
-               .within = field.request_.within});
+  field.next_flood_ = share<FlowField::MeshFlood>(
+      memory, FlowField::MeshFlood{own_copy_, choice_.create<Flood>({world, memory})});
+  field.next_flood_->flood->start({.seeds = {},
+                                   .backward = true,
+                                   .max_cost = field.max_cost_,
+                                   .filter = world.applying(field.request_.filter),
+                                   .seed_places = places_,
+                                   .within = field.request_.within});
 }
 
 void FloodFinder::take_mesh_flow(FlowField& field) {
@@ -113,7 +113,7 @@ bool FloodFinder::advance_mesh_flow(FlowField& field, Budget& budget) {
       budget.spend(4 * field.goals_.size());
       start_mesh_flow(field);
     }
-    if (!field.next_flood_ || (*field.next_flood_)->step(budget) != Status::in_progress)
+    if (!field.next_flood_ || field.next_flood_->flood->step(budget) != Status::in_progress)
       take_mesh_flow(field);
   }
   return true;
@@ -125,7 +125,7 @@ Status FloodFinder::read_mesh_flow(const FlowField& field, const End& place, Flo
   const Status located = locate(place, End::Role::start, anchor);
   if (!has_path(located)) return located;
   const std::optional<FlowStep> found =
-      field.flood_ ? (*field.flood_)->step_from(anchor.point) : std::nullopt;
+      field.flood_ ? field.flood_->flood->step_from(anchor.point) : std::nullopt;
   if (!found) return Status::no_path;
   step = *found;
   if (located != Status::success) step = {no_node, anchor.point, step.cost};

@@ -186,6 +186,11 @@ BOOST_AUTO_TEST_CASE(floods_keep_the_radius_that_they_are_asked_for) {
   while (!floods->update_flow(field, Budget(100))) {
   }
   BOOST_TEST((floods->read_flow(field, wide.start, step) == Status::success && step.cost == 16));
+  // The field outlasts the mesh that was kept for its radius.
+  for (const double radius : {0.1, 0.2, 0.3, 0.4, 0.5})
+    BOOST_REQUIRE(floods->find_range({.start = wide.start, .goal = {}, .radius = radius}, 1, reached) ==
+                  Status::success);
+  BOOST_TEST((floods->read_flow(field, wide.start, step) == Status::success && step.cost == 16));
 }
 
 BOOST_AUTO_TEST_CASE(tables_outlast_obstacles_and_then_no_query_allocates) {
