@@ -414,4 +414,16 @@ BOOST_AUTO_TEST_CASE(each_smoother_draws_the_same_curve_in_slices) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(making_room_between_slices_moves_a_graph_but_not_the_answer) {
+  const auto navigator = must(WaypointNavigator::create(builtin_registry(), {.search = "astar"}));
+  for (NodeId node = 0; node < 40; ++node) {
+    must(navigator->graph().add_node({1.0 * node, 0}));
+    if (node > 0) must(navigator->graph().add_edge({node - 1, node}));
+  }
+  std::size_t room = 0;
+  const Answer answer =
+      in_slices(*navigator, {End::node(0), End::node(39)}, 4, [&] { navigator->warm_up(room += 100); });
+  BOOST_TEST((answer.path.cost == 39 && answer.slices > 5 && answer.restarts == 0));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

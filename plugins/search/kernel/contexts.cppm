@@ -39,6 +39,7 @@ public:
   }
 
   Status step(Budget& budget) override {
+    if constexpr (requires { space_.find_storage(); }) space_.find_storage();
     if constexpr (mends)
       if (state_ == State::edited && !search_.mend(space_, changed_, budget)) return Status::in_progress;
     if (!search_.run(space_, budget)) {

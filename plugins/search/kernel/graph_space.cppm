@@ -19,9 +19,14 @@ public:
         estimates_(style.heuristic != Heuristic::none), ties_(style.ties == Ties::recent), scratch_(memory),
         kept_(memory) {}
 
-  void aim(const Query& query) {
+  /// It may move between slices without an edit, as when room is made.
+  inline void find_storage() {
     graph_ = &world_.graph();
     positions_ = graph_->positions();
+  }
+
+  void aim(const Query& query) {
+    find_storage();
     goal_ = query.goal.point;
     rate_ = estimates_ ? world_.costs().cost_per_distance() : 0;
     filter_ = query.filter;
@@ -47,8 +52,7 @@ public:
   }
 
   Estimates follow_edits(const Query& /*query*/) {
-    graph_ = &world_.graph();
-    positions_ = graph_->positions();
+    find_storage();
     if (world_.least_cost_rate() >= rate_) return Estimates::kept;
     rate_ = world_.least_cost_rate();
     return Estimates::changed;
