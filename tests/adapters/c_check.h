@@ -16,5 +16,5 @@ static void check(bool holds, const char* claim, int line) {
 #define CHECK(claim) check((claim), #claim, __LINE__)
 
 static bool blames(const cairn_context* context, const char* text) {
-  return strstr(cairn_last_error(context), text) != NULL;
+  return strstr(cairn_last_error(context), text);
 }

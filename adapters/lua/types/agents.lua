@@ -289,7 +289,7 @@ function Belief:look(scanner, x, y, heading_x, heading_y) end
 local Scanner = {}
 
 ---Makes a scanner from a plugin, such as {"cone", range = 200}, or from functions of your own.
----@param scanner string|table|pathfinder.OwnScanner
+---@param scanner string|{ [1]: string, [string]: any }|pathfinder.OwnScanner
 ---@return pathfinder.Scanner scanner
 function pathfinder.new_scanner(scanner) end
 

@@ -13,7 +13,7 @@ namespace {
 constexpr float side = 30;
 
 struct Yard : Stage {
-  explicit Yard(double radius, cairn_box2d::Options options = {})
+  explicit Yard(double radius, const cairn_box2d::Options& options = {})
       : obstacles(context, make_mesh(radius, options.units_per_metre), options) {}
 
   cairn_world* make_mesh(double radius, double scale) {

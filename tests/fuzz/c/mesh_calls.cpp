@@ -61,8 +61,8 @@ void create_level(Session& s) {
   std::size_t left = 0;
   cairn_mesh_chunks_to_rebuild(world, &left);
   require(status != CAIRN_SUCCESS || left == 0, "a finished rebuild leaves no chunk");
-  if (cairn_level_options level; cairn_level_get_options(world, &level))
-    require(level.cell_size > 0 && level.max_step < level.headroom, "a level's settings are usable");
+  if (cairn_level_options kept; cairn_level_get_options(world, &kept))
+    require(kept.cell_size > 0 && kept.max_step < kept.headroom, "a level's settings are usable");
   const auto crossing = static_cast<std::int32_t>(s.below(6)) - 1;
   require((cairn_crossing_name(crossing) != nullptr) == (crossing >= 0 && crossing <= CAIRN_CROSSING_MANUAL),
           "only crossings have names");
