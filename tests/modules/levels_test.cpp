@@ -339,4 +339,21 @@ BOOST_AUTO_TEST_CASE(bad_geometry_and_settings_are_refused_by_name) {
   BOOST_TEST(is_refused_for(Mesh::check({.level = LevelSettings{.max_slope = 90}}), "slope"));
 }
 
+BOOST_AUTO_TEST_CASE(no_edit_leaves_a_height_that_could_not_be_baked) {
+  const Owned<MeshNavigator> navigator = mesh_of(yard_and_deck());
+  Mesh& mesh = navigator->mesh();
+  const std::array movable{*mesh.add_obstacle(Shape::circle({2, 2}, 1).extruded(1)),
+                           *mesh.add_link({.from = {1, 1}, .to = {3, 1}}),
+                           *mesh.add_geometry(std::array<Vec3, 3>{{{}, {1, 0}, {1, 1}}})};
+  mesh.rebuild();
+  for (const double height : {std::nan(""), infinity, -2 * max_magnitude}) {
+    BOOST_TEST(is_refused_for(mesh.add_link({.from = {1, 1}, .to = {3, 1, height}}), "height"));
+    for (const ShapeId id : movable) BOOST_TEST(is_refused_for(mesh.move(id, {2, 2, height}), "height"));
+  }
+  const Shape towering = Shape::circle({2, 2, max_magnitude}, 1).extruded(max_magnitude);
+  BOOST_TEST(is_refused_for(mesh.add_obstacle(towering), "height"));
+  BOOST_TEST(is_refused_for(mesh.reshape(movable[0], towering), "height"));
+  BOOST_TEST(!mesh.needs_rebuild());
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -227,6 +227,8 @@ bool SavedState::are_slots_sound() const {
 }
 
 bool SavedState::seat_members() {
+  // A serial number of 0 stands for no trunk, so the counter must be far from wrapping.
+  if (planner_.squads.serial >> 63U != 0) return false;
   Vector<Squad>& squads = planner_.squads.all;
   for (std::uint32_t index = 0; index < squads.size(); ++index) {
     const Squad& squad = squads[index];
@@ -240,7 +242,7 @@ bool SavedState::seat_members() {
     if (!is_sound(squad.goal) || squad.spread <= 0 || squad.trunks.size() > Squads::most_trunks ||
         (squad.leader != 0 && std::count(squad.members.begin(), squad.members.end(), squad.leader) == 0) ||
         !std::all_of(squad.trunks.begin(), squad.trunks.end(),
-                     [&](const Trunk& trunk) { return is_sound(trunk.course, true); }))
+                     [&](const Trunk& trunk) { return trunk.serial != 0 && is_sound(trunk.course, true); }))
       return false;
   }
   return true;

@@ -17,6 +17,12 @@ Error unknown_shape(ShapeId id) {
   return invalid_argument("the mesh has no obstacle, area or link with the id " + std::to_string(id));
 }
 
+Result<> check_heights(const Result<Figure>& figure) {
+  if (!figure) return figure.error();
+  if (in_range(figure->heights[0]) && in_range(figure->heights[1])) return {};
+  return invalid_argument("the heights of a shape or link must be finite");
+}
+
 } // namespace
 
 Result<> Mesh::check(const MeshSettings& settings) {
@@ -208,7 +214,7 @@ void Mesh::detach(const Feature& feature) {
 
 Result<ShapeId> Mesh::add_feature(Result<Figure> figure, Feature::Kind kind, double cost, Tags tags,
                                   Crossing crossing) {
-  if (!figure) return figure.error();
+  if (const Result<> verdict = check_heights(figure); !verdict) return verdict.error();
   Feature feature{std::move(*figure), kind, cost, shapes_.next_id(), tags, crossing};
   if (shapes_.plan().outlines.empty() && !feature.is_link())
     if (const Result<> fits =
@@ -255,7 +261,7 @@ Result<ShapeId> Mesh::add_link(const MeshLink& link) {
 }
 
 Result<> Mesh::replace(ShapeId id, Result<Figure> figure, Shared<const meshing::Geometry> geometry) {
-  if (!figure) return figure.error();
+  if (Result<> verdict = check_heights(figure); !verdict) return verdict;
   const Feature& former = *shapes_.find(id);
   Feature feature{std::move(*figure), former.kind,     former.cost,        id,
                   former.tags,        former.crossing, std::move(geometry)};
@@ -271,6 +277,7 @@ Result<> Mesh::move(ShapeId id, Vec3 centre) {
   if (!contains(id)) return unknown_shape(id);
   const Result<Vec2> target = meshing::checked_steps(centre, lattice());
   if (!target) return target.error();
+  if (has_storeys() && !in_range(centre.z)) return invalid_argument("the centre's height must be finite");
   if (shapes_.find(id)->geometry) return move_part(id, centre);
   Figure figure = shapes_.find(id)->figure;
   const Rect box = figure.bounds();

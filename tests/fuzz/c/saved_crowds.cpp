@@ -105,7 +105,9 @@ bool run_saved_crowd(std::string_view input) {
       must(cairn_crowd_update(crowd, 0.25));
       check_positions(crowd);
     }
-    require(load(world, saved(crowd), crowd), "a crowd that was loaded can be saved and loaded again");
+    const bool loaded = load(world, saved(crowd), crowd);
+    require(loaded,
+            std::string("a crowd that was loaded is saved and loads again: ") + cairn_last_error(context));
   }
   return true;
 }
