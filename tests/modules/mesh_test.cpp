@@ -430,4 +430,20 @@ BOOST_AUTO_TEST_CASE(a_baked_mesh_keeps_its_shapes_and_landmarks) {
   BOOST_TEST(cost_of(*loaded, End::at({1, 15}), End::at({9, 15})) == 8);
 }
 
+BOOST_AUTO_TEST_CASE(the_thinnest_shapes_are_baked_too) {
+  for (const double radius : {0.0, 0.4})
+    for (int power = -32; power < -26; ++power) {
+      const double thin = std::ldexp(1, power);
+      Room room({30, 30}, {{{4, 4}, {4 + thin, 26}}}, {.radius = radius, .resolution = 1.0 / 1024});
+      must(room.mesh.add_obstacle(Shape::wall({7, 8}, {7, 8 + thin}, 2)));
+      must(room.mesh.add_obstacle(Shape::polygon(std::array<Vec3, 3>{{{8, 9}, {8 + thin, 9}, {8, 12}}})));
+      const double cost = room.cost({1, 15}, {9, 15});
+      Vector<std::uint8_t> bytes;
+      room.navigator->bake(bytes);
+      const Owned<Navigator> loaded = must(must(BakedWorld::open(bytes)).load(registry_under_test()));
+      BOOST_TEST(cost > std::hypot(3, 11) + std::hypot(5, 11) - 0.01);
+      BOOST_TEST(cost_of(*loaded, End::at({1, 15}), End::at({9, 15})) == cost);
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

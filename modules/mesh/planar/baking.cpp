@@ -13,6 +13,9 @@ using meshing::count_of;
 constexpr double free_baked_pieces = 65536;
 constexpr double pieces_per_baked_byte = 4;
 
+/// In steps, and below the shortest side that `quantised` leaves, so that every shape that was taken loads.
+constexpr double least_baked_side = 1e-8;
+
 /// Stands for the Y scale of a mesh with storeys, as from version 4.
 constexpr double marks_level = -1;
 
@@ -153,7 +156,7 @@ public:
       const std::span<const Vec2> ring = read.ring(read.ring_ends.size() - 1);
       require(ring.size() >= 2);
       for (std::size_t i = 0; !is_link && i < ring.size(); ++i)
-        require(squared_distance(ring[i], ring[(i + 1) % ring.size()]) > 1e-12);
+        require(squared_distance(ring[i], ring[(i + 1) % ring.size()]) > least_baked_side * least_baked_side);
     }
     require(!read.ring_ends.empty());
     return read;
