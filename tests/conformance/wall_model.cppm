@@ -19,7 +19,9 @@ export namespace cairn::testing {
 /// Empty if every polygon is convex, and each edge that is no wall has a twin that leads back to it.
 std::string fault_in_polygons(const Mesh& mesh) {
   const Surface& surface = mesh.surface();
+  std::size_t polygons = 0;
   for (std::uint32_t slot = 0; slot < surface.slot_count(); ++slot) {
+    if (surface.built(slot)) polygons += surface.chunk(slot).polygons().size();
     for (std::uint32_t at = 0; surface.built(slot) && at < surface.chunk(slot).edges().size(); ++at) {
       const Chunk& chunk = surface.chunk(slot);
       const Chunk::Edge& edge = chunk.edges()[at];
@@ -37,7 +39,7 @@ std::string fault_in_polygons(const Mesh& mesh) {
         return "neighbours are not mutual";
     }
   }
-  return "";
+  return polygons == mesh.polygon_count() ? "" : "the polygons are miscounted";
 }
 
 /// They touch, cross, overlap, and end on each other, on triangles, on the outline and on the seams of

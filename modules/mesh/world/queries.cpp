@@ -181,12 +181,7 @@ std::size_t MeshWorld::chunk_count() const {
   return count;
 }
 
-std::size_t MeshWorld::polygon_count() const {
-  std::size_t count = 0;
-  for (std::uint32_t slot = 0; slot < surface().slot_count(); ++slot)
-    if (surface().built(slot)) count += surface().chunk(slot).polygons().size();
-  return count;
-}
+std::size_t MeshWorld::polygon_count() const { return surface().polygon_count(); }
 
 double MeshWorld::area() const {
   double steps = 0;

@@ -147,6 +147,8 @@ std::uint32_t Surface::add_slot(ChunkKey key) {
 
 void Surface::set_chunk(std::uint32_t slot, Shared<const Chunk> chunk) {
   bounds_.include(chunk->bounds());
+  if (built(slot)) polygon_count_ -= built(slot)->polygons().size();
+  polygon_count_ += chunk->polygons().size();
   chunks_.edit(slot) = std::move(chunk);
 }
 

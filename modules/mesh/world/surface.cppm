@@ -78,6 +78,7 @@ public:
   [[nodiscard]] inline const Rect& bounds() const { return bounds_; }
   [[nodiscard]] inline const ChunkLayout& layout() const { return *layout_; }
   [[nodiscard]] inline std::uint32_t slot_count() const { return chunks_.size(); }
+  [[nodiscard]] inline std::size_t polygon_count() const { return polygon_count_; }
   /// Null until the slot is first built.
   [[nodiscard]] inline const Shared<const Chunk>& built(std::uint32_t slot) const { return chunks_[slot]; }
   [[nodiscard]] inline const Chunk& chunk(std::uint32_t slot) const { return *chunks_[slot]; }
@@ -256,6 +257,7 @@ private:
   Rect bounds_;
   Shared<ChunkLayout> layout_;
   SharedArray<Shared<const Chunk>> chunks_;
+  std::size_t polygon_count_ = 0;
 };
 
 /// Finds the nearest spot within reach, by looking in ever larger circles. The surface must not change
