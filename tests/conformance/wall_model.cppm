@@ -16,7 +16,7 @@ import cairn.testing.meshes;
 
 export namespace cairn::testing {
 
-/// Empty if every polygon is convex, and each edge that is no wall has a twin that leads back to it.
+/// Empty if every polygon is convex and counted, and each edge that is no wall has a twin that leads back.
 std::string fault_in_polygons(const Mesh& mesh) {
   const Surface& surface = mesh.surface();
   std::size_t polygons = 0;

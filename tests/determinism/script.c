@@ -106,6 +106,7 @@ static Script run(void) {
   play_agents(&script);
   play_crowds(&script);
   play_zones(&script);
+  play_levels(&script);
   cairn_context_destroy(script.context);
   return script;
 }

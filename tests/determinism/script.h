@@ -36,5 +36,6 @@ void play_mesh(Script* script);
 void play_agents(Script* script);
 void play_crowds(Script* script);
 void play_zones(Script* script);
+void play_levels(Script* script);
 
 #endif
